@@ -1,0 +1,1 @@
+"""Eidos gives an agent a track record."""

@@ -1,0 +1,1 @@
+"""Predictions, steps, confidence and calibration: pure, with no I/O."""

@@ -1,0 +1,1 @@
+"""What shell commands and their output mean."""
