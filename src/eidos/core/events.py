@@ -1,0 +1,56 @@
+"""The event: one fact in the append-only log."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+try:  # hashlib loads OpenSSL, which a hook cannot afford; this is the same function.
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
+
+VERSION = 1
+EVERYWHERE = "*"
+_CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+class Event(NamedTuple):
+    """One fact.
+
+    `key` is derived from what happened, so the fact counts once however often it arrives. `data` is permanent and
+    holds no free text. `text` is stored beside the log, and is erased when the thing that the event is `about` is
+    forgotten. The store fills in `recorded_at` and `origin`.
+    """
+
+    key: str
+    type: str
+    occurred_at: float
+    scope: str
+    data: Mapping[str, Any]
+    text: Mapping[str, Any] | None = None
+    about: str = ""
+    version: int = VERSION
+    recorded_at: float = 0.0
+    origin: str = ""
+
+
+def key_of(*parts: object) -> str:
+    """A stable 128-bit key, in hex. Stored keys depend on this function, so it never changes."""
+    return blake2b("\x1f".join(map(str, parts)).encode("utf-8", "replace"), digest_size=16).hexdigest()
+
+
+def fresh_key() -> str:
+    """A key for an act that is a new fact each time, such as a user's command."""
+    import os
+
+    return os.urandom(16).hex()
+
+
+def ulid(at: float, key: str) -> str:
+    """A ULID whose random part is taken from an event's key, so every store derives the same id."""
+    number = (max(int(at * 1000), 0) << 80) | int(key[:20], 16)
+    return "".join([_CROCKFORD[(number >> shift) & 31] for shift in range(125, -1, -5)])
+
+
+def forgetting(about: str, at: float) -> Event:
+    """The tombstone that erases everything about a thing, and keeps it from coming back."""
+    return Event(key_of("forget", about), "forget", at, EVERYWHERE, {"about": about})

@@ -1,0 +1,115 @@
+"""Predictions, their outcomes, and the events that record them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from eidos.core.events import EVERYWHERE, Event, key_of
+
+Exposure = Literal["shown", "quiet", "holdout", "replay"]
+Uptake = Literal["followed", "ignored", "unknown"]
+Observer = Literal["user", "evidence", "self"]
+PredictionStatus = Literal["open", "scored", "unscored", "expired"]
+
+AUTHORITY: Mapping[str, int] = {"self": 1, "evidence": 2, "user": 3}
+LIFETIME = 30 * 86_400.0
+
+
+class Subject(NamedTuple):
+    """The class whose confidence evolves: one lesson, one rule, one finding pattern."""
+
+    source: str
+    name: str
+    scope: str = EVERYWHERE
+
+    @property
+    def id(self) -> str:
+        return key_of("subject", *self)[:16]
+
+
+class Prediction(NamedTuple):
+    """A stored prediction. The fields from `accuracy` on come from the outcome that prevails, once there is one."""
+
+    id: str
+    key: str
+    source: str
+    name: str
+    scope: str
+    predicted_outcome: str
+    confidence: float
+    created_at: float
+    expires_at: float
+    correlation_id: str | None = None
+    session: str | None = None
+    thread: str | None = None
+    call: str | None = None
+    moment: str | None = None
+    intent: str | None = None
+    exposure: Exposure | None = None
+    agent: str | None = None
+    model: str | None = None
+    base_rate: float | None = None
+    about: str = ""
+    details: Mapping[str, Any] = {}
+    evidence: Mapping[str, Any] = {}
+    accuracy: float | None = None
+    observed_outcome: str | None = None
+    observed_at: float | None = None
+    observer: Observer | None = None
+    uptake: Uptake | None = None
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.source, self.name, self.scope)
+
+    def status(self, now: float) -> PredictionStatus:
+        """Silence is not success: with no evidence, a prediction expires unscored."""
+        if self.observer is None:
+            return "open" if now < self.expires_at else "expired"
+        return "unscored" if self.accuracy is None else "scored"
+
+
+class Outcome(NamedTuple):
+    """What became of a prediction. `accuracy` is how far it happened; None closes it without a score."""
+
+    prediction: Prediction
+    accuracy: float | None
+    observed: str = ""
+    observer: Observer = "evidence"
+    uptake: Uptake | None = None
+
+
+def prediction_event(
+    key: str,
+    subject: Subject,
+    outcome: str,
+    confidence: float,
+    at: float,
+    *,
+    lifetime: float = LIFETIME,
+    about: str = "",
+    evidence: Mapping[str, Any] | None = None,
+    **facts: object,
+) -> Event:
+    """`facts` are further fields of `Prediction`. `evidence` is free text, and `details` must hold none."""
+    data = {"source": subject.source, "name": subject.name, "confidence": confidence, "expires_at": at + lifetime}
+    data |= {name: value for name, value in facts.items() if value not in (None, "", {})}
+    text = {"outcome": outcome, "evidence": evidence} if evidence else {"outcome": outcome}
+    return Event(key, "prediction", at, subject.scope, data, text, about or key)
+
+
+def outcome_event(cause: str, outcome: Outcome, at: float) -> Event:
+    """`cause` is the key of what was seen, so that seeing it again adds nothing."""
+    prediction = outcome.prediction
+    data = {"prediction": prediction.key, "accuracy": outcome.accuracy, "observer": outcome.observer}
+    if outcome.uptake:
+        data["uptake"] = outcome.uptake
+    text = {"observed": outcome.observed} if outcome.observed else None
+    return Event(
+        key_of(cause, prediction.key, "outcome"), "outcome", at, prediction.scope, data, text, prediction.about
+    )
+
+
+def alias_event(one: Subject, other: Subject, at: float) -> Event:
+    """Say that two subjects are the same, so that they share one track record."""
+    subjects = sorted((one.id, other.id))
+    return Event(key_of("alias", *subjects), "alias", at, one.scope, {"subjects": subjects})

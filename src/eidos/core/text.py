@@ -1,0 +1,108 @@
+"""Making untrusted text safe to store, to show and to quote."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+REDACTED = "[redacted]"
+_MARGIN = 4096  # Longer than any secret that a cut could split.
+_DEEPEST = 40
+
+
+def redact(text: str) -> str:
+    """Replace secrets and leave the rest as it is. Lone surrogates and NULs, which no store takes, become "?"."""
+    if not text.isascii() or "\0" in text:
+        text = text.encode("utf-8", "replace").decode().replace("\0", "?")
+    cues, patterns = _cues()
+    hits = cues.find_matches_as_indexes(text.lower(), overlapping=True)
+    for _, pattern in sorted({shape for cue, _, _ in hits for shape in patterns[cue]}):
+        text = re.sub(pattern, _blank, text)
+    return text
+
+
+def redact_all(value: Any, depth: int = 0) -> Any:
+    """Redact every string in JSON-like data, and the values of fields that are named as secrets."""
+    if isinstance(value, str):
+        return redact(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    if depth > _DEEPEST:
+        return "..."
+    if isinstance(value, Mapping):
+        return {
+            redact(str(name)): REDACTED if _is_secret(name, item) else redact_all(item, depth + 1)
+            for name, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [redact_all(item, depth + 1) for item in value]
+    return redact(str(value))
+
+
+def excerpt(text: str, limit: int) -> str:
+    """At most `limit` characters from the start. Redacts first, since half a secret is no longer recognised."""
+    text = redact(text[: limit + _MARGIN])
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def ends(text: str, limit: int) -> str:
+    """The start and, at twice its length, the end of a long output, where runners print their summary. Redacted."""
+    head, tail = limit // 3, limit - limit // 3
+    if len(text) <= limit + 2 * _MARGIN:
+        start = end = redact(text)
+        if len(start) <= limit:
+            return start
+    else:
+        start, end = redact(text[: head + _MARGIN]), redact(text[-tail - _MARGIN :])
+    return f"{start[:head]}\n…\n{end[-tail:]}"
+
+
+def inert(text: str) -> str:
+    """Drop terminal escapes, control characters and bidirectional overrides. Tabs and newlines stay."""
+    if text.isprintable():
+        return text
+    escapes = r"\x1b\[[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)"
+    return re.sub(escapes + r"|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", "", text)
+
+
+def quoted(text: str, limit: int = 160) -> str:
+    """Untrusted text as data inside advice: one bounded line in backticks, which it cannot close."""
+    return "`" + " ".join(inert(excerpt(text, limit)).replace("`", "'").split()) + "`"
+
+
+def counted(n: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: "1 session", "2,000 sessions"."""
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def _blank(match: re.Match[str]) -> str:
+    start, end = match.span("secret")
+    return f"{match.string[match.start() : start]}{REDACTED}{match.string[end : match.end()]}"
+
+
+def _is_secret(name: object, value: object) -> bool:
+    return isinstance(value, str) and len(value) > 2 and isinstance(name, str) and _names_a_secret(name)
+
+
+def _names_a_secret(name: str) -> bool:
+    if not name.lower().endswith(
+        ("word", "wd", "phrase", "pass", "secret", "token", "key", "tial", "tials", "auth", "zation", "cookie")
+    ):
+        return False
+    from eidos.core.secrets import SECRET_FIELD
+
+    return re.search(SECRET_FIELD, name) is not None
+
+
+@cache
+def _cues() -> tuple[Any, list[list[tuple[int, str]]]]:
+    """One automaton over all cues, and for each cue the patterns that it calls for, with their rank."""
+    from ahocorasick_rs import AhoCorasick
+
+    from eidos.core.secrets import SHAPES
+
+    patterns: dict[str, list[tuple[int, str]]] = {}
+    for rank, shape in enumerate(SHAPES):
+        for cue in shape.cues:
+            patterns.setdefault(cue, []).append((rank, shape.pattern))
+    return AhoCorasick(list(patterns)), list(patterns.values())
