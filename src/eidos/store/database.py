@@ -1,0 +1,65 @@
+"""Opening SQLite safely when processes race, and saying what is wrong when it cannot be."""
+
+import os
+import sqlite3
+import time
+
+from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
+from eidos.inputs.home import make_private
+
+IN_MEMORY = ":memory:"
+
+
+def connect(path: str, timeout: float) -> sqlite3.Connection:
+    if path != IN_MEMORY and not os.path.exists(path):
+        _create(path)
+    db = sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+    try:
+        _use_wal(db, time.monotonic() + timeout)
+        # In WAL mode, NORMAL survives a killed process; only a power cut can cost the last commits.
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA secure_delete = ON")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def explain(error: sqlite3.Error, path: str) -> Exception:
+    """The error to raise for one of SQLite's. A fault in our own SQL stays what it is."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return StoreBusy(f"the store {path} is locked by another process", "Try again in a moment.")
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return StoreCorrupt(f"the store {path} is corrupt: {error}", "Run: eidos doctor --repair")
+    if code == sqlite3.SQLITE_FULL:
+        return StoreError(f"the disk that holds {path} is full", "Free some space. Nothing stored is lost.")
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        return StoreError(f"the store {path} is read-only or out of reach: {error}", "Check its permissions.")
+    if code == sqlite3.SQLITE_IOERR:
+        return StoreError(f"cannot write the store {path}: {error}", "Check that the disk has space.")
+    return error
+
+
+def _create(path: str) -> None:
+    """SQLite gives its side files the permissions of this one, which its owner alone can read."""
+    make_private(os.path.dirname(path))
+    try:
+        # Never open a file that exists: closing it would drop the locks of this process's other connections.
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return
+    except OSError as error:
+        raise StoreError(f"cannot create {path}: {error.strerror}", "Set EIDOS_HOME to a writable folder.") from error
+
+
+def _use_wal(db: sqlite3.Connection, deadline: float) -> None:
+    """The switch to WAL ignores the busy timeout, so racing creators must retry it."""
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)

@@ -1,0 +1,90 @@
+"""Working evidence: raw steps, sources' notes, and which moments were seen. None of it leaves this machine."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from eidos.core.steps import Item, Prompt, Step, Stop
+from eidos.core.text import ends, redact_all
+from eidos.store.log import Store, to_json
+
+KEPT_FOR = 30 * 86_400.0
+MOST_STEPS = 50_000
+LONGEST_HISTORY = 2_000
+LONGEST_OUTPUT = 6_000
+LONGEST_INPUT = 4_000
+_MOST_FIELDS = 32
+_TYPES: Mapping[str, Any] = {"Prompt": Prompt, "Step": Step, "Stop": Stop}
+
+
+def was_seen(store: Store, key: str) -> bool:
+    return store.db.execute("SELECT 1 FROM seen WHERE moment = ?", [int(key[:15], 16)]).fetchone() is not None
+
+
+def mark_seen(store: Store, key: str) -> bool:
+    """True the first time. These marks never expire, or a later replay would count a session again."""
+    return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [int(key[:15], 16)]).rowcount > 0
+
+
+def pack(item: Item) -> list[Any]:
+    """An item as JSON data, bounded in size and redacted."""
+    if isinstance(item, Step):
+        bounded = {"input": _bounded(item.input), "command": ends(item.command, LONGEST_INPUT)}
+        bounded |= {"output": ends(item.output, LONGEST_OUTPUT), "paths": _bounded(item.paths)}
+    else:
+        bounded = {"text": ends(item.text, LONGEST_OUTPUT)}
+    return [
+        type(item).__name__,
+        {name: bounded[name] if name in bounded else redact_all(value) for name, value in item._asdict().items()},
+    ]
+
+
+def unpack(packed: list[Any]) -> Item:
+    name, fields = packed
+    item: Item = _TYPES[name](**fields)
+    return item._replace(paths=tuple(item.paths)) if isinstance(item, Step) else item
+
+
+def keep_item(store: Store, thread: str, item: Item) -> None:
+    store.db.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?)", (thread, store.clock(), to_json(pack(item))))
+
+
+def load_history(store: Store, thread: str) -> list[Item]:
+    rows = store.db.execute(
+        "SELECT item FROM steps WHERE thread = ? ORDER BY id DESC LIMIT ?", (thread, LONGEST_HISTORY)
+    )
+    return [unpack(json.loads(item)) for (item,) in reversed(rows.fetchall())]
+
+
+def load_notes(store: Store, thread: str) -> str | None:
+    row = store.db.execute("SELECT body FROM notes WHERE thread = ?", [thread]).fetchone()
+    return str(row[0]) if row else None
+
+
+def keep_notes(store: Store, thread: str, notes: Mapping[str, Any]) -> None:
+    store.db.execute(
+        "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (thread, store.clock(), to_json(redact_all(notes)))
+    )
+
+
+def expire(store: Store) -> None:
+    """Drop old steps and notes. Steps are in order of arrival, so this reads only what it deletes."""
+    oldest = store.clock() - KEPT_FOR
+    store.db.execute(
+        """DELETE FROM steps
+        WHERE id < coalesce((SELECT id FROM steps WHERE recorded_at >= ? ORDER BY id LIMIT 1), 9e18)""",
+        [oldest],
+    )
+    store.db.execute("DELETE FROM steps WHERE id <= (SELECT max(id) FROM steps) - ?", [MOST_STEPS])
+    store.db.execute("DELETE FROM notes WHERE recorded_at < ?", [oldest])
+
+
+def _bounded(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, Mapping) and depth < 3:
+        fields = {str(name)[:200]: _bounded(item, depth + 1) for name, item in list(value.items())[:_MOST_FIELDS]}
+        return redact_all(fields) if depth == 0 else fields
+    if isinstance(value, list | tuple) and depth < 3:
+        return [_bounded(item, depth + 1) for item in value[:_MOST_FIELDS]]
+    if value is None or isinstance(value, int) or (isinstance(value, float) and value - value == 0):
+        return value
+    return ends(value if isinstance(value, str) else str(redact_all(value)), LONGEST_INPUT >> max(2 * depth - 2, 0))

@@ -1,0 +1,36 @@
+"""The store's format, as an append-only list of steps. A store's `user_version` is how many it has had.
+
+Projections are rebuilt from the log after any migration, so a change to a projection needs only a step that does
+nothing else.
+"""
+
+import sqlite3
+from collections.abc import Callable
+
+from eidos.core.events import fresh_key
+
+
+def _first_format(db: sqlite3.Connection) -> None:
+    for statement in (
+        """CREATE TABLE events (
+            seq INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, type TEXT NOT NULL,
+            occurred_at REAL NOT NULL, scope TEXT NOT NULL, data TEXT NOT NULL, about TEXT NOT NULL,
+            version INTEGER NOT NULL, recorded_at REAL NOT NULL, origin TEXT NOT NULL)""",
+        "CREATE INDEX events_by_type ON events (type, occurred_at)",
+        "CREATE TABLE texts (seq INTEGER PRIMARY KEY, about TEXT NOT NULL, body TEXT NOT NULL)",
+        "CREATE INDEX texts_by_about ON texts (about)",
+        "CREATE TABLE tombstones (about TEXT PRIMARY KEY) WITHOUT ROWID",
+        # The rest is this machine's own: it is neither exported nor synced.
+        "CREATE TABLE local (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE seen (moment INTEGER PRIMARY KEY)",
+        """CREATE TABLE steps (
+            id INTEGER PRIMARY KEY, thread TEXT NOT NULL, recorded_at REAL NOT NULL, item TEXT NOT NULL)""",
+        "CREATE INDEX steps_by_thread ON steps (thread)",
+        "CREATE TABLE notes (thread TEXT PRIMARY KEY, recorded_at REAL NOT NULL, body TEXT NOT NULL)",
+        "CREATE INDEX notes_by_age ON notes (recorded_at)",
+    ):
+        db.execute(statement)
+    db.execute("INSERT INTO local VALUES ('origin', ?)", [f'"{fresh_key()[:16]}"'])
+
+
+MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format,)

@@ -1,0 +1,61 @@
+"""Tables that are derived from the log.
+
+A projection must end with the same tables in whatever order its events arrive, since that is what lets stores
+converge. It must take an event whose `text` was left behind on another machine.
+"""
+
+import sqlite3
+import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol, cast
+
+from eidos.core.events import Event
+
+if TYPE_CHECKING:
+    from eidos.store.log import Store
+
+# An event's type, up to its first dot, and the module here that projects it.
+MODULES = {
+    "alias": "predictions",
+    "entry": "entries",
+    "outcome": "predictions",
+    "prediction": "predictions",
+    "session": "sessions",
+}
+
+
+class Projection(Protocol):
+    """A module of this package."""
+
+    @property
+    def TABLES(self) -> Mapping[str, Sequence[str]]:
+        """Each table's name, and the statements that create it and its indexes."""
+
+    def apply(self, store: "Store", event: Event) -> None:
+        """Take in one new event."""
+
+    def forget(self, store: "Store", about: str) -> None:
+        """Leave the tables as if no event about this had ever arrived."""
+
+
+def find(event_type: str) -> Projection | None:
+    module = MODULES.get(event_type.partition(".")[0])
+    return _load(module) if module else None
+
+
+def every() -> list[Projection]:
+    return [_load(module) for module in sorted(set(MODULES.values()))]
+
+
+def recreate(db: sqlite3.Connection) -> None:
+    for projection in every():
+        for table, statements in projection.TABLES.items():
+            db.execute(f"DROP TABLE IF EXISTS {table}")
+            for statement in statements:
+                db.execute(statement)
+
+
+def _load(module: str) -> Projection:
+    name = f"{__name__}.{module}"
+    __import__(name)
+    return cast(Projection, sys.modules[name])

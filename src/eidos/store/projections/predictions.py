@@ -1,0 +1,128 @@
+"""Predictions with the outcome that prevails, and the aliases that pool subjects' records."""
+
+from eidos.core.events import Event, ulid
+from eidos.core.predictions import AUTHORITY, Subject
+from eidos.store.log import Store, to_json
+
+_FACTS = ("correlation_id", "session", "thread", "call", "moment", "intent", "exposure", "agent", "model", "base_rate")
+
+TABLES = {
+    "predictions": (
+        # `pool` is the subject's id, or the least id among its aliases. `counted` marks what a record rests on.
+        """CREATE TABLE predictions (
+            id TEXT NOT NULL, key TEXT NOT NULL UNIQUE, source TEXT NOT NULL, name TEXT NOT NULL, scope TEXT NOT NULL,
+            predicted_outcome TEXT NOT NULL, confidence REAL NOT NULL, created_at REAL NOT NULL,
+            expires_at REAL NOT NULL, correlation_id TEXT, session TEXT, thread TEXT, call TEXT, moment TEXT,
+            intent TEXT, exposure TEXT, agent TEXT, model TEXT, base_rate REAL, about TEXT NOT NULL, details TEXT,
+            evidence TEXT, pool TEXT NOT NULL, accuracy REAL, observed_outcome TEXT, observed_at REAL, observer TEXT,
+            uptake TEXT, counted INTEGER NOT NULL DEFAULT 0)""",
+        "CREATE INDEX predictions_by_id ON predictions (id)",
+        "CREATE INDEX predictions_by_about ON predictions (about)",
+        "CREATE INDEX predictions_by_pool ON predictions (pool, session, intent)",
+        "CREATE INDEX predictions_by_session ON predictions (session, observer) WHERE session IS NOT NULL",
+        "CREATE INDEX predictions_by_correlation ON predictions (correlation_id) WHERE correlation_id IS NOT NULL",
+        "CREATE INDEX predictions_open ON predictions (source, scope, expires_at) WHERE observer IS NULL",
+        "CREATE INDEX scores_by_pool ON predictions (pool, observed_at, id, accuracy, base_rate) WHERE counted",
+        "CREATE INDEX scores_by_source ON predictions (source, observed_at, id, accuracy, base_rate) WHERE counted",
+    ),
+    "outcomes": (
+        """CREATE TABLE outcomes (
+            prediction TEXT NOT NULL, key TEXT NOT NULL, authority INTEGER NOT NULL, about TEXT NOT NULL, accuracy REAL,
+            observed_outcome TEXT, observed_at REAL NOT NULL, observer TEXT NOT NULL, uptake TEXT,
+            PRIMARY KEY (prediction, key)) WITHOUT ROWID""",
+    ),
+    "aliases": ("CREATE TABLE aliases (subject TEXT PRIMARY KEY, pool TEXT NOT NULL) WITHOUT ROWID",),
+}
+
+
+def apply(store: Store, event: Event) -> None:
+    if event.type == "prediction":
+        _add_prediction(store, event)
+    elif event.type == "outcome":
+        _add_outcome(store, event)
+    elif event.type == "alias":
+        _add_alias(store, event)
+
+
+def forget(store: Store, about: str) -> None:
+    groups = store.db.execute(
+        "SELECT DISTINCT pool, session, intent FROM predictions WHERE about = ?", [about]
+    ).fetchall()
+    store.db.execute("DELETE FROM predictions WHERE about = ?", [about])
+    store.db.execute("DELETE FROM outcomes WHERE about = ?", [about])
+    for group in groups:
+        _count_once(store, *group)
+
+
+def pool_of(store: Store, subject: str) -> str:
+    row = store.db.execute("SELECT pool FROM aliases WHERE subject = ?", [subject]).fetchone()
+    return str(row[0]) if row else subject
+
+
+def _add_prediction(store: Store, event: Event) -> None:
+    data, text = event.data, event.text or {}
+    subject = Subject(data["source"], data["name"], event.scope)
+    row = (
+        *(ulid(event.occurred_at, event.key), event.key, *subject, text.get("outcome", "")),
+        *(data["confidence"], event.occurred_at, data["expires_at"], *map(data.get, _FACTS), event.about),
+        to_json(data["details"]) if "details" in data else None,
+        to_json(text["evidence"]) if "evidence" in text else None,
+        pool_of(store, subject.id),
+    )
+    store.db.execute(f"INSERT INTO predictions VALUES ({'?, ' * len(row)}NULL, NULL, NULL, NULL, NULL, 0)", row)
+    _settle(store, event.key)  # By sync, an outcome may have come first.
+
+
+def _add_outcome(store: Store, event: Event) -> None:
+    data, observed = event.data, (event.text or {}).get("observed")
+    row = (data["prediction"], event.key, AUTHORITY.get(data["observer"], 0), event.about, data["accuracy"], observed)
+    store.db.execute(
+        "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*row, event.occurred_at, data["observer"], data.get("uptake")),
+    )
+    _settle(store, data["prediction"])
+
+
+def _settle(store: Store, key: str) -> None:
+    """The user's word beats evidence, which beats an agent's report on itself; then the latest wins."""
+    outcome = store.db.execute(
+        """SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?
+        ORDER BY authority DESC, observed_at DESC, key DESC LIMIT 1""",
+        [key],
+    ).fetchone()
+    if outcome is None:
+        return
+    store.db.execute(
+        """UPDATE predictions SET accuracy = ?1, observed_outcome = ?2, observed_at = ?3, observer = ?4, uptake = ?5,
+        counted = session IS NULL AND ?1 IS NOT NULL WHERE key = ?6""",
+        (*outcome, key),
+    )
+    if row := store.db.execute("SELECT source, pool, session, intent FROM predictions WHERE key = ?", [key]).fetchone():
+        _count_once(store, *row[1:])
+        store.cache.pop(("scores", "source", row[0]), None)
+        store.cache.pop(("scores", "pool", row[1]), None)
+
+
+def _count_once(store: Store, pool: str, session: str | None, intent: str | None) -> None:
+    """However often the agent retries, a subject scores once for each session and intent: on the first try."""
+    if session is None:
+        return
+    group = "pool = ?1 AND session = ?2 AND intent IS ?3"
+    first = f"SELECT key FROM predictions WHERE {group} AND accuracy IS NOT NULL ORDER BY created_at, key LIMIT 1"
+    store.db.execute(
+        f"UPDATE predictions SET counted = NOT counted WHERE {group} AND counted != (key IS ({first}))",
+        (pool, session, intent),
+    )
+
+
+def _add_alias(store: Store, event: Event) -> None:
+    subjects = event.data["subjects"]
+    pools = sorted({pool_of(store, subject) for subject in subjects})
+    store.db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [(subject, pools[0]) for subject in subjects])
+    for pool in pools[1:]:
+        store.db.execute("UPDATE aliases SET pool = ? WHERE pool = ?", (pools[0], pool))
+        store.db.execute("UPDATE predictions SET pool = ? WHERE pool = ?", (pools[0], pool))
+    groups = store.db.execute("SELECT DISTINCT pool, session, intent FROM predictions WHERE pool = ?", pools[:1])
+    for group in groups.fetchall():
+        _count_once(store, *group)
+    store.cache.clear()

@@ -1,0 +1,76 @@
+"""Reading predictions and track records."""
+
+import json
+from typing import NamedTuple
+
+from eidos.core.confidence import WINDOW, Record, record_of
+from eidos.core.predictions import Prediction, Subject
+from eidos.store.log import Store
+from eidos.store.projections.predictions import pool_of
+
+_SELECT = f"SELECT {', '.join(Prediction._fields)} FROM predictions"
+_DETAILS = Prediction._fields.index("details")
+FOREVER = float("inf")
+
+
+class _Window(NamedTuple):
+    scores: list[float]
+    base_rate: float | None
+    latest: float
+
+
+def find_predictions(
+    store: Store, where: str = "1", *values: object, order: str = "id", limit: int = -1
+) -> list[Prediction]:
+    """`where` and `order` are SQL over the table `predictions`, never a user's text."""
+    return [
+        Prediction._make(
+            (
+                *row[:_DETAILS],
+                *(json.loads(part or "{}") for part in row[_DETAILS : _DETAILS + 2]),
+                *row[_DETAILS + 2 :],
+            )
+        )
+        for row in store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
+    ]
+
+
+def predictions_of(store: Store, subject: Subject, limit: int = -1) -> list[Prediction]:
+    """A subject's predictions and its aliases', latest first."""
+    return find_predictions(store, "pool = ?", pool_of(store, subject.id), order="+id DESC", limit=limit)
+
+
+def source_record(store: Store, source: str, at: float = FOREVER) -> Record:
+    """A whole source's record, from what had been observed by `at`."""
+    return record_of(_window(store, "source", source, at).scores)
+
+
+def subject_record(store: Store, subject: Subject, at: float = FOREVER, prior: float | None = None) -> Record:
+    """A subject's record, from what had been observed by `at`.
+
+    The prior is its source's record, or for a rare risk the base rate.
+    """
+    if (pool := store.cache.get(subject)) is None:
+        pool = store.cache[subject] = pool_of(store, subject.id)
+    window = _window(store, "pool", pool, at)
+    if prior is None:
+        prior = source_record(store, subject.source, at).confidence if window.base_rate is None else window.base_rate
+    return record_of(window.scores, prior, window.base_rate)
+
+
+def _window(store: Store, column: str, value: str, at: float) -> _Window:
+    """The newest window is cached. A backfill asks about an earlier time, and must not see what came after."""
+    key = ("scores", column, value)
+    if (newest := store.cache.get(key)) is None:
+        newest = store.cache[key] = _read_window(store, column, value, FOREVER)
+    return newest if newest.latest <= at else _read_window(store, column, value, at)
+
+
+def _read_window(store: Store, column: str, value: str, at: float) -> _Window:
+    rows = store.db.execute(
+        f"""SELECT accuracy, base_rate, observed_at FROM predictions WHERE counted AND {column} = ? AND observed_at <= ?
+        ORDER BY observed_at DESC, id DESC LIMIT {WINDOW}""",
+        (value, at),
+    ).fetchall()
+    rates = [row[1] for row in rows if row[1] is not None]
+    return _Window([row[0] for row in rows], sum(rates) / len(rates) if rates else None, rows[0][2] if rows else 0.0)
