@@ -1,1 +1,30 @@
-"""Eidos gives an agent a track record."""
+"""Eidos gives an agent a track record. These names are the public Python API; every submodule is private."""
+
+TYPE_CHECKING = False  # Every hook imports this file, so it imports nothing itself.
+if TYPE_CHECKING:
+    from eidos.api import Eidos
+    from eidos.core.errors import BadInput, EidosError
+    from eidos.core.predictions import Prediction
+    from eidos.track import Accuracy
+
+__all__ = [
+    "Accuracy",
+    "BadInput",
+    "Eidos",
+    "EidosError",
+    "Prediction",
+]
+
+_MODULES = {
+    "Accuracy": "eidos.track",
+    "BadInput": "eidos.core.errors",
+    "Eidos": "eidos.api",
+    "EidosError": "eidos.core.errors",
+    "Prediction": "eidos.core.predictions",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'eidos' has no attribute {name!r}")
+    return getattr(__import__(_MODULES[name], fromlist=[name]), name)

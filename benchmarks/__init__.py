@@ -1,0 +1,1 @@
+"""Speed and memory, measured as ratios to a plain baseline on the same machine."""

@@ -1,0 +1,81 @@
+"""The Python API."""
+
+import os
+from collections.abc import Iterator
+from typing import Any, Self
+
+from eidos import track
+from eidos.core.predictions import Prediction, Subject
+from eidos.inputs.config import Config, load_config
+from eidos.inputs.home import find_home
+from eidos.store.database import IN_MEMORY
+from eidos.store.exchange import export_documents
+from eidos.store.log import Store
+from eidos.store.records import find_predictions
+
+
+class Eidos:
+    """An agent's track record. One instance may be shared between threads.
+
+    State lives in `home`, else in `EIDOS_HOME`, else in the platform's usual folder. `Eidos(":memory:")` touches no
+    file, which suits tests.
+
+    >>> with Eidos(":memory:") as eidos:
+    ...     _ = eidos.predict("the migration ends within a minute", name="eta", correlation_id="deploy-42")
+    ...     eidos.observe("deploy-42", happened=True)[0].accuracy
+    1.0
+    """
+
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self._home = None if home == IN_MEMORY else find_home(home)
+        self._store = Store(self._home.store if self._home else IN_MEMORY)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def predict(
+        self,
+        text: str,
+        name: str,
+        *,
+        source: str = "agent",
+        confidence: float | None = None,
+        correlation_id: str | None = None,
+        expires_in_days: float | None = None,
+    ) -> Prediction:
+        """Record that `text` will happen. Predictions of one `name` share a track record."""
+        return track.predict(self._store, text, Subject(source, name), confidence, correlation_id, expires_in_days)
+
+    def observe(self, id: str, happened: bool | float, *, note: str = "") -> list[Prediction]:
+        """Say how far a prediction happened, from 0 to 1, and return the predictions that this settled.
+
+        A prediction's id settles or corrects that one. A correlation id settles all its open predictions.
+        """
+        return track.observe(self._store, id, happened, note)
+
+    def predictions(self, *, source: str | None = None, name: str | None = None) -> list[Prediction]:
+        """Predictions, oldest first."""
+        with self._store.reading():
+            where = "(?1 IS NULL OR source = ?1) AND (?2 IS NULL OR name = ?2)"
+            return find_predictions(self._store, where, source, name, order="created_at, id")
+
+    def accuracy(self, source: str | None = None) -> list[track.Accuracy]:
+        """The record of each source, followed by those of its subjects."""
+        return track.accuracy(self._store, source)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """The whole event log, as JSON data."""
+        return export_documents(self._store)
+
+    def rebuild(self) -> int:
+        """Recreate every derived table from the log, and return the number of events read."""
+        return self._store.rebuild()
+
+    def _config(self, folder: str = ".") -> Config:
+        return load_config(self._home, folder) if self._home else Config()

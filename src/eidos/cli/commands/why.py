@@ -1,0 +1,84 @@
+from typing import Any
+
+import click
+
+from eidos import track
+from eidos.cli.output import json_option, print_json, record_text, say, time_text
+from eidos.cli.state import open_store
+from eidos.core.confidence import PRIOR_STRENGTH
+from eidos.core.errors import BadInput
+from eidos.core.predictions import Prediction, Subject
+from eidos.core.text import excerpt, redact
+from eidos.inputs.project import project_name
+from eidos.store.log import Store
+from eidos.store.records import predictions_of, source_record, subject_record
+
+_LATEST = 10
+
+
+@click.command("why")
+@click.argument("id")
+@json_option
+def command(id: str, as_json: bool) -> None:
+    """Show the evidence behind a score.
+
+    ID is a prediction's id, a correlation id, or a subject's name.
+
+    \b
+    Example:
+      eidos why deploy-42
+    """
+    with open_store().reading() as store:
+        named = track.find_by_id(store, id)
+        subjects = list(dict.fromkeys(one.subject for one in named)) or _subjects_named(store, id)
+        if not subjects:
+            raise BadInput(f"nothing is called {id!r}", "List ids with: eidos predictions")
+        if as_json:
+            predictions = [track.describe(one, store.clock()) for one in named]
+            print_json({"predictions": predictions, "subjects": [_document(store, subject) for subject in subjects]})
+            return
+        for prediction in named:
+            _print_prediction(prediction, store.clock())
+        for subject in subjects:
+            _print_subject(store, subject)
+
+
+def _subjects_named(store: Store, name: str) -> list[Subject]:
+    query = (
+        "SELECT DISTINCT source, name, scope FROM predictions WHERE ? IN (name, source || '/' || name) ORDER BY 1, 3"
+    )
+    return [Subject(*row) for row in store.db.execute(query, [redact(name)])]
+
+
+def _document(store: Store, subject: Subject) -> dict[str, Any]:
+    latest = [track.describe(one, store.clock()) for one in predictions_of(store, subject, _LATEST)]
+    return {**subject._asdict(), **subject_record(store, subject)._asdict(), "latest": latest}
+
+
+def _print_prediction(prediction: Prediction, now: float) -> None:
+    say(f"{prediction.id}  {prediction.predicted_outcome}")
+    say(f"  Predicted {time_text(prediction.created_at)}, at {prediction.confidence:.0%}. {_result(prediction, now)}")
+    for label, text in prediction.evidence.items():
+        say(f"  {label}: {text}")
+    say()
+
+
+def _print_subject(store: Store, subject: Subject) -> None:
+    record = subject_record(store, subject)
+    say(f"{subject.source}/{subject.name} ({project_name(subject.scope)}): {record.standing}, {record_text(record)}")
+    if record.base_rate is None:
+        prior = f"its source's {source_record(store, subject.source).confidence:.2f}"
+    else:
+        prior = f"the base rate of {record.base_rate:.2f}"
+    say(f"  Confidence {record.confidence:.2f}: those scores, and {prior} counted as {PRIOR_STRENGTH:g} more.")
+    for one in predictions_of(store, subject, _LATEST):
+        say(f"  {time_text(one.created_at)}  {excerpt(one.predicted_outcome, 80)}  {_result(one, store.clock())}")
+    say()
+
+
+def _result(prediction: Prediction, now: float) -> str:
+    if prediction.observer is None:
+        return f"{prediction.status(now).capitalize()}."
+    score = "Not scored" if prediction.accuracy is None else f"Scored {prediction.accuracy:g}"
+    seen = f": {excerpt(prediction.observed_outcome, 120)}" if prediction.observed_outcome else ""
+    return f"{score} ({prediction.observer}){seen}"

@@ -1,0 +1,80 @@
+"""Printing. Stored text reaches the terminal only through here, as inert text and never as markup."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Protocol
+
+import click
+
+from eidos.core.text import inert
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document, and nothing else.")
+
+
+class Scored(Protocol):
+    @property
+    def n(self) -> int: ...
+    @property
+    def accuracy(self) -> float | None: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+def print_json(document: object) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def say(text: str = "") -> None:
+    click.echo(inert(text))
+
+
+def warn(text: str) -> None:
+    click.echo(inert(text), err=True)
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    plain = Console(markup=False, emoji=False, highlight=False)
+    if not plain.is_terminal:
+        plain.width = max(plain.width, 120)
+    return plain
+
+
+def cell(text: str, style: str = "") -> "Text":
+    from rich.text import Text
+
+    return Text(inert(text), style=style)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
+    """A heading that starts with ">" is aligned right. One that starts with "=" is never wrapped."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in headings:
+        right, whole = heading.startswith(">"), heading.startswith((">", "="))
+        table.add_column(
+            heading.lstrip(">=").upper(), justify="right" if right else "left", no_wrap=whole, overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(cell(item) if isinstance(item, str) else item for item in row))
+    console().print(table)
+
+
+def record_text(record: Scored) -> str:
+    """An accuracy with its n and its 95% interval."""
+    if record.accuracy is None:
+        return "not scored yet"
+    return f"{record.accuracy:.0%} of {record.n} ({record.low:.0%} to {record.high:.0%})"
+
+
+def time_text(at: float) -> str:
+    return datetime.fromtimestamp(at).strftime("%Y-%m-%d %H:%M")

@@ -1,0 +1,25 @@
+"""The store and the config, for the command that is running."""
+
+import os
+
+import click
+
+from eidos.inputs.config import Config, load_config
+from eidos.inputs.home import find_home
+from eidos.inputs.project import project_id
+from eidos.store.log import Store
+
+
+def open_store() -> Store:
+    """The user's store. It is closed when the command ends."""
+    store = Store(find_home().store)
+    click.get_current_context().call_on_close(store.close)
+    return store
+
+
+def current_config() -> Config:
+    return load_config(find_home(), os.getcwd())
+
+
+def current_project() -> str:
+    return project_id(os.getcwd())

@@ -1,0 +1,141 @@
+"""The track record as people and programs use it: predict, observe, and read the scores."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from eidos.core.confidence import Record, Standing
+from eidos.core.errors import BadInput
+from eidos.core.events import fresh_key
+from eidos.core.predictions import (
+    AUTHORITY,
+    LIFETIME,
+    Observer,
+    Outcome,
+    Prediction,
+    Subject,
+    outcome_event,
+    prediction_event,
+)
+from eidos.core.text import redact
+from eidos.core.times import DAY, iso
+from eidos.store.log import Store
+from eidos.store.records import find_predictions, source_record, subject_record
+
+LONGEST_TEXT = 100_000
+LONGEST_NAME = 200
+
+
+class Accuracy(NamedTuple):
+    """A source's record (`name` is None) or a subject's. `n`, `accuracy` and its 95% interval cover the last 50
+    scores; `total` and `overall` cover all of them."""
+
+    source: str
+    name: str | None
+    scope: str | None
+    n: int
+    accuracy: float | None
+    confidence: float
+    standing: Standing
+    low: float
+    high: float
+    base_rate: float | None
+    total: int
+    overall: float | None
+
+
+def predict(
+    store: Store, text: str, subject: Subject, confidence: float | None, correlation_id: str | None, days: float | None
+) -> Prediction:
+    """Record a prediction. With no stated confidence, the subject's own is used."""
+    _check_text("the prediction", text, LONGEST_TEXT)
+    subject = Subject(_check_text("source", subject.source).lower(), _check_text("name", subject.name), subject.scope)
+    correlation_id = None if correlation_id is None else _check_text("the correlation id", correlation_id)
+    lifetime = LIFETIME if days is None else check_number("the days until expiry", days, 0, 36_500) * DAY
+    with store.writing():
+        stated = confidence is not None
+        if confidence is None:
+            confidence = subject_record(store, subject).confidence
+        key, confidence = fresh_key(), check_number("confidence", confidence)
+        facts: dict[str, Any] = {"correlation_id": correlation_id, "details": {"stated": stated}}
+        store.append(prediction_event(key, subject, text, confidence, store.clock(), lifetime=lifetime, **facts))
+        return find_predictions(store, "key = ?", key)[0]
+
+
+def observe(store: Store, id: str, happened: float, note: str = "", observer: Observer = "user") -> list[Prediction]:
+    """Settle one prediction by its id, which also corrects it, or a correlation id's open ones. Returns them."""
+    accuracy = check_number("happened", happened)
+    if note:
+        _check_text("the note", note, LONGEST_TEXT)
+    with store.writing():
+        now, cause = store.clock(), fresh_key()
+        named = find_by_id(store, id)
+        if not named:
+            raise BadInput(
+                f"no prediction or correlation id is {redact(id)[:80]!r}", "List them with: eidos predictions"
+            )
+        chosen = [one for one in named if one.id == id.strip().upper() or _may_settle(one, observer, now)]
+        for one in chosen:
+            observed = note or ("happened" if accuracy == 1 else "partly happened" if accuracy else "did not happen")
+            # A correction must come after what it corrects, even if the clock was set back.
+            at = max(now, (one.observed_at or 0) + 1e-6)
+            store.append(outcome_event(cause, Outcome(one, accuracy, observed, observer), at))
+        return [find_predictions(store, "key = ?", one.key)[0] for one in chosen]
+
+
+def find_by_id(store: Store, id: str) -> list[Prediction]:
+    """The prediction with this id, or those with this correlation id."""
+    id = redact(_check_text("the id", id))
+    return find_predictions(store, "id = ?", id.upper()) or find_predictions(store, "correlation_id = ?", id)
+
+
+def accuracy(store: Store, source: str | None = None) -> list[Accuracy]:
+    """Each source, followed by its subjects. Subjects that were merged appear once, under the latest name."""
+    rows: list[Accuracy] = []
+    with store.reading():
+        subjects: dict[str, list[tuple[Subject, int, float]]] = {}
+        for owner, name, scope, total, right, _ in store.db.execute(
+            """SELECT source, name, scope, sum(counted), total(accuracy * counted), max(id) FROM predictions
+            WHERE ?1 IS NULL OR source = ?1 GROUP BY pool ORDER BY source, name, scope""",
+            [source and source.lower()],
+        ):
+            subjects.setdefault(owner, []).append((Subject(owner, name, scope), total, right))
+        for owner, group in subjects.items():
+            totals = sum(row[1] for row in group), sum(row[2] for row in group)
+            rows.append(_row(owner, None, None, source_record(store, owner), *totals))
+            rows += [_row(*subject, subject_record(store, subject), total, right) for subject, total, right in group]
+    return rows
+
+
+def describe(prediction: Prediction, now: float) -> Mapping[str, Any]:
+    """A prediction as JSON data."""
+    fields = prediction._asdict()
+    del fields["key"], fields["about"]
+    times = {
+        name: iso(fields[name]) for name in ("created_at", "expires_at", "observed_at") if fields[name] is not None
+    }
+    return {**fields, **times, "status": prediction.status(now)}
+
+
+def check_number(name: str, value: object, low: float = 0, high: float = 1) -> float:
+    if not isinstance(value, int | float) or not low <= value <= high:
+        raise BadInput(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
+    return float(value)
+
+
+def _check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise BadInput(f"{name} must be some text, not {text!r}")
+    if len(text) > limit:
+        raise BadInput(f"{name} is longer than the limit of {limit:,} characters")
+    return text.strip()
+
+
+def _may_settle(prediction: Prediction, observer: Observer, now: float) -> bool:
+    """One that only a weaker witness has settled is still open to this one."""
+    if prediction.observer is None:
+        return now < prediction.expires_at
+    return AUTHORITY.get(prediction.observer, 0) < AUTHORITY[observer]
+
+
+def _row(source: str, name: str | None, scope: str | None, record: Record, total: int, right: float) -> Accuracy:
+    return Accuracy(source, name, scope, *record, total, right / total if total else None)

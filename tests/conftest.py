@@ -1,0 +1,61 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from eidos.cli.root import root
+from eidos.store.log import Store
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """EIDOS_HOME. Every test also gets an empty HOME and working folder, so none sees the developer's own."""
+    base = tmp_path_factory.mktemp("machine")
+    for name in ("user", "project"):
+        (base / name).mkdir()
+    for name in list(os.environ):
+        if name.startswith(("EIDOS_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "ANTHROPIC_", "OPENAI_", "GIT_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(base / "user"))
+    monkeypatch.setenv("USERPROFILE", str(base / "user"))
+    monkeypatch.setenv("EIDOS_HOME", str(base / "eidos"))
+    monkeypatch.chdir(base / "project")
+    return base / "eidos"
+
+
+@pytest.fixture
+def store():
+    opened = Store()
+    yield opened
+    opened.close()
+
+
+class Cli:
+    def __call__(self, *args, stdin=None, status=0):
+        """Run a command in this process, and check its exit status."""
+        result = CliRunner().invoke(root, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    def json(self, *args, **options):
+        return json.loads(self(*args, "--json", **options).stdout)
+
+    def process(self, *args, stdin=b"", **options):
+        """Run the installed command as a process of its own."""
+        program = Path(sys.executable).with_name("eidos")
+        return subprocess.run([program, *map(str, args)], input=stdin, capture_output=True, timeout=120, **options)
+
+
+@pytest.fixture
+def cli():
+    return Cli()

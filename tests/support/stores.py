@@ -1,0 +1,34 @@
+"""Checks that every projection must pass."""
+
+import random
+
+from eidos.store import projections
+from eidos.store.log import Store
+
+
+def tables(store):
+    """Every projected table's rows. A search index is left out, since its layout depends on the order of arrival."""
+    return {
+        name: sorted(store.db.execute(f"SELECT * FROM {name}"), key=repr)
+        for projection in projections.every()
+        for name, statements in projection.TABLES.items()
+        if "VIRTUAL" not in statements[0]
+    }
+
+
+def events_of(store):
+    return [event for _, event in store.events()]
+
+
+def assert_rebuilds_and_converges(store, seed=0):
+    """A rebuild gives the same tables, and so do the same events arriving elsewhere in any order."""
+    before, events = tables(store), events_of(store)
+    store.rebuild()
+    assert tables(store) == before
+    random.Random(seed).shuffle(events)
+    other = Store()
+    with other.writing():
+        for event in events:
+            other.append(event)
+    assert tables(other) == before
+    other.close()
