@@ -14,6 +14,7 @@ LONGEST_HISTORY = 2_000
 LONGEST_OUTPUT = 6_000
 LONGEST_INPUT = 4_000
 _MOST_FIELDS = 32
+_LEAST_ROOM = 100
 _TYPES: Mapping[str, Any] = {"Prompt": Prompt, "Step": Step, "Stop": Stop}
 
 
@@ -29,7 +30,7 @@ def mark_seen(store: Store, key: str) -> bool:
 def pack(item: Item) -> list[Any]:
     """An item as JSON data, bounded in size and redacted."""
     if isinstance(item, Step):
-        bounded = {"input": _bounded(item.input), "command": ends(item.command, LONGEST_INPUT)}
+        bounded = {"input": redact_all(_bounded(item.input)), "command": ends(item.command, LONGEST_INPUT)}
         bounded |= {"output": ends(item.output, LONGEST_OUTPUT), "paths": _bounded(item.paths)}
     else:
         bounded = {"text": ends(item.text, LONGEST_OUTPUT)}
@@ -79,12 +80,14 @@ def expire(store: Store) -> None:
     store.db.execute("DELETE FROM notes WHERE recorded_at < ?", [oldest])
 
 
-def _bounded(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, Mapping) and depth < 3:
-        fields = {str(name)[:200]: _bounded(item, depth + 1) for name, item in list(value.items())[:_MOST_FIELDS]}
-        return redact_all(fields) if depth == 0 else fields
-    if isinstance(value, list | tuple) and depth < 3:
-        return [_bounded(item, depth + 1) for item in value[:_MOST_FIELDS]]
+def _bounded(value: Any, room: int = 4 * LONGEST_INPUT) -> Any:
+    """JSON data of about `room` characters at most. The parts of a list or a mapping share its room."""
     if value is None or isinstance(value, int) or (isinstance(value, float) and value - value == 0):
         return value
-    return ends(value if isinstance(value, str) else str(redact_all(value)), LONGEST_INPUT >> max(2 * depth - 2, 0))
+    if isinstance(value, Mapping | list | tuple):
+        kept = list(value)[: min(_MOST_FIELDS, room // _LEAST_ROOM)]
+        share = (room - _LEAST_ROOM) // max(len(kept), 1)
+        if isinstance(value, Mapping):
+            return {ends(str(name), _LEAST_ROOM): _bounded(value[name], share) for name in kept}
+        return [_bounded(item, share) for item in kept]
+    return ends(str(value), max(min(room, LONGEST_INPUT), _LEAST_ROOM))
