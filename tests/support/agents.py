@@ -1,0 +1,148 @@
+"""The real agent CLIs, each run with a throwaway home, a dummy key and the scripted model."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.model import Call, ScriptedModel, texts
+
+CLIS = "AGENT_CLIS"  # The folder that holds them. A CLI on PATH is the developer's own, and is never used.
+
+
+class Run(NamedTuple):
+    """`heard[i]` is all the text that the model had been sent when it took turn i."""
+
+    heard: list[str]
+    printed: str
+
+
+class Agent:
+    name = ""
+
+    def __init__(self, program: Path, user: Path, project: Path, state: Path):
+        self.program, self.user, self.project = program, user, project
+        self.model = ScriptedModel()
+        self.tools = user / "bin"
+        for folder in (self.tools, user / "tmp", user / f".{self.name}"):
+            folder.mkdir(exist_ok=True)
+        if node := shutil.which("node"):
+            (self.tools / "node").symlink_to(node)
+        path = os.pathsep.join([str(self.tools), os.defpath])
+        self.environment = {"HOME": str(user), "EIDOS_HOME": str(state), "TMPDIR": str(user / "tmp"), "PATH": path}
+        self.environment |= {"SHELL": "/bin/bash", "LANG": "C.UTF-8", "NO_COLOR": "1", **self.configure()}
+
+    def run(self, prompt, *script, approved=True, options=()):
+        """One headless session. Where not `approved`, nobody is there to allow a command."""
+        self.model.script[:], self.model.requests[:] = script, []
+        done = subprocess.run(
+            [self.program, *self.arguments(approved), *options, *self.asking(prompt)],
+            env=self.environment,
+            cwd=self.project,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return Run(["\n".join(texts(request)) for request in self.model.requests], done.stdout + done.stderr)
+
+    def asking(self, prompt):
+        return ["-p", prompt]
+
+
+class Claude(Agent):
+    name = "claude"
+
+    def configure(self):
+        return {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "DISABLE_TELEMETRY": "1",
+        }
+
+    def arguments(self, approved):
+        return ["--permission-mode", "manual", *(["--allowedTools", "Bash,Write,Edit"] if approved else [])]
+
+    def shell(self, command):
+        return Call("Bash", {"command": command, "description": "Run it"})
+
+    def write(self, name, content):
+        return Call("Write", {"file_path": str(self.project / name), "content": content})
+
+
+class Codex(Agent):
+    name = "codex"
+
+    def configure(self):
+        (self.user / ".codex" / "config.toml").write_text(
+            f"""model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+allow_login_shell = false
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features.plugins = false
+features.apps = false
+features.shell_snapshot = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "{self.model.url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+"""
+        )
+        return {"SCRIPTED_KEY": "dummy"}
+
+    def arguments(self, approved):
+        # The first option stands in for the user's visit to /hooks.
+        sandbox = "danger-full-access" if approved else "read-only"
+        return ["exec", "--dangerously-bypass-hook-trust", "--skip-git-repo-check", "--sandbox", sandbox]
+
+    def asking(self, prompt):
+        return [prompt]
+
+    def shell(self, command):
+        return Call("exec_command", {"cmd": command})
+
+    def write(self, name, content):
+        lines = "".join(f"+{line}\n" for line in content.splitlines())
+        return Call("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n{lines}*** End Patch\n")
+
+
+class Gemini(Agent):
+    name = "gemini"
+
+    def configure(self):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "telemetry": {"enabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "tools": {"useRipgrep": False},
+        }
+        (self.user / ".gemini" / "settings.json").write_text(json.dumps(settings))
+        return {
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_API_KEY": "dummy",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "GEMINI_CLI_NO_RELAUNCH": "true",
+        }
+
+    def arguments(self, approved):
+        return ["-m", "gemini-2.5-flash", "--approval-mode", "yolo" if approved else "default"]
+
+    def shell(self, command):
+        return Call("run_shell_command", {"command": command, "description": "Run it"})
+
+    def write(self, name, content):
+        return Call("write_file", {"file_path": str(self.project / name), "content": content})
+
+
+AGENTS = {agent.name: agent for agent in (Claude, Codex, Gemini)}
