@@ -22,6 +22,10 @@ from eidos.store.projections.sessions import session_event
 
 Sources = Callable[[MomentName, bool], Sequence[Source]]
 
+# Notes on calls that are under way: the context held for their results, and what rewritten ones were called at first.
+_HELD, _ASKED_AS = "feed.held", "feed.asked_as"
+_MOST_UNDER_WAY = 16
+
 
 class Live:
     """A session as it happens. Each method is one transaction, and returns what the harness should do."""
@@ -36,8 +40,9 @@ class Live:
     def prompt(self, prompt: Prompt) -> Reply:
         return self._turn("briefing", prompt)
 
-    def before(self, step: Step) -> Reply:
-        return self._turn("before", step.unfinished())
+    def before(self, step: Step, hold_context: bool = False) -> Reply:
+        """`hold_context` is for a harness that drops context before a call: it comes with the call's result instead."""
+        return self._turn("before", step.unfinished(), hold_context)
 
     def after(self, step: Step) -> Reply:
         return self._turn("after", step)
@@ -47,38 +52,87 @@ class Live:
 
     def end(self, at: float, succeeded: bool | None = None) -> None:
         with self._store.writing():
-            self._run(_ending(self._session, at, succeeded), None)
+            scene = self._scene(at)
+            loop.turn(scene, _ending(self._session, at, succeeded), self._sources("end", True), self._exposure())
+            scene.save()
 
-    def _turn(self, name: MomentName, item: Item) -> Reply:
-        self._sources(name, True)  # Import them before taking the lock.
+    def catch_up(self, name: MomentName, item: Item, content: str) -> None:
+        """Take in a moment that has passed, so the agent hears nothing. `content` is its `content_key` at the time."""
+        sources = self._sources(name, name != "before")  # It is too late to act on the call.
         with self._store.writing():
-            moment = _moment(self._session, name, item, self._call(name, item))
-            if not evidence.mark_seen(self._store, moment.key) and name == "after":
-                return Reply()  # Hooks installed for both the user and the project report each call twice.
-            return self._run(moment, None if name == "before" or _is_start(item) else item)
+            scene = self._scene(item.at)
+            if moment := self._enter(scene, name, item, content):
+                loop.turn(scene, moment, sources, "replay")
+            scene.save()
 
-    def _run(self, moment: Moment, item: Item | None) -> Reply:
+    def _turn(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
+        sources = self._sources(name, True)  # Import them before taking the lock.
+        with self._store.writing():
+            scene = self._scene(item.at)
+            moment = self._enter(scene, name, item, content_key(self._session, item))
+            if moment is None:
+                return Reply()
+            reply = loop.turn(scene, moment, sources, self._exposure())
+            if name == "before":
+                reply = self._send_off(scene, moment, reply, hold_context)
+            elif held := scene.notes(_HELD).pop(moment.call, ""):
+                reply = reply._replace(context=f"{held}\n{reply.context}".strip())
+            scene.save()
+            return reply
+
+    def _exposure(self) -> Exposure:
+        return "holdout" if in_holdout(self._session.id, advice_settings(self._config).holdout) else "shown"
+
+    def _scene(self, at: float) -> Scene:
         scene = Scene(self._store, self._config, self._session)
-        exposure: Exposure = (
-            "holdout" if in_holdout(self._session.id, advice_settings(self._config).holdout) else "shown"
-        )
         if scene.is_new:
-            self._store.append(session_event(self._session, exposure, moment.at))
+            self._store.append(session_event(self._session, self._exposure(), at))
             evidence.expire(self._store)
-        if item is not None:
+        return scene
+
+    def _enter(self, scene: Scene, name: MomentName, item: Item, content: str) -> Moment | None:
+        """Mark the moment as seen, and add it to the history. None for a result that was seen before."""
+        call = item.call if isinstance(item, Step) and item.call else self._call(name, content)
+        if name == "after" and (asked := scene.notes(_ASKED_AS).pop(call, None)):
+            self._mark("after", call)
+            call = asked
+        if not self._mark(name, call) and name == "after":
+            return None  # Hooks installed for both the user and the project report each call twice.
+        if name != "before" and not _is_start(item):
             scene.add(item)
-        reply = loop.turn(scene, moment, self._sources(moment.name, True), exposure)
-        scene.save()
+        return _moment(self._session, name, item, call)
+
+    def _send_off(self, scene: Scene, moment: Moment, reply: Reply, hold_context: bool) -> Reply:
+        """Prepare for the call's result, which may never come, or come under another command."""
+        if reply.deny:
+            self._mark("after", moment.call)
+            return reply
+        if reply.command and moment.step and not moment.step.call:
+            as_run = self._call("before", content_key(self._session, moment.step._replace(command=reply.command)))
+            self._mark("before", as_run)
+            _keep(scene.notes(_ASKED_AS), as_run, moment.call)
+        if hold_context and reply.context:
+            _keep(scene.notes(_HELD), moment.call, reply.context)
+            return reply._replace(context="")
         return reply
 
-    def _call(self, name: MomentName, item: Item) -> str:
-        if isinstance(item, Step) and item.call:
-            return item.call
-        content, occurrence = _content(self._session, item), 0
-        closing: MomentName = "after" if name == "before" else name
-        while evidence.was_seen(self._store, _key(self._session, closing, _numbered(content, occurrence))):
+    def _call(self, name: MomentName, content: str) -> str:
+        """Number content as a transcript would. A call that the user refused takes a number, and has no result."""
+        started: MomentName = "before" if name == "after" else name
+        occurrence, waiting = 0, ""
+        while True:
+            call = _numbered(content, occurrence)
+            if name not in ("before", "after") or not self._seen("after", call):
+                if not self._seen(started, call):
+                    return waiting or call
+                waiting = call if name == "after" else ""
             occurrence += 1
-        return _numbered(content, occurrence)
+
+    def _seen(self, name: MomentName, call: str) -> bool:
+        return evidence.was_seen(self._store, _key(self._session, name, call))
+
+    def _mark(self, name: MomentName, call: str) -> bool:
+        return evidence.mark_seen(self._store, _key(self._session, name, call))
 
 
 class Replayed:
@@ -105,7 +159,7 @@ class Replayed:
         if not self._started:
             self._started = True
             start = Prompt("", item.at)
-            self._turn(_moment(scene.session, "briefing", start, _content(scene.session, start)))
+            self._turn(_moment(scene.session, "briefing", start, content_key(scene.session, start)))
         if isinstance(item, Step):
             self._turn(_moment(scene.session, "before", item.unfinished(), call))
         scene.add(item)
@@ -130,7 +184,7 @@ class Replayed:
         return True
 
     def _call(self, item: Item) -> str:
-        base = item.call if isinstance(item, Step) and item.call else _content(self.scene.session, item)
+        base = item.call if isinstance(item, Step) and item.call else content_key(self.scene.session, item)
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
         return _numbered(base, occurrence)
 
@@ -152,7 +206,8 @@ def _key(session: Session, name: MomentName, call: str) -> str:
     return key_of(session.harness, session.id, call, name)
 
 
-def _content(session: Session, item: Item) -> str:
+def content_key(session: Session, item: Item) -> str:
+    """What stands for an item that has no call id."""
     if isinstance(item, Step):
         content = item.command or item.tool + json.dumps(item.input, sort_keys=True, default=str)
     else:
@@ -166,3 +221,9 @@ def _numbered(call: str, occurrence: int) -> str:
 
 def _is_start(item: Item) -> bool:
     return isinstance(item, Prompt) and not item.text
+
+
+def _keep(under_way: dict[str, str], call: str, value: str) -> None:
+    if len(under_way) >= _MOST_UNDER_WAY:  # Refused calls never come back for theirs.
+        under_way.clear()
+    under_way[call] = value
