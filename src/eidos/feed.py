@@ -147,6 +147,7 @@ class Replayed:
         self._occurrences: dict[str, int] = {}
         self._started = False
         self._met = False
+        self._unsaved = False
         self._last = 0.0
 
     def feed(self, item: Item) -> bool:
@@ -166,6 +167,12 @@ class Replayed:
         name: MomentName = "after" if isinstance(item, Step) else "stop" if isinstance(item, Stop) else "briefing"
         return self._turn(_moment(scene.session, name, item, call))
 
+    def pause(self) -> None:
+        """Save the sources' notes with the transaction that is ending, so that an interrupted replay can carry on."""
+        if self._unsaved:
+            self._unsaved = False
+            self.scene.save()
+
     def end(self, succeeded: bool | None = None) -> None:
         """The record ends here, for now. The run's real outcome is revealed only at this point."""
         moment = _ending(self.scene.session, self._last, succeeded)
@@ -181,6 +188,7 @@ class Replayed:
             self._met = True
             scene.store.append(session_event(scene.session, "replay", moment.at))
         loop.turn(scene, moment, self._sources(moment.name, False), "replay")
+        self._unsaved = True
         return True
 
     def _call(self, item: Item) -> str:
