@@ -1,0 +1,1 @@
+"""What each harness writes and expects, turned into harness-neutral steps."""

@@ -1,0 +1,1 @@
+"""Running recorded sessions through the loop."""

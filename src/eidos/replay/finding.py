@@ -1,0 +1,53 @@
+"""Which files to read: those under the given paths, or the user's own histories."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from eidos.core.errors import BadInput
+
+_NEVER_HISTORY = (".git", ".hg", ".venv", "node_modules", "__pycache__", "tool-results", "tool-outputs")
+
+
+class Candidate(NamedTuple):
+    """A file that may be a transcript. `named` says that the user gave this very file, and not its `folder`."""
+
+    path: str
+    folder: str
+    named: bool = False
+
+
+def own_histories() -> list[str]:
+    """The folders in which the harnesses keep this user's sessions."""
+    user = os.path.expanduser("~")
+    claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(user, ".claude")
+    codex = os.environ.get("CODEX_HOME") or os.path.join(user, ".codex")
+    gemini = os.path.join(os.environ.get("GEMINI_CLI_HOME") or user, ".gemini", "tmp")
+    folders = [os.path.join(claude, "projects"), os.path.join(codex, "sessions")]
+    folders += [os.path.join(codex, "archived_sessions")]
+    if os.path.isdir(gemini):
+        folders += [os.path.join(gemini, project, "chats") for project in sorted(os.listdir(gemini))]
+    return [folder for folder in map(os.path.expanduser, folders) if os.path.isdir(folder)]
+
+
+def candidates(paths: Iterable[str]) -> list[Candidate]:
+    """Each file once, in a fixed order."""
+    found: dict[str, Candidate] = {}
+    for path in paths:
+        if os.path.isdir(path):
+            for file in _walk(path):
+                found.setdefault(os.path.realpath(file), Candidate(file, path))
+        elif os.path.exists(path):
+            found[os.path.realpath(path)] = Candidate(path, os.path.dirname(path) or ".", named=True)
+        else:
+            raise BadInput(f"there is no file or folder {path}", "With no path, Eidos finds your own history.")
+    return [found[path] for path in sorted(found)]
+
+
+def _walk(top: str) -> Iterator[str]:
+    """Pipes and devices are left out, since reading one may never end. A folder that is shut is listed, to be named."""
+    shut: list[OSError] = []
+    for folder, folders, names in os.walk(top, onerror=shut.append):
+        folders[:] = [name for name in folders if name not in _NEVER_HISTORY]
+        yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))
+    yield from (error.filename for error in shut)

@@ -1,0 +1,98 @@
+"""Streaming the JSON objects in a file: one a line or one document, compressed or not, in any usual encoding."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+from eidos.harnesses.fields import Row, mappings
+from eidos.harnesses.messages import is_message
+from eidos.inputs.files import MEGABYTE, encoding_of
+
+LONGEST_LINE = 64 * MEGABYTE
+_PIECE = MEGABYTE
+_GZIP = b"\x1f\x8b"
+_TOO_LONG = f"it is longer than the limit of {LONGEST_LINE // MEGABYTE} MB"
+
+
+class Rows:
+    """Iterates over a file's objects, and tallies what it had to skip: each cause, its count and its first line."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.line = 0
+        self.problems: dict[str, tuple[int, int]] = {}
+
+    def skip(self, cause: str) -> None:
+        count, first = self.problems.get(cause, (0, self.line))
+        self.problems[cause] = count + 1, first
+
+    def __iter__(self) -> Iterator[Row]:
+        try:
+            with ExitStack() as stack:
+                yield from self._rows(_open(self.path, stack))
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            self.skip("the compressed data is damaged or cut short")
+        except OSError as error:
+            self.skip(f"it cannot be read: {error.strerror or error}")
+
+    def _rows(self, file: IO[str]) -> Iterator[Row]:
+        started = False
+        while line := file.readline(LONGEST_LINE + 1):
+            self.line += 1
+            if len(line) > LONGEST_LINE:
+                self.skip(_TOO_LONG)
+                while line and not line.endswith("\n"):
+                    line = file.readline(_PIECE)
+            elif line := line.strip("\ufeff\0 \t\r\n"):
+                value, cause = _parse(line)
+                if cause and not started and line.startswith(("{", "[")):
+                    yield from self._document(line, file)
+                    return
+                started = True
+                yield from self._objects(value, cause)
+
+    def _document(self, first: str, file: IO[str]) -> Iterator[Row]:
+        """The first line is not JSON by itself. It opens a document, or it is a damaged row among others."""
+        second = file.readline(LONGEST_LINE + 1)
+        if second.startswith("{") and not _parse(second)[1] and first != "[":
+            self.skip(_parse(first)[1])
+            self.line += 1
+            yield from self._objects(*_parse(second))
+            yield from self._rows(file)
+            return
+        whole = f"{first}\n{second}{file.read(LONGEST_LINE)}"
+        value, cause = (None, _TOO_LONG) if len(whole) > LONGEST_LINE else _parse(whole)
+        yield from self._objects(value, cause)
+
+    def _objects(self, value: object, cause: str) -> Iterator[Row]:
+        if isinstance(value, dict):
+            yield value
+        elif isinstance(value, list):
+            for inner in value if all(isinstance(item, list) for item in value) else [value]:
+                objects = mappings(inner)
+                yield from [{"messages": objects}] if any(map(is_message, objects[:3])) else objects
+        else:
+            self.skip(cause or "it is not a JSON object")
+
+
+def _open(path: str, stack: ExitStack) -> IO[str]:
+    file = stack.enter_context(io.BufferedReader(io.FileIO(path), 1 << 16))
+    raw = stack.enter_context(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == _GZIP else file
+    return stack.enter_context(io.TextIOWrapper(raw, encoding_of(raw.peek(4)[:4]), errors="replace"))
+
+
+def _parse(text: str) -> tuple[object, str]:
+    """A value, or the cause of there being none."""
+    try:
+        return json.loads(text, strict=False), ""
+    except json.JSONDecodeError as error:
+        torn = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        return None, "its JSON is cut short" if torn else "it is not valid JSON"
+    except RecursionError:
+        return None, "it is nested too deeply"
+    except ValueError:
+        return None, "it holds a number that is too long"

@@ -1,0 +1,94 @@
+"""Replay: read the files, then feed what they hold to the loop in the order in which it happened."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Literal, NamedTuple
+
+from eidos.core.steps import Step
+from eidos.feed import Replayed
+from eidos.inputs.config import Config
+from eidos.replay.finding import Candidate
+from eidos.replay.intake import Holdings, Intake, Selection
+from eidos.replay.timeline import Happening, Timeline
+from eidos.store.log import Store
+
+LONGEST_TRANSACTION = 0.2
+PAUSE = 0.005
+
+Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
+
+
+class Counts(NamedTuple):
+    """Sessions, shell calls, and shell calls with a known exit code other than 0."""
+
+    sessions: int
+    commands: int
+    failures: int
+
+
+class Summary(NamedTuple):
+    """What the files hold, and how much of it the store had not seen."""
+
+    held: Holdings
+    new: Counts
+
+    @property
+    def total(self) -> Counts:
+        return Counts(len(self.held.sessions), len(self.held.commands), len(self.held.failures))
+
+
+def replay(
+    store: Store,
+    config: Config,
+    files: Sequence[Candidate],
+    selection: Selection = Selection(),  # noqa: B008
+    progress: Progress = lambda stage, done, total: None,
+) -> Summary:
+    """It is safe to interrupt: the next replay carries on from what was committed."""
+    with closing(Timeline()) as timeline:
+        intake = Intake(store, selection, timeline)
+        for done, file in enumerate(files):
+            progress("Reading", done, len(files))
+            intake.take(file)
+        feeder, happenings = _Feeder(store, config, selection), iter(timeline)
+        while feeder.feed_a_while(happenings):
+            progress("Learning", feeder.fed, timeline.length)
+            time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
+    with store.writing():
+        for name, stamp in intake.stamps.items():
+            store.set_local(name, stamp)
+    return Summary(intake.holdings, Counts(len(feeder.sessions), feeder.commands, feeder.failures))
+
+
+class _Feeder:
+    def __init__(self, store: Store, config: Config, selection: Selection) -> None:
+        self._store, self._config, self._selection = store, config, selection
+        self._threads: dict[int, Replayed] = {}
+        self.sessions: set[tuple[str, str]] = set()
+        self.fed = self.commands = self.failures = 0
+
+    def feed_a_while(self, happenings: Iterator[Happening]) -> bool:
+        """One short transaction. False once nothing is left."""
+        with self._store.writing():
+            deadline = time.monotonic() + LONGEST_TRANSACTION
+            for happening in happenings:
+                self._feed(happening)
+                if time.monotonic() > deadline:
+                    for thread in self._threads.values():
+                        thread.pause()
+                    return True
+        return False
+
+    def _feed(self, happening: Happening) -> None:
+        number, session, item, last = happening
+        if (thread := self._threads.get(number)) is None:
+            thread = self._threads[number] = Replayed(self._store, self._config, session)
+        self.fed += 1
+        if thread.feed(item):
+            self.sessions.add((session.harness, session.id))
+            if isinstance(item, Step) and item.kind == "shell":
+                self.commands += 1
+                self.failures += bool(item.exit_code)
+        if last:
+            self._threads.pop(number).end(None if session.thread else self._selection.outcome(session.id))
