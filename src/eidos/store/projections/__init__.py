@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MODULES = {
     "alias": "predictions",
     "entry": "entries",
+    "lesson": "lessons",
     "outcome": "predictions",
     "prediction": "predictions",
     "session": "sessions",

@@ -1,0 +1,140 @@
+"""Lessons as people and other packages read them. Call these inside `store.reading()`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from eidos.core.errors import BadInput
+from eidos.core.events import EVERYWHERE
+from eidos.core.text import excerpt
+from eidos.lessons import shelf
+from eidos.lessons.lesson import ADVISED, SOURCE, Lesson, fails_subject, fix_subject
+from eidos.lessons.standing import standing_of
+from eidos.store.log import Store
+from eidos.store.records import FOREVER, subject_record
+
+SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
+WARNED_AT = 0.5
+_SHORTEST_ID = 4
+
+
+class Scoreboard(NamedTuple):
+    """A repeat is a call that met a lesson which an earlier session had met. `called` of them were predicted."""
+
+    called: int
+    repeats: int
+    false_alarms: int
+
+
+def list_lessons(store: Store, project: str | None = None, *, everything: bool = False) -> list[Lesson]:
+    """Those in force first, then by the calls and time that they wasted.
+
+    A `project` brings its own, those of the agents that worked in it, and those that hold everywhere.
+    Candidates are left out unless `everything` is asked for.
+    """
+    where, scopes = _within(store, project)
+    ids = [id for (id,) in store.db.execute(f"SELECT DISTINCT id FROM lessons WHERE {where}", scopes)]
+    lessons = (one for id in ids if (one := read_lesson(store, id)) and (everything or one.state != "candidate"))
+    return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+
+
+def waste(lesson: Lesson) -> float:
+    """In calls. One session's retries count for no more than three."""
+    return min(lesson.calls, 3 * lesson.sessions) + lesson.seconds / SECONDS_A_CALL
+
+
+def read_lesson(store: Store, id: str, at: float = FOREVER) -> Lesson | None:
+    """A lesson as it stood at a time."""
+    if (version := shelf.version_of(store, id, at)) is None:
+        return None
+    scope, standing = version.definition.scope, standing_of(store, version, at)
+    sessions, calls, seconds, last = store.db.execute(
+        """SELECT count(DISTINCT session), count(*), total(seconds), max(at) FROM lesson_marks
+        WHERE lesson = ? AND mark = 'met' AND at <= ?""",
+        (id, at),
+    ).fetchone()
+    (fixed,) = store.db.execute(
+        "SELECT count(DISTINCT session) FROM lesson_marks WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND fix = ?",
+        (id, at, standing.fix.key),
+    ).fetchone()
+    return Lesson(
+        id=id,
+        project=scope,
+        title=standing.title,
+        fix=standing.fix.text,
+        state=standing.state,
+        sessions=sessions,
+        project_sessions=max(shelf.sessions_in(store, scope, -1, at), sessions),
+        calls=calls,
+        seconds=seconds,
+        fixed=max(fixed, standing.fixed),
+        fails=subject_record(store, fails_subject(id, scope), at),
+        prevents=subject_record(store, fix_subject(id, scope), at),
+        swap=standing.fix.swap,
+        withheld=standing.withheld.text,
+        last_met=last,
+        foreign=standing.foreign,
+    )
+
+
+def scoreboard(store: Store, project: str | None = None) -> Scoreboard:
+    """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
+    where, scopes = _within(store, project)
+    repeats, called = store.db.execute(
+        f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where}),
+        earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY lesson)
+        SELECT count(*), total(called) FROM (
+            SELECT max(called) AS called FROM met JOIN earliest USING (lesson) WHERE met.session != earliest.session
+            GROUP BY met.session, call)""",
+        scopes,
+    ).fetchone()
+    (false_alarms,) = store.db.execute(
+        f"""SELECT count(*) FROM (SELECT 1 FROM predictions
+        WHERE {where} AND source = ? AND moment = 'before' AND confidence >= ?
+        GROUP BY session, call HAVING max(accuracy) = 0)""",
+        (*scopes, SOURCE, WARNED_AT),
+    ).fetchone()
+    return Scoreboard(int(called), repeats, false_alarms)
+
+
+def remember_listing(store: Store, lessons: Iterable[Lesson]) -> None:
+    """Let `eidos why 2` and `eidos lessons mute 2` mean the second of these. Call it outside `store.reading()`."""
+    with store.writing():
+        store.set_local("lessons.listing", [one.id for one in lessons])
+
+
+def find_lesson(store: Store, name: str) -> Lesson | None:
+    """By its number in the last listing, its id, or the start of its id."""
+    name = name.strip().lower()
+    listing: list[str] = store.local("lessons.listing", [])
+    if name.isdecimal() and len(name) <= _SHORTEST_ID and 1 <= int(name) <= len(listing):
+        return read_lesson(store, listing[int(name) - 1])
+    if len(name) < _SHORTEST_ID or not name.isascii():
+        return None
+    ids = store.db.execute(
+        "SELECT DISTINCT id FROM lessons WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", [name]
+    ).fetchall()
+    if len(ids) > 1:
+        raise BadInput(f"more than one lesson's id starts with {name!r}", "Give more of it.")
+    return read_lesson(store, ids[0][0]) if ids else None
+
+
+def get_lesson(store: Store, name: str) -> Lesson:
+    if (lesson := find_lesson(store, name)) is None:
+        raise BadInput(f"no lesson has the number or id {excerpt(name, 40)!r}", "List them with: eidos lessons")
+    return lesson
+
+
+def describe(lesson: Lesson) -> Mapping[str, Any]:
+    """A lesson as JSON data."""
+    from eidos.core.times import iso
+
+    fields = {**lesson._asdict(), "fails": lesson.fails._asdict(), "prevents": lesson.prevents._asdict()}
+    return {**fields, "last_met": None if lesson.last_met is None else iso(lesson.last_met)}
+
+
+def _within(store: Store, project: str | None) -> tuple[str, Sequence[str]]:
+    if project is None:
+        return "1", ()
+    query = "SELECT DISTINCT 'agent:' || coalesce(nullif(agent, ''), harness) FROM sessions WHERE project = ?"
+    scopes = [project, EVERYWHERE, *(agent for (agent,) in store.db.execute(query, [project]))]
+    return f"scope IN ({', '.join('?' * len(scopes))})", scopes

@@ -1,0 +1,130 @@
+"""What a lesson is, and the events that record one."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from eidos.core.confidence import Record
+from eidos.core.events import Event, key_of
+from eidos.core.predictions import Subject
+
+SOURCE = "learning"
+
+State = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
+Kind = Literal["missing", "known", "learned", "added", "proposed"]
+ADVISED: tuple[State, ...] = ("yours", "proven", "unproven")
+
+
+class Fix(NamedTuple):
+    """What to do instead.
+
+    `signs` are the traits of a call that follows it. A fix that comes `first` is a step before the call, such as an
+    install. `swap` is a pattern and its replacement, where the fix only exchanges a command's leading words.
+    """
+
+    text: str = ""
+    signs: tuple[str, ...] = ()
+    first: bool = False
+    swap: tuple[str, str] | None = None
+
+    @property
+    def key(self) -> str:
+        return key_of("fix", *self.signs)[:12]
+
+
+class Definition(NamedTuple):
+    """What is known of a lesson at one time.
+
+    kind       "missing" and "known" come from the table of known faults, and "learned" from any other error.
+               "added" is the user's own, and "proposed" awaits the user's approval.
+    intent     What the failing call was doing, such as "git push". `purpose` is "tests", "build", "lint" or "types".
+    signature  The error, without what varies.
+    trigger    The traits of a call that will fail, `unless` it also has all of those. `cue` is a word in such a call.
+    hint       The fix that is known everywhere, or the user's own.
+    """
+
+    id: str
+    scope: str
+    kind: Kind
+    title: str
+    intent: str = ""
+    purpose: str = ""
+    signature: str = ""
+    trigger: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    cue: str = ""
+    hint: Fix = Fix()
+
+
+class Lesson(NamedTuple):
+    """A lesson as people see it.
+
+    project   Its scope: a project's id, "agent:NAME" for a habit that an agent has everywhere, or "*".
+    title     What keeps happening. `fix` is what to do instead, and is empty where nothing is known to work.
+    state     A "candidate" has too little evidence to be listed. Only "yours", "proven" and "unproven" are advised.
+    sessions  How many met it, of `project_sessions`. They lost `calls` and `seconds`, and `fixed` found the fix.
+    fails     The record of "this call will fail". `prevents` is that of "this fix prevents it".
+    swap      A rewrite rule's pattern and replacement, where the fix is that mechanical.
+    withheld  A fix that worked but removes a safeguard. It is advised only once the user approves it.
+    foreign   Its words were written on another machine.
+    """
+
+    id: str
+    project: str
+    title: str
+    fix: str
+    state: State
+    sessions: int
+    project_sessions: int
+    calls: int
+    seconds: float
+    fixed: int
+    fails: Record
+    prevents: Record
+    swap: tuple[str, str] | None
+    withheld: str
+    last_met: float | None
+    foreign: bool
+
+
+def lesson_id(scope: str, *signature: str) -> str:
+    """The number is the version of the way that signatures are made."""
+    return key_of("lesson", 1, scope, *signature)[:12]
+
+
+def fails_subject(id: str, scope: str) -> Subject:
+    return Subject(SOURCE, f"lesson:{id}:fails", scope)
+
+
+def fix_subject(id: str, scope: str) -> Subject:
+    return Subject(SOURCE, f"lesson:{id}:fix", scope)
+
+
+def family_of(intent: str) -> str:
+    return key_of("family", intent)[:12]
+
+
+def fix_text(fix: Fix) -> dict[str, Any]:
+    """A fix as an event's text."""
+    fields = {"fix": fix.text, "signs": "\n".join(fix.signs), "first": fix.first, "swap": fix.swap}
+    return {name: value for name, value in fields.items() if value}
+
+
+def fix_from(text: Mapping[str, Any]) -> Fix:
+    swap = (text["swap"][0], text["swap"][1]) if "swap" in text else None
+    return Fix(text.get("fix", ""), tuple(text.get("signs", "").splitlines()), "first" in text, swap)
+
+
+def definition_event(cause: str, lesson: Definition, at: float) -> Event:
+    data = {"kind": lesson.kind, "purpose": lesson.purpose, "family": family_of(lesson.intent)}
+    text = {"title": lesson.title, "intent": lesson.intent, "signature": lesson.signature, "cue": lesson.cue}
+    text |= {"trigger": "\n".join(lesson.trigger), "unless": "\n".join(lesson.unless)}
+    text = {name: value for name, value in text.items() if value} | fix_text(lesson.hint)
+    return Event(key_of(cause, lesson.id, "defined"), "lesson.defined", at, lesson.scope, data, text, lesson.id)
+
+
+def definition_from(id: str, scope: str, data: Mapping[str, Any], text: Mapping[str, Any]) -> Definition:
+    title, intent, signature, cue = (text.get(name, "") for name in ("title", "intent", "signature", "cue"))
+    trigger, unless = (tuple(text.get(name, "").splitlines()) for name in ("trigger", "unless"))
+    return Definition(
+        id, scope, data["kind"], title, intent, data["purpose"], signature, trigger, unless, cue, fix_from(text)
+    )

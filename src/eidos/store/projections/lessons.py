@@ -1,0 +1,96 @@
+"""Lessons: every version of each one's definition, the cues that find it, and the marks that sessions left on it.
+
+`lesson.defined` adds a version. Any other `lesson.<mark>` adds a mark: met, fixed, clear or way.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from eidos.core.events import Event
+from eidos.store.log import Store, to_json
+
+CUES = "lesson cues"
+_ERASED_FIELDS = ("title", "error", "call", "fix")
+_SHORTEST_ERASED = 8  # A shorter text, such as `ls`, says nothing and stands everywhere.
+
+TABLES = {
+    "lessons": (
+        """CREATE TABLE lessons (
+            id TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL, family TEXT NOT NULL,
+            data TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, PRIMARY KEY (id, at, key))""",
+        "CREATE INDEX lessons_by_family ON lessons (scope, family, at)",
+    ),
+    "lesson_cues": (
+        """CREATE TABLE lesson_cues (
+            scope TEXT NOT NULL, cue TEXT NOT NULL, lesson TEXT NOT NULL, at REAL NOT NULL,
+            PRIMARY KEY (scope, cue, lesson)) WITHOUT ROWID""",
+    ),
+    "lesson_marks": (
+        """CREATE TABLE lesson_marks (
+            lesson TEXT NOT NULL, mark TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL,
+            session TEXT NOT NULL, call TEXT NOT NULL, seconds REAL NOT NULL, called INTEGER NOT NULL,
+            fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL)""",
+        "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at, key, session, fix)",
+        "CREATE INDEX marks_by_scope ON lesson_marks (scope, at) WHERE mark = 'met'",
+    ),
+}
+
+
+def apply(store: Store, event: Event) -> None:
+    data, text, mark = event.data, to_json(event.text or {}), event.type.partition(".")[2]
+    if mark == "defined":
+        _add_version(store, event, text)
+        return
+    row = (event.about, mark, event.occurred_at, event.key, event.scope, data["session"], data.get("call", ""))
+    store.db.execute(
+        "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*row, data.get("seconds", 0), data.get("called", 0), data.get("fix", ""), text, event.origin),
+    )
+
+
+def forget(store: Store, about: str) -> None:
+    """The raw steps and notes that the lesson quoted lose those words too."""
+    quotes = store.db.execute("SELECT body FROM texts WHERE about = ?", [about]).fetchall()
+    for quote in sorted({quote for (body,) in quotes for quote in _quotes(json.loads(body))}, key=len, reverse=True):
+        _blank(store, "steps", "item", quote)
+        _blank(store, "notes", "body", quote)
+    store.db.execute("DELETE FROM lessons WHERE id = ?", [about])
+    store.db.execute("DELETE FROM lesson_cues WHERE lesson = ?", [about])
+    store.db.execute("DELETE FROM lesson_marks WHERE lesson = ?", [about])
+
+
+def _add_version(store: Store, event: Event, text: str) -> None:
+    row = (event.about, event.occurred_at, event.key, event.scope, event.data.get("family", ""), to_json(event.data))
+    store.db.execute("INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text, event.origin))
+    store.cache.pop(("lesson", event.about), None)
+    if cue := (event.text or {}).get("cue"):
+        store.db.execute(
+            "INSERT INTO lesson_cues VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
+            (event.scope, cue, event.about, event.occurred_at),
+        )
+        store.cache.pop((CUES, event.scope, cue), None)
+        store.cache.get((CUES, event.scope), set()).add(cue)
+
+
+def _quotes(text: dict[str, Any]) -> Iterator[str]:
+    """Each text, and what it holds in backticks, as a step would have it."""
+    for field in _ERASED_FIELDS:
+        if isinstance(whole := text.get(field), str):
+            parts = (part.strip("… ") for part in (whole, *whole.split("`")[1::2]))
+            yield from (part for part in parts if len(part) >= _SHORTEST_ERASED)
+
+
+def _blank(store: Store, table: str, column: str, quote: str) -> None:
+    query = f"SELECT rowid, {column} FROM {table} WHERE instr({column}, ?)"
+    for rowid, document in store.db.execute(query, [to_json(quote)[1:-1]]).fetchall():
+        blanked = to_json(_without(json.loads(document), quote))
+        store.db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (blanked, rowid))
+
+
+def _without(value: Any, quote: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(item, quote) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_without(item, quote) for item in value]
+    return value.replace(quote, "[forgotten]") if isinstance(value, str) else value
