@@ -1,0 +1,1 @@
+"""A calibrated forecast of whether a run succeeded, from general signs in its steps."""

@@ -1,0 +1,80 @@
+"""Bayesian logistic regression, one outcome at a time."""
+
+from collections.abc import Mapping, Sequence
+from math import exp, pi, sqrt
+from operator import mul
+from typing import NamedTuple
+
+BASE_VARIANCE = 0.25  # Agents differ far more in how often they succeed than in what each sign means.
+WEIGHT_VARIANCE = 0.01
+_FADING = 0.001  # With each outcome, this share of what was learned is open to doubt again: agents change.
+_FARTHEST = 4.0
+
+
+class Scale(NamedTuple):
+    """A sign's usual value, its standard deviation, and the log-odds that one deviation adds."""
+
+    usual: float
+    spread: float
+    weight: float
+
+
+class Defaults(NamedTuple):
+    """`base` is the log-odds of success when every sign has its usual value."""
+
+    base: float
+    scales: Mapping[str, Scale]
+
+    def vector(self, signs: Mapping[str, float]) -> list[float]:
+        """A 1 for the base rate, then each sign in deviations. One that was not recorded counts as usual."""
+        scores = ((signs.get(name, usual) - usual) / spread for name, (usual, spread, _) in self.scales.items())
+        return [1.0, *(max(-_FARTHEST, min(score, _FARTHEST)) for score in scores)]
+
+    def prior(self) -> "Belief":
+        mean = [self.base, *(scale.weight for scale in self.scales.values())]
+        places = range(len(mean))
+        return Belief(mean, [[_prior_variance(i) * (i == j) for j in places] for i in places])
+
+
+class Belief(NamedTuple):
+    """A Gaussian over the weights."""
+
+    mean: Sequence[float]
+    covariance: Sequence[Sequence[float]]
+
+    def probability(self, vector: Sequence[float]) -> float:
+        """Doubt about the weights draws the answer toward a half (MacKay's probit approximation, 1992)."""
+        return self._look(vector)[0]
+
+    def after(self, vector: Sequence[float], success: float) -> "Belief":
+        """The belief once an outcome is known, by one step of the extended Kalman filter.
+
+        >>> belief = Belief([0.0], [[1.0]])
+        >>> belief.probability([1.0]), round(belief.after([1.0], 1.0).probability([1.0]), 2)
+        (0.5, 0.59)
+        """
+        probability, direction, variance = self._look(vector)
+        curvature = probability * (1 - probability)
+        gain = 1 / (1 + curvature * variance)
+        step, shrink, kept = gain * (success - probability), gain * curvature, 1 - _FADING
+        covariance = [
+            [kept * (value - shrink * one * other) for value, other in zip(row, direction, strict=True)]
+            for row, one in zip(self.covariance, direction, strict=True)
+        ]
+        for place, row in enumerate(covariance):
+            row[place] += _FADING * _prior_variance(place)
+        return Belief([weight + step * one for weight, one in zip(self.mean, direction, strict=True)], covariance)
+
+    def _look(self, vector: Sequence[float]) -> tuple[float, list[float], float]:
+        direction = [_dot(row, vector) for row in self.covariance]
+        variance = max(_dot(direction, vector), 0.0)
+        log_odds = _dot(self.mean, vector) / sqrt(1 + pi * variance / 8)
+        return 1 / (1 + exp(-max(log_odds, -30.0))), direction, variance
+
+
+def _prior_variance(place: int) -> float:
+    return WEIGHT_VARIANCE if place else BASE_VARIANCE
+
+
+def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+    return float(sum(map(mul, one, other)))
