@@ -131,10 +131,10 @@ def _check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
 
 
 def _may_settle(prediction: Prediction, observer: Observer, now: float) -> bool:
-    """One that only a weaker witness has settled is still open to this one."""
+    """One that only a weaker witness has scored is still open to this one. One closed without a score is not."""
     if prediction.observer is None:
         return now < prediction.expires_at
-    return AUTHORITY.get(prediction.observer, 0) < AUTHORITY[observer]
+    return prediction.accuracy is not None and AUTHORITY.get(prediction.observer, 0) < AUTHORITY[observer]
 
 
 def _row(source: str, name: str | None, scope: str | None, record: Record, total: int, right: float) -> Accuracy:
