@@ -16,7 +16,7 @@ class Registration(NamedTuple):
     replayed: bool = True
 
 
-SOURCES: tuple[Registration, ...] = ()
+SOURCES: tuple[Registration, ...] = (Registration("eidos.forecast.source", ("briefing", "stop", "end")),)
 
 
 @cache

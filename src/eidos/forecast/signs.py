@@ -10,8 +10,8 @@ from eidos.forecast.work import Work, call_of, exercises, failed
 _LINES_A_STEP = 100  # Harnesses cut long output at different lengths, all of them above this.
 _LINES_UNSEEN = 3  # The size assumed for a change that does not show its own, such as `sed -i`.
 _WONDERING = r"(?:#|//) [^\n#/]{0,120}?(?:[Ww]ait,|[Mm]aybe|[Aa]ctually|[Hh]mm|\?(?:\n|$))"
-_DOUBTS = ("unable to", "not able to", "could not", "couldn't", "still fail", "unfortunately", "workaround")
-_DOUBTS += ("should now", "should work", "should fix", "should be", "should resolve", "probably", "might ")
+_ADMISSIONS = ("unable to", "not able to", "could not", "couldn't", "still fail", "unfortunately", "workaround")
+_HEDGES = ("should now", "should work", "should fix", "should be", "should resolve", "probably", "might ")
 _LONGEST_TEXT = 4_000
 
 
@@ -73,7 +73,7 @@ def _second_thoughts(run: Run) -> int:
 
 def _doubtful(run: Run) -> bool:
     message = run.message[:_LONGEST_TEXT].lower().replace("’", "'")
-    return any(phrase in message for phrase in _DOUBTS)
+    return any(phrase in message for phrase in _ADMISSIONS + _HEDGES)
 
 
 SIGNS: Mapping[str, Sign] = {

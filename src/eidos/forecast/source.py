@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from eidos.core.events import Event
 from eidos.core.moments import Moment, Proposal
 from eidos.core.predictions import Observer, Outcome, Prediction
-from eidos.forecast.subjects import CORRECTED, FAILURE, SUCCESS, subject_of
+from eidos.forecast.subjects import FAILURE, SUCCESS, subject_of
 from eidos.scene import Scene
 
 

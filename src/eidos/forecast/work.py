@@ -9,8 +9,8 @@ from eidos.shell.runners.checks import Check, checks_of
 from eidos.shell.writes import Write, WriteTracker
 
 # Programs that look at files or move them about. Running one shows nothing about whether the work is right.
-_HANDLING = """apply_patch awk cat cd chmod cp cut diff du echo export false fd file find git grep head ln ls mkdir mv nl od
-    patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wc which xxd"""
+_HANDLING = """apply_patch awk cat cd chmod cp cut diff du echo export false fd file find git grep head ln ls mkdir
+    mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wc which xxd"""
 
 
 class Work(NamedTuple):
