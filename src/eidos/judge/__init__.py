@@ -1,0 +1,1 @@
+"""The judge: a response, held against the evidence of its session."""

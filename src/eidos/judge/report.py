@@ -1,0 +1,47 @@
+"""The figures behind "claimed done, but not shown"."""
+
+import json
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from eidos.store.log import Store
+from eidos.store.records import find_predictions
+
+
+class Example(NamedTuple):
+    """`id` is the prediction's, for `eidos why`."""
+
+    id: str
+    session: str
+    project: str
+    status: str
+    claim: str
+    evidence: str
+
+
+class Unshown(NamedTuple):
+    """Of the sessions that `claimed` success, those whose steps did not show a claim, counted by their worst one."""
+
+    claimed: int
+    unshown: int
+    by_status: dict[str, int]
+    examples: tuple[Example, ...]
+
+
+_WORST_FIRST = ("contradicted", "stale", "overstated", "unchecked")
+
+
+def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -> Unshown:
+    """`sessions` are ids. The examples are the worst, and of those the latest."""
+    with store.reading():
+        where = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop' AND +source IN ('agent', 'judge')"
+        found = find_predictions(store, where, json.dumps(list(sessions)), order="+id DESC")
+    findings = [one for one in found if one.source == "judge" and one.details.get("status") in _WORST_FIRST]
+    worst: dict[str | None, Example] = {}
+    for one in sorted(findings, key=lambda one: _WORST_FIRST.index(one.details["status"])):
+        said = one.evidence.get("claim", ""), one.evidence.get("evidence", "")
+        worst.setdefault(one.session, Example(one.id, one.session or "", one.scope, one.details["status"], *said))
+    claimed = {one.session for one in found if one.source == "agent"} | set(worst)
+    by_status = dict(Counter(one.status for one in worst.values()))
+    return Unshown(len(claimed), len(worst), by_status, tuple(worst.values())[:examples])
