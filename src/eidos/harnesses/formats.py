@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from eidos.harnesses import atif, messages
+from eidos.harnesses.claude import transcript as claude
+from eidos.harnesses.codex import transcript as codex
 from eidos.harnesses.fields import Row
+from eidos.harnesses.gemini import transcript as gemini
 from eidos.harnesses.threads import Origin, Thread
 
 
@@ -21,5 +24,8 @@ class Format(Protocol):
 # The first to recognise a row reads the file, so the most general comes last.
 FORMATS: tuple[Format, ...] = (
     atif,
+    claude,
+    codex,
+    gemini,
     messages,
 )

@@ -15,10 +15,8 @@ _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "shell_call")
 _OUTPUTS = tuple(f"{call}_output" for call in _CALLS)
 
 
-def items_of(messages: Iterable[object], at: float = UNDATED, *, complete: bool = True) -> list[Item]:
+def items_of(messages: Iterable[object], at: float = UNDATED) -> list[Item]:
     """The prompts, finished calls and answers in a message list. A message with no time of its own gets `at`.
-
-    Unless the list is `complete`, a last message by the agent is not taken for its answer.
 
     >>> [type(item).__name__ for item in items_of([{"role": "user", "content": "Hi"},
     ...                                            {"role": "assistant", "content": "Hello"}])]
@@ -27,7 +25,8 @@ def items_of(messages: Iterable[object], at: float = UNDATED, *, complete: bool 
     turns = Turns()
     for message in map(mapping, messages):
         _take(turns, message, time_of(message.get("timestamp") or message.get("created_at")) or at)
-    return turns.close(complete)
+    turns.stop()
+    return turns.items
 
 
 def is_message(row: Row) -> bool:
@@ -51,8 +50,7 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
         elif row.get("type") != "reasoning":
             origin.skip("it is neither a message nor a list of messages")
     if loose:
-        answered = loose[-1].get("role") == "assistant" and "type" not in loose[-1]
-        yield Thread(_session({}), items_of(loose, complete=origin.at_rest or answered))
+        yield Thread(_session({}), items_of(loose))
 
 
 def _listed(row: Row) -> list[Row]:

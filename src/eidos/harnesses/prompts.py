@@ -11,6 +11,8 @@ _OPENINGS = (
     "Caveat: The messages below were generated",
     "This session is being continued from a previous conversation",
     "[Request interrupted by user",
+    "[SYSTEM NOTIFICATION",
+    "Warning: apply_patch was requested via",
     "Stop hook feedback:",
     "# AGENTS.md instructions",
     "Another language model started to solve this problem",

@@ -5,6 +5,7 @@ in the middle of the output are the command's own.
 """
 
 import json
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from eidos.core.steps import Kind, Status
@@ -17,7 +18,36 @@ _HEADINGS = (
     *("Chunk ID:", "Wall time:", "Process running with session ID", "Original token count:", "Total output lines:"),
 )
 _TRAILERS = ("[Command finished with exit code", "[The command completed with exit code", "Exit Code:", "Exit code:")
-_TIMEOUTS = ("timed out after", "timed out and has been killed", "exceeded the timeout", "timed out: bash")
+_TIMEOUTS = ("timed out after", "timed out and has been killed", "timed out: bash")
+# How a harness opens a notice that stands in for a result.
+NOTICES: Mapping[str, Status] = {
+    "The user doesn't want to": "denied",
+    "Permission to use ": "denied",
+    "Permission for this ": "denied",
+    "Claude requested permissions": "denied",
+    "PreToolUse:": "denied",
+    "Command blocked by PreToolUse hook": "denied",
+    "Tool execution blocked": "denied",
+    "Tool execution denied": "denied",
+    "exec command rejected": "denied",
+    "patch rejected": "denied",
+    "[Operation Cancelled]": "denied",
+    "[Request interrupted by user": "interrupted",
+    "Interrupted by user": "interrupted",
+    "Cancelled: parallel tool call": "interrupted",
+    "Sibling tool call errored": "interrupted",
+    "aborted by user": "interrupted",
+    "Command was cancelled by user": "interrupted",
+    "Command was automatically cancelled because it exceeded the timeout": "timeout",
+    "apply_patch verification failed": "error",
+    "exec_command failed": "error",
+    "execution error:": "error",
+    "failed in sandbox": "error",
+    "failed to parse function arguments": "error",
+    "unsupported call:": "error",
+}
+_NOTICE_OPENINGS = tuple(NOTICES)
+_REFUSALS = ("requires approval", "require approval", "needs approval", "was blocked", "operation blocked by hook")
 _KILLED = (None, 124, 137, 143)
 
 
@@ -30,11 +60,15 @@ class Result(NamedTuple):
 
 def read_result(result: object, kind: Kind, exit_code: int | None = None, error: bool | None = None) -> Result:
     """`exit_code` and `error` are what the harness reported beside the result, where it did."""
+    if isinstance(result, str) and result.startswith("<untrusted_context"):
+        result = result.partition(">\n")[2].rpartition("\n</untrusted_context>")[0] or result
     if isinstance(result, str) and (exit_code is not None or kind in ("read", "other")):
         output, found, duration = result, None, None
     else:
         output, found, _, duration = _unwrapped(result) if kind in ("shell", "edit") else Result(_as_text(result))
     code = found if exit_code is None else exit_code
+    if code is None and (status := _notice(output, error)):
+        return Result(output, None, status)
     if kind != "shell":
         failed = bool(code or error or (error is None and code is None and _reports_error(output)))
         return Result(output, None, "error" if failed else "ok", duration)
@@ -62,6 +96,8 @@ def _unwrapped(result: object) -> Result:
         return _from_fields(embedded(output)) or Result(output)
     if output.startswith(_HEADINGS):
         return _from_heading(output)
+    if output.startswith(("Output: ", "Command: ")) and "\nProcess Group PGID: " in output[-_EDGE:]:
+        return _from_labels(output)
     if "<returncode>" in output[:_EDGE]:
         return _from_tags(output)
     return _from_trailer(output)
@@ -94,6 +130,18 @@ def _from_heading(output: str) -> Result:
     return Result(output if code is None and duration is None else rest, code, duration=duration)
 
 
+def _from_labels(output: str) -> Result:
+    """Gemini CLI's "Output: ...", then lines of which "Exit Code: 1" may be one. With no sign of trouble, it is 0."""
+    body, labels = output.rpartition("\nProcess Group PGID: ")[0], {}
+    for label in ("Background PIDs", "Signal", "Exit Code"):
+        rest, _, line = body.rpartition("\n")
+        if line.startswith(f"{label}: "):
+            body, labels[label] = rest, line.partition(": ")[2]
+    body = ("\n" + body).partition("\nOutput: ")[2] or body
+    body = body.removesuffix("\nError: (none)").removesuffix("(empty)")
+    return Result(body, whole_number(labels.get("Exit Code", None if "Signal" in labels else 0)))
+
+
 def _from_tags(output: str) -> Result:
     """<returncode>1</returncode><output>...</output>"""
     before, _, rest = output.partition("<returncode>")
@@ -108,7 +156,7 @@ def _from_trailer(output: str) -> Result:
         for line in reversed(tail.rstrip().split("\n")):
             if line.startswith(_TRAILERS):
                 return Result(output, whole_number(line.rstrip(".] \r").split()[-1]))
-            if not line.startswith(("[", "Signal:", "Background PIDs:", "Process Group PGID:")):
+            if not line.startswith(("[", "Signal:", "Background PIDs:")):
                 break
     return Result(output)
 
@@ -122,6 +170,15 @@ def _as_text(result: object) -> str:
         return json.dumps(pruned(result), ensure_ascii=False, default=str)
     except (TypeError, ValueError):  # A caller's own objects may have keys that JSON has not.
         return str(result)
+
+
+def _notice(output: str, error: bool | None) -> Status | None:
+    """What the harness says in place of a result. A call that is known to have gone well only printed such words."""
+    start = output[:_EDGE].removeprefix("<tool_use_error>").removeprefix("Error: ")
+    if start.startswith(_NOTICE_OPENINGS):
+        status = next(status for opening, status in NOTICES.items() if start.startswith(opening))
+        return status if error is not False or status in ("timeout", "interrupted") else None
+    return "denied" if error and any(phrase in start.partition("\n")[0] for phrase in _REFUSALS) else None
 
 
 def _reports_error(output: str) -> bool:

@@ -28,9 +28,9 @@ class Problem(NamedTuple):
 class Transcript:
     """Iterates over a file's threads. Afterwards, `recognised` and `problems` say how that went."""
 
-    def __init__(self, path: str, at_rest: bool) -> None:
+    def __init__(self, path: str, over_before: float) -> None:
         self._rows = Rows(path)
-        self._origin = Origin(path, at_rest, self._rows.skip)
+        self._origin = Origin(path, over_before, self._rows.skip)
         self.recognised = False
 
     def __iter__(self) -> Iterator[Thread]:

@@ -1,5 +1,6 @@
 """Reading files onto the timeline, and counting what they hold. A file that has not changed is not read again."""
 
+import math
 import os
 from collections.abc import Mapping
 from functools import cache
@@ -104,7 +105,10 @@ class Intake:
         return {id: known for _, id, _ in packed["sessions"] if (known := self._selection.outcome(id)) is not None}
 
     def _read(self, file: Candidate, at_rest: bool, modified: float) -> Holdings:
-        held, transcript = Holdings(), Transcript(file.path, at_rest)
+        held, transcript = (
+            Holdings(),
+            Transcript(file.path, math.inf if at_rest else self._store.clock() - AT_REST_AFTER),
+        )
         for session, items in transcript:
             session = session._replace(project=self._project(session, file))
             times = [item.at for item in items if item.at]
@@ -112,7 +116,7 @@ class Intake:
                 items = [_bounded(item) if isinstance(item, Step) else item for item in items]
                 thread = Thread(session, in_order(items, times[0] if times else self._slot(session)))
                 held.count(thread)
-                self._timeline.add(thread)
+                self._timeline.add(thread, self._first_met(session))
         held.transcripts = transcript.recognised
         if transcript.recognised:
             held.problems = transcript.problems
@@ -130,6 +134,14 @@ class Intake:
 
     def _is_wanted(self, project: str) -> bool:
         return not self._wanted or self._wanted.lower() in (project.lower(), project_name(project).lower())
+
+    def _first_met(self, session: Session) -> float:
+        with self._store.reading():
+            where = "id = ? AND harness = ?"
+            row = self._store.db.execute(
+                f"SELECT started_at FROM sessions WHERE {where}", (session.id, session.harness)
+            )
+            return float((row.fetchone() or [math.inf])[0])
 
     def _slot(self, session: Session) -> float:
         """Undated sessions follow one another in the order in which this store first met them."""

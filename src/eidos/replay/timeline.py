@@ -21,9 +21,11 @@ TICK = 0.001
 
 
 class _Part(NamedTuple):
-    """What one file holds of a thread."""
+    """What one file holds of a thread. A fork starts with its original, which must go first to own what they share."""
 
     start: float
+    first_met: float
+    end: float
     offset: int
     size: int
 
@@ -48,9 +50,10 @@ class Timeline:
     def close(self) -> None:
         self._shelf.close()
 
-    def add(self, thread: Thread) -> None:
+    def add(self, thread: Thread, first_met: float) -> None:
+        """`first_met` is when the store has this session as starting, or infinity."""
         session, packed = thread.session, pickle.dumps(thread, pickle.HIGHEST_PROTOCOL)
-        part = _Part(thread.items[0].at, self._shelf.tell(), len(packed))
+        part = _Part(thread.items[0].at, first_met, thread.items[-1].at, self._shelf.tell(), len(packed))
         try:
             self._shelf.write(packed)
         except OSError as error:
