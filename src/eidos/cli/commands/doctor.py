@@ -1,0 +1,50 @@
+import os
+
+import click
+
+from eidos.cli.installing import project_folder
+from eidos.cli.output import json_option, print_json, say, time_text
+from eidos.core.text import counted
+from eidos.core.times import iso
+from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.settings import settings_of
+from eidos.inputs.home import find_home
+from eidos.install.doctor import Finding, check_state
+from eidos.install.probe import check_harness, last_fired
+from eidos.install.setup import detected
+
+
+@click.command("doctor")
+@click.option("--strict", is_flag=True, help="Exit with 1 if there is a problem.")
+@json_option
+def command(strict: bool, as_json: bool) -> None:
+    """Check the store, the config and the hooks, and show the hooks' last errors.
+
+    \b
+    Example:
+      eidos doctor
+    """
+    home, present = find_home(), detected()
+    findings = list(check_state(home, os.getcwd()))
+    for name in HARNESSES:
+        findings += check_harness(home, settings_of(name), project_folder(), name in present)
+    problems = sum(finding.status == "problem" for finding in findings)
+    if as_json:
+        fired = {name: {event: at and iso(at) for event, at in last_fired(home, name).items()} for name in HARNESSES}
+        rows = [{**finding._asdict(), "at": finding.at and iso(finding.at)} for finding in findings]
+        print_json({"ok": not problems, "findings": rows, "fired": fired})
+    else:
+        _print(findings, problems)
+    if strict and problems:
+        click.get_current_context().exit(1)
+
+
+def _print(findings: list[Finding], problems: int) -> None:
+    """Plain lines, since a table would break the paths and commands that a user copies."""
+    warnings = sum(finding.status == "warning" for finding in findings)
+    say(f"{counted(problems, 'problem')}, {counted(warnings, 'warning')}." if problems or warnings else "All is well.")
+    for finding in findings:
+        when = f" (last at {time_text(finding.at)})" if finding.at else ""
+        say(f"{finding.status:8} {finding.check}: {finding.detail}{when}")
+        if finding.hint:
+            say(f"{'':8} {finding.hint}")

@@ -1,0 +1,99 @@
+"""Whether Eidos works on this machine, and if not, why."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from eidos.core.errors import EidosError, StoreCorrupt, StoreError
+from eidos.core.text import counted, redact
+from eidos.core.times import DAY
+from eidos.exposure import advice_settings
+from eidos.inputs.config import load_config
+from eidos.inputs.home import Home
+from eidos.live.faults import recent_faults
+from eidos.live.process import disabled
+from eidos.live.spool import take_in, waiting
+from eidos.store.log import Store
+
+Status = Literal["ok", "warning", "problem"]
+
+FAULTS_KEPT_FOR = 7 * DAY
+_MOST_FAULTS = 10
+_LOCK_WAIT = 2.0
+
+
+class Finding(NamedTuple):
+    """`at` is when it last happened, where it is about something that happened."""
+
+    check: str
+    status: Status
+    detail: str
+    hint: str = ""
+    at: float | None = None
+
+
+def problem(check: str, error: EidosError) -> Finding:
+    return Finding(check, "problem", redact(str(error)), error.hint)
+
+
+def check_state(home: Home, folder: str) -> Iterator[Finding]:
+    """Everything but the harnesses."""
+    if disabled():
+        yield Finding("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
+    yield check_store(home)
+    if count := len(waiting(home)):
+        yield Finding("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
+    yield check_config(home, folder)
+    for fault in recent_faults(home, time.time() - FAULTS_KEPT_FOR)[:_MOST_FAULTS]:
+        yield Finding(f"{fault.harness} error".strip(), "warning", fault.cause, fault.hint, fault.at)
+
+
+def check_store(home: Home) -> Finding:
+    """Do as a hook does, and read every page besides."""
+    try:
+        _check_permissions(home)
+        store = Store(home.store, _LOCK_WAIT)
+        try:
+            with store.reading():
+                _check_pages(store)
+            with store.writing():
+                store.set_local("checked_at", store.clock())
+            take_in(home, store)
+            with store.reading():
+                (events,) = store.db.execute("SELECT count(*) FROM events").fetchone()
+        finally:
+            store.close()
+    except EidosError as error:
+        return problem("store", error)
+    except sqlite3.Error as error:
+        return problem("store", _corrupt(home.store, str(error)))
+    return Finding("store", "ok", f"{counted(events, 'event')} in {home.store}")
+
+
+def check_config(home: Home, folder: str) -> Finding:
+    try:
+        config = load_config(home, folder)
+        advice_settings(config)
+    except EidosError as error:
+        return problem("config", error)
+    files = [file for file in (config.user_file, config.project_file) if os.path.exists(file)]
+    return Finding("config", "ok", " and ".join(files) or f"defaults, since there is no {home.config}")
+
+
+def _check_permissions(home: Home) -> None:
+    """By the mode bits, since an administrator's own write would succeed where a user's hook fails."""
+    for path in (home.folder, home.store):
+        if os.path.exists(path) and not os.stat(path).st_mode & 0o200:
+            raise StoreError(f"{path} is read-only", "Check its permissions.")
+
+
+def _check_pages(store: Store) -> None:
+    (verdict,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise _corrupt(store.path, " ".join(verdict.split()))
+
+
+def _corrupt(path: str, cause: str) -> StoreCorrupt:
+    return StoreCorrupt(f"the store {path} is corrupt: {cause}", "Run: eidos doctor --repair")
