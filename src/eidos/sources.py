@@ -16,7 +16,11 @@ class Registration(NamedTuple):
     replayed: bool = True
 
 
-SOURCES: tuple[Registration, ...] = (Registration("eidos.forecast.source", ("briefing", "stop", "end")),)
+SOURCES: tuple[Registration, ...] = (
+    Registration("eidos.lessons.source", ("briefing", "before", "after")),
+    Registration("eidos.lessons.briefing", ("briefing",), replayed=False),
+    Registration("eidos.forecast.source", ("briefing", "stop", "end")),
+)
 
 
 @cache

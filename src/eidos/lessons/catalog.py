@@ -7,13 +7,12 @@ from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import excerpt
 from eidos.lessons import shelf
-from eidos.lessons.lesson import ADVISED, SOURCE, Lesson, fails_subject, fix_subject
+from eidos.lessons.lesson import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
 from eidos.lessons.standing import standing_of
 from eidos.store.log import Store
 from eidos.store.records import FOREVER, subject_record
 
 SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
-WARNED_AT = 0.5
 _SHORTEST_ID = 4
 
 

@@ -8,9 +8,10 @@ from eidos.core.events import Event, key_of
 from eidos.core.predictions import Subject
 
 SOURCE = "learning"
+WARNED_AT = 0.5
 
 State = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
-Kind = Literal["missing", "known", "learned", "added", "proposed"]
+Kind = Literal["missing", "known", "settled", "learned", "added", "proposed"]
 ADVISED: tuple[State, ...] = ("yours", "proven", "unproven")
 
 
@@ -34,7 +35,8 @@ class Fix(NamedTuple):
 class Definition(NamedTuple):
     """What is known of a lesson at one time.
 
-    kind       "missing" and "known" come from the table of known faults, and "learned" from any other error.
+    kind       "missing" and "known" come from the table of known faults, as does "settled", whose trigger and fix need
+               no learning. "learned" is any other error.
                "added" is the user's own, and "proposed" awaits the user's approval.
     intent     What the failing call was doing, such as "git push". `purpose` is "tests", "build", "lint" or "types".
     signature  The error, without what varies.
@@ -100,7 +102,8 @@ def fix_subject(id: str, scope: str) -> Subject:
 
 
 def family_of(intent: str) -> str:
-    return key_of("family", intent)[:12]
+    """What lessons of one intent share. Those that a person stated have none."""
+    return intent and key_of("family", intent)[:12]
 
 
 def fix_text(fix: Fix) -> dict[str, Any]:
@@ -117,6 +120,7 @@ def fix_from(text: Mapping[str, Any]) -> Fix:
 def definition_event(cause: str, lesson: Definition, at: float) -> Event:
     data = {"kind": lesson.kind, "purpose": lesson.purpose, "family": family_of(lesson.intent)}
     text = {"title": lesson.title, "intent": lesson.intent, "signature": lesson.signature, "cue": lesson.cue}
+    text |= {"found by": lesson.cue if lesson.trigger else ""}
     text |= {"trigger": "\n".join(lesson.trigger), "unless": "\n".join(lesson.unless)}
     text = {name: value for name, value in text.items() if value} | fix_text(lesson.hint)
     return Event(key_of(cause, lesson.id, "defined"), "lesson.defined", at, lesson.scope, data, text, lesson.id)

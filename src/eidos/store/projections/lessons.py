@@ -64,7 +64,7 @@ def _add_version(store: Store, event: Event, text: str) -> None:
     row = (event.about, event.occurred_at, event.key, event.scope, event.data.get("family", ""), to_json(event.data))
     store.db.execute("INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text, event.origin))
     store.cache.pop(("lesson", event.about), None)
-    if cue := (event.text or {}).get("cue"):
+    if cue := (event.text or {}).get("found by"):
         store.db.execute(
             "INSERT INTO lesson_cues VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
             (event.scope, cue, event.about, event.occurred_at),

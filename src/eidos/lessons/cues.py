@@ -1,0 +1,68 @@
+"""The cheap tests that every call goes through, before anything is parsed or imported."""
+
+from eidos.core.events import EVERYWHERE
+from eidos.core.steps import Session, Step
+from eidos.store.log import Store
+
+CUES = "lesson cues"
+BASH_CUE = "<bash>"
+LONGEST_READ = 16_000
+_BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
+_SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or chr(byte) in "_-" else 32 for byte in range(256))
+# A fault that hides behind exit code 0 shows one of these.
+_TROUBLE = ("not found", "No module", "No such", "rror: ", "ERR", "fatal: ", "Bad sub", " option", "E: ", "npm error")
+_CHECK_ENDINGS = ("test", "tests.py", "tests.sh", "test.sh", "build", "lint", "check", "jest", "mocha", "spec", "tsc")
+
+
+def scopes_of(session: Session) -> tuple[str, str, str]:
+    """The project, the agent, and everywhere."""
+    return session.project, f"agent:{session.agent or session.harness}", EVERYWHERE
+
+
+def cue_of(name: str) -> str:
+    """The longest word in a name, which any call that holds the name holds too."""
+    return max(_words(name), key=len, default="")
+
+
+def cues_in(step: Step) -> set[str]:
+    if step.kind != "shell":
+        return {cue_of(step.tool)}
+    command = step.command
+    words = set(_words(command if len(command) <= LONGEST_READ else f"{command[:8_000]} {command[-8_000:]}"))
+    if "python3" in words:
+        words.add("python")
+    if ("(" in command or "$" in command or "<<<" in command or "pipef" in command) and any(
+        sign in command for sign in _BASH_SIGNS
+    ):
+        words.add(BASH_CUE)
+    return words
+
+
+def known_cues(store: Store, scope: str) -> set[str]:
+    """Every word that may trigger one of a scope's lessons."""
+    if (cues := store.cache.get((CUES, scope))) is None:
+        (joined,) = store.db.execute(
+            "SELECT group_concat(cue, ' ') FROM lesson_cues WHERE scope = ?", [scope]
+        ).fetchone()
+        cues = store.cache[CUES, scope] = set((joined or "").split())
+    return cues
+
+
+def may_have_failed(step: Step) -> bool:
+    """A pipe or a later command can hide a failure, and some harnesses report no exit code."""
+    if step.status in ("error", "timeout"):
+        return True
+    if step.kind != "shell" or step.status in ("denied", "interrupted"):
+        return False
+    if step.status == "ok" and not ("|" in step.command or ";" in step.command or "\n" in step.command):
+        return False
+    output = step.output if len(step.output) <= LONGEST_READ else step.output[:8_000] + step.output[-8_000:]
+    return any(map(output.__contains__, _TROUBLE))
+
+
+def may_be_a_check(command: str) -> bool:
+    return len(command) < 500 and any(word.endswith(_CHECK_ENDINGS) for word in command.split())
+
+
+def _words(text: str) -> list[str]:
+    return text.encode("utf-8", "replace").translate(_SEPARATORS).decode().split()

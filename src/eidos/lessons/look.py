@@ -1,0 +1,81 @@
+"""One look at a moment's step, shared by the stages of the loop so that each thing is worked out once."""
+
+from functools import cached_property
+from typing import Any
+
+from eidos.core.moments import Moment
+from eidos.core.steps import Step
+from eidos.lessons import shelf
+from eidos.lessons.actions import Action
+from eidos.lessons.cues import may_have_failed
+from eidos.lessons.faults import Fault, faults_of
+from eidos.lessons.lesson import Definition
+from eidos.lessons.past import Past
+from eidos.lessons.shell_actions import actions_of
+from eidos.lessons.source import OWNER
+from eidos.scene import Scene
+from eidos.store.log import Store
+
+MOST_NOTED = 24
+
+
+class Look:
+    def __init__(self, scene: Scene, moment: Moment, step: Step) -> None:
+        self.scene, self.moment, self.step = scene, moment, step
+        self.store, self.now, self.notes = scene.store, moment.at, scene.notes(OWNER)
+        self.past = Past(lambda: scene.history, step)
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        return actions_of(self.step, self.past)
+
+    @cached_property
+    def faults(self) -> dict[str, Fault]:
+        """By the id of the lesson that each belongs to."""
+        found = faults_of(self.step, self.scene.session, self.actions) if may_have_failed(self.step) else []
+        merged = (fault._replace(lesson=merged_lesson(self.store, fault.lesson, self.now)) for fault in found)
+        return {fault.lesson.id: fault for fault in merged}
+
+    def noted(self, name: str) -> dict[str, Any]:
+        """A section of the session's notes, to read."""
+        section: dict[str, Any] = self.notes.get(name, {})
+        return section
+
+    def note(self, name: str, key: str, value: object) -> None:
+        note(self.notes, name, key, value)
+
+    def drop(self, name: str, key: str) -> None:
+        self.noted(name).pop(key, None)
+        if not self.noted(name):
+            self.notes.pop(name, None)
+
+
+def look_at(scene: Scene, moment: Moment) -> Look:
+    look: Look | None = scene.store.cache.get("lesson look")
+    if look is None or look.moment is not moment:
+        assert moment.step is not None
+        look = scene.store.cache["lesson look"] = Look(scene, moment, moment.step)
+    return look
+
+
+def note(notes: dict[str, Any], name: str, key: str, value: object) -> None:
+    """Every hook loads the notes, so each section keeps only so many entries."""
+    section = notes.setdefault(name, {})
+    if key not in section and len(section) >= MOST_NOTED:
+        del section[next(iter(section))]
+    section[key] = value
+
+
+def merged_lesson(store: Store, lesson: Definition, at: float) -> Definition:
+    """A new error that differs in one word from a known one of the same intent is a duplicate of it.
+
+    That does not hold where the call itself named the word, as with two tables that do not exist.
+    """
+    words = lesson.signature.split()
+    if lesson.kind != "learned" or lesson.trigger or len(words) < 8 or shelf.version_of(store, lesson.id, at):
+        return lesson
+    for other in shelf.relatives(store, lesson.scope, lesson.intent, at):
+        theirs = other.signature.split()
+        if other.kind == "learned" and len(theirs) == len(words) and sum(map(str.__ne__, words, theirs)) == 1:
+            return lesson._replace(id=other.id)
+    return lesson

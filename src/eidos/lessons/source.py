@@ -1,0 +1,66 @@
+"""Lessons as a source. Every tool call comes through here, so this only decides whether there is anything to do."""
+
+from collections.abc import Iterable
+
+from eidos.core.events import Event
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.predictions import Outcome
+from eidos.core.steps import Step
+from eidos.lessons import cues
+from eidos.scene import Scene
+
+OWNER = "lessons"
+
+
+def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    if moment.name != "after" or moment.step is None:
+        return ()
+    notes = scene.notes(OWNER)
+    if moment.call not in notes.get("expected", ()) and not _awaited(notes.get("watched"), moment.step):
+        return ()
+    from eidos.lessons import scoring
+
+    return scoring.outcomes(scene, moment)
+
+
+def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
+    if moment.name == "briefing" and moment.text:
+        from eidos.lessons import proposing
+
+        return proposing.events(scene, moment)
+    if moment.name != "after" or (step := moment.step) is None:
+        return ()
+    notes = scene.notes(OWNER)
+    awaited = "verdicts" in notes or _awaited(notes.get("open"), step)
+    if not (awaited or cues.may_have_failed(step) or cues.may_be_a_check(step.command)):
+        return ()
+    from eidos.lessons import learning
+
+    return learning.events(scene, moment)
+
+
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    if (step := moment.step) is None:
+        return ()
+    if moment.name == "after":
+        if "met now" not in scene.notes(OWNER):
+            return ()
+        from eidos.lessons import advising
+
+        return advising.after_failure(scene, moment)
+    known = [
+        (scope, known) for scope in cues.scopes_of(scene.session) if (known := cues.known_cues(scene.store, scope))
+    ]
+    words = cues.cues_in(step) if known else set()
+    if not (hits := [(scope, cue) for scope, among in known for cue in sorted(words & among)]):
+        return ()
+    from eidos.lessons import warning
+
+    return warning.before_call(scene, moment, hits)
+
+
+def _awaited(waiting: dict[str, dict[str, list[str]]] | None, step: Step) -> bool:
+    if not waiting:
+        return False
+    text = step.command or step.tool
+    return any(cue in text for entry in waiting.values() for cue in entry["cues"])

@@ -1,0 +1,51 @@
+"""Learning what in a call brings a fault on.
+
+The trigger is the most specific set of traits that the failing calls share (Mitchell's Find-S, with room for a stray
+call). It is narrowed to what the error or the fix points at, where they do.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from eidos.lessons.actions import Action
+from eidos.lessons.lesson import Definition, Fix
+
+SIGHTINGS = 10
+_SHARED_BY = 0.8
+
+
+def triggered(lesson: Definition, actions: Sequence[Action]) -> Action | None:
+    """The first action that the lesson says will fail."""
+    if not lesson.trigger:
+        return None
+    for action in actions:
+        if action.has_all(lesson.trigger) and not (lesson.unless and action.has_all(lesson.unless)):
+            return action
+    return None
+
+
+def generalised(lesson: Definition, blamed: Sequence[str]) -> Definition:
+    """With one more sighting whose error names its cause. Only what every sighting blamed stays."""
+    shared = tuple(trait for trait in lesson.trigger if trait in blamed)
+    return lesson._replace(trigger=shared or tuple(blamed))
+
+
+def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], fix: Fix) -> Definition:
+    """From recent sightings, each a session and the failing action's traits, and the best fix."""
+    by_session = dict(reversed(sightings))
+    counts = Counter(trait for traits in by_session.values() for trait in traits)
+    shared = sorted(trait for trait, count in counts.items() if count >= _SHARED_BY * len(by_session))
+    intent = [trait for trait in shared if trait.startswith("does ")]
+    if not intent:
+        return lesson._replace(trigger=())
+    if len(by_session) > 1:
+        return lesson._replace(trigger=(*intent, *(trait for trait in shared if trait not in intent)))
+    if not fix.signs or fix.first or intent[0].endswith(" script"):
+        return lesson._replace(trigger=())
+    return lesson._replace(trigger=(*intent, *(sign[3:] for sign in fix.signs if sign.startswith("no "))))
+
+
+def exempting(lesson: Definition, fix: Fix) -> Definition:
+    """A call that already follows the fix is not expected to fail."""
+    within_the_call = not fix.first or fix.signs[0].startswith("calls ") if fix.signs else False
+    return lesson._replace(unless=fix.signs if within_the_call and lesson.kind != "settled" else ())
