@@ -47,9 +47,9 @@ def predict(
     store: Store, text: str, subject: Subject, confidence: float | None, correlation_id: str | None, days: float | None
 ) -> Prediction:
     """Record a prediction. With no stated confidence, the subject's own is used."""
-    _check_text("the prediction", text, LONGEST_TEXT)
-    subject = Subject(_check_text("source", subject.source).lower(), _check_text("name", subject.name), subject.scope)
-    correlation_id = None if correlation_id is None else _check_text("the correlation id", correlation_id)
+    check_text("the prediction", text, LONGEST_TEXT)
+    subject = Subject(check_text("source", subject.source).lower(), check_text("name", subject.name), subject.scope)
+    correlation_id = None if correlation_id is None else check_text("the correlation id", correlation_id)
     lifetime = LIFETIME if days is None else check_number("the days until expiry", days, 0, 36_500) * DAY
     with store.writing():
         stated = confidence is not None
@@ -65,7 +65,7 @@ def observe(store: Store, id: str, happened: float, note: str = "", observer: Ob
     """Settle one prediction by its id, which also corrects it, or a correlation id's open ones. Returns them."""
     accuracy = check_number("happened", happened)
     if note:
-        _check_text("the note", note, LONGEST_TEXT)
+        check_text("the note", note, LONGEST_TEXT)
     with store.writing():
         now, cause = store.clock(), fresh_key()
         named = find_by_id(store, id)
@@ -84,7 +84,7 @@ def observe(store: Store, id: str, happened: float, note: str = "", observer: Ob
 
 def find_by_id(store: Store, id: str) -> list[Prediction]:
     """The prediction with this id, or those with this correlation id."""
-    id = redact(_check_text("the id", id))
+    id = redact(check_text("the id", id))
     return find_predictions(store, "id = ?", id.upper()) or find_predictions(store, "correlation_id = ?", id)
 
 
@@ -122,7 +122,7 @@ def check_number(name: str, value: object, low: float = 0, high: float = 1) -> f
     return float(value)
 
 
-def _check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
+def check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
     if not isinstance(text, str) or not text.strip():
         raise BadInput(f"{name} must be some text, not {text!r}")
     if len(text) > limit:
