@@ -5,6 +5,7 @@ if TYPE_CHECKING:
     from eidos.api import Eidos
     from eidos.core.errors import BadInput, EidosError
     from eidos.core.predictions import Prediction
+    from eidos.memory.agent import Memory
     from eidos.track import Accuracy
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "BadInput",
     "Eidos",
     "EidosError",
+    "Memory",
     "Prediction",
 ]
 
@@ -20,6 +22,7 @@ _MODULES = {
     "BadInput": "eidos.core.errors",
     "Eidos": "eidos.api",
     "EidosError": "eidos.core.errors",
+    "Memory": "eidos.memory.agent",
     "Prediction": "eidos.core.predictions",
 }
 

@@ -8,6 +8,9 @@ from eidos import track
 from eidos.core.predictions import Prediction, Subject
 from eidos.inputs.config import Config, load_config
 from eidos.inputs.home import find_home
+from eidos.memory.agent import Memory
+from eidos.memory.owner import owner_of
+from eidos.memory.settings import memory_settings
 from eidos.store.database import IN_MEMORY
 from eidos.store.exchange import export_documents
 from eidos.store.log import Store
@@ -68,6 +71,11 @@ class Eidos:
     def accuracy(self, source: str | None = None) -> list[track.Accuracy]:
         """The record of each source, followed by those of its subjects."""
         return track.accuracy(self._store, source)
+
+    def memory(self, agent: str, *, domain: str | None = None, project: str | None = None) -> Memory:
+        """One agent's memory. A `domain` shares its notes and learns weights of its own. With a `project`, only that
+        project's lessons are recalled beside the notes."""
+        return Memory(owner_of(self._store, agent, domain, project), memory_settings(self._config()))
 
     def export(self) -> Iterator[dict[str, Any]]:
         """The whole event log, as JSON data."""

@@ -19,8 +19,11 @@ MODULES = {
     "alias": "predictions",
     "entry": "entries",
     "lesson": "lessons",
+    "feedback": "memory_feedback",
+    "memory": "memory",
     "outcome": "predictions",
     "prediction": "predictions",
+    "reflection": "memory_reflections",
     "session": "sessions",
 }
 

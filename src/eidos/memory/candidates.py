@@ -1,0 +1,91 @@
+"""The few hundred memories that are worth ranking for a query."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from eidos.memory.lessons import LESSON
+from eidos.memory.owner import Owner
+from eidos.memory.query import Query, hashed
+from eidos.store import search
+from eidos.store.log import to_json
+from eidos.store.projections.memory import Stored, find_memories, memories_named
+
+_MATCHES = 100
+_SEEDS = 30  # The best matches also bring their neighbours.
+_REACH = 2
+_PAUSE = 6 * 3600  # Notes that lie further apart are no context for each other, even in one thread.
+_LATEST_QUERIES, _SIMILAR_QUERIES = 100, 10
+_EARLIER = f"""scope = ? AND thread = ? AND (created_at, position, id) < (?, ?, ?) AND created_at >= ?
+    ORDER BY created_at DESC, position DESC, id DESC LIMIT {_REACH}"""
+_LATER = f"""scope = ? AND thread = ? AND (created_at, position, id) > (?, ?, ?) AND created_at <= ?
+    ORDER BY created_at, position, id LIMIT {_REACH}"""
+
+
+class Candidates(NamedTuple):
+    """`before` and `after` link ids within threads. `served` and `failed` say how like this one the most similar
+    query was that a memory was rated positive or negative for. `meaning` comes from embeddings."""
+
+    memories: dict[str, Stored]
+    before: dict[str, str]
+    after: dict[str, str]
+    served: dict[str, float]
+    failed: dict[str, float]
+    meaning: Mapping[str, float]
+
+
+def gather(
+    owner: Owner, query: Query, now: float, limit: int, lessons: Sequence[Stored], alike: Sequence[str] = ()
+) -> Candidates:
+    """`alike` are the ids that are closest in meaning, best first."""
+    store, scope = owner.store, owner.scope
+    matches = search.best_matches(store, scope, [*query.weights, *query.variants, *query.date_terms], _MATCHES + limit)
+    served, failed = _past_ratings(owner, query)
+    memories = {one.id: one for one in memories_named(store, scope, [*matches, *alike, *served])}
+    before: dict[str, str] = {}
+    for id in dict.fromkeys([*matches[:_SEEDS], *alike[: _SEEDS // 3]]):
+        run = _run_around(owner, memories[id])
+        memories |= {one.id: one for one in run}
+        before |= {later.id: earlier.id for earlier, later in pairwise(run)}
+    memories |= {one.id: one for one in lessons if one.id in served or query.weights.keys() & one.terms.split()}
+    findable = {id: one for id, one in memories.items() if one.state == LESSON or one.findable(now)}
+    return Candidates(findable, before, {earlier: later for later, earlier in before.items()}, served, failed, {})
+
+
+def _run_around(owner: Owner, memory: Stored) -> list[Stored]:
+    if memory.thread is None:
+        return []
+    place = memory.scope, memory.thread, memory.created_at, memory.position, memory.id
+    earlier = find_memories(owner.store, _EARLIER, *place, memory.created_at - _PAUSE)
+    return [*reversed(earlier), memory, *find_memories(owner.store, _LATER, *place, memory.created_at + _PAUSE)]
+
+
+def _past_ratings(owner: Owner, query: Query) -> tuple[dict[str, float], dict[str, float]]:
+    similar = _similar_recalls(owner, query)
+    served: dict[str, float] = {}
+    failed: dict[str, float] = {}
+    for recall, memory, rating in owner.store.db.execute(
+        """SELECT recall, memory, rating FROM memory_feedback
+        WHERE recall IN (SELECT value FROM json_each(?)) AND +scope = ? AND rating != 0""",
+        (to_json(list(similar)), owner.scope),
+    ):
+        found = served if rating > 0 else failed
+        found[memory] = max(found.get(memory, 0), similar[recall])
+    return served, failed
+
+
+def _similar_recalls(owner: Owner, query: Query) -> dict[str, float]:
+    """Likeness is the share of this query's weight that the other has, times the share of its terms that this has."""
+    unknown = max(query.weights.values(), default=1.0)
+    weights = {term: query.weights.get(term, unknown) for term in query.terms}
+    shared: dict[str, tuple[float, float]] = {}
+    for term, weight in weights.items():
+        for recall, terms in owner.store.db.execute(
+            f"SELECT recall, terms FROM memory_queries WHERE term = ? ORDER BY recall DESC LIMIT {_LATEST_QUERIES}",
+            [hashed(owner.scope, term)],
+        ):
+            ours, theirs = shared.get(recall, (0, 0))
+            shared[recall] = ours + weight, theirs + 1 / terms
+    whole = sum(weights.values())
+    likeness = sorted(((ours / whole * theirs, recall) for recall, (ours, theirs) in shared.items()), reverse=True)
+    return {recall: min(value, 1) for value, recall in likeness[:_SIMILAR_QUERIES]}

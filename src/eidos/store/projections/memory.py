@@ -1,0 +1,160 @@
+"""Memories as they stand now. Each is folded anew from its changes, so their order of arrival cannot matter."""
+
+import json
+import time
+from typing import Any, NamedTuple
+
+from eidos.core.events import Event, key_of
+from eidos.store import search
+from eidos.store.log import Store, to_json
+
+TABLES = {
+    "memories": (
+        """CREATE TABLE memories (
+            id TEXT PRIMARY KEY, scope TEXT NOT NULL, text TEXT NOT NULL, thread TEXT, created_at REAL NOT NULL,
+            position INTEGER NOT NULL, written_at REAL NOT NULL, expires_at REAL, state TEXT NOT NULL,
+            revisions INTEGER NOT NULL, fingerprint TEXT NOT NULL, terms TEXT NOT NULL, entities TEXT NOT NULL)""",
+        "CREATE INDEX memories_by_age ON memories (scope, written_at)",
+        "CREATE INDEX memories_by_fingerprint ON memories (fingerprint)",
+        "CREATE INDEX memories_by_thread ON memories (scope, thread, created_at, position, id) WHERE thread NOT NULL",
+    ),
+    "memory_changes": (
+        """CREATE TABLE memory_changes (
+            id TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, change TEXT NOT NULL, scope TEXT NOT NULL,
+            facts TEXT NOT NULL, PRIMARY KEY (id, at, key)) WITHOUT ROWID""",
+    ),
+    "memory_entities": (
+        """CREATE TABLE memory_entities (
+            scope TEXT NOT NULL, entity TEXT NOT NULL, memory TEXT NOT NULL,
+            PRIMARY KEY (scope, entity, memory)) WITHOUT ROWID""",
+    ),
+    "memory_search": search.STATEMENTS,
+}
+
+FINDABLE = ("active", "archived")
+_STATES = {
+    "archived": "archived",
+    "expired": "expired",
+    "merged": "merged",
+    "restored": "active",
+    "revised": "active",
+    "superseded": "superseded",
+}
+_FEWEST_WORDS = 4
+
+
+class Stored(NamedTuple):
+    """A row of `memories`. `terms` are joined by spaces and `entities` by newlines."""
+
+    id: str
+    scope: str
+    text: str
+    thread: str | None
+    created_at: float
+    position: int
+    written_at: float
+    expires_at: float | None
+    state: str
+    revisions: int
+    fingerprint: str
+    terms: str
+    entities: str
+
+    def findable(self, now: float) -> bool:
+        return self.state in FINDABLE and (self.expires_at is None or now < self.expires_at)
+
+
+class Change(NamedTuple):
+    """`facts` are the event's data and text together."""
+
+    change: str
+    at: float
+    scope: str
+    facts: dict[str, Any]
+
+
+def find_memories(store: Store, where: str, *values: object) -> list[Stored]:
+    """`where` is SQL, never a user's text."""
+    return list(map(Stored._make, store.db.execute(f"SELECT * FROM memories WHERE {where}", values)))
+
+
+def memories_named(store: Store, scope: str, ids: list[str]) -> list[Stored]:
+    return find_memories(store, "id IN (SELECT value FROM json_each(?)) AND +scope = ?", to_json(ids), scope)
+
+
+def changes_of(store: Store, id: str) -> list[Change]:
+    rows = store.db.execute(
+        "SELECT change, at, scope, facts FROM memory_changes WHERE id = ? ORDER BY change != 'added', at, key", [id]
+    )
+    return [Change(change, at, scope, json.loads(facts)) for change, at, scope, facts in rows]
+
+
+def fingerprint(scope: str, text: str, thread: str | None) -> str:
+    """What duplicates share: the same words in the same order. A short reply such as "Yes." also needs its thread."""
+    words = [word.rstrip(".,;!") or word for word in text.casefold().split()]
+    return key_of(scope, *words, thread if len(words) < _FEWEST_WORDS else None)[:16]
+
+
+def date_terms(at: float) -> tuple[str, str]:
+    """The terms by which a memory is found from its month and its day. No text gives a term with a "§"."""
+    day = time.gmtime(at)
+    return f"§{day.tm_mon}", f"§{day.tm_mon}§{day.tm_mday}"
+
+
+def apply(store: Store, event: Event) -> None:
+    facts = to_json({**event.data, **(event.text or {})})
+    row = event.about, event.occurred_at, event.key, event.type.partition(".")[2], event.scope, facts
+    store.db.execute("INSERT INTO memory_changes VALUES (?, ?, ?, ?, ?, ?)", row)
+    _replace(store, event.about, _fold(event.about, changes_of(store, event.about)))
+
+
+def forget(store: Store, about: str) -> None:
+    if store.db.execute("DELETE FROM memory_changes WHERE id = ?", [about]).rowcount:
+        _replace(store, about, None)
+        search.purge(store)
+
+
+def _fold(id: str, changes: list[Change]) -> Stored | None:
+    """None until the memory's first event has come, and while its text is on another machine."""
+    from eidos.store.terms import terms_of
+
+    first = changes[0]
+    wordings = [one for one in changes if one.change in ("added", "revised") and "text" in one.facts]
+    if first.change != "added" or not wordings:
+        return None
+    state, expires_at = "active", first.facts.get("expires_at")
+    for one in changes[1:]:
+        state, expires_at = _STATES.get(one.change, state), one.facts.get("expires_at", expires_at)
+    latest, thread = wordings[-1], first.facts.get("thread")
+    text, revisions = latest.facts["text"], sum(one.change == "revised" for one in changes)
+    return Stored(
+        *(id, first.scope, text, thread, first.at, first.facts.get("position", 0), latest.at, expires_at, state),
+        revisions=revisions,
+        fingerprint=fingerprint(first.scope, text, thread),
+        terms=" ".join(terms_of(text)),
+        entities="\n".join(latest.facts.get("entities", ())),
+    )
+
+
+def _replace(store: Store, id: str, new: Stored | None) -> None:
+    old = next(iter(find_memories(store, "id = ?", id)), None)
+    before, after = _indexed(old), _indexed(new)
+    if before and before != after:
+        scope, terms, entities = before
+        search.remove(store, scope, id, terms)
+        store.db.executemany("DELETE FROM memory_entities WHERE (scope, entity, memory) = (?, ?, ?)", entities)
+    if after and before != after:
+        scope, terms, entities = after
+        search.add(store, scope, id, terms)
+        store.db.executemany("INSERT OR IGNORE INTO memory_entities VALUES (?, ?, ?)", entities)
+    if old:
+        store.db.execute("DELETE FROM memories WHERE id = ?", [id])
+    if new:
+        store.db.execute(f"INSERT INTO memories VALUES ({', '.join('?' * len(new))})", new)
+
+
+def _indexed(memory: Stored | None) -> tuple[str, list[str], list[tuple[str, str, str]]] | None:
+    if memory is None or memory.state not in FINDABLE:
+        return None
+    entities = [(memory.scope, entity, memory.id) for entity in memory.entities.splitlines()]
+    return memory.scope, [*memory.terms.split(), *date_terms(memory.created_at)], entities
