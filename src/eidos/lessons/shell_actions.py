@@ -27,8 +27,10 @@ _IMPORT = (
     r"""(?m)(?:^|;)[ \t]*+(?:from ([\w.]++) import|import ([\w., ]++)(?:$|;|\#))|"""
     r"""(?:require|library|\bfrom)[ (]['"]?+(?<=['"(])([\w@][\w./@-]*+)['")]"""
 )
-_BASH_ONLY = r"\$\{(?:PIPESTATUS|BASH_|!|#?\w++\[|\w++(?:/|\^|,|: ?[\d$(]|: -))|"
+_BASH_ONLY = (
+    r"\$\{(?:PIPESTATUS|BASH_|!|#?\w++\[|\w++(?:/|\^|,|: ?[\d$(]|: -))|"
     r"(?<!\S)(?:<\(|<<<|\w++\+?=\(|for ?\(\()|-\w*o pipefail"
+)
 
 
 class ShellAction(Action):
