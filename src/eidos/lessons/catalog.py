@@ -1,11 +1,13 @@
 """Lessons as people and other packages read them. Call these inside `store.reading()`."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import excerpt
+from eidos.inputs.project import project_id, project_name
 from eidos.lessons import shelf
 from eidos.lessons.lesson import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
 from eidos.lessons.standing import standing_of
@@ -121,6 +123,24 @@ def get_lesson(store: Store, name: str) -> Lesson:
     if (lesson := find_lesson(store, name)) is None:
         raise BadInput(f"no lesson has the number or id {excerpt(name, 40)!r}", "List them with: eidos lessons")
     return lesson
+
+
+def projects(store: Store) -> set[str]:
+    """Those that have sessions or lessons."""
+    return {id for (id,) in store.db.execute("SELECT project FROM sessions UNION SELECT scope FROM lessons")}
+
+
+def project_named(store: Store, name: str) -> str:
+    """The id of the project that a user means by a folder, an id or a short name."""
+    known, folder = projects(store), project_id(name)
+    if name in known or folder in known:
+        return name if name in known else folder
+    named = sorted(id for id in known if project_name(id).removeprefix("agent:").lower() == name.lower())
+    if len(named) > 1:
+        raise BadInput(f"more than one project is called {name!r}", f"Give one of: {', '.join(named)}")
+    if not named and not os.path.isdir(name):
+        raise BadInput(f"no project is called {excerpt(name, 80)!r}", "See them all with: eidos lessons")
+    return named[0] if named else folder
 
 
 def describe(lesson: Lesson) -> Mapping[str, Any]:

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from eidos import track
+from eidos.cli.lesson_views import evidence_of, print_evidence
 from eidos.cli.output import json_option, print_json, record_text, say, time_text
 from eidos.cli.state import open_store
 from eidos.core.confidence import PRIOR_STRENGTH
@@ -10,6 +11,8 @@ from eidos.core.errors import BadInput
 from eidos.core.predictions import Prediction, Subject
 from eidos.core.text import excerpt, redact
 from eidos.inputs.project import project_name
+from eidos.lessons.catalog import find_lesson
+from eidos.lessons.lesson import fails_subject, fix_subject
 from eidos.store.log import Store
 from eidos.store.records import predictions_of, source_record, subject_record
 
@@ -22,21 +25,30 @@ _LATEST = 10
 def command(id: str, as_json: bool) -> None:
     """Show the evidence behind a score.
 
-    ID is a prediction's id, a correlation id, or a subject's name.
+    ID is a lesson's number in the last listing or its id, a prediction's id, a correlation id, or a subject's name.
 
     \b
-    Example:
+    Examples:
+      eidos why 2
       eidos why deploy-42
     """
     with open_store().reading() as store:
         named = track.find_by_id(store, id)
         subjects = list(dict.fromkeys(one.subject for one in named)) or _subjects_named(store, id)
-        if not subjects:
-            raise BadInput(f"nothing is called {id!r}", "List ids with: eidos predictions")
+        lesson = find_lesson(store, id) if not subjects or id.isdecimal() else None
+        if lesson:
+            subjects += [fails_subject(lesson.id, lesson.project), fix_subject(lesson.id, lesson.project)] * as_json
+        elif not subjects:
+            raise BadInput(f"nothing is called {id!r}", "List ids with: eidos lessons, or eidos predictions")
         if as_json:
             predictions = [track.describe(one, store.clock()) for one in named]
-            print_json({"predictions": predictions, "subjects": [_document(store, subject) for subject in subjects]})
+            records = [_document(store, subject) for subject in subjects]
+            print_json(
+                {"predictions": predictions, "subjects": records, "lesson": lesson and evidence_of(store, lesson)}
+            )
             return
+        if lesson:
+            print_evidence(store, lesson)
         for prediction in named:
             _print_prediction(prediction, store.clock())
         for subject in subjects:
