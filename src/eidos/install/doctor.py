@@ -1,12 +1,11 @@
 """Whether Eidos works on this machine, and if not, why."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from eidos.core.errors import EidosError, StoreCorrupt, StoreError
+from eidos.core.errors import EidosError, StoreError
 from eidos.core.text import counted, redact
 from eidos.core.times import DAY
 from eidos.exposure import advice_settings
@@ -16,6 +15,7 @@ from eidos.live.faults import recent_faults
 from eidos.live.process import disabled
 from eidos.live.spool import take_in, waiting
 from eidos.store.log import Store
+from eidos.store.recovery import check_pages, repair
 
 Status = Literal["ok", "warning", "problem"]
 
@@ -50,14 +50,19 @@ def check_state(home: Home, folder: str) -> Iterator[Finding]:
         yield Finding(f"{fault.harness} error".strip(), "warning", fault.cause, fault.hint, fault.at)
 
 
+def repair_store(home: Home) -> Iterator[Finding]:
+    for set_aside, events in repair(home.store):
+        detail = f"recovered {counted(events, 'event')}, and set the corrupt store aside as {set_aside}"
+        yield Finding("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
+
+
 def check_store(home: Home) -> Finding:
     """Do as a hook does, and read every page besides."""
     try:
         _check_permissions(home)
         store = Store(home.store, _LOCK_WAIT)
         try:
-            with store.reading():
-                _check_pages(store)
+            check_pages(store)
             with store.writing():
                 store.set_local("checked_at", store.clock())
             take_in(home, store)
@@ -67,8 +72,6 @@ def check_store(home: Home) -> Finding:
             store.close()
     except EidosError as error:
         return problem("store", error)
-    except sqlite3.Error as error:
-        return problem("store", _corrupt(home.store, str(error)))
     return Finding("store", "ok", f"{counted(events, 'event')} in {home.store}")
 
 
@@ -87,13 +90,3 @@ def _check_permissions(home: Home) -> None:
     for path in (home.folder, home.store):
         if os.path.exists(path) and not os.stat(path).st_mode & 0o200:
             raise StoreError(f"{path} is read-only", "Check its permissions.")
-
-
-def _check_pages(store: Store) -> None:
-    (verdict,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise _corrupt(store.path, " ".join(verdict.split()))
-
-
-def _corrupt(path: str, cause: str) -> StoreCorrupt:
-    return StoreCorrupt(f"the store {path} is corrupt: {cause}", "Run: eidos doctor --repair")

@@ -9,23 +9,25 @@ from eidos.core.times import iso
 from eidos.harnesses.hooks import HARNESSES
 from eidos.harnesses.settings import settings_of
 from eidos.inputs.home import find_home
-from eidos.install.doctor import Finding, check_state
+from eidos.install.doctor import Finding, check_state, repair_store
 from eidos.install.probe import check_harness, last_fired
 from eidos.install.setup import detected
 
 
 @click.command("doctor")
+@click.option("--repair", is_flag=True, help="Set a corrupt store aside, and recover what can be read from it.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if there is a problem.")
 @json_option
-def command(strict: bool, as_json: bool) -> None:
+def command(repair: bool, strict: bool, as_json: bool) -> None:
     """Check the store, the config and the hooks, and show the hooks' last errors.
 
     \b
-    Example:
+    Examples:
       eidos doctor
+      eidos doctor --repair
     """
     home, present = find_home(), detected()
-    findings = list(check_state(home, os.getcwd()))
+    findings = [*(repair_store(home) if repair else ()), *check_state(home, os.getcwd())]
     for name in HARNESSES:
         findings += check_harness(home, settings_of(name), project_folder(), name in present)
     problems = sum(finding.status == "problem" for finding in findings)
