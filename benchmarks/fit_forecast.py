@@ -46,7 +46,7 @@ class Runs(NamedTuple):
 
 def read_set(path: Path, outcomes: dict[str, bool]) -> Runs:
     signs, steps, succeeded = [], [], []
-    for session, items in sorted(Transcript(str(path), at_rest=True), key=lambda thread: thread.items[-1].at):
+    for session, items in sorted(Transcript(str(path), over_before=np.inf), key=lambda thread: thread.items[-1].at):
         if session.id.lower() in outcomes and not session.thread and isinstance(stop := items[-1], Stop):
             signs.append(read_signs(Run(latest_work(items, session.cwd), stop.text, stop.finished)))
             steps.append(sum(isinstance(item, Step) for item in items))

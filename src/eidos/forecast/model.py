@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 BASE_VARIANCE = 0.25  # Agents differ far more in how often they succeed than in what each sign means.
-WEIGHT_VARIANCE = 0.01
+WEIGHT_VARIANCE = 0.05  # Wide enough that a few dozen outcomes can overturn a default.
 _FADING = 0.001  # With each outcome, this share of what was learned is open to doubt again: agents change.
 _FARTHEST = 4.0
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from eidos.forecast.work import Work, call_of, exercises, failed
 
+_LINE = 120
 _LINES_A_STEP = 100  # Harnesses cut long output at different lengths, all of them above this.
 _LINES_UNSEEN = 3  # The size assumed for a change that does not show its own, such as `sed -i`.
 _WONDERING = r"(?:#|//) [^\n#/]{0,120}?(?:[Ww]ait,|[Mm]aybe|[Aa]ctually|[Hh]mm|\?(?:\n|$))"
@@ -35,7 +36,9 @@ class Sign(NamedTuple):
 
 
 def _lines_read(run: Run) -> int:
-    return sum(min(step.output.count("\n"), _LINES_A_STEP) for step in run.work.steps if step.kind != "edit")
+    """Output with few line breaks, such as a tool's JSON, counts as if it were wrapped."""
+    outputs = (step.output for step in run.work.steps if step.kind != "edit")
+    return sum(min(max(output.count("\n"), len(output) // _LINE), _LINES_A_STEP) for output in outputs)
 
 
 def _lines_changed(run: Run) -> int:
