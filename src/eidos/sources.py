@@ -20,6 +20,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.lessons.source", ("briefing", "before", "after")),
     Registration("eidos.lessons.briefing", ("briefing",), replayed=False),
     Registration("eidos.forecast.source", ("briefing", "stop", "end")),
+    Registration("eidos.checkpoints.source", ("after",), replayed=False),
 )
 
 
