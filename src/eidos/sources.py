@@ -19,6 +19,7 @@ class Registration(NamedTuple):
 SOURCES: tuple[Registration, ...] = (
     Registration("eidos.lessons.source", ("briefing", "before", "after")),
     Registration("eidos.lessons.briefing", ("briefing",), replayed=False),
+    Registration("eidos.rewrites.source", ("briefing", "before", "after"), replayed=False),
     Registration("eidos.forecast.source", ("briefing", "stop", "end")),
     Registration("eidos.checkpoints.source", ("after",), replayed=False),
 )

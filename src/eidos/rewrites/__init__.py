@@ -1,0 +1,1 @@
+"""Rewrite rules: running one command in place of another, and learning when not to."""
