@@ -1,7 +1,7 @@
 """Lessons as people and other packages read them. Call these inside `store.reading()`."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput
@@ -11,11 +11,14 @@ from eidos.inputs.project import project_id, project_name
 from eidos.lessons import shelf
 from eidos.lessons.lesson import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
 from eidos.lessons.standing import standing_of
-from eidos.store.log import Store
+from eidos.store.log import Store, to_json
 from eidos.store.records import FOREVER, subject_record
 
 SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
 _SHORTEST_ID = 4
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+Projects = str | Collection[str] | None  # One, several, or all.
 
 
 class Scoreboard(NamedTuple):
@@ -26,7 +29,7 @@ class Scoreboard(NamedTuple):
     false_alarms: int
 
 
-def list_lessons(store: Store, project: str | None = None, *, everything: bool = False) -> list[Lesson]:
+def list_lessons(store: Store, project: Projects = None, *, everything: bool = False) -> list[Lesson]:
     """Those in force first, then by the calls and time that they wasted.
 
     A `project` brings its own, those of the agents that worked in it, and those that hold everywhere.
@@ -77,7 +80,7 @@ def read_lesson(store: Store, id: str, at: float = FOREVER) -> Lesson | None:
     )
 
 
-def scoreboard(store: Store, project: str | None = None) -> Scoreboard:
+def scoreboard(store: Store, project: Projects = None) -> Scoreboard:
     """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
     where, scopes = _within(store, project)
     repeats, called = store.db.execute(
@@ -151,9 +154,10 @@ def describe(lesson: Lesson) -> Mapping[str, Any]:
     return {**fields, "last_met": None if lesson.last_met is None else iso(lesson.last_met)}
 
 
-def _within(store: Store, project: str | None) -> tuple[str, Sequence[str]]:
+def _within(store: Store, project: Projects) -> tuple[str, Sequence[str]]:
     if project is None:
         return "1", ()
-    query = "SELECT DISTINCT 'agent:' || coalesce(nullif(agent, ''), harness) FROM sessions WHERE project = ?"
-    scopes = [project, EVERYWHERE, *(agent for (agent,) in store.db.execute(query, [project]))]
-    return f"scope IN ({', '.join('?' * len(scopes))})", scopes
+    projects = [project] if isinstance(project, str) else list(project)
+    query = f"SELECT DISTINCT 'agent:' || coalesce(nullif(agent, ''), harness) FROM sessions WHERE project {_AMONG}"
+    agents = [agent for (agent,) in store.db.execute(query, [to_json(projects)])]
+    return f"scope {_AMONG}", [to_json([*projects, EVERYWHERE, *agents])]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from eidos.core.events import key_of
 from eidos.core.steps import Step
+from eidos.core.text import counted
 from eidos.harnesses.fields import Row
 from eidos.harnesses.formats import FORMATS, Format
 from eidos.harnesses.threads import Origin, Thread
@@ -23,6 +24,10 @@ class Problem(NamedTuple):
     cause: str
     count: int  # type: ignore[assignment]
     line: int
+
+    def __str__(self) -> str:
+        more = f" and {counted(self.count - 1, 'more row')}" if self.count > 1 else ""
+        return f"{self.file}{f', line {self.line}' if self.line else ''}{more}: {self.cause}"
 
 
 class Transcript:

@@ -1,18 +1,19 @@
-"""Reading files onto the timeline, and counting what they hold. A file that has not changed is not read again."""
+"""Reading files onto the timeline. A file that has not changed is not read again."""
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
 from eidos.core.events import key_of
 from eidos.core.steps import Session, Step
-from eidos.core.text import ends, redact
+from eidos.core.text import ends
 from eidos.harnesses.threads import Thread
 from eidos.inputs.project import project_id, project_name
 from eidos.replay.files import SUFFIXES, Problem, Transcript, given_name
 from eidos.replay.finding import Candidate
+from eidos.replay.holdings import Holdings
 from eidos.replay.timeline import Timeline, in_order
 from eidos.store.log import Store
 
@@ -21,7 +22,6 @@ AT_REST_AFTER = 600.0
 LONGEST_OUTPUT = 100_000
 _UNDATED_FROM = 946_684_800.0  # the start of the year 2000
 _UNDATED_APART = 600.0
-_MARK = 12
 
 
 class Selection(NamedTuple):
@@ -34,42 +34,10 @@ class Selection(NamedTuple):
     def outcome(self, id: str) -> bool | None:
         return self.outcomes.get(id.lower(), self.outcomes.get(given_name(id).lower()))
 
-
-class Holdings:
-    """What some files hold. Calls are kept as marks, so that one in a copied or resumed session counts once."""
-
-    def __init__(self) -> None:
-        self.sessions: dict[tuple[str, str], str] = {}  # each harness and id, with its project
-        self.commands: set[str] = set()
-        self.failures: set[str] = set()
-        self.problems: list[Problem] = []
-        self.transcripts = 0
-
-    def count(self, thread: Thread) -> None:
-        session = thread.session
-        self.sessions.setdefault((session.harness, session.id), session.project)
-        for item in thread.items:
-            if isinstance(item, Step) and item.kind == "shell":
-                mark = key_of(item.trace or (session.id, session.thread, item.call, item.at))[:_MARK]
-                self.commands.add(mark)
-                if item.exit_code:
-                    self.failures.add(mark)
-
-    def pack(self) -> dict[str, Any]:
-        return {
-            "sessions": [[*map(redact, (*key, project))] for key, project in self.sessions.items()],
-            "commands": "".join(sorted(self.commands)),
-            "failures": "".join(sorted(self.failures)),
-            "problems": [[redact(problem.cause), *problem[2:]] for problem in self.problems],
-            "transcripts": self.transcripts,
-        }
-
-    def include(self, packed: Mapping[str, Any], path: str) -> None:
-        self.sessions |= {(harness, id): project for harness, id, project in packed["sessions"]}
-        for marks, joined in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
-            marks.update(joined[start : start + _MARK] for start in range(0, len(joined), _MARK))
-        self.problems += [Problem(path, *problem) for problem in packed["problems"]]
-        self.transcripts += packed["transcripts"]
+    def unmatched(self, ids: Iterable[str]) -> list[str]:
+        """The sessions that have an outcome and are none of these."""
+        names = {name.lower() for id in ids for name in (id, given_name(id))}
+        return [name for name in self.outcomes if name not in names]
 
 
 class Intake:

@@ -9,12 +9,14 @@ from eidos.core.steps import Step
 from eidos.feed import Replayed
 from eidos.inputs.config import Config
 from eidos.replay.finding import Candidate
-from eidos.replay.intake import Holdings, Intake, Selection
+from eidos.replay.holdings import Holdings
+from eidos.replay.intake import Intake, Selection
 from eidos.replay.timeline import Happening, Timeline
 from eidos.store.log import Store
 
 LONGEST_TRANSACTION = 0.2
 PAUSE = 0.005
+_EVERYTHING = Selection()
 
 Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
 
@@ -38,12 +40,16 @@ class Summary(NamedTuple):
         return Counts(len(self.held.sessions), len(self.held.commands), len(self.held.failures))
 
 
+def unwatched(stage: str, done: int, total: int) -> None:
+    """Nobody is shown the progress."""
+
+
 def replay(
     store: Store,
     config: Config,
     files: Sequence[Candidate],
-    selection: Selection = Selection(),  # noqa: B008
-    progress: Progress = lambda stage, done, total: None,
+    selection: Selection = _EVERYTHING,
+    progress: Progress = unwatched,
 ) -> Summary:
     """It is safe to interrupt: the next replay carries on from what was committed."""
     with closing(Timeline()) as timeline:
@@ -51,14 +57,22 @@ def replay(
         for done, file in enumerate(files):
             progress("Reading", done, len(files))
             intake.take(file)
-        feeder, happenings = _Feeder(store, config, selection), iter(timeline)
-        while feeder.feed_a_while(happenings):
-            progress("Learning", feeder.fed, timeline.length)
-            time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
+        new = learn(store, config, timeline, selection, progress)
     with store.writing():
         for name, stamp in intake.stamps.items():
             store.set_local(name, stamp)
-    return Summary(intake.holdings, Counts(len(feeder.sessions), feeder.commands, feeder.failures))
+    return Summary(intake.holdings, new)
+
+
+def learn(
+    store: Store, config: Config, timeline: Timeline, selection: Selection, progress: Progress = unwatched
+) -> Counts:
+    """Feed a timeline to the loop, and count what was new."""
+    feeder, happenings = _Feeder(store, config, selection), iter(timeline)
+    while feeder.feed_a_while(happenings):
+        progress("Learning", feeder.fed, timeline.length)
+        time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
+    return Counts(len(feeder.sessions), feeder.commands, feeder.failures)
 
 
 class _Feeder:

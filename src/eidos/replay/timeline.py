@@ -5,6 +5,7 @@ first item to its last.
 """
 
 import heapq
+import math
 import pickle
 import tempfile
 from collections.abc import Iterator
@@ -50,8 +51,8 @@ class Timeline:
     def close(self) -> None:
         self._shelf.close()
 
-    def add(self, thread: Thread, first_met: float) -> None:
-        """`first_met` is when the store has this session as starting, or infinity."""
+    def add(self, thread: Thread, first_met: float = math.inf) -> None:
+        """`first_met` is when the store has this session as starting, if it has it."""
         session, packed = thread.session, pickle.dumps(thread, pickle.HIGHEST_PROTOCOL)
         part = _Part(thread.items[0].at, first_met, thread.items[-1].at, self._shelf.tell(), len(packed))
         try:

@@ -1,12 +1,21 @@
+from contextlib import closing
+
 import click
 
-from eidos.cli.output import json_option, print_json, say
+from eidos.cli.output import json_option, print_json, warn
+from eidos.cli.replay_screen import MOST_LESSONS, print_problems, print_report, progress_bar
 from eidos.cli.state import current_config, open_store
+from eidos.core.errors import BadInput
+from eidos.core.text import counted
 from eidos.core.times import seconds
+from eidos.lessons.catalog import remember_listing
+from eidos.replay.examples import replay_examples
 from eidos.replay.finding import candidates, own_histories
 from eidos.replay.intake import Selection
 from eidos.replay.outcomes import read_outcomes
+from eidos.replay.report import Report, report_on
 from eidos.replay.run import replay
+from eidos.store.log import Store
 
 
 @click.command("replay")
@@ -14,18 +23,52 @@ from eidos.replay.run import replay
 @click.option("--outcomes", metavar="CSV", help="Which runs succeeded: columns `session` and `outcome`.")
 @click.option("--project", default="", metavar="P", help="Only this project: its folder, id or name.")
 @click.option("--since", metavar="DATE", help="Only sessions that were active on or after this date.")
+@click.option("--examples", is_flag=True, help="Show the report on made-up sessions, and record nothing.")
 @json_option
-def command(paths: tuple[str, ...], outcomes: str | None, project: str, since: str | None, as_json: bool) -> None:
+def command(
+    paths: tuple[str, ...], outcomes: str | None, project: str, since: str | None, examples: bool, as_json: bool
+) -> None:
     """Find the mistakes that your agent keeps repeating.
 
+    Reads transcripts of Claude Code, Codex and Gemini CLI, ATIF runs, and OpenAI or Anthropic message lists. With no
+    PATH it finds your own history. A second run adds only what is new.
+
     \b
-    Example:
+    Examples:
+      eidos replay
+      eidos replay --project . --since 2026-03-01
       eidos replay runs/ --outcomes runs/outcomes.csv
     """
+    if examples and (paths or outcomes or project or since):
+        raise BadInput("--examples takes no PATH, --outcomes, --project or --since")
     selection = Selection(project, seconds(since) if since else 0.0, read_outcomes(outcomes) if outcomes else {})
-    summary = replay(open_store(), current_config(), candidates(paths or own_histories()), selection)
+    report = (None if examples else _replayed(paths, selection)) or _examples()
     if as_json:
-        skipped = [problem._asdict() for problem in summary.held.problems]
-        print_json({**summary.total._asdict(), "new": summary.new._asdict(), "skipped": skipped})
+        print_json(report.describe())
     else:
-        say(f"Eidos read {summary.total.sessions:,} sessions and {summary.total.commands:,} commands.")
+        print_report(report)
+        print_problems(report.summary.held.problems)
+
+
+def _replayed(paths: tuple[str, ...], selection: Selection) -> Report | None:
+    """None for a user who gave no path and has no history."""
+    with progress_bar() as progress:
+        files = candidates(paths or own_histories())
+        store = open_store() if files else None
+        summary = store and replay(store, current_config(), files, selection, progress)
+    if not store or not summary or not summary.held.transcripts:
+        print_problems(summary.held.problems if summary else [])
+        if paths:
+            raise BadInput(f"found no transcript in {', '.join(paths[:3])}", "See what it reads: eidos replay --help")
+        warn("Found no history of Claude Code, Codex or Gemini CLI on this machine.")
+        return None
+    if unmatched := selection.unmatched(id for _, id in summary.held.sessions):
+        warn(f"No session was read for {counted(len(unmatched), 'outcome')}, such as {unmatched[0][:80]}.")
+    report = report_on(store, summary)
+    remember_listing(store, report.lessons[:MOST_LESSONS])
+    return report
+
+
+def _examples() -> Report:
+    with closing(Store()) as store:
+        return report_on(store, replay_examples(store), examples=True)
