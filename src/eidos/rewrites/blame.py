@@ -88,8 +88,12 @@ def find_blame(rule: Rule, arguments: Sequence[str], output: str, exit_code: int
             elif speakers | _speaker(line) <= {name} and (blame := _rejection(rule, program, arguments, line)):
                 return blame
     # A shell says so in the user's language, and always by its exit status.
-    unrunnable = exit_code in (126, 127) and any(f"sh: {name}:" in line or f"1: {name}:" in line for line in lines)
-    return missing if unrunnable else None
+    if exit_code in (126, 127) and any(f": {name}:" in line for line in lines):
+        return missing
+    module = rule.replacement.partition(" -m ")[2].partition(" ")[0]
+    if module and any(line.endswith(f"{name}: no module named {module.lower()}") for line in lines):
+        return missing._replace(reason=f"`{program} -m {module}` could not be run")
+    return None
 
 
 def launched_something(output: str) -> bool:
@@ -119,10 +123,9 @@ def _holds_whole(line: str, phrase: str) -> bool:
 
 def _names(line: str, program: str) -> bool:
     """Whether a complaint is by the program or about it. A warning, or a path in a stack trace, is neither."""
-    words = line.replace(":", " ").split()
-    spoken = f" {line} "
-    about = any(f" {program} {verb} " in spoken for verb in ("does", "doesnt", "has"))
-    return not line.startswith("warn") and (words[:1] == [program] or about or f" in {program}" in line)
+    phrases = (f"{program} does", f"{program} doesnt", f"{program} has", f"in {program}", f"by {program}")
+    about = line.startswith((f"{program}:", f"{program} ")) or any(_holds_whole(line, one) for one in phrases)
+    return about and not line.startswith("warn")
 
 
 def _speakers(lines: Sequence[str]) -> set[str]:

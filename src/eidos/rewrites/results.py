@@ -16,6 +16,7 @@ from eidos.store.records import find_predictions
 
 if TYPE_CHECKING:
     from eidos.rewrites.blame import Blame
+    from eidos.shell.runners.checks import Check
 
 _Noted = Mapping[str, Any]
 _MOST_KEPT = 32
@@ -50,7 +51,8 @@ def _score(scene: Scene, prediction: Prediction, edit: _Noted, step: Step, pendi
     from eidos.rewrites.rules import Rule
 
     trial = {"command": pending["command"], "prediction": prediction.id, "edit": edit}
-    if blame := find_blame(Rule(*edit["rule"]), edit["arguments"], step.output, step.exit_code):
+    blame = find_blame(Rule(*edit["rule"]), edit["arguments"], step.output, step.exit_code)
+    if blame and not (blame.cause == "rejected" and any(check.failed for check in _checks(step))):
         if blame.cause == "rejected":
             scene.notes(NOTES)["trial"] = trial | {"whole": False, "exception": blame.exception}
         return _blamed(scene, prediction, edit, blame)
@@ -78,9 +80,14 @@ def _fails_again(scene: Scene, step: Step, command: str) -> bool:
     if notes["failed"].count(command) != 2:
         return False
     from eidos.rewrites.blame import launched_something
+
+    return not launched_something(step.output) and not _checks(step)
+
+
+def _checks(step: Step) -> "tuple[Check, ...]":
     from eidos.shell.runners.checks import checks_of
 
-    return not launched_something(step.output) and not checks_of(step)
+    return checks_of(step)
 
 
 def _compare(scene: Scene, trial: _Noted, step: Step) -> list[Outcome]:
@@ -96,6 +103,8 @@ def _compare(scene: Scene, trial: _Noted, step: Step) -> list[Outcome]:
     own = find_blame(rule._replace(replacement=rule.pattern), edit["arguments"], step.output, step.exit_code)
     if _succeeded(step, edit) or own is None or own.exception != trial["exception"]:
         return []
+    notes = scene.notes(NOTES)
+    notes["spared"] = [pattern for pattern in notes["spared"] if pattern != own.exception]
     return [Outcome(one, None, "the original refused the same argument") for one in predictions]
 
 
