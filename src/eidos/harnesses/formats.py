@@ -29,3 +29,7 @@ FORMATS: tuple[Format, ...] = (
     gemini,
     messages,
 )
+
+
+def format_of(row: Row) -> Format | None:
+    return next((format for format in FORMATS if format.recognises(row)), None)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from eidos.core.events import key_of
 from eidos.core.steps import Step
 from eidos.core.text import counted
-from eidos.harnesses.fields import Row
-from eidos.harnesses.formats import FORMATS, Format
+from eidos.harnesses.formats import format_of
 from eidos.harnesses.threads import Origin, Thread
 from eidos.replay.rows import Rows
 
@@ -42,7 +41,7 @@ class Transcript:
         rows, passed = iter(self._rows), []
         for row in islice(rows, ROWS_TO_RECOGNISE):
             passed.append(row)
-            if format := _format_of(row):
+            if format := format_of(row):
                 self.recognised = True
                 yield from self._named(format.read(chain(passed, rows), self._origin))
                 return
@@ -67,10 +66,6 @@ class Transcript:
 def given_name(id: str) -> str:
     """A made-up id without its hash, as an outcomes file may name it."""
     return id.rpartition("@")[0] or id
-
-
-def _format_of(row: Row) -> Format | None:
-    return next((format for format in FORMATS if format.recognises(row)), None)
 
 
 def _made_up_id(path: str, number: int, thread: Thread) -> str:

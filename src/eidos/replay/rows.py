@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import IO
 
 from eidos.harnesses.fields import Row, mappings
+from eidos.harnesses.formats import format_of
 from eidos.harnesses.messages import is_message
 from eidos.inputs.files import MEGABYTE, encoding_of
 
@@ -74,7 +75,8 @@ class Rows:
         elif isinstance(value, list):
             for inner in value if all(isinstance(item, list) for item in value) else [value]:
                 objects = mappings(inner)
-                yield from [{"messages": objects}] if any(map(is_message, objects[:3])) else objects
+                first = next((row for row in objects[:3] if format_of(row)), {})
+                yield from [{"messages": objects}] if is_message(first) else objects
         else:
             self.skip(cause or "it is not a JSON object")
 

@@ -1,0 +1,127 @@
+"""The conformance suite: every registered source must pass all of it, alone and beside the others."""
+
+import importlib
+import json
+
+import pytest
+
+from eidos.core.steps import Prompt, Session, Step, Stop
+from eidos.feed import Live, Replayed
+from eidos.inputs.config import Config
+from eidos.sources import SOURCES
+from eidos.store.log import Store
+from eidos.store.records import find_predictions
+from tests.support import secrets
+from tests.support.histories import history
+from tests.support.stores import assert_rebuilds_and_converges, events_of
+from tests.support.transcripts import START, ran, story
+
+CONFIG = Config()
+SESSIONS = history(5, apart=3600)
+ODD_TEXTS = ("", " \n", "\0\ud800\x1b[2J", "'", "$(" * 3000, "tests pass " * 3000, "a" * 50_000, "cat <<E\n", "é" * 99)
+
+
+@pytest.fixture(params=SOURCES, ids=lambda source: source.module)
+def source(request):
+    return request.param
+
+
+class Watched:
+    """A source that is caught if it writes, or if it is shown a result before the call."""
+
+    def __init__(self, module):
+        self._module = importlib.import_module(module)
+
+    def __getattr__(self, job):
+        def watched(scene, moment):
+            assert moment.name != "before" or moment.step == moment.step.unfinished()
+            said = _without_writing(scene.store, lambda: iter(getattr(self._module, job)(scene, moment)))
+            while (one := _without_writing(scene.store, lambda: next(said, None))) is not None:
+                yield one
+
+        return watched
+
+
+def _without_writing(store, work):
+    before = store.db.execute("SELECT max(seq) FROM events").fetchone()
+    result = work()
+    assert store.db.execute("SELECT max(seq) FROM events").fetchone() == before, "only the loop writes"
+    return result
+
+
+def alone(source):
+    watched = Watched(source.module)
+    return lambda moment, live: [watched] * (moment in source.moments)
+
+
+def run_live(source, sessions, harness="one"):
+    store = Store(clock=lambda: START)
+    for id, items in sessions.items():
+        feed = Live(store, CONFIG, Session(harness, id, "shop", agent="builder"), alone(source))
+        feed.start(items[0].at)
+        for item in items:
+            turns = {Prompt: [feed.prompt], Step: [feed.before, feed.after], Stop: [feed.stop]}
+            for turn in turns[type(item)]:
+                turn(item)
+        feed.end(items[-1].at, succeeded=len(items) % 2 == 0)
+    return store
+
+
+def run_replayed(source, sessions, store):
+    with store.writing():
+        for id, items in sessions.items():
+            feed = Replayed(store, CONFIG, Session("one", id, "shop", agent="builder"), alone(source))
+            for item in items:
+                feed.feed(item)
+            feed.end(succeeded=len(items) % 2 == 0)
+    return store
+
+
+def facts(store):
+    return [event._replace(origin="") for event in events_of(store)]
+
+
+def test_the_same_sessions_give_the_same_events_which_rebuild_the_tables(source):
+    store = run_live(source, SESSIONS)
+    assert facts(store) == facts(run_live(source, SESSIONS))
+    assert_rebuilds_and_converges(store)
+
+
+def test_a_session_that_was_seen_live_adds_nothing_when_replayed(source):
+    store = run_live(source, SESSIONS)
+    before = facts(store)
+    assert facts(run_replayed(source, SESSIONS, store)) == before
+
+
+def test_a_source_says_the_same_under_any_harness(source):
+    def said(harness):
+        found = find_predictions(run_live(source, SESSIONS, harness))
+        return sorted(((one.created_at, one.name, one.predicted_outcome, one.accuracy) for one in found), key=repr)
+
+    assert said("one") == said("another")
+
+
+def test_a_prediction_is_a_probability_and_comes_before_its_outcome(source):
+    for one in find_predictions(run_live(source, SESSIONS)):
+        assert 0 <= one.confidence <= 1
+        assert one.accuracy is None or (0 <= one.accuracy <= 1 and one.observed_at >= one.created_at)
+
+
+def test_free_text_stays_out_of_the_permanent_data_and_secrets_out_of_everything(source):
+    token = f"ghp_{secrets.BODY}"
+    failed = ran(f"zebrafish --token {token}", "bash: zebrafish: command not found", 127)._replace(status="error")
+    fixed = ran(f"npx zebrafish --token {token}")._replace(status="ok")
+    parts = (f"Use zebrafish, not {token}", failed, fixed, f"The zebrafish tests pass with {token}.")
+    store = run_live(source, {f"s{number}": story(*parts, start=START + 99 * number) for number in range(3)})
+    assert "zebrafish" not in json.dumps([event.data for event in events_of(store)])
+    assert secrets.leaks("".join(store.db.iterdump())) == []
+
+
+def test_odd_sessions_are_borne(source, store):
+    sessions = {}
+    for number, text in enumerate(ODD_TEXTS):
+        shell = ran(text, text, 1)._replace(status="error")
+        edit = Step("", text[:20], "edit", {text[:20]: [text], "content": None}, 0, paths=(text,), output=text)
+        sessions[f"odd-{number}"] = story(text, shell, edit, shell._replace(status="timeout"), text)
+    run_replayed(source, sessions, store)
+    assert store.db.execute("SELECT count(*) FROM sessions").fetchone() == (len(ODD_TEXTS),)
