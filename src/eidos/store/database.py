@@ -41,6 +41,19 @@ def explain(error: sqlite3.Error, path: str) -> Exception:
     return error
 
 
+def scrub(db: sqlite3.Connection) -> None:
+    """Leave no trace of deleted rows in the file or in its write-ahead log.
+
+    `secure_delete` blanks a row where it is now, and not the copies that it left behind when pages were split.
+    """
+    try:
+        db.execute("VACUUM")
+    except sqlite3.OperationalError:
+        return  # Busy, or short of disk. The deletion itself is committed, and must not be reported as failed.
+    finally:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _create(path: str) -> None:
     """SQLite gives its side files the permissions of this one, which its owner alone can read."""
     make_private(os.path.dirname(path))

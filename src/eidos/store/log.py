@@ -11,7 +11,7 @@ from typing import Any
 from eidos.core.errors import StoreError
 from eidos.core.events import VERSION, Event
 from eidos.store import projections
-from eidos.store.database import IN_MEMORY, connect, explain
+from eidos.store.database import IN_MEMORY, connect, explain, scrub
 from eidos.store.migrations import MIGRATIONS
 
 _EVENTS = """SELECT seq, key, type, occurred_at, scope, data, body, events.about, version, recorded_at, origin
@@ -127,9 +127,8 @@ class Store:
         self.db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", [about])
         for projection in projections.every():
             projection.forget(self, about)
-        self.db.execute("DELETE FROM texts WHERE about = ?", [about])
+        self._erased |= self.db.execute("DELETE FROM texts WHERE about = ?", [about]).rowcount > 0
         self.cache.clear()
-        self._erased = True
 
     def _migrate(self) -> None:
         with self.reading():
@@ -158,9 +157,9 @@ class Store:
 
     def _commit(self) -> None:
         self.db.execute("COMMIT")
-        if self._erased:  # Erased text would otherwise linger in the write-ahead log.
+        if self._erased:
             self._erased = False
-            self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            scrub(self.db)
 
     def _abandon(self) -> None:
         self.cache.clear()
