@@ -8,10 +8,7 @@ from eidos.memory.methods import METHODS, Estimate, Sums
 from eidos.memory.profiles import Profile
 from eidos.memory.settings import Settings
 from eidos.memory.trials import Trial
-from eidos.memory.weights import DIMENSIONS, stepped
-
-SIGNIFICANT = 2.58  # 5% over the five dimensions together (Bonferroni)
-_HALF_LIFE = 300  # in recalls: older evidence fades from the running sums
+from eidos.memory.weights import DIMENSIONS, SIGNIFICANT, faded, stepped
 
 
 class Cycle(NamedTuple):
@@ -27,9 +24,9 @@ def is_ready(profile: Profile, trials: Sequence[Trial], settings: Settings) -> b
 
 def adapt(profile: Profile, trials: Sequence[Trial], settings: Settings) -> Cycle:
     """Move the five weights and the reranker."""
-    means, precision = reranker.learn(profile.reranker, profile.precision, profile.weights, trials)
+    learned = reranker.learn(profile.reranker, profile.weights, trials)
     tallies = [METHODS[settings.method].tally(trial) for trial in trials]
-    return adapt_weights(profile._replace(reranker=means, precision=precision), trials, tallies, settings)
+    return adapt_weights(profile._replace(reranker=learned), trials, tallies, settings)
 
 
 def adapt_weights(profile: Profile, trials: Sequence[Trial], tallies: Sequence[Sums], settings: Settings) -> Cycle:
@@ -37,7 +34,7 @@ def adapt_weights(profile: Profile, trials: Sequence[Trial], tallies: Sequence[S
     running = profile.sums if profile.method == settings.method else ()
     significant = {}
     if tallies := [tally for tally in tallies if tally]:
-        new, kept = [sum(column) for column in zip(*tallies, strict=True)], 0.5 ** (len(tallies) / _HALF_LIFE)
+        new, kept = [sum(column) for column in zip(*tallies, strict=True)], faded(len(tallies))
         running = tuple(kept * old + more for old, more in zip(running or [0.0] * len(new), new, strict=True))
         estimates = zip(DIMENSIONS, METHODS[settings.method].estimate(new, running), strict=True)
         significant = {name: estimate for name, estimate in estimates if abs(estimate.z) >= SIGNIFICANT}

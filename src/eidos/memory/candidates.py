@@ -12,7 +12,8 @@ from eidos.store.log import to_json
 from eidos.store.projections.memory import Stored, find_memories, memories_named
 
 _MATCHES = 100
-_SEEDS = 30  # The best matches also bring their neighbours.
+_WIDER = 50
+_SEEDS, _OTHER_SEEDS = 30, 10  # The best matches also bring their neighbours.
 _REACH = 2
 _PAUSE = 6 * 3600  # Notes that lie further apart are no context for each other, even in one thread.
 _LATEST_QUERIES, _SIMILAR_QUERIES = 100, 10
@@ -38,18 +39,37 @@ def gather(
     owner: Owner, query: Query, now: float, limit: int, lessons: Sequence[Stored], alike: Sequence[str] = ()
 ) -> Candidates:
     """`alike` are the ids that are closest in meaning, best first."""
-    store, scope = owner.store, owner.scope
-    matches = search.best_matches(store, scope, [*query.weights, *query.variants, *query.date_terms], _MATCHES + limit)
+    matches = _matches(owner, query, now, limit)
     served, failed = _past_ratings(owner, query)
-    memories = {one.id: one for one in memories_named(store, scope, [*matches, *alike, *served])}
+    memories = matches | {one.id: one for one in memories_named(owner.store, owner.scope, [*alike, *served])}
+    best_served = sorted(served.keys() & memories.keys(), key=lambda id: (-served[id], id))
     before: dict[str, str] = {}
-    for id in dict.fromkeys([*matches[:_SEEDS], *alike[: _SEEDS // 3]]):
+    for id in dict.fromkeys([*list(matches)[:_SEEDS], *alike[:_OTHER_SEEDS], *best_served[:_OTHER_SEEDS]]):
         run = _run_around(owner, memories[id])
         memories |= {one.id: one for one in run}
         before |= {later.id: earlier.id for earlier, later in pairwise(run)}
     memories |= {one.id: one for one in lessons if one.id in served or query.weights.keys() & one.terms.split()}
     findable = {id: one for id, one in memories.items() if one.state == LESSON or one.findable(now)}
     return Candidates(findable, before, {earlier: later for later, earlier in before.items()}, served, failed, {})
+
+
+def _matches(owner: Owner, query: Query, now: float, limit: int) -> dict[str, Stored]:
+    """Best first. Duplicates and expired notes stay in the index until the next sleep, and may crowd out the rest."""
+    terms, wanted = [*query.weights, *query.variants, *query.date_terms], _MATCHES + limit
+    for count in (wanted, wanted * _WIDER):
+        ids = search.best_matches(owner.store, owner.scope, terms, count)
+        found = {one.id: one for one in memories_named(owner.store, owner.scope, ids) if one.findable(now)}
+        distinct = without_duplicates([found[id] for id in ids if id in found])
+        if len(ids) < count or len(distinct) >= max(limit, wanted // 2):
+            break
+    return {one.id: one for one in distinct[:wanted]}
+
+
+def without_duplicates(memories: list[Stored]) -> list[Stored]:
+    first: dict[str, Stored] = {}
+    for memory in memories:
+        first.setdefault(memory.fingerprint, memory)
+    return list(first.values())
 
 
 def _run_around(owner: Owner, memory: Stored) -> list[Stored]:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from eidos.memory.adaptation import adapt_weights, is_ready
 from eidos.memory.methods import METHODS, Sums
 from eidos.memory.profiles import Profile
-from eidos.memory.reranker import score_of
+from eidos.memory.reranker import agreement
 from eidos.memory.settings import Settings
 from eidos.memory.signals import PRIOR
-from eidos.memory.trials import Trial, preferences
+from eidos.memory.trials import Trial
 from eidos.memory.weights import DEFAULTS, Weights, named
 
 LEARNING_RATES, THRESHOLDS = (0.005, 0.01, 0.05), (50, 100, 200)
@@ -67,9 +67,4 @@ def _replay(trials: Sequence[Trial], tallies: Sequence[Sums], settings: Settings
 
 
 def _agreements(trials: Sequence[Trial], weights: Weights) -> list[float]:
-    agreements = []
-    for trial in trials:
-        scores = {id(one): score_of(one, PRIOR, weights) for one in trial.shown}
-        if leads := [scores[id(better)] - scores[id(worse)] for better, worse in preferences(trial)]:
-            agreements.append(fmean([(lead > 0) + (lead == 0) / 2 for lead in leads]))
-    return agreements
+    return [one for trial in trials if (one := agreement(trial, PRIOR, weights)) is not None]

@@ -15,7 +15,7 @@ try:
     import onnxruntime
     from huggingface_hub import hf_hub_download
     from numpy.typing import NDArray
-    from tokenizers import Tokenizer
+    from tokenizers import Padding, Tokenizer, Truncation
 except ImportError as error:
     raise MissingExtra("Recall with embeddings", "embeddings") from error
 
@@ -29,15 +29,13 @@ class Model:
         network, tokenizer = _file(name, "onnx/model.onnx"), _file(name, "tokenizer.json")
         try:
             self._session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(tokenizer)
+            self._tokenizer = Tokenizer.from_file(tokenizer).compile()
         except Exception as error:  # Neither library has an exception class of its own to catch.
             raise BadInput(f"cannot load the embedding model {name}: {error}") from error
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._tokenizer.enable_padding()
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """Mean pooling to unit length (Reimers and Gurevych, 2019)."""
-        encoded = self._tokenizer.encode_batch(list(texts))
+        encoded = self._tokenizer.encode_batch(list(texts), padding=Padding(), truncation=Truncation(_MOST_TOKENS))
         ids = np.array([one.ids for one in encoded], np.int64)
         mask = np.array([one.attention_mask for one in encoded], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

@@ -22,8 +22,8 @@ def dimensions_of(
     """
     links = _links(owner, {entity for memory in memories for entity in memory.entities.splitlines()})
     found: list[tuple[float, ...]] = []
-    for memory, (copies, helped, helped_at, reflections) in zip(memories, _counts(owner, memories), strict=True):
-        age = max(now - max(memory.written_at, helped_at or 0), 0) / DAY
+    for memory, (copies, helped, reflections) in zip(memories, _counts(owner, memories), strict=True):
+        age = max(now - memory.written_at, 0) / DAY
         repeats = sightings.get(memory.id, copies) - 1
         found.append(
             (
@@ -37,11 +37,10 @@ def dimensions_of(
     return found
 
 
-def _counts(owner: Owner, memories: Sequence[Stored]) -> list[tuple[int, int, float | None, int]]:
-    helped = "FROM memory_feedback WHERE memory = each.key AND scope = ?1 AND rating > 0"
+def _counts(owner: Owner, memories: Sequence[Stored]) -> list[tuple[int, int, int]]:
     rows = owner.store.db.execute(
-        f"""SELECT each.key, (SELECT count(*) FROM (SELECT 1 FROM memories WHERE fingerprint = each.value LIMIT 100)),
-            (SELECT count(*) {helped}), (SELECT max(at) {helped}),
+        """SELECT each.key, (SELECT count(*) FROM (SELECT 1 FROM memories WHERE fingerprint = each.value LIMIT 100)),
+            (SELECT count(*) FROM memory_feedback WHERE memory = each.key AND scope = ?1 AND rating > 0),
             (SELECT count(*) FROM memory_supports WHERE scope = ?1 AND memory = each.key)
         FROM json_each(?2) AS each""",
         (owner.scope, to_json({memory.id: memory.fingerprint for memory in memories})),

@@ -51,7 +51,7 @@ def summary_of(owner: Owner) -> ProfileSummary:
             (own.since, owner.scope, owner.domain),
         ).fetchone()
         counts = search.size(store, owner.scope)[0], feedback, waiting, own.cycles
-    reranker = dict(zip(Signals._fields, in_force.reranker, strict=True))
+    reranker = dict(zip(Signals._fields, in_force.reranker.coefficients, strict=True))
     return ProfileSummary(owner.agent, owner.domain or None, *counts, named(in_force.weights), reranker)
 
 

@@ -1,17 +1,18 @@
 """What an agent has learned about ranking, for itself or for one domain. Every version stays in the log."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from eidos.core.events import key_of
+from eidos.core.text import counted
 from eidos.core.times import DAY
 from eidos.memory import activity
 from eidos.memory.notes import TICK
 from eidos.memory.owner import Owner
-from eidos.memory.reranker import PRIOR_PRECISION
-from eidos.memory.signals import PRIOR, Signals
-from eidos.memory.weights import DEFAULTS, DIMENSIONS, GRACE_DAYS, Weights, named, remaining
+from eidos.memory.reranker import Reranker
+from eidos.memory.signals import Signals
+from eidos.memory.weights import DEFAULTS, DIMENSIONS, GRACE_DAYS, Weights, named, remaining, toward
 from eidos.store.projections.entries import Entry, entry_event, find_entries
 
 KIND = "memory_profile"
@@ -21,8 +22,7 @@ class Profile(NamedTuple):
     """`since` is the time of the last feedback that was used, and `sums` are `method`'s running sums."""
 
     weights: Weights = DEFAULTS
-    reranker: tuple[float, ...] = PRIOR
-    precision: tuple[float, ...] = PRIOR_PRECISION
+    reranker: Reranker = Reranker()
     cycles: int = 0
     feedback: int = 0
     since: float = 0.0
@@ -78,15 +78,16 @@ def reset(owner: Owner) -> WeightChange:
 
 
 def save(owner: Owner, profile: Profile, why: Mapping[str, Any]) -> WeightChange:
-    earlier = own_profile(owner)
+    earlier, reranker = own_profile(owner), profile.reranker
     at = max(owner.store.clock(), earlier.at + TICK)
     data = {
         **{name: getattr(profile, name) for name in ("cycles", "feedback", "since", "method")},
         "weights": named(profile.weights),
         "reranker": {
             name: [round(mean, 4), round(precision, 3)]
-            for name, mean, precision in zip(Signals._fields, profile.reranker, profile.precision, strict=True)
+            for name, mean, precision in zip(Signals._fields, reranker.means, reranker.precisions, strict=True)
         },
+        "lead": [round(reranker.lead, 6), round(reranker.spread, 6)],
         "sums": [float(f"{value:.7g}") for value in profile.sums],
         "domain": owner.domain,
         "why": {**why, "before": [round(weight, 6) for weight in earlier.weights]},
@@ -109,11 +110,13 @@ def _id(owner: Owner) -> str:
 
 
 def _read(data: Mapping[str, Any], at: float) -> Profile:
-    defaults = zip(Signals._fields, zip(PRIOR, PRIOR_PRECISION, strict=True), strict=True)
-    reranker, precision = zip(*(data["reranker"].get(name, default) for name, default in defaults), strict=True)
+    new = Reranker()
+    defaults = zip(Signals._fields, new.means, new.precisions, strict=True)
+    means, precisions = zip(*(data["reranker"].get(name, default) for name, *default in defaults), strict=True)
     weights = tuple(data["weights"][name] for name in DIMENSIONS)
     counts = data["cycles"], data["feedback"], data["since"]
-    return Profile(weights, reranker, precision, *counts, data["method"], tuple(data["sums"]), at)
+    reranker = Reranker(means, precisions, *data["lead"])
+    return Profile(weights, reranker, *counts, data["method"], tuple(data["sums"]), at)
 
 
 def _idle_days(owner: Owner, profile: Profile, now: float) -> float:
@@ -121,17 +124,11 @@ def _idle_days(owner: Owner, profile: Profile, now: float) -> float:
 
 
 def _decayed(profile: Profile, idle_days: float) -> Profile:
-    """A mean of two valid sets of weights is valid, so decay needs no normalising."""
     if (left := remaining(idle_days)) == 1:
         return profile
-
-    def toward(defaults: Sequence[float], learned: Sequence[float]) -> tuple[float, ...]:
-        return tuple(default + left * (value - default) for default, value in zip(defaults, learned, strict=True))
-
     return profile._replace(
-        weights=toward(DEFAULTS, profile.weights),
-        reranker=toward(PRIOR, profile.reranker),
-        precision=toward(PRIOR_PRECISION, profile.precision),
+        weights=toward(DEFAULTS, profile.weights, left),
+        reranker=profile.reranker.decayed(left),
         sums=tuple(left * value for value in profile.sums),
     )
 
@@ -153,4 +150,5 @@ def _explanation(data: Mapping[str, Any]) -> str:
         for name, (excess, z) in why["significant"].items()
     ]
     found = "; ".join(moves) or "no dimension differed from chance, so no weight moved"
-    return f"From {why['new']:,} new feedback, by the {data['method']} method: {found}."
+    reranker = " The learned reranker ranks better than the default one, and is in use." if why["reranker"] else ""
+    return f"From {counted(why['new'], 'new rating')}, by the {data['method']} method: {found}.{reranker}"

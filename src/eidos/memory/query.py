@@ -45,7 +45,7 @@ def read_query(owner: Owner, text: str, now: float, lessons: Sequence[Stored]) -
     sequence = terms_of(re.sub(_FILLER, "", text))
     memories, length = search.size(store, scope)
     memories, length = memories + len(lessons), length + sum(lesson.terms.count(" ") + 1 for lesson in lessons)
-    holders = Counter({term: search.holders(store, scope, term) for term in sequence})
+    holders = Counter(dict.fromkeys(sequence, 0) | search.holders(store, scope, sequence))
     for lesson in lessons:
         holders.update(holders.keys() & lesson.terms.split())
     # Of a long query, such as a pasted error, the rarest terms that any memory holds say the most.
@@ -65,7 +65,7 @@ def read_query(owner: Owner, text: str, now: float, lessons: Sequence[Stored]) -
         variants=variants,
         pairs=[f" {first} {second} " for first, second in dict.fromkeys(pairwise(sequence)) if {first, second} <= kept],
         periods=periods,
-        date_terms=sorted(term for term in dates if search.holders(store, scope, term) < _CROWDED),
+        date_terms=sorted(term for term, count in search.holders(store, scope, dates).items() if count < _CROWDED),
         asks_when=bool(re.search(_ASKS_WHEN, plain)),
         asks_name=bool(re.search(_ASKS_NAME, plain)),
         memories=memories,
@@ -82,9 +82,8 @@ def _variants(owner: Owner, term: str) -> dict[str, int]:
     """Forms that stemming leaves apart: "auth" and "authenticate", "configure" and "config"."""
     if len(term) < _SHORTEST_ROOT or not term.isalpha():
         return {}
-    shorter = {term[:n]: search.holders(owner.store, owner.scope, term[:n]) for n in range(_SHORTEST_ROOT, len(term))}
-    forms = shorter | search.longer_terms(owner.store, owner.scope, term, _MOST_VARIANTS)
-    return {form: holders for form, holders in forms.items() if holders}
+    shorter = search.holders(owner.store, owner.scope, [term[:n] for n in range(_SHORTEST_ROOT, len(term))])
+    return shorter | search.longer_terms(owner.store, owner.scope, term, _MOST_VARIANTS)
 
 
 def _rarity(holders: int, memories: int) -> float:

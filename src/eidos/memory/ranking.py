@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from eidos.memory.candidates import gather
+from eidos.memory.candidates import gather, without_duplicates
 from eidos.memory.importance import dimensions_of
 from eidos.memory.lessons import LESSON, lessons_as_memories
 from eidos.memory.owner import Owner
@@ -59,13 +59,13 @@ def rank(
     pool = pool._replace(memories={id: one for id, one in pool.memories.items() if one.written_at <= written_by})
     if closeness:
         pool = pool._replace(meaning=closeness(list(pool.memories)))
-    signals = signals_of(query, pool)
+    signals, coefficients = signals_of(query, pool), profile.reranker.coefficients
     relevance = {
-        id: sum(map(mul, profile.reranker, signals[id])) - _ARCHIVED_PENALTY * (memory.state == "archived")
+        id: sum(map(mul, coefficients, signals[id])) - _ARCHIVED_PENALTY * (memory.state == "archived")
         for id, memory in pool.memories.items()
     }
     best = sorted(pool.memories.values(), key=lambda one: (-relevance[one.id], -one.written_at, one.id))
-    shortlist = _without_duplicates(best)[: limit + _SHORTLIST]
+    shortlist = without_duplicates(best)[: limit + _SHORTLIST]
     ranked = [
         Ranked(memory, score(relevance[memory.id], profile.weights, dimensions), dimensions, signals[memory.id])
         for memory, dimensions in zip(shortlist, dimensions_of(owner, shortlist, now, sightings), strict=True)
@@ -79,10 +79,3 @@ def result_of(ranked: Ranked, profile: Profile) -> Result:
     return Result(
         memory.id, kind, memory.text, memory.thread, memory.created_at, ranked.score, sum(parts), named(parts)
     )
-
-
-def _without_duplicates(memories: list[Stored]) -> list[Stored]:
-    first: dict[str, Stored] = {}
-    for memory in memories:
-        first.setdefault(memory.fingerprint, memory)
-    return list(first.values())

@@ -1,6 +1,6 @@
 """How well each candidate answers a query, as signals from 0 to 1."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -33,13 +33,15 @@ class Signals(NamedTuple):
     length: float
     asks: float  # it is a question itself
     served: float  # it helped with a similar query
-    failed: float  # it did not
+    served_nearby: float  # one of its neighbours did
+    served_thread: float  # something in its thread did
+    failed: float  # it did not help with much the same query
     meaning: float  # its embedding is close to the query's
     meaning_before: float  # so is that of the memory before it
 
 
 # Log odds for each unit of a signal, until feedback says otherwise.
-PRIOR = Signals(1, 4, 0.3, 1.5, 2, 0.8, 2.5, 4.5, 2, 2, 1.3, -0.4, 3, -1, 6, 2)
+PRIOR = Signals(1, 4, 0.3, 1.5, 2, 0.8, 2.5, 4.5, 2, 2, 1.3, -0.4, 3, 1.5, 1, -2, 6, 2)
 
 
 def signals_of(query: Query, pool: Candidates) -> dict[str, Signals]:
@@ -50,6 +52,7 @@ def signals_of(query: Query, pool: Candidates) -> dict[str, Signals]:
     thread = _thread_coverage(query, pool, held)
     labels = {_label(memory) for memory in pool.memories.values()}
     label = _named_labels(query, labels)
+    served_nearby, served_thread = _served_around(pool)
     signals = {}
     for id, memory in pool.memories.items():
         previous = pool.memories.get(pool.before.get(id, ""))
@@ -68,7 +71,9 @@ def signals_of(query: Query, pool: Candidates) -> dict[str, Signals]:
             len(words[id]) / (len(words[id]) + query.mean_length),
             _asks(memory),
             pool.served.get(id, 0.0),
-            pool.failed.get(id, 0.0),
+            served_nearby.get(id, 0.0),
+            served_thread.get(memory.thread, 0.0),
+            pool.failed.get(id, 0.0) ** 2,
             pool.meaning.get(id, 0.0),
             pool.meaning.get(previous.id, 0.0) if previous else 0.0,
         )
@@ -85,13 +90,19 @@ def _held(query: Query, terms: list[str]) -> dict[str, float]:
 
 def _held_nearby(id: str, held: Mapping[str, dict[str, float]], pool: Candidates) -> dict[str, float]:
     nearby = dict(held[id])
+    for other, share in _neighbours(id, pool):
+        for term, count in held.get(other, {}).items():
+            nearby[term] = max(nearby.get(term, 0), share * min(count, 1))
+    return nearby
+
+
+def _neighbours(id: str, pool: Candidates) -> Iterator[tuple[str, float]]:
     for links, shares in ((pool.before, _BEFORE), (pool.after, _AFTER)):
         other = id
         for share in shares:
-            other = links.get(other, "")
-            for term in held.get(other, ()):
-                nearby[term] = max(nearby.get(term, 0), share * min(held[other][term], 1))
-    return nearby
+            if not (other := links.get(other, "")):
+                break
+            yield other, share
 
 
 def _bm25(query: Query, held: Mapping[str, float], length: int) -> float:
@@ -111,6 +122,16 @@ def _thread_coverage(query: Query, pool: Candidates, held: Mapping[str, dict[str
         for term, count in held[id].items():
             together[term] = max(together.get(term, 0), count)
     return _relative({thread: _coverage(query, together) for thread, together in threads.items()})
+
+
+def _served_around(pool: Candidates) -> tuple[dict[str, float], dict[str | None, float]]:
+    nearby: dict[str, float] = {}
+    threads: dict[str | None, float] = {}
+    for id, likeness in sorted(pool.served.items(), key=lambda item: item[1]):  # The greatest is written last.
+        if id in pool.memories and pool.memories[id].thread:
+            threads[pool.memories[id].thread] = likeness
+            nearby |= {other: likeness for other, _ in _neighbours(id, pool)}
+    return nearby, threads
 
 
 def _relative(scores: dict[str, float]) -> dict[str, float]:

@@ -60,7 +60,7 @@ def _adapt(owner: Owner, settings: Settings, now: float) -> WeightChange | None:
     cycle = adapt(profiles.own_profile(owner), trials, settings)
     significant = {name: [round(one.excess, 3), round(one.z, 1)] for name, one in cycle.significant.items()}
     why = {"reason": "adapted", "new": sum(trial.ratings for trial in trials), "significant": significant}
-    return profiles.save(owner, cycle.profile, why)
+    return profiles.save(owner, cycle.profile, why | {"reranker": cycle.profile.reranker.proven})
 
 
 def _deduplicated(memories: list[Stored], now: float) -> tuple[list[Stored], list[Stored], dict[str, int]]:

@@ -47,11 +47,13 @@ def trials_since(owner: Owner, since: float) -> list[Trial]:
     """The feedback after a time, oldest first. An owner with no domain learns from every domain."""
     rows = owner.store.db.execute(
         """SELECT recall, details, memory, rating, at
-        FROM memory_feedback JOIN predictions ON correlation_id = recall AND id = recall
-        WHERE memory_feedback.scope = ?1 AND at > ?2 AND ?3 IN ('', domain) ORDER BY recall""",
+        FROM memory_feedback CROSS JOIN predictions ON id = recall
+        WHERE recall IN (SELECT recall FROM memory_feedback WHERE scope = ?1 AND at > ?2 AND ?3 IN ('', domain))
+        ORDER BY recall""",
         (owner.scope, since, owner.domain),
     )
-    return sorted((_trial(list(group)) for _, group in groupby(rows, lambda row: row[0])), key=lambda one: one.at)
+    trials = (_trial(list(group), since) for _, group in groupby(rows, lambda row: row[0]))
+    return sorted(trials, key=lambda one: one.at)
 
 
 def preferences(trial: Trial) -> Iterator[tuple[Shown, Shown]]:
@@ -62,7 +64,10 @@ def preferences(trial: Trial) -> Iterator[tuple[Shown, Shown]]:
             yield from ((better, worse) for worse in trial.shown if better.rating > worse.rating)
 
 
-def _trial(rows: list[tuple[str, str, str, int, float]]) -> Trial:
-    ratings = {memory: rating for _, _, memory, rating, _ in rows}
-    shown = [one._replace(rating=ratings.get(id, 0)) for id, one in unpacked(json.loads(rows[0][1])).items()]
-    return Trial(shown, len(rows), max(row[-1] for row in rows))
+def _trial(rows: list[tuple[str, str, str, int, float]], since: float) -> Trial:
+    """A memory whose rating an earlier cycle used is left out: it neither counts twice nor passes for unrated."""
+    new = {memory: rating for _, _, memory, rating, at in rows if at > since}
+    used = {row[2] for row in rows} - new.keys()
+    shown = unpacked(json.loads(rows[0][1])).items()
+    rated = [one._replace(rating=new.get(id, 0)) for id, one in shown if id not in used]
+    return Trial(rated, len(new), max(row[-1] for row in rows))

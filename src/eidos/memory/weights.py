@@ -8,6 +8,8 @@ DIMENSIONS = ("recency", "frequency", "centrality", "reflection", "stability")
 DEFAULTS: Weights = (0.25, 0.20, 0.20, 0.15, 0.20)
 LEAST, MOST = 0.05, 0.50
 GRACE_DAYS, HALF_LIFE_DAYS = 30, 90
+SIGNIFICANT = 2.58  # as a z-score: 5% over the five dimensions together (Bonferroni)
+_HALF_LIFE_RECALLS = 300
 _CLOSE = 1e-12
 
 
@@ -35,6 +37,16 @@ def stepped(weights: Weights, steps: Sequence[float]) -> Weights:
 def remaining(idle_days: float) -> float:
     """The share of what was learned that is left after some days of inactivity."""
     return float(0.5 ** (max(idle_days - GRACE_DAYS, 0) / HALF_LIFE_DAYS))
+
+
+def toward(defaults: Sequence[float], learned: Sequence[float], left: float) -> tuple[float, ...]:
+    """A mean of two valid sets of weights is valid, so decay needs no normalising."""
+    return tuple(default + left * (value - default) for default, value in zip(defaults, learned, strict=True))
+
+
+def faded(recalls: int) -> float:
+    """The share of earlier evidence that still counts after some more rated recalls."""
+    return float(0.5 ** (recalls / _HALF_LIFE_RECALLS))
 
 
 def _absorb(weights: list[float], among: Sequence[int]) -> None:

@@ -111,7 +111,7 @@ def apply(store: Store, event: Event) -> None:
 def forget(store: Store, about: str) -> None:
     if store.db.execute("DELETE FROM memory_changes WHERE id = ?", [about]).rowcount:
         _replace(store, about, None)
-        search.purge(store)
+        search.compact(store)
 
 
 def _fold(id: str, changes: list[Change]) -> Stored | None:

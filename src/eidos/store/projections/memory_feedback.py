@@ -10,7 +10,7 @@ TABLES = {
             rating INTEGER NOT NULL, snapshot TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL,
             PRIMARY KEY (recall, memory)) WITHOUT ROWID""",
         "CREATE INDEX memory_feedback_by_time ON memory_feedback (scope, at)",
-        "CREATE INDEX memory_feedback_that_helped ON memory_feedback (memory, scope, at) WHERE rating > 0",
+        "CREATE INDEX memory_feedback_that_helped ON memory_feedback (memory, scope) WHERE rating > 0",
     ),
     "memory_queries": (
         """CREATE TABLE memory_queries (
