@@ -75,6 +75,8 @@ CHANGED = [
     "echo 'é😀\udcff'; «npx» a\r\n",
     "«npm install» -gx && npm install tsx -g",
     "«npx» npx python",
+    "«npm install»\\\n  zod",
+    "declare -a tools=(npx b); «npx» a",
 ]
 UNCHANGED = [
     "",
@@ -86,6 +88,9 @@ UNCHANGED = [
     "echo a \\&\\& npx b",
     "echo { npx a; echo do npx b; echo time npx c",
     "> npx",
+    "npx\\\nx a",
+    "npx a A=(b)",
+    "npx a; do\\\nne",
     "cat < python",
     "npm 2>/dev/null install",
     "command -v npx; command npx a; exec npx a; xargs npx; watch npx a; man python",

@@ -2,9 +2,9 @@
 
 import random
 
-_TOKENS = """old old old old a A=1 A=( ; ; ;; & && || | |& ( ) (( )) { } ' " ` \\ $ $( $(( ${ $' <( >( < > >> >& 2>&1 <<E
-<<-E <<'E' <<< E # ! if then else fi for in do done while case esac function time env nice timeout 5 cat tee -c bash
-sed -i python pytest é"""
+_TOKENS = """old old old old a A=1 A=( ; ; ;; & && || | |& ( ) (( )) { } ' " ` \\ $ $( $(( ${ $' <( >( < > >> >& 2>&1
+<<E <<-E <<'E' <<< E # ! if then else fi for in do done while case esac function time env nice timeout 5 cat tee -c
+bash sed -i python pytest é"""
 PIECES = (*_TOKENS.split(), "\n", "\n", "\t", "\r", "\\\n", "\nE\n")
 
 

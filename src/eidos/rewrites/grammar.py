@@ -9,7 +9,8 @@ _NOT_FILES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty")
 _REDIRECTIONS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
 _CLOSERS = ("then", "elif", "else", "fi", "do", "done", "esac", "}")
 _OPENERS = ("{", "if", "while", "until", "for", "select", "case", "[[", "function")
-_REFUSED = (*_CLOSERS, "in", "]]", "!", "coproc")
+_RESERVED = frozenset((*_CLOSERS, *_OPENERS, "in", "]]", "!", "coproc"))
+_DECLARERS = frozenset(("declare", "typeset", "local", "export", "readonly"))
 
 
 class Simple:
@@ -121,13 +122,15 @@ class _Parser:
 
     def _simple(self) -> tuple[list[Simple], bool]:
         scanner, command, start = self._scanner, Simple([]), self._scanner.at
-        if scanner.sees_keyword(*_REFUSED):
-            raise Unsure
+        takes_arrays = True
         while True:
             if (to_file := self._redirection()) is not None:
                 command.consumed |= to_file
             elif word := scanner.word():
-                command.words.append(self._with_array(word))
+                if word.start == start and word.text.replace("\\\n", "") in _RESERVED:
+                    raise Unsure
+                command.words.append(self._with_array(word) if takes_arrays else word)
+                takes_arrays &= is_assignment(word.text) or command.words[0].text in _DECLARERS
             else:
                 break
         if scanner.at == start:

@@ -87,15 +87,20 @@ class Scanner:
 
     def word(self) -> Word | None:
         self.skip_blanks()
-        text, start = self.text, self.at
+        text = self.text
+        start = end = self.at
         while self.at < len(text):
+            if text[self.at] == "\\" and self.sees("\\\n"):  # It joins two lines, and is no part of a word's end.
+                self.at += 2
+                continue
             if text[self.at] not in BREAKS:
                 self._skip_piece()
             elif self.sees("<(", ">("):
                 self._skip_commands()
             else:
                 break
-        return Word(text[start : self.at], start, self.at) if self.at > start else None
+            end = self.at
+        return Word(text[start:end], start, end) if end > start else None
 
     def skip_arithmetic(self) -> None:
         """From `((` to its `))`. Two subshells that only look like it are refused."""
@@ -140,6 +145,8 @@ class Scanner:
         elif self.sees("${"):
             self.at += 2
             while not self.sees("}"):
+                if self.sees("<(", ">("):
+                    raise Unsure
                 self._skip_piece()
             self.at += 1
         elif self.sees("$'") and not in_quotes:
