@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from eidos.core.steps import Step
+from eidos.core.text import REDACTED, excerpt, redact_all
 from eidos.lessons.past import Past
 
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
@@ -73,7 +74,11 @@ class ToolAction(Action):
     def words(self, field: str) -> list[str]:
         """What an edit writes is content, and says nothing of how the tool is used."""
         value = self.fields.get(field)
-        return re.findall(r"\w+", value[:1_000]) if isinstance(value, str) and self.step.kind == "other" else []
+        if not isinstance(value, str) or self.step.kind != "other":
+            return []
+        # Once it is split into words, a secret is no longer recognised.
+        (safe,) = redact_all({field.rpartition(".")[2]: excerpt(value, 1_000)}).values()
+        return re.findall(r"\w+", safe.replace(REDACTED, ""))
 
     def _traits(self) -> Iterator[str]:
         yield f"does {self.intent}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from eidos.core.steps import Step
+from eidos.core.text import redact
 from eidos.lessons.actions import Action, ToolAction
 from eidos.lessons.past import Past, Script, file_name
 from eidos.shell.commands import Command, is_assignment, is_python, program_name, split
@@ -212,7 +213,7 @@ _OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "
 def actions_of(step: Step, past: Past) -> list[Action]:
     if step.kind != "shell":
         return [ToolAction(step, past)]
-    line = split(step.command)
+    line = split(redact(step.command))  # A secret that is split from its name is no longer recognised.
     line = line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
     return [ShellAction(command, line, place, past) for place, command in enumerate(line)]
 
