@@ -5,11 +5,14 @@ if TYPE_CHECKING:
     from eidos.api import Eidos
     from eidos.core.errors import BadInput, EidosError
     from eidos.core.predictions import Prediction
+    from eidos.live.session import Advice, AgentSession
     from eidos.memory.agent import Memory
     from eidos.track import Accuracy
 
 __all__ = [
     "Accuracy",
+    "Advice",
+    "AgentSession",
     "BadInput",
     "Eidos",
     "EidosError",
@@ -19,6 +22,8 @@ __all__ = [
 
 _MODULES = {
     "Accuracy": "eidos.track",
+    "Advice": "eidos.live.session",
+    "AgentSession": "eidos.live.session",
     "BadInput": "eidos.core.errors",
     "Eidos": "eidos.api",
     "EidosError": "eidos.core.errors",

@@ -1,13 +1,17 @@
 """The Python API."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from eidos import track
+from eidos.core.events import fresh_key
 from eidos.core.predictions import Prediction, Subject
+from eidos.core.steps import Session
 from eidos.inputs.config import Config, load_config
 from eidos.inputs.home import find_home
+from eidos.inputs.project import project_id
+from eidos.live.session import HARNESS, AgentSession
 from eidos.memory.agent import Memory
 from eidos.memory.owner import owner_of
 from eidos.memory.settings import memory_settings
@@ -71,6 +75,26 @@ class Eidos:
     def accuracy(self, source: str | None = None) -> list[track.Accuracy]:
         """The record of each source, followed by those of its subjects."""
         return track.accuracy(self._store, source)
+
+    def session(
+        self,
+        agent: str = "agent",
+        project: str | os.PathLike[str] | None = None,
+        *,
+        id: str | None = None,
+        model: str = "",
+        config: Mapping[str, Any] | None = None,
+    ) -> AgentSession:
+        """The loop, for one conversation of your own agent.
+
+        `project` is a name, or a `Path` to its folder; the default is the working folder. Give an earlier session's
+        `id` to resume it. `config` holds sections as the config file does, and they replace the files' own.
+        """
+        folder = os.path.abspath(project if isinstance(project, os.PathLike) else ".")
+        scope = track.check_text("project", project) if isinstance(project, str) else project_id(folder)
+        id = fresh_key() if id is None else track.check_text("id", id)
+        session = Session(HARNESS, id, scope, folder, track.check_text("agent", agent), model)
+        return AgentSession(self._store, self._home, self._config(folder).replacing(config or {}), session)
 
     def memory(self, agent: str, *, domain: str | None = None, project: str | None = None) -> Memory:
         """One agent's memory. A `domain` shares its notes and learns weights of its own. With a `project`, only that

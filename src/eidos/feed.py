@@ -56,6 +56,13 @@ class Live:
             loop.turn(scene, _ending(self._session, at, succeeded), self._sources("end", True), self._exposure())
             scene.save()
 
+    def take(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
+        """Any of the above, by its moment's name."""
+        if name == "end":
+            self.end(item.at)
+            return Reply()
+        return self._turn(name, item, hold_context)
+
     def catch_up(self, name: MomentName, item: Item, content: str) -> None:
         """Take in a moment that has passed, so the agent hears nothing. `content` is its `content_key` at the time."""
         sources = self._sources(name, name != "before")  # It is too late to act on the call.

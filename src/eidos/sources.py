@@ -22,6 +22,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.rewrites.source", ("briefing", "before", "after"), replayed=False),
     Registration("eidos.forecast.source", ("briefing", "stop", "end")),
     Registration("eidos.checkpoints.source", ("after",), replayed=False),
+    Registration("eidos.live.tallies", ("stop", "end"), replayed=False),
 )
 
 

@@ -83,6 +83,12 @@ class Config(NamedTuple):
         """A section, with the project's settings over the user's."""
         return Section(name, (self.user_file, self.user.get(name)), (self.project_file, self.project.get(name)))
 
+    def replacing(self, sections: Mapping[str, Any]) -> "Config":
+        """With sections that the user's own program gives, in place of both files'."""
+        given = _sections(sections, "config")
+        project = {name: section for name, section in self.project.items() if name not in given}
+        return self._replace(user={**self.user, **given}, project=project)
+
 
 def load_config(home: Home | None, folder: str = "") -> Config:
     """The config that applies in `folder`. With no `home` there is no user's config, and nothing is cached."""
@@ -98,7 +104,11 @@ def load_config(home: Home | None, folder: str = "") -> Config:
 def parse_config(text: str, file: str) -> dict[str, Any]:
     from eidos.inputs.files import parse_yaml
 
-    top = Section("", (file, parse_yaml(text, file))).only(SECTIONS)
+    return _sections(parse_yaml(text, file), file)
+
+
+def _sections(document: object, file: str) -> dict[str, Any]:
+    top = Section("", (file, document)).only(SECTIONS)
     return {name: top.get(name) for name in SECTIONS if top.get(name) is not None}
 
 

@@ -46,6 +46,8 @@ def read_hook_command(text: object) -> HookCommand | None:
     """The command, if it runs an Eidos hook and nothing else."""
     if not isinstance(text, str) or "eidos" not in text:
         return None
+    if text.startswith("try {"):
+        text = text.replace("''", "'\\''")  # PowerShell's way to quote a quote, as a shell's.
     for template in (_SH, _POWERSHELL):
         start, _, end = template.format("\0").partition("\0")
         text = text.removeprefix(start).removesuffix(end)

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 from eidos.core.errors import EidosError, StoreError
 from eidos.core.text import counted, redact
 from eidos.core.times import DAY
-from eidos.exposure import advice_settings
 from eidos.inputs.config import load_config
 from eidos.inputs.home import Home
 from eidos.live.faults import recent_faults
 from eidos.live.process import disabled
+from eidos.live.settings import check_settings
 from eidos.live.spool import take_in, waiting
 from eidos.store.log import Store
 from eidos.store.recovery import check_pages, repair
@@ -78,7 +78,7 @@ def check_store(home: Home) -> Finding:
 def check_config(home: Home, folder: str) -> Finding:
     try:
         config = load_config(home, folder)
-        advice_settings(config)
+        check_settings(config)
     except EidosError as error:
         return problem("config", error)
     files = [file for file in (config.user_file, config.project_file) if os.path.exists(file)]

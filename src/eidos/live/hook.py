@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, BinaryIO
 
-from eidos.core.errors import BadInput, StoreError
-from eidos.core.moments import MomentName, Reply
-from eidos.core.steps import Item, Prompt, Session, Step, Stop
+from eidos.core.errors import BadInput, StoreCorrupt, StoreError
+from eidos.core.moments import Reply
+from eidos.core.steps import Prompt, Session
 from eidos.exposure import advice_settings
 from eidos.feed import Live
 from eidos.harnesses.fields import text
@@ -53,14 +53,17 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO) -> str:
 
                 take_in(home, store, FEW)
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
-            reply = _feed(live, name, item, hooks.DROPS_CONTEXT_BEFORE_A_CALL)
+            reply = live.take(name, item, hooks.DROPS_CONTEXT_BEFORE_A_CALL)
         finally:
             store.close()
-    except StoreError:
+    except StoreError as error:
         from eidos.live.spool import put_aside
 
         put_aside(home, session, name, item)
-        raise
+        report(error)
+        # Corruption does not pass by itself, so the user hears of it once in each session.
+        lasting = isinstance(error, StoreCorrupt) and event == "SessionStart"
+        reply = Reply(notice=f"Eidos is not recording: {error}. {error.hint}" if lasting else "")
     return json.dumps(hooks.answer(payload, reply)) if any(reply) else ""
 
 
@@ -123,14 +126,3 @@ def _switched_on(layer: Mapping[str, Any], section: str, name: str) -> Mapping[s
         return layer
     others = {key: value for key, value in settings.items() if key != name}  # Of two spellings, the last one wins.
     return {**layer, section: {**others, name: True}}
-
-
-def _feed(live: Live, name: MomentName, item: Item, hold_context: bool) -> Reply:
-    if isinstance(item, Step):
-        return live.before(item, hold_context) if name == "before" else live.after(item)
-    if isinstance(item, Stop):
-        return live.stop(item)
-    if name == "end":
-        live.end(item.at)
-        return Reply()
-    return live.prompt(item) if item.text else live.start(item.at)

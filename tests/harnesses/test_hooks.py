@@ -1,0 +1,125 @@
+"""The conformance suite: what the hooks of every harness must do."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eidos.core.moments import Reply
+from eidos.core.steps import Prompt, Step, Stop
+from eidos.harnesses.hooks import HARNESSES, hooks_of
+from eidos.inputs.home import find_home
+from eidos.live.faults import recent_faults
+from tests.support import payloads
+from tests.support.payloads import stored_items
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["command", "stdout", "llmContent"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@pytest.fixture(params=HARNESSES)
+def harness(request):
+    return payloads.HARNESSES[request.param]()
+
+
+def item_of(harness, payload):
+    hooks = hooks_of(harness.name)
+    return hooks.item(hooks.EVENTS[payload["hook_event_name"]], payload, 1.0)
+
+
+def test_there_is_a_hook_for_every_moment(harness):
+    assert set(hooks_of(harness.name).EVENTS.values()) == {"briefing", "before", "after", "stop", "end"}
+
+
+def test_a_session_is_stored_alike_and_in_silence(harness, home):
+    assert {harness.send(payload) for payload in harness.every_kind()} == {Reply()}
+    prompt, good, bad, stop = stored_items(home)
+    assert (type(prompt), prompt.text, type(stop), stop.text) == (Prompt, "Build it", Stop, "I stopped.")
+    assert [(one.kind, one.command, one.output, one.exit_code, one.status) for one in (good, bad)] == [
+        ("shell", "ls", "a", 0, "ok"),
+        ("shell", "make", "no rule", 2, "error"),
+    ]
+    assert recent_faults(find_home(), 0) == []
+
+
+def test_a_call_that_has_not_run_has_no_result(harness):
+    step = item_of(harness, harness.call("make")[0])
+    assert isinstance(step, Step)
+    assert step == step.unfinished()
+
+
+def test_the_answer_to_a_revision_is_marked(harness):
+    assert [item_of(harness, harness.stop("Done.", revised)).revised for revised in (False, True)] == [False, True]
+
+
+def test_a_notice_of_the_harness_is_not_a_prompt(harness):
+    assert item_of(harness, harness.prompt("Stop hook feedback:\nstill failing")) is None
+
+
+@pytest.mark.parametrize(
+    ("moment", "reply"),
+    [
+        (0, Reply(context="briefing")),
+        (0, Reply(notice="for the user")),
+        (2, Reply(deny="not that")),
+        (2, Reply(context="rewritten", command="just")),
+        (5, Reply(context="the fix")),
+        (6, Reply(revise="check it")),
+        (6, Reply(notice="not shown")),
+    ],
+)
+def test_every_reply_can_be_said(harness, moment, reply):
+    assert harness.read(hooks_of(harness.name).answer(harness.every_kind()[moment], reply)) == reply
+
+
+def test_a_rewrite_keeps_the_other_arguments_and_grants_nothing(harness):
+    said = json.dumps(hooks_of(harness.name).answer(harness.call("make")[0], Reply(command="just")))
+    assert '{"command": "just", "description": "Run it"}' in said
+    # Codex takes a rewrite only with that word. The end-to-end tests show that it grants nothing there.
+    assert ("allow" in said) == (harness.name == "codex")
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+@given(data=st.data())
+def test_no_field_of_the_wrong_type_makes_it_raise(name, data):
+    harness, hooks = payloads.HARNESSES[name](), hooks_of(name)
+    payload = data.draw(st.sampled_from(harness.every_kind()[:-1]))
+    fields = sorted(set(payload) - {"hook_event_name", "session_id"})
+    payload |= data.draw(st.dictionaries(st.sampled_from(fields), JSON, min_size=1))
+    assert isinstance(item_of(harness, payload), Prompt | Step | Stop | None)
+    assert [type(part) for part in hooks.place(payload)] == [str, str]
+    assert json.dumps(hooks.answer(payload, Reply(command="just")))
+
+
+@pytest.mark.parametrize("sign", [{"exitMeaning": "No matches"}, {"backgroundTaskId": "b1"}, {"timedOutAfterMs": 5}])
+def test_claude_does_not_take_every_quiet_result_for_exit_code_0(sign):
+    claude = payloads.Claude()
+    result = claude.call("grep x y")[1]
+    result["tool_response"] |= sign
+    assert item_of(claude, result).exit_code is None
+
+
+def test_claude_gives_a_subagent_its_own_thread():
+    assert hooks_of("claude").place({**payloads.Claude().call("ls")[0], "agent_id": "a7"})[1] == "a7"
+
+
+def test_codex_leaves_the_exit_code_unknown_when_its_transcript_has_none():
+    codex = payloads.Codex()
+    result = codex.call("make", code=2)[1]
+    with codex.transcript.open("a") as file:
+        file.write('{"type": "filler"}\n' * 9_000 + '{"half": "' + result["tool_use_id"])
+    assert item_of(codex, result).exit_code == 2
+    codex.transcript.write_text("")
+    assert item_of(codex, result).status == "unknown"
+
+
+def test_gemini_judges_only_the_last_message_of_a_turn():
+    gemini = payloads.Gemini()
+    gemini.transcript.write_text(json.dumps({"type": "gemini", "content": "One test fails."}) + "\n")
+    assert item_of(gemini, gemini.stop("All tests pass.One test fails.")).text == "One test fails."
