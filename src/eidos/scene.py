@@ -39,6 +39,12 @@ class Scene:
             self._history = evidence.load_history(self.store, self._thread)
         return self._history
 
+    def latest(self, count: int) -> list[Item]:
+        """The end of the history, which is all that a hook then loads."""
+        if self._history is None:
+            return evidence.load_history(self.store, self._thread, count)
+        return self._history[-count:]
+
     def notes(self, owner: str) -> dict[str, Any]:
         """A source's JSON scratch space for this thread. Every hook loads it, so keep it small. Saved redacted."""
         return self._notes.setdefault(owner, {})

@@ -82,6 +82,8 @@ class ToolAction(Action):
 
     def _traits(self) -> Iterator[str]:
         yield f"does {self.intent}"
+        if self.step.kind == "read":
+            yield "is a read"
         yield f"fields {' '.join(sorted(self.fields))}"
         for name, value in self.fields.items():
             yield f"has {name}"

@@ -14,7 +14,7 @@ from eidos.lessons.standing import Standing, standing_of
 from eidos.scene import Scene
 
 _LONGEST = 500
-_SIGN_CUES = {"background": "&", "venv": "install"}
+_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read"}
 
 
 def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
@@ -27,12 +27,17 @@ def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
         standing = standing_of(look.store, version, look.now)
         if standing.state in ADVISED and standing.fix.text:
             lesson = version.definition._replace(intent=look.faults[id].action.intent)
-            yield offer(scene, moment, lesson, standing, f"Eidos has seen this before. {advice_text(standing)}")
+            yield offer(
+                scene, moment, lesson, standing, Advice("tell", f"Eidos has seen this before. {advice_text(standing)}")
+            )
 
 
-def offer(scene: Scene, moment: Moment, lesson: Definition, standing: Standing, text: str) -> Proposal | Advice:
+def offer(scene: Scene, moment: Moment, lesson: Definition, standing: Standing, advice: Advice) -> Proposal | Advice:
     """A prediction where a later call can be seen to follow the fix, and bare advice where not."""
-    advice, fix = Advice("tell", text, learned=standing.state != "yours", about=lesson.id), standing.fix
+    advice, fix = (
+        advice._replace(learned=advice.action == "deny" or standing.state != "yours", about=lesson.id),
+        standing.fix,
+    )
     watch = _watch(lesson, fix, after=moment.name == "after")
     note(scene.notes(OWNER), "watched", lesson.id, watch)
     if not watch["cues"]:

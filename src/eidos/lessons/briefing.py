@@ -35,14 +35,18 @@ def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
     from eidos.lessons.lesson import ADVISED
     from eidos.lessons.standing import standing_of
 
-    learned = 0
+    learned: list[str] = []
     for id in ids:
         version = shelf.version_of(scene.store, id, moment.at)
         standing = version and standing_of(scene.store, version, moment.at)
         if version and standing and (standing.state == "yours" or (standing.state in ADVISED and standing.fix.text)):
-            learned += standing.state != "yours"
-            yield offer(scene, moment, version.definition, standing, f"- {advice_text(standing)}")
-        if learned == MOST_LESSONS:
+            if standing.state != "yours":
+                remedy = standing.fix.text if standing.fix.signs else id
+                if remedy in learned and version.definition.kind == "learned":
+                    continue  # Another error with the same fix adds nothing to do.
+                learned.append(remedy)
+            yield offer(scene, moment, version.definition, standing, Advice("tell", f"- {advice_text(standing)}"))
+        if len(learned) == MOST_LESSONS:
             return
 
 

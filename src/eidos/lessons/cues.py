@@ -38,6 +38,11 @@ def cues_in(step: Step) -> set[str]:
     return words
 
 
+def call_text(step: Step) -> str:
+    """Where the cues of a call that a session waits for are looked up."""
+    return step.command or f"{step.tool} {step.kind}"
+
+
 def known_cues(store: Store, scope: str) -> set[str]:
     """Every word that may trigger one of a scope's lessons."""
     if (cues := store.cache.get((CUES, scope))) is None:

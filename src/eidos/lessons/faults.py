@@ -13,12 +13,12 @@ from eidos.lessons.past import file_name
 from eidos.lessons.shell_actions import PLAIN, WAITS, ShellAction, main_action
 from eidos.shell import errors
 from eidos.shell.errors import Shown
-from eidos.shell.faults import BASH_SYNTAX, MODULE, NO_SCRIPT, PROGRAM, SHELL_FAULTS, STAND_INS, TOOL_FAULTS
+from eidos.shell.faults import BASH_SYNTAX, MODULE, NO_SCRIPT, PROGRAM, SHELL_FAULTS, STAND_INS, TOOL_FAULTS, Known
 from eidos.shell.runners.checks import checks_of
 
 _MOST_FAULTS = 6
 _READERS = frozenset(("cat", "head", "tail", "grep", "rg", "sed", "less", "nl", "echo", "cd", "sleep", "ls", "git", ""))
-_INSTALL_OR_AVOID = Fix("Do without it, or install it first")
+_INSTALL_OR_AVOID = Fix("Install it first, or do without it")
 
 
 class Fault(NamedTuple):
@@ -61,9 +61,9 @@ class _Reader:
         """How an agent handles its harness's own tools is a habit that it brings to every project."""
         line, own = errors.first_line(self.output), self.step.kind == "other"
         scope = self.project if own else self.agent
-        if shown := [] if own else errors.known_faults(self.output[:1_000], TOOL_FAULTS):
+        if shown := [] if own else errors.known_faults(self.output, TOOL_FAULTS):
             known = shown[0].known
-            yield self._fault(scope, "known", known.fault, known.title, action, line, Fix(known.fix, known.signs))
+            yield self._fault(scope, "known", known.fault, known.title, action, line, _hint(known))
         elif line and not (self.step.kind == "read" and re.search(r"not exist|No such file|not found", line)):
             yield self._learned(scope, action, line, frozenset(re.findall(r"\b[a-z]+(?:_[a-z]+)+\b", line)))
 
@@ -99,7 +99,7 @@ class _Reader:
         if known.fault == BASH_SYNTAX:
             return self._bash_syntax(line)
         action = self._speaker(line) or self._naming(line) or main_action(self.actions)
-        title, fix = known.title.format(redact(name)), Fix(known.fix, known.signs, known.fix.endswith(" first"))
+        title, fix = known.title.format(redact(name)), _hint(known)
         return self._fault(self.project, "known", f"{known.fault} {name}", title, action, line, fix)
 
     def _program(self, line: str, name: str) -> Fault | None:
@@ -161,7 +161,7 @@ class _Reader:
             return self._fault(
                 self.agent, "settled", "elsewhere", title, action, line, fix, ["elsewhere"], action.family
             )
-        title = f"{quoted(action.script_path or path)} is not where it is run from"
+        title = f"{quoted(action.script_path or path)} is not found from the folder where it is run"
         return self._fault(self.project, "learned", f"no script {name}", title, action, line)
 
     def _bash_syntax(self, line: str) -> Fault | None:
@@ -182,7 +182,7 @@ class _Reader:
             action = pythons[-1] if pythons else main_action(self.actions) if self.step.status == "error" else None
         elif self.step.status == "error":
             line = "" if " --> " in self.output else errors.error_line(self.output, programs)
-            action = self._speaker(line) or main_action(self.actions)
+            action = self._speaker(line) or self._last_to_fail(line)
         else:
             line = errors.complaint_by(self.output.splitlines()[-60:], programs)
             action = self._speaker(line)
@@ -196,6 +196,14 @@ class _Reader:
         if not any(one.purpose for one in self.shell):
             return True
         return not any(check.failed or check.passed for check in checks_of(self.step))
+
+    def _last_to_fail(self, line: str) -> Action | None:
+        """With no name on the error, only the exit code says who failed, and that of a final filter says nothing."""
+        working = [one for one in self.shell if one.name and one.name not in PLAIN]
+        named = self._naming(line)
+        if len(working) > 1 and self.shell[-1].name in ("grep", "rg", "test", "[", "ls", "diff", "cat"):
+            return named
+        return named if named in working else main_action(self.actions)
 
     def _speaker(self, line: str) -> Action | None:
         name = errors.speaker(line)
@@ -231,11 +239,15 @@ class _Reader:
         cue: str = "",
     ) -> Fault:
         cue = cue if cue == BASH_CUE else cue_of(cue) if cue else cue_for(action)
-        purpose = action.purpose if kind != "settled" else ""
+        purpose = action.purpose if kind in ("missing", "learned") else ""
         facts = (action.intent, purpose, signature, tuple(trigger), (), cue, fix or Fix())
         return Fault(
             Definition(lesson_id(scope, signature), scope, kind, title, *facts), action, line, self.step.duration or 0
         )
+
+
+def _hint(known: Known) -> Fix:
+    return Fix(known.fix, known.signs, known.fix.endswith(" first"))
 
 
 def cue_for(action: Action) -> str:
@@ -249,8 +261,9 @@ def _label(action: Action) -> str:
 
 
 def _gist(line: str) -> str:
-    """Without an exception's module, long paths, and any sentences after the first that fills a line."""
+    """Without an exception's module, long paths, ids, amounts, and sentences after the first that fills a line."""
     line = re.sub(r"^(?:\w+\.)+(?=\w+:)", "", line)
     line = re.sub(r"(?<![\w:/])/[\w.+@-]+(?:/[\w.+@-]+)+", "…", line)
+    line = re.sub(r"(?<= )(?<!HTTP )(?<!Errno )(?<!rror )(?<!code )(?<!status )[A-Z#$]*\d[\w-]*(?=[ ,]|$)", "…", line)
     end = line.find(". ", 40)
     return line if end < 0 else line[:end]

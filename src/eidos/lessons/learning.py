@@ -1,32 +1,22 @@
 """Distilling a finished step: the faults that it met, those that it fixed, and how the project's checks are run."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import Any
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
 from eidos.core.text import excerpt, quoted
 from eidos.lessons import shelf, triggers
-from eidos.lessons.actions import Action
-from eidos.lessons.advising import sign_cues
-from eidos.lessons.cues import may_be_a_check
-from eidos.lessons.faults import Fault, cue_for
-from eidos.lessons.fixes import fix_between, same_job, usual_form
+from eidos.lessons.cues import call_text, may_be_a_check
+from eidos.lessons.faults import Fault
 from eidos.lessons.lesson import WARNED_AT, Definition, Fix, definition_event, fix_text
 from eidos.lessons.look import Look, look_at
-from eidos.lessons.scoring import following, went_well
-from eidos.lessons.shell_actions import ShellAction, actions_of
+from eidos.lessons.resolving import awaiting, resolution
+from eidos.lessons.scoring import went_well
+from eidos.lessons.shell_actions import ShellAction
+from eidos.lessons.shell_fixes import usual_form
 from eidos.lessons.standing import standing_of
 from eidos.scene import Scene
-
-PATIENCE = 20  # How many steps after a failure a fix may come.
-_PURPOSE_CUES = {
-    "tests": ["test", "spec"],
-    "build": ["build", "make"],
-    "lint": ["lint", "check"],
-    "types": ["check", "tsc"],
-}
 
 
 def events(scene: Scene, moment: Moment) -> Iterator[Event]:
@@ -35,10 +25,10 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
     verdicts = look.notes.pop("verdicts", {})
     if look.step.status in ("denied", "interrupted"):
         return
-    text = look.step.command or look.step.tool
+    text = call_text(look.step)
     for id, entry in list(look.noted("open").items()):
         if id not in look.faults and any(cue in text for cue in entry["cues"]):
-            yield from _resolution(look, id, entry)
+            yield from _resolved(look, id, entry)
     for id, verdict in verdicts.items():
         yield from _confirmation(look, id, verdict)
     for id, fault in look.faults.items():
@@ -65,11 +55,8 @@ def _sighting(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
     if lesson != known:
         yield definition_event(look.moment.key, lesson, look.now)
     look.note("seen", id, float(look.now))
-    cues = [cue_for(action), *_PURPOSE_CUES.get(action.purpose, ()), *sign_cues(lesson.hint)]
-    cues += sorted(action.targets)[:2] if look.step.kind == "shell" else []
-    look.note(
-        "open", id, {"at": look.step.at, "place": look.actions.index(action), "cues": [cue for cue in cues if cue]}
-    )
+    look.note("open", id, awaiting(look, lesson, action))
+    look.notes.pop("idle", None)
     if known:
         look.notes.setdefault("met now", []).append(id)
 
@@ -84,35 +71,15 @@ def _induced(look: Look, lesson: Definition, fix: Fix) -> Definition:
     return triggers.induced(lesson, sightings[: triggers.SIGHTINGS], fix) if sightings else lesson
 
 
-def _resolution(look: Look, id: str, entry: Mapping[str, Any]) -> Iterator[Event]:
-    """Whether this step does the job of the call that failed, and what made the difference."""
+def _resolved(look: Look, id: str, note: Mapping[str, Any]) -> Iterator[Event]:
     lesson = shelf.definition_of(look.store, id, look.now)
-    since = [step for step in islice(look.past.steps(), PATIENCE) if step.at >= entry["at"]]
-    tried = actions_of(since[-1], look.past.of(since[-1])) if since and since[-1].at == entry["at"] else []
-    if lesson is None or entry["place"] >= len(tried):
+    found = resolution(look, lesson, note) if lesson else None
+    if found is None or found.worked or found.fix:
         look.drop("open", id)
-        return
-    failed, fix = tried[entry["place"]], None
-    worked = next((one for one in look.actions if same_job(lesson, failed, one) and went_well(look, one)), None)
-    done = [step for step in reversed(since[:-1]) if step.status == "ok"]
-    between = [one for step in done for one in actions_of(step, look.past.of(step))] if worked else []
-    if worked and lesson.kind != "settled":
-        fix = fix_between(lesson, failed, worked, between + look.actions[: look.actions.index(worked)])
-    if not (fix and fix.swap) and _follows_hint(look, lesson.hint, failed, worked, between):
-        fix = lesson.hint
-    if worked or fix:
-        look.drop("open", id)
-    if fix:
-        yield from _fixed(look, lesson, fix)
-    if worked and fix and fix.first and lesson.kind == "missing":
-        yield from _clear(look, lesson)
-
-
-def _follows_hint(look: Look, hint: Fix, failed: Action, worked: Action | None, between: list[Action]) -> bool:
-    if hint.first:
-        return bool(worked and hint.signs) and any(one.has_all(hint.signs) for one in between + look.actions)
-    action = following(look, hint, failed.intent)
-    return action is not None and went_well(look, action)
+    if lesson and found and found.fix:
+        yield from _fixed(look, lesson, found.fix)
+        if found.fix.first and lesson.kind == "missing":
+            yield from _clear(look, lesson)
 
 
 def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
@@ -122,6 +89,7 @@ def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
     best = standing_of(look.store, version, look.now).fix
     revised = triggers.exempting(lesson if lesson.trigger else _induced(look, lesson, best), best)
     if revised != lesson:
+        look.notes.pop("idle", None)
         yield definition_event(look.moment.key + "fixed", revised, look.now)
 
 

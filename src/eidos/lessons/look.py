@@ -10,7 +10,7 @@ from eidos.lessons.actions import Action
 from eidos.lessons.cues import may_have_failed
 from eidos.lessons.faults import Fault, faults_of
 from eidos.lessons.lesson import Definition
-from eidos.lessons.past import Past
+from eidos.lessons.past import FARTHEST, Past
 from eidos.lessons.shell_actions import actions_of
 from eidos.lessons.source import OWNER
 from eidos.scene import Scene
@@ -23,7 +23,7 @@ class Look:
     def __init__(self, scene: Scene, moment: Moment, step: Step) -> None:
         self.scene, self.moment, self.step = scene, moment, step
         self.store, self.now, self.notes = scene.store, moment.at, scene.notes(OWNER)
-        self.past = Past(lambda: scene.history, step)
+        self.past = Past(self._earlier, step)
 
     @cached_property
     def actions(self) -> list[Action]:
@@ -35,6 +35,10 @@ class Look:
         found = faults_of(self.step, self.scene.session, self.actions) if may_have_failed(self.step) else []
         merged = (fault._replace(lesson=merged_lesson(self.store, fault.lesson, self.now)) for fault in found)
         return {fault.lesson.id: fault for fault in merged}
+
+    def _earlier(self) -> list[Step]:
+        steps = [item for item in reversed(self.scene.latest(FARTHEST)) if isinstance(item, Step)]
+        return steps[1:] if self.moment.name == "after" else steps
 
     def noted(self, name: str) -> dict[str, Any]:
         """A section of the session's notes, to read."""
@@ -67,15 +71,18 @@ def note(notes: dict[str, Any], name: str, key: str, value: object) -> None:
 
 
 def merged_lesson(store: Store, lesson: Definition, at: float) -> Definition:
-    """A new error that differs in one word from a known one of the same intent is a duplicate of it.
+    """A new error is a duplicate of a known one of the same intent where it differs in one word, or where that
+    intent is a check that the project is known to run by other means.
 
-    That does not hold where the call itself named the word, as with two tables that do not exist.
+    Neither holds where the call itself named the cause, as with two tables that do not exist.
     """
     words = lesson.signature.split()
-    if lesson.kind != "learned" or lesson.trigger or len(words) < 8 or shelf.version_of(store, lesson.id, at):
+    if lesson.kind != "learned" or lesson.trigger or shelf.version_of(store, lesson.id, at):
         return lesson
     for other in shelf.relatives(store, lesson.scope, lesson.intent, at):
         theirs = other.signature.split()
-        if other.kind == "learned" and len(theirs) == len(words) and sum(map(str.__ne__, words, theirs)) == 1:
+        alike = len(theirs) == len(words) >= 8 and sum(map(str.__ne__, words, theirs)) == 1
+        replaced = bool(lesson.purpose and other.unless) and f"does {lesson.intent}" not in other.unless
+        if other.kind == "learned" and (alike or (replaced and other.unless[0].startswith("does "))):
             return lesson._replace(id=other.id)
     return lesson

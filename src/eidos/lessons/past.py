@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from eidos.core.steps import Item, Step
+from eidos.core.steps import Step
 from eidos.shell.commands import split
 from eidos.shell.writes import writes
 
-_FARTHEST = 80
+FARTHEST = 80
 
 
 class Script(NamedTuple):
@@ -18,18 +18,21 @@ class Script(NamedTuple):
 
 
 class Past:
-    """`history` is asked for only when it is needed, since a hook has to load it."""
+    """`earlier` gives the steps before this one, latest first. It is called only at need, since a hook loads them."""
 
-    def __init__(self, history: Callable[[], Sequence[Item]], step: Step) -> None:
-        self._history, self._step = history, step
+    def __init__(self, earlier: Callable[[], Sequence[Step]], step: Step) -> None:
+        self._earlier, self._step = earlier, step
+        self._steps: Sequence[Step] | None = None
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Sequence[Step]:
         """The latest first."""
-        at = self._step.at
-        return (item for item in self._history()[: -_FARTHEST - 1 : -1] if isinstance(item, Step) and item.at < at)
+        if self._steps is None:
+            self._steps = self._earlier()
+        return self._steps
 
-    def of(self, step: Step) -> "Past":
-        return Past(self._history, step)
+    def of(self, back: int) -> "Past":
+        """The past of `steps()[back]`."""
+        return Past(lambda: self.steps()[back + 1 :], self.steps()[back])
 
     def touched(self, path: str) -> bool:
         """Whether the session has read or written a file, and not deleted it since."""
@@ -44,9 +47,9 @@ class Past:
     def script(self, name: str) -> Script | None:
         """The file of this name, as the session last wrote it, the step itself included."""
         edits: list[str] = []
-        for step in (self._step.unfinished(), *self.steps()):
+        for step in (self._step, *self.steps()):
             if _may_write(step, name):
-                for write in reversed(writes(step)):
+                for write in reversed(writes(step.unfinished() if step is self._step else step)):
                     if file_name(write.path) == name and write.action in ("write", "edit", "append"):
                         edits.append(write.content or "")
                         if write.action == "write":
@@ -54,13 +57,14 @@ class Past:
         return None
 
     def folder(self) -> str:
-        """The last full path that the session changed to."""
+        """The last full path that the session changed to, else the reported folder if its files bear that out."""
         for step in self.steps():
-            if step.status != "denied" and "cd /" in step.command:
+            if step.status != "denied" and "cd /" in step.command and step.cwd == self._step.cwd:
                 folders = [one.argv[-1] for one in split(step.command) if one.program == "cd" and one.args]
                 if folders:
                     return folders[-1] if folders[-1].startswith("/") else ""
-        return ""
+        cwd = self._step.cwd
+        return cwd if any(path.startswith(cwd) for step in self.steps() for path in step.paths) else ""
 
 
 def file_name(path: str) -> str:

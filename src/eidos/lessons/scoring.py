@@ -7,6 +7,7 @@ from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction, Uptake
 from eidos.lessons import shelf
 from eidos.lessons.actions import Action
+from eidos.lessons.cues import call_text
 from eidos.lessons.lesson import SOURCE, Definition, Fix
 from eidos.lessons.look import Look, look_at
 from eidos.lessons.shell_actions import ShellAction
@@ -22,7 +23,7 @@ def outcomes(scene: Scene, moment: Moment) -> list[Outcome]:
     look.drop("expected", moment.call)
     found = [outcome for id in expected for outcome in _will_fail(look, id)]
     if look.step.status not in ("denied", "interrupted"):
-        text = look.step.command or look.step.tool
+        text = call_text(look.step)
         for id, watch in list(look.noted("watched").items()):
             if any(cue in text for cue in watch["cues"]):
                 found += _prevents(look, id, watch)

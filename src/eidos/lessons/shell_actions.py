@@ -134,7 +134,8 @@ class ShellAction(Action):
         leading = self.command.words[: len(self.command.words) - len(self.command.argv)]
         inside_bash = {"time"} if "bash -c" in self.command.wrappers else set()  # There it is a keyword.
         return frozenset(
-            {self.name, *(program_name(word) for word in leading if not is_assignment(word))} - inside_bash
+            {self.name, *(program_name(word) for word in leading if not is_assignment(word) and word[:1] != "-")}
+            - inside_bash
         )
 
     def has(self, trait: str) -> bool:

@@ -48,10 +48,10 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
         from eidos.lessons import advising
 
         return advising.after_failure(scene, moment)
-    known = [
-        (scope, known) for scope in cues.scopes_of(scene.session) if (known := cues.known_cues(scene.store, scope))
-    ]
-    words = cues.cues_in(step) if known else set()
+    known = [(scope, cues.known_cues(scene.store, scope)) for scope in cues.scopes_of(scene.session)]
+    if not any(among for _, among in known):
+        return ()
+    words = cues.cues_in(step).difference(scene.notes(OWNER).get("idle", ()))
     if not (hits := [(scope, cue) for scope, among in known for cue in sorted(words & among)]):
         return ()
     from eidos.lessons import warning
@@ -62,5 +62,5 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 def _awaited(waiting: dict[str, dict[str, list[str]]] | None, step: Step) -> bool:
     if not waiting:
         return False
-    text = step.command or step.tool
+    text = cues.call_text(step)
     return any(cue in text for entry in waiting.values() for cue in entry["cues"])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eidos.core.confidence import Record
 from eidos.lessons import shelf
-from eidos.lessons.lesson import Definition, Fix, State, fix_from, fix_subject
+from eidos.lessons.lesson import Definition, Fix, State, fails_subject, fix_from, fix_subject
 from eidos.lessons.safeguards import removes_a_safeguard
 from eidos.lessons.shelf import Mark, Version
 from eidos.store.log import Store
@@ -15,6 +15,7 @@ RECENT = 40
 FADES_AFTER = 20
 PROVEN_AFTER = 3
 _LONGEST_WAIT = 100
+_SETTLED_SHARE = 0.25  # Of the sessions that met a fault. A fix that worked in fewer was luck.
 
 
 class Choice(NamedTuple):
@@ -55,32 +56,46 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
     return Standing(state, user.text.get("title", lesson.title), best.fix, best.sessions, withheld, foreign)
 
 
-def cause_removed(met: list[Mark], clear: list[Mark], lesson: Definition) -> bool:
+def cause_removed(store: Store, lesson: Definition, at: float) -> bool:
     """Whether the trigger has run clean since it last failed, for longer than it ever did before failing again.
 
-    A missing tool needs one clean run. Any other trigger is a guess at the cause, and needs three.
+    A missing tool needs one clean run. Any other trigger is a guess at the cause: it needs three, and must have been
+    right more often than not until then.
     """
-    streaks = [0]
-    for _, was_met in sorted([(mark.at, True) for mark in met] + [(mark.at, False) for mark in clear]):
-        if was_met:
-            streaks.append(0)
-        else:
-            streaks[-1] += 1
-    return streaks[-1] > max(streaks[:-1], default=0) * 2 and streaks[-1] >= (1 if lesson.kind == "missing" else 3)
+    clear = shelf.marks_of(store, lesson.id, "clear", at, RECENT)
+    met = shelf.marks_of(store, lesson.id, "met", at, RECENT) if clear else []
+    if not met or (since := sum(mark.at >= met[0].at for mark in clear)) < (1 if lesson.kind == "missing" else 3):
+        return False
+    earlier = [mark for mark in shelf.marks_of(store, lesson.id, "clear", met[0].at, RECENT) if mark.at < met[0].at]
+    streaks = Counter(sum(one.at > mark.at for one in met) for mark in earlier if mark.at > met[-1].at)
+    if since <= 2 * max(streaks.values(), default=0):
+        return False
+    return (
+        lesson.kind == "missing"
+        or subject_record(store, fails_subject(lesson.id, lesson.scope), met[0].at, 0.5).confidence > 0.5
+    )
 
 
 def _earned(store: Store, version: Version, met: list[Mark], best: Choice, at: float) -> State:
     lesson, sessions = version.definition, len({mark.session for mark in met})
-    # One session is enough where the call itself had to change: a step taken first has usually removed the cause.
-    enough = 1 if best.sessions and not best.fix.first else 2 if best.fix.text else PROVEN_AFTER
-    if sessions < enough:
+    if sessions < _sessions_needed(lesson, best):
         return "candidate"
-    if cause_removed(met, shelf.marks_of(store, lesson.id, "clear", at, RECENT), lesson):
+    if cause_removed(store, lesson, at):
         return "cause removed"
+    if sessions == 1 and len(shelf.marks_of(store, lesson.id, "clear", at, PROVEN_AFTER)) == PROVEN_AFTER:
+        return "candidate"  # It was a slip.
     if _faded(store, lesson, met, sessions, at):
-        return "faded"
+        return "faded" if sessions > 1 else "candidate"
     prevents = subject_record(store, fix_subject(lesson.id, lesson.scope), at)
     return "proven" if _proven(sessions, best.sessions, prevents) else "unproven"
+
+
+def _sessions_needed(lesson: Definition, best: Choice) -> float:
+    """One is enough where the call itself had to change: a step taken first has usually removed the cause."""
+    if best.fix.text:
+        return 1 if best.sessions and not best.fix.first else 2
+    # With no fix, a script's exception cannot be told from the work that the script was written for.
+    return float("inf") if lesson.kind == "learned" and lesson.intent.endswith(" script") else PROVEN_AFTER
 
 
 def _proven(sessions: int, fixed: int, prevents: Record) -> bool:
@@ -102,26 +117,39 @@ def _faded(store: Store, lesson: Definition, met: list[Mark], sessions: int, at:
 def _best_fix(store: Store, version: Version, sessions: int, at: float) -> tuple[Choice, Fix]:
     """What most often worked, if it may be advised, and what worked more often still but may not."""
     lesson = version.definition
-    found = _tally(store, lesson.id, "fixed", at)
-    worked = next((one.sessions for one in found if one.fix.signs == lesson.hint.signs), 0)
-    ranked = [one for one in found if one.fix.text and (one.fix.signs != lesson.hint.signs or one.fix.swap)]
-    if lesson.hint.text:  # What is known everywhere yields only to a fix that this project has really settled on.
-        hint = Choice(lesson.hint, worked, version.origin)
-        better = [one for one in ranked if one.fix.swap or one.sessions >= max(2, worked + 1, sessions / 3)]
+    found = [one for one in _tally(store, lesson.id, "fixed", at) if one.fix.text]
+    hint = next((one for one in found if one.fix.signs == lesson.hint.signs), Choice(lesson.hint, 0, version.origin))
+    ranked = [one for one in found if one is not hint and one.sessions >= _SETTLED_SHARE * sessions]
+    way = _usual_way(store, lesson, at) if sessions > 1 or lesson.kind == "missing" else None
+    if way and (not ranked or way.sessions > ranked[0].sessions):
+        ranked.insert(0, next((one for one in found if one.fix.signs == way.fix.signs), way))
+    if lesson.hint.text:
+        better = [one for one in ranked if _beats(one, hint, lesson)]
         ranked = [*better, hint, *(one for one in ranked if one not in better)]
-    if (way := _usual_way(store, lesson, at)) and (not ranked or way.sessions > ranked[0].sessions):
-        ranked.insert(0, next((one for one in ranked if one.fix.signs == way.fix.signs), way))
     allowed = [one for one in ranked if _allowed(store, one, by_user=lesson.kind == "added")]
     withheld = next((one.fix for one in ranked if one not in allowed), Fix())
     return allowed[0] if allowed else Choice(Fix()), withheld
 
 
+def _beats(found: Choice, hint: Choice, lesson: Definition) -> bool:
+    """What is known everywhere yields only to a fix that this project has really settled on."""
+    if lesson.kind == "missing" and not hint.fix.signs:
+        return True  # The hint only says to install it.
+    if lesson.kind != "missing" and found.fix.first:
+        return False  # Much happens between two tries, and most of it is beside the point.
+    return found.sessions > max(hint.sessions, not found.fix.swap)
+
+
 def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
-    """How the project's other sessions do what this call was for."""
-    if not lesson.purpose:
+    """How the project's other sessions do what this call was for. Two builds seldom build the same thing."""
+    if not lesson.purpose or (lesson.purpose == "build" and lesson.kind != "missing"):
         return None
     ways = _tally(store, shelf.ways_id(lesson.scope, lesson.purpose), "way", at)
-    return ways[0] if ways and ways[0].fix.text and f"does {lesson.intent}" not in ways[0].fix.signs else None
+    if not ways or not ways[0].fix.text:
+        return None
+    own = next((one.sessions for one in ways if f"does {lesson.intent}" in one.fix.signs), 0)
+    misplaced = lesson.signature.startswith("no script ")  # The same script, by the path that others use.
+    return ways[0] if misplaced or own < _SETTLED_SHARE * ways[0].sessions else None
 
 
 def _tally(store: Store, id: str, mark: str, at: float) -> list[Choice]:

@@ -38,8 +38,12 @@ def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], 
     intent = [trait for trait in shared if trait.startswith("does ")]
     if not intent:
         return lesson._replace(trigger=())
+    if any(trait.startswith("fields ") for trait in shared):
+        shared = [trait for trait in shared if not trait.startswith("has ")]
     if len(by_session) > 1:
-        return lesson._replace(trigger=(*intent, *(trait for trait in shared if trait not in intent)))
+        particulars = [trait for trait in shared if trait not in intent]
+        says_nothing = intent[0].endswith(" script") and set(particulars) <= {"via PATH", "option -c"}
+        return lesson._replace(trigger=() if says_nothing else (*intent, *particulars))
     if not fix.signs or fix.first or intent[0].endswith(" script"):
         return lesson._replace(trigger=())
     return lesson._replace(trigger=(*intent, *(sign[3:] for sign in fix.signs if sign.startswith("no "))))

@@ -8,90 +8,113 @@ from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt
 from eidos.lessons import shelf
 from eidos.lessons.actions import Action
-from eidos.lessons.advising import advice_text
-from eidos.lessons.fixes import prepares
-from eidos.lessons.lesson import ADVISED, WARNED_AT, Definition, fails_subject
+from eidos.lessons.advising import advice_text, offer
+from eidos.lessons.lesson import ADVISED, WARNED_AT, Definition, fails_subject, fix_subject
 from eidos.lessons.look import Look, look_at
 from eidos.lessons.shelf import Version
 from eidos.lessons.shell_actions import ShellAction, actions_of
-from eidos.lessons.standing import RECENT, cause_removed, standing_of
+from eidos.lessons.shell_fixes import installs
+from eidos.lessons.standing import Standing, cause_removed, standing_of
 from eidos.lessons.triggers import triggered
 from eidos.scene import Scene
 
 TOLD_AT = 0.8
+DOUBTFUL_BELOW = 0.25
+RETRIED_IN = 8  # A doubtful trigger is tried in one session of so many, which is how it can earn its way back.
 _MET_AGAIN = 0.9  # A tool that was missing a moment ago still is, unless something was installed.
 _REMEDIED = 0.2
 _MOST_WARNINGS = 4
+_MOST_IDLE = 40
 # What is expected of a trigger before it has a record: an error that names its cause is surer than a likeness.
 _PRIORS = {"missing": 0.7, "settled": 0.7, "known": 0.45, "learned": 0.45}
 
 
 def before_call(scene: Scene, moment: Moment, hits: Sequence[tuple[str, str]]) -> list[Proposal | Advice]:
+    """A cue whose lessons have nothing more to say in this session is noted as idle, and no longer leads here."""
     look, said = look_at(scene, moment), list[Proposal | Advice]()
-    for id in dict.fromkeys(id for scope, cue in hits for id in shelf.cued(look.store, scope, cue)):
-        version = shelf.version_of(look.store, id, look.now)
-        action = version and triggered(version.definition, look.actions)
-        if version and action and len(said) < _MOST_WARNINGS and not shelf.choices_on(look.store, id).data.get("muted"):
-            stated = version.definition.kind in ("added", "proposed")
-            said += _reminder(look, version) if stated else _warning(look, version, action)
+    cued = [(cue, id) for scope, cue in hits for id in shelf.cued(look.store, scope, cue)]
+    alert = {id: version for _, id in cued if (version := shelf.version_of(look.store, id, look.now))}
+    alert = {id: version for id, version in alert.items() if _is_alert(look, version.definition)}
+    learned = {id for id, version in alert.items() if version.definition.kind in _PRIORS}
+    if idle := {cue for _, cue in hits} - {cue for cue, id in cued if id in alert}:
+        look.notes["idle"] = [*look.notes.get("idle", ()), *sorted(idle)][-_MOST_IDLE:]
+    for id, version in alert.items():
+        if len(said) < _MOST_WARNINGS and (action := triggered(version.definition, look.actions)):
+            said += _warning(look, version, action) if id in learned else _reminder(look, version)
     return said
 
 
-def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal]:
-    lesson = version.definition
+def _is_alert(look: Look, lesson: Definition) -> bool:
+    if lesson.kind not in _PRIORS:
+        return True
     here = look.noted("seen").get(lesson.id)
-    if lesson.kind == "missing" and (here == "clear" or (isinstance(action, ShellAction) and action.silenced)):
+    if not lesson.trigger or (lesson.kind == "missing" and here):
+        return bool(lesson.trigger) and here != "clear"
+    confidence = _record(look, lesson).confidence
+    if here:  # It scores once in a session, so a trigger that warns of nothing need not be listed again.
+        return confidence >= WARNED_AT
+    return confidence >= DOUBTFUL_BELOW or int(key_of(look.scene.session.id)[:4], 16) % RETRIED_IN == 0
+
+
+def _record(look: Look, lesson: Definition) -> Record:
+    return look.scene.record(fails_subject(lesson.id, lesson.scope), _PRIORS[lesson.kind])
+
+
+def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal | Advice]:
+    lesson = version.definition
+    unseen = lesson.kind == "missing" and isinstance(action, ShellAction) and action.silenced
+    if unseen or shelf.choices_on(look.store, lesson.id).data.get("muted"):
         return
-    subject = fails_subject(lesson.id, lesson.scope)
-    record = look.scene.record(subject, _PRIORS[lesson.kind])
+    here, record = look.noted("seen").get(lesson.id), _record(look, lesson)
     confidence = _confidence(look, lesson, record, here)
-    if confidence < WARNED_AT and here and lesson.kind != "missing":
-        return  # It scores once in a session, so a doubtful trigger need not be listed again.
     look.note("expected", look.moment.call, [*look.noted("expected").get(look.moment.call, ()), lesson.id])
     look.note("seen", lesson.id, here or "expected")
-    advice = _advice(look, version, record) if confidence >= TOLD_AT else None
-    evidence = {"call": excerpt(action.text, 120)}
-    yield Proposal(
-        subject, f"This call will fail: {lesson.title}", confidence, advice, about=lesson.id, evidence=evidence
-    )
+    guarded = record.standing == "trusted" and _guarding(look)
+    advice = None
+    if confidence >= TOLD_AT and (standing := _untold(look, version, guarded)):
+        advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(standing)}")
+        if guarded:
+            text = f"Eidos stopped this call once. {advice_text(standing)} To run it anyway, send it again."
+            advice = Advice("deny", text)
+            yield offer(look.scene, look.moment, lesson._replace(intent=action.intent), standing, advice)
+    subject, evidence = fails_subject(lesson.id, lesson.scope), {"call": excerpt(action.text, 120)}
+    outcome = f"This call will fail: {lesson.title}"
+    yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
 
 
 def _confidence(look: Look, lesson: Definition, record: Record, here: object) -> float:
     """The lesson's own, unless this session or the latest ones know better."""
-    if lesson.kind == "missing" and isinstance(here, float):
-        return _REMEDIED if _prepared_since(look, here) else max(record.confidence, _MET_AGAIN)
-    clear = shelf.marks_of(look.store, lesson.id, "clear", look.now, RECENT) if record.confidence >= WARNED_AT else []
-    if clear and cause_removed(shelf.marks_of(look.store, lesson.id, "met", look.now, RECENT), clear, lesson):
-        return _REMEDIED
-    return record.confidence
+    if lesson.kind == "missing":
+        if _installs_first(look, lesson, here if isinstance(here, float) else None):
+            return _REMEDIED
+        if isinstance(here, float):
+            return max(record.confidence, _MET_AGAIN)
+    return (
+        _REMEDIED
+        if record.confidence >= WARNED_AT and cause_removed(look.store, lesson, look.now)
+        else record.confidence
+    )
 
 
-def _prepared_since(look: Look, at: float) -> bool:
-    for step in (look.step, *look.past.steps()):
-        if step.at < at:
-            break
-        if any(
-            isinstance(one, ShellAction) and one.name != "mkdir" and prepares(one)
-            for one in actions_of(step, look.past)
-        ):
-            return True
-    return False
+def _installs_first(look: Look, lesson: Definition, met_at: float | None) -> bool:
+    """Whether this call installs something, or an earlier one did that came after the failure or named the tool."""
+    actions = list(look.actions)
+    for back, step in enumerate(look.past.steps()):
+        if step.at > met_at if met_at is not None else lesson.cue in step.command and "install" in step.command:
+            actions += actions_of(step, look.past.of(back))
+    return any(isinstance(one, ShellAction) and installs(one) for one in actions)
 
 
-def _advice(look: Look, version: Version, record: Record) -> Advice | None:
-    """The guard denies a call once. Without it, a session is warned once."""
-    id = version.definition.id
-    guarded = record.standing == "trusted" and _guarding(look)
-    key = _call_key(look, id) if guarded else id
+def _untold(look: Look, version: Version, guarded: bool) -> Standing | None:
+    """The guard denies a call once. Without it, a session is warned once. Neither happens without a sound fix."""
+    lesson = version.definition
+    key = _call_key(look, lesson.id) if guarded else lesson.id
     if key in look.noted("warned"):
         return None
-    standing = standing_of(look.store, version, look.now)
-    if standing.state not in ADVISED or not standing.fix.text:
-        return None
     look.note("warned", key, 1)
-    if not guarded:
-        return Advice("tell", f"Eidos expects this call to fail. {advice_text(standing)}")
-    return Advice("deny", f"Eidos stopped this call once. {advice_text(standing)} To run it anyway, send it again.")
+    standing = standing_of(look.store, version, look.now)
+    sound = standing.fix.text and look.scene.record(fix_subject(lesson.id, lesson.scope)).standing != "review"
+    return standing if sound and standing.state in ADVISED else None
 
 
 def _reminder(look: Look, version: Version) -> Iterator[Advice]:

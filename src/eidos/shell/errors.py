@@ -67,7 +67,8 @@ def exception_line(output: str) -> str:
 def error_line(output: str, programs: Collection[str] = ()) -> str:
     """The first line that is labelled as an error, else a complaint by one of `programs` or in a short output."""
     lines = list(_telling_lines(output))
-    labelled = next((line for line in lines if re.match(_LABEL, line) and len(line.split()) > 2), "")
+    telling = (line for line in lines if "usage:" not in line[:16].lower() and len(line.split()) > 2)
+    labelled = next((line for line in telling if re.match(_LABEL, line)), "")
     return labelled or complaint_by(lines, programs) or (_complaint(lines) if len(lines) <= 4 else "")
 
 

@@ -8,6 +8,7 @@ class Known(NamedTuple):
     """`pattern` is tried on lines that hold `cue`. Its group `name`, if any, is the culprit, and fills `{}`.
 
     Entries that share a `fault` are spellings of one. `signs` are the traits of a call that follows the `fix`.
+    A fix that ends in "first" is a step to take before the call.
     """
 
     fault: str
@@ -21,6 +22,7 @@ class Known(NamedTuple):
 
 PROGRAM, MODULE, BASH_SYNTAX, NO_SCRIPT = "program", "module", "bash syntax", "no script"
 _NAME = r"(?P<name>[\w.+@/\[-]{1,80})"
+_READ = ("is a read",)
 _QUOTED = rf"""['"`‘]{_NAME}['"`’]"""
 
 # fmt: off
@@ -95,13 +97,14 @@ SHELL_FAULTS = (
 
 TOOL_FAULTS = (
     Known("unread", "not been read", r"has not been read", "File has not been read yet.",
-          "A file is edited before it was read", "Read a file before editing it"),
+          "A file is edited before it was read", "Read the file first", _READ),
     Known("stale", "modified since", r"modified since", "File has been modified since read.",
-          "A file is edited after something else changed it", "Read a file again after a formatter or a command changed it"),
+          "A file is edited after something else changed it", "After a formatter or a command changed a file, read it again first", _READ),
     Known("exists", "already exists", r"(?i)file already exists", "File already exists at: /a.py",
           "A file is created that already exists", "Edit the file instead, or write to a new name"),
-    Known("no match", "replace", r"replace not found|did not appear verbatim|could not find the string", "String to replace not found in file.",
-          "The text to replace is not in the file", "Read the lines again, and copy them exactly, with their indentation"),
+    Known("no match", "replace", r"replace not found|could not find the string", "String to replace not found in file.",
+          "The text to replace is not in the file", "Copy the lines exactly, with their indentation: read them again first", _READ),
+    Known("no match", "verbatim", r"did not appear verbatim", "old_str `a` did not appear verbatim in a.py"),
     Known("no match", "expected lines", r"Failed to find expected lines", "Failed to find expected lines in a.py"),
     Known("no match", "0 occurrences", r" 0 occurrences found", "Failed to edit, 0 occurrences found for old_string"),
     Known("many matches", "matches of the string", r"Found \d+ matches", "Found 2 matches of the string to replace",

@@ -50,10 +50,8 @@ def keep_item(store: Store, thread: str, item: Item) -> None:
     store.db.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?)", (thread, store.clock(), to_json(pack(item))))
 
 
-def load_history(store: Store, thread: str) -> list[Item]:
-    rows = store.db.execute(
-        "SELECT item FROM steps WHERE thread = ? ORDER BY id DESC LIMIT ?", (thread, LONGEST_HISTORY)
-    )
+def load_history(store: Store, thread: str, most: int = LONGEST_HISTORY) -> list[Item]:
+    rows = store.db.execute("SELECT item FROM steps WHERE thread = ? ORDER BY id DESC LIMIT ?", (thread, most))
     return [unpack(json.loads(item)) for (item,) in reversed(rows.fetchall())]
 
 

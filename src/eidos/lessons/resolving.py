@@ -1,0 +1,86 @@
+"""Whether a step does the job of a call that failed earlier in the session, and what made the difference."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from eidos.core.steps import Step
+from eidos.lessons.actions import Action, ToolAction
+from eidos.lessons.advising import sign_cues
+from eidos.lessons.cues import cue_of
+from eidos.lessons.lesson import Definition, Fix
+from eidos.lessons.look import Look
+from eidos.lessons.scoring import following, went_well
+from eidos.lessons.shell_actions import ShellAction, actions_of
+from eidos.lessons.shell_fixes import same_shell_job, shell_fix
+from eidos.lessons.tool_fixes import same_tool_job, tool_fix
+
+PATIENCE = 20  # How many steps after a failure a fix may come.
+_PURPOSE_CUES = {
+    "tests": ["test", "spec"],
+    "build": ["build", "make"],
+    "lint": ["lint", "check"],
+    "types": ["check", "tsc"],
+}
+
+
+class Resolution(NamedTuple):
+    """`worked` says that the job was done, perhaps with no `fix` that another session could be told."""
+
+    worked: bool = False
+    fix: Fix | None = None
+
+
+def awaiting(look: Look, lesson: Definition, action: Action) -> dict[str, Any]:
+    """A note that finds the failed action again. Its cues are text that a call which resolves it must hold."""
+    cues = [look.step.kind if look.step.paths else cue_of(action.name), *sign_cues(lesson.hint)]
+    if isinstance(action, ShellAction):
+        cues = [*cues, lesson.cue, *_PURPOSE_CUES.get(action.purpose, ()), *sorted(action.targets)[:2]]
+        cues += action.command.args[:1] if lesson.kind == "missing" else ()
+    return {
+        "step": _identity(look.step),
+        "place": look.actions.index(action),
+        "cues": [cue[:60] for cue in cues if cue],
+    }
+
+
+def resolution(look: Look, lesson: Definition, note: Mapping[str, Any]) -> Resolution | None:
+    """None once the failure lies too far back."""
+    steps = look.past.steps()[:PATIENCE]
+    back = next((back for back, step in enumerate(steps) if _identity(step) == note["step"]), None)
+    tried = [] if back is None else actions_of(steps[back], look.past.of(back))
+    if back is None or note["place"] >= len(tried):
+        return None
+    failed, fix = tried[note["place"]], None
+    worked = next((one for one in look.actions if _same_job(lesson, failed, one) and went_well(look, one)), None)
+    between: list[Action] = []
+    if worked:
+        done = (at for at in reversed(range(back)) if steps[at].status == "ok")
+        between = [one for at in done for one in actions_of(steps[at], look.past.of(at))]
+        between += look.actions[: look.actions.index(worked)]
+        fix = None if lesson.kind == "settled" else _difference(lesson, failed, worked, between)
+    if lesson.hint.first:
+        follows = bool(worked and lesson.hint.signs) and any(one.has_all(lesson.hint.signs) for one in between)
+    else:
+        follows = (action := following(look, lesson.hint, failed.intent)) is not None and went_well(look, action)
+    if follows:
+        fix = lesson.hint._replace(swap=fix.swap if fix and worked and worked.has_all(lesson.hint.signs) else None)
+    return Resolution(worked is not None, fix)
+
+
+def _identity(step: Step) -> str:
+    """Calls may share a time, and may have no id."""
+    return f"{step.at!r} {step.call} {step.status}"
+
+
+def _same_job(lesson: Definition, failed: Action, later: Action) -> bool:
+    if isinstance(failed, ShellAction) and isinstance(later, ShellAction):
+        return same_shell_job(lesson, failed, later)
+    return isinstance(failed, ToolAction) and isinstance(later, ToolAction) and same_tool_job(failed, later)
+
+
+def _difference(lesson: Definition, failed: Action, worked: Action, between: Sequence[Action]) -> Fix | None:
+    if isinstance(failed, ShellAction) and isinstance(worked, ShellAction):
+        return shell_fix(lesson, failed, worked, [one for one in between if isinstance(one, ShellAction)])
+    assert isinstance(failed, ToolAction)
+    assert isinstance(worked, ToolAction)
+    return tool_fix(failed, worked, [one for one in between if isinstance(one, ToolAction)])
