@@ -5,6 +5,7 @@ import random
 from eidos.core.steps import Step
 from eidos.inputs.config import Config
 from eidos.replay.examples import calls
+from eidos.replay.files import OUR_FAULT
 from eidos.replay.finding import candidates
 from eidos.replay.intake import Selection
 from eidos.replay.run import replay
@@ -37,4 +38,6 @@ def history(seed, sessions=8, apart=60.0, turns=2, episodes=3):
 
 
 def replay_into(store, *paths, **selection):
-    return replay(store, Config(), candidates(map(str, paths)), Selection(**selection))
+    summary = replay(store, Config(), candidates(map(str, paths)), Selection(**selection))
+    assert [problem for problem in summary.held.problems if OUR_FAULT in problem.cause] == []
+    return summary

@@ -45,6 +45,9 @@ def progress_bar() -> Iterator[Progress]:
 def print_report(report: Report) -> None:
     screen = console()
     screen.width = min(screen.width, _WIDEST)
+    if not report.summary.total.sessions:
+        screen.print("No session matches. Try it without --project and --since.")
+        return
     screen.print(_opening(report), end="\n\n")
     if report.lessons:
         screen.print(_repeats(report.lessons[:MOST_LESSONS]))

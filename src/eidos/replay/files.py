@@ -1,10 +1,13 @@
 """From a file to the threads in it, whatever its format."""
 
 import os
+import sqlite3
+import traceback
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from eidos.core.errors import EidosError
 from eidos.core.events import key_of
 from eidos.core.steps import Step
 from eidos.core.text import counted
@@ -12,6 +15,7 @@ from eidos.harnesses.formats import format_of
 from eidos.harnesses.threads import Origin, Thread
 from eidos.replay.rows import Rows
 
+OUR_FAULT = "a bug in Eidos"
 ROWS_TO_RECOGNISE = 200
 SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -43,7 +47,10 @@ class Transcript:
             passed.append(row)
             if format := format_of(row):
                 self.recognised = True
-                yield from self._named(format.read(chain(passed, rows), self._origin))
+                try:
+                    yield from self._named(format.read(chain(passed, rows), self._origin))
+                except Exception as error:
+                    self._rows.skip(our_fault(error))
                 return
 
     @property
@@ -61,6 +68,17 @@ class Transcript:
                     made_up = _made_up_id(self._rows.path, number, thread)
                 thread = thread._replace(session=thread.session._replace(id=made_up))
             yield thread
+
+
+def our_fault(error: Exception) -> str:
+    """The cause to give for a bug that one odd step set off. It must not cost the rest, now and at each later replay.
+
+    An error of the store or the config would recur at every step, and is raised again.
+    """
+    if isinstance(error, EidosError | sqlite3.OperationalError | MemoryError) or type(error) is sqlite3.DatabaseError:
+        raise error
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{OUR_FAULT}: {type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}"
 
 
 def given_name(id: str) -> str:

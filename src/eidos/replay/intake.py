@@ -49,6 +49,7 @@ class Intake:
         wanted = selection.project
         self._wanted = project_id(os.path.abspath(wanted)) if os.path.isdir(wanted) else wanted.rstrip("/\\")
         self.holdings = Holdings()
+        self.files: dict[tuple[str, str], str] = {}  # where each session that is on the timeline came from
         self.stamps: dict[str, Mapping[str, Any]] = {}
 
     def take(self, file: Candidate) -> None:
@@ -84,6 +85,7 @@ class Intake:
                 items = [_bounded(item) if isinstance(item, Step) else item for item in items]
                 thread = Thread(session, in_order(items, times[0] if times else self._slot(session)))
                 held.count(thread)
+                self.files[session.harness, session.id] = file.path
                 self._timeline.add(thread, self._first_met(session))
         held.transcripts = transcript.recognised
         if transcript.recognised:

@@ -25,6 +25,8 @@ def read_outcomes(path: str) -> dict[str, bool]:
     outcomes: dict[str, bool] = {}
     for line, session, word in _rows(read_text(path, LARGEST), name_of(path)):
         place = f"{name_of(path)}, line {line}"
+        if "\n" in session + word:
+            raise BadInput(f"{place}: a quote was opened and not closed", _HINT)
         if word in _UNKNOWN or (session in _SESSION and word in _OUTCOME):
             continue
         if word not in _WORDS:
@@ -37,6 +39,8 @@ def read_outcomes(path: str) -> dict[str, bool]:
 
 
 def _rows(text: str, name: str) -> Iterator[tuple[int, str, str]]:
+    if text.startswith("PK\x03\x04"):
+        raise BadInput(f"{name} is a workbook or an archive", "Save it as CSV.")
     for delimiter in _DELIMITERS:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:

@@ -6,6 +6,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain, islice, pairwise
 from typing import IO
 
 from eidos.harnesses.fields import Row, mappings
@@ -15,6 +16,8 @@ from eidos.inputs.files import MEGABYTE, encoding_of
 
 LONGEST_LINE = 64 * MEGABYTE
 _PIECE = MEGABYTE
+_LINES_TO_TELL = 4
+_LINES_TO_GIVE_UP = 200
 _GZIP = b"\x1f\x8b"
 _TOO_LONG = f"it is longer than the limit of {LONGEST_LINE // MEGABYTE} MB"
 
@@ -41,32 +44,35 @@ class Rows:
             self.skip(f"it cannot be read: {error.strerror or error}")
 
     def _rows(self, file: IO[str]) -> Iterator[Row]:
-        started = False
-        while line := file.readline(LONGEST_LINE + 1):
-            self.line += 1
+        lines = self._lines(file)
+        opening = list(islice(lines, 1))
+        if opening and opening[0][1].startswith(("{", "[")) and not _is_whole(opening[0][1]):
+            opening += islice(lines, _LINES_TO_TELL)
+            if not any(_is_a_row(before, line) for (_, before), (_, line) in pairwise(opening)):
+                yield from self._document(opening, file)
+                return
+        found = False
+        for count, (self.line, line) in enumerate(chain(opening, lines)):
+            for row in self._objects(*_parse(line)):
+                found = True
+                yield row
+            if not found and count > _LINES_TO_GIVE_UP:  # A log or a video is passed over, not read to its end.
+                return
+
+    def _lines(self, file: IO[str]) -> Iterator[tuple[int, str]]:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
             if len(line) > LONGEST_LINE:
+                self.line = number
                 self.skip(_TOO_LONG)
                 while line and not line.endswith("\n"):
                     line = file.readline(_PIECE)
             elif line := line.strip("\ufeff\0 \t\r\n"):
-                value, cause = _parse(line)
-                if cause and not started and line.startswith(("{", "[")):
-                    yield from self._document(line, file)
-                    return
-                started = True
-                yield from self._objects(value, cause)
+                yield number, line
 
-    def _document(self, first: str, file: IO[str]) -> Iterator[Row]:
-        """The first line is not JSON by itself. It opens a document, or it is a damaged row among others."""
-        second = file.readline(LONGEST_LINE + 1)
-        if second.startswith("{") and not _parse(second)[1] and first != "[":
-            self.skip(_parse(first)[1])
-            self.line += 1
-            yield from self._objects(*_parse(second))
-            yield from self._rows(file)
-            return
-        whole = f"{first}\n{second}{file.read(LONGEST_LINE)}"
-        value, cause = (None, _TOO_LONG) if len(whole) > LONGEST_LINE else _parse(whole)
+    def _document(self, opening: list[tuple[int, str]], file: IO[str]) -> Iterator[Row]:
+        whole = "\n".join([*(line for _, line in opening), file.read(LONGEST_LINE)])
+        self.line = 0
+        value, cause = (None, _TOO_LONG) if len(whole) > LONGEST_LINE else _parse(whole.rstrip())
         yield from self._objects(value, cause)
 
     def _objects(self, value: object, cause: str) -> Iterator[Row]:
@@ -79,6 +85,15 @@ class Rows:
                 yield from [{"messages": objects}] if is_message(first) else objects
         else:
             self.skip(cause or "it is not a JSON object")
+
+
+def _is_whole(line: str) -> bool:
+    return line.endswith(("}", "]")) and not _parse(line)[1]
+
+
+def _is_a_row(before: str, line: str) -> bool:
+    """Whether a file whose first line is not JSON holds damaged rows, and not one document."""
+    return line.startswith("{") and not before.endswith((",", "[", ":")) and _is_whole(line)
 
 
 def _open(path: str, stack: ExitStack) -> IO[str]:

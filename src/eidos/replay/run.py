@@ -1,6 +1,7 @@
 """Replay: read the files, then feed what they hold to the loop in the order in which it happened."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Literal, NamedTuple
@@ -8,17 +9,20 @@ from typing import Literal, NamedTuple
 from eidos.core.steps import Step
 from eidos.feed import Replayed
 from eidos.inputs.config import Config
+from eidos.replay.files import Problem, our_fault
 from eidos.replay.finding import Candidate
 from eidos.replay.holdings import Holdings
 from eidos.replay.intake import Intake, Selection
 from eidos.replay.timeline import Happening, Timeline
+from eidos.store.database import RETRY_AFTER
 from eidos.store.log import Store
 
-LONGEST_TRANSACTION = 0.2
-PAUSE = 0.005
+LONGEST_TRANSACTION = 0.1
+PAUSE = 2 * RETRY_AFTER
 _EVERYTHING = Selection()
 
 Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
+Faults = Counter[tuple[tuple[str, str], str]]  # By harness and session, and cause.
 
 
 class Counts(NamedTuple):
@@ -57,7 +61,8 @@ def replay(
         for done, file in enumerate(files):
             progress("Reading", done, len(files))
             intake.take(file)
-        new = learn(store, config, timeline, selection, progress)
+        new, faults = learn(store, config, timeline, selection, progress)
+    intake.holdings.problems += [Problem(intake.files[key], cause, count, 0) for (key, cause), count in faults.items()]
     with store.writing():
         for name, stamp in intake.stamps.items():
             store.set_local(name, stamp)
@@ -66,13 +71,13 @@ def replay(
 
 def learn(
     store: Store, config: Config, timeline: Timeline, selection: Selection, progress: Progress = unwatched
-) -> Counts:
-    """Feed a timeline to the loop, and count what was new."""
+) -> tuple[Counts, Faults]:
+    """Feed a timeline to the loop. Count what was new, and what could not be learned from."""
     feeder, happenings = _Feeder(store, config, selection), iter(timeline)
     while feeder.feed_a_while(happenings):
         progress("Learning", feeder.fed, timeline.length)
         time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
-    return Counts(len(feeder.sessions), feeder.commands, feeder.failures)
+    return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
 
 
 class _Feeder:
@@ -80,6 +85,7 @@ class _Feeder:
         self._store, self._config, self._selection = store, config, selection
         self._threads: dict[int, Replayed] = {}
         self.sessions: set[tuple[str, str]] = set()
+        self.faults: Faults = Counter()
         self.fed = self.commands = self.failures = 0
 
     def feed_a_while(self, happenings: Iterator[Happening]) -> bool:
@@ -87,7 +93,10 @@ class _Feeder:
         with self._store.writing():
             deadline = time.monotonic() + LONGEST_TRANSACTION
             for happening in happenings:
-                self._feed(happening)
+                try:
+                    self._feed(happening)
+                except Exception as error:
+                    self.faults[happening.session[:2], our_fault(error)] += 1
                 if time.monotonic() > deadline:
                     for thread in self._threads.values():
                         thread.pause()

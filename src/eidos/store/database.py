@@ -8,6 +8,7 @@ from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
 from eidos.inputs.home import make_private
 
 IN_MEMORY = ":memory:"
+RETRY_AFTER = 0.002
 
 
 def connect(path: str, timeout: float) -> sqlite3.Connection:
@@ -15,7 +16,7 @@ def connect(path: str, timeout: float) -> sqlite3.Connection:
         _create(path)
     db = sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
     try:
-        _use_wal(db, time.monotonic() + timeout)
+        _persist(db, "PRAGMA journal_mode = WAL", timeout)  # This switch ignores the busy timeout.
         # In WAL mode, NORMAL survives a killed process; only a power cut can cost the last commits.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
@@ -23,6 +24,15 @@ def connect(path: str, timeout: float) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def begin(db: sqlite3.Connection, statement: str, timeout: float) -> None:
+    """SQLite's own waiting backs off to 100 ms, and so misses the short gaps that a long job leaves for others."""
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        _persist(db, statement, timeout)
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {timeout * 1000:.0f}")
 
 
 def explain(error: sqlite3.Error, path: str) -> Exception:
@@ -66,13 +76,13 @@ def _create(path: str) -> None:
         raise StoreError(f"cannot create {path}: {error.strerror}", "Set EIDOS_HOME to a writable folder.") from error
 
 
-def _use_wal(db: sqlite3.Connection, deadline: float) -> None:
-    """The switch to WAL ignores the busy timeout, so racing creators must retry it."""
+def _persist(db: sqlite3.Connection, statement: str, timeout: float) -> None:
+    deadline = time.monotonic() + timeout
     while True:
         try:
-            db.execute("PRAGMA journal_mode = WAL")
+            db.execute(statement)
             return
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
-            time.sleep(0.005)
+            time.sleep(RETRY_AFTER)

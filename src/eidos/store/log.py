@@ -11,7 +11,7 @@ from typing import Any
 from eidos.core.errors import StoreError
 from eidos.core.events import VERSION, Event
 from eidos.store import projections
-from eidos.store.database import IN_MEMORY, connect, explain, scrub
+from eidos.store.database import IN_MEMORY, begin, connect, explain, scrub
 from eidos.store.migrations import MIGRATIONS
 
 _EVENTS = """SELECT seq, key, type, occurred_at, scope, data, body, events.about, version, recorded_at, origin
@@ -31,6 +31,7 @@ class Store:
         self.path, self.clock = path, clock
         self.cache: dict[Any, Any] = {}
         self._lock = RLock()
+        self._timeout = timeout
         self._data_version = -1
         self._erased = False
         try:
@@ -149,7 +150,7 @@ class Store:
         return int(found)
 
     def _begin(self, statement: str) -> None:
-        self.db.execute(statement)
+        begin(self.db, statement, self._timeout)
         (version,) = self.db.execute("PRAGMA data_version").fetchone()
         if version != self._data_version:
             self._data_version = version

@@ -19,4 +19,4 @@ def replay_examples(store: Store) -> Summary:
             held.count(thread)
             timeline.add(thread)
             outcomes[thread.session.id] = succeeded
-        return Summary(held, learn(store, Config(), timeline, Selection(outcomes=outcomes)))
+        return Summary(held, learn(store, Config(), timeline, Selection(outcomes=outcomes))[0])
