@@ -36,6 +36,7 @@ def test_a_module_that_the_replacement_needs_can_be_missing():
     [
         "",
         "1 fail\n12 pass",
+        "FAILED test_unsupported_modes --offline",
         "error: GET left-pad - 404",
         "sh: 1: tsc: not found",
         "bash: debun: command not found",

@@ -80,7 +80,7 @@ def find_blame(rule: Rule, arguments: Sequence[str], output: str, exit_code: int
             if sign.cause == "missing":
                 if any(_holds_whole(line, cue.format(name)) for cue in sign.cues):
                     return missing
-            elif not any(cue in line for cue in sign.cues):
+            elif not any(cue in line and f"_{cue}" not in line for cue in sign.cues):  # not in a test's name
                 continue
             elif sign.cause == "refused":
                 if name == sign.program or (not sign.program and _names(line, name)):

@@ -10,6 +10,7 @@ from eidos.scene import Scene
 
 NOTES = "rewrites"
 PROGRAMS = "rewrites.programs"  # for each rule or project that was approved on this machine, its patterns' first words
+_FEW = 64  # Looking for this many one by one costs less than importing Aho-Corasick.
 _BOUNDARIES = " \t\n;&|()<>\\"
 
 
@@ -59,7 +60,9 @@ def _may_match(scene: Scene, command: str) -> bool:
     programs = {program for approved in scene.store.local(PROGRAMS, {}).values() for program in approved}
     if section := scene.config.user.get("rewrites"):
         programs.update(_configured_programs(scene, section))
-    return bool(programs) and _names_any(command, list(programs))
+    if len(programs) <= _FEW and not any(program in command for program in programs):
+        return False
+    return _names_any(command, list(programs))
 
 
 def _configured_programs(scene: Scene, section: object) -> list[str]:

@@ -5,6 +5,7 @@ import click
 from eidos.cli.output import json_option, print_json, print_table, record_text, say
 from eidos.cli.state import current_config, current_project, open_store
 from eidos.core.events import EVERYWHERE
+from eidos.core.text import counted
 from eidos.inputs.project import project_name
 from eidos.rewrites import curation
 from eidos.rewrites.catalog import find_rules, list_rules, rule_document
@@ -14,7 +15,9 @@ from eidos.store.log import Store
 from eidos.store.records import subject_record
 
 _here = click.option("--project", "here", is_flag=True, help="Only in this project, not everywhere.")
-_everywhere = click.option("--all", "everything", is_flag=True, help="Those of every project, and removed ones.")
+_everywhere = click.option(
+    "--all", "everything", is_flag=True, help="Also those of other projects, removed ones, and presets' exceptions."
+)
 _names = click.argument("names", metavar="RULE...", nargs=-1, required=True)
 
 
@@ -57,8 +60,11 @@ def list_(everything: bool, as_json: bool) -> None:
     elif not rules:
         say(f"No rewrite rules yet. Start with a preset ({', '.join(PRESETS)}): eidos rules preset uv")
     else:
+        shown = [rule for rule in rules if everything or rule.replacement or rule.origin != "preset"]
         with store.reading():
-            print_table(("=id", "rule", "=state", "where", "worked", "from"), [_row(store, rule) for rule in rules])
+            print_table(("=id", "rule", "=state", "where", "worked", "from"), [_row(store, rule) for rule in shown])
+        if hidden := len(rules) - len(shown):
+            say(f"Presets also have {counted(hidden, 'exception')}: eidos rules --all")
         if step := _next_step(rules[0]):
             say(f"\n{step}")
 
