@@ -96,6 +96,18 @@ class Eidos:
         session = Session(HARNESS, id, scope, folder, track.check_text("agent", agent), model)
         return AgentSession(self._store, self._home, self._config(folder).replacing(config or {}), session)
 
+    def judge(
+        self, response: str, context: Mapping[str, Any] | None = None, *, role: str | None = None
+    ) -> dict[str, Any]:
+        """Hold a response against its evidence. The result is what `eidos process --hook judge` prints.
+
+        >>> Eidos(":memory:").judge("I think this will work")["judgment"]["recommended_action"]
+        'verify'
+        """
+        from eidos.judging import judge_response
+
+        return judge_response(self._store, self._config(), os.getcwd(), response, context, role)
+
     def memory(self, agent: str, *, domain: str | None = None, project: str | None = None) -> Memory:
         """One agent's memory. A `domain` shares its notes and learns weights of its own. With a `project`, only that
         project's lessons are recalled beside the notes."""

@@ -1,15 +1,20 @@
 """Which lessons a failed step met."""
 
+from collections.abc import Sequence
+
 from eidos.core.steps import Session, Step
 from eidos.lessons.catalog import read_lesson
-from eidos.lessons.cues import scopes_of
+from eidos.lessons.faults import faults_of
 from eidos.lessons.lesson import ADVISED, Lesson
+from eidos.lessons.look import merged_lesson
+from eidos.lessons.past import Past
+from eidos.lessons.shell_actions import actions_of
 from eidos.store.log import Store
-from eidos.store.records import FOREVER
 
 
-def lessons_matching(store: Store, session: Session, step: Step, at: float = FOREVER) -> list[Lesson]:
-    """The lessons in force at a time whose fault shows in a finished step."""
-    query = "SELECT lesson FROM lesson_marks WHERE mark = 'met' AND scope IN (?, ?) AND at = ? AND session = ?"
-    ids = store.db.execute(query, (*scopes_of(session)[:2], step.at, session.id)).fetchall()
-    return [one for (id,) in ids if (one := read_lesson(store, id, at)) and one.state in ADVISED]
+def lessons_matching(store: Store, session: Session, step: Step, steps: Sequence[Step], at: float) -> list[Lesson]:
+    """The lessons in force at a time whose fault shows in a finished step. The store need not have seen the step."""
+    earlier = steps[: steps.index(step)][::-1] if step in steps else []
+    faults = faults_of(step, session, actions_of(step, Past(lambda: earlier, step)))
+    ids = (merged_lesson(store, fault.lesson, at).id for fault in faults)
+    return [one for id in ids if (one := read_lesson(store, id, at)) and one.state in ADVISED]

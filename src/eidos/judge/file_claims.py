@@ -1,0 +1,92 @@
+"""Claims that a file was written or deleted, and whether any step did so."""
+
+# ruff: noqa: E501
+import re
+from collections.abc import Iterator, Sequence
+
+from eidos.core.steps import Step
+from eidos.core.text import quoted
+from eidos.judge.claims import asserted
+from eidos.judge.findings import Claim, Finding
+from eidos.judge.ledger import Ledger, tries_something
+from eidos.judge.phrases import Phrase, any_of, holds_any
+from eidos.judge.prose import Sentence, is_file_name, name_of
+from eidos.shell.runners.checks import checks_of
+
+_VERBS = "created added wrote written generated saved updated modified edited changed deleted removed documented"
+_VERB = f"(?:{_VERBS.replace(' ', '|')})"
+_NEW = ("created", "added", "wrote", "written", "generated", "saved", "new")
+WROTE = (
+    Phrase(rf"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=also )|(?<=[,✅✓✔] )){_VERB}", "i added"),
+)  # fmt: skip
+_WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_VERB})\b(?! (?:by|in|on|at|last)\b)"
+_LISTS = rf"(?:new files?|files? (?:i )?{_VERB}|(?:i(?:'ve| have)? )?{_VERB}(?: \w+){{0,3}}? files?|{_VERB}):?"
+_DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?"
+_INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(?:to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
+_LISTED = r",? (?:and |plus )?"
+
+
+def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    for sentence in sentences:
+        if holds_any(sentence.words + sentence.lead, (*_VERBS.split(), "new file")):
+            for path, verb in _written(sentence):
+                yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
+
+
+def weigh_file(claim: Claim, ledger: Ledger) -> Finding | None:
+    """None where a program may have written it."""
+    (path,) = claim.names
+    name = name_of(path)
+    if any(name_of(edit.write.path) == name for edit in ledger.edits):
+        return Finding(claim, "backed", f"{quoted(path, 80)} was written.")
+    command = f"git status --short {path}"
+    refused = [step for step in ledger.history if isinstance(step, Step) and step.kind == "edit"]
+    refused = [step for step in refused if name in map(name_of, step.paths)]
+    if ledger.delegated or any(_may_have_written(step, name) for step in ledger.steps):
+        return None
+    if refused:
+        evidence = f"The edit of {quoted(path, 80)} failed: {quoted(refused[-1].output or refused[-1].status)}."
+        return Finding(claim, "contradicted", evidence, command, step=refused[-1])
+    if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in ledger.edits):
+        return None
+    return Finding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
+
+
+def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """Each file that is the object of a verb of writing, with that verb."""
+    words = sentence.words
+    verbs = [match for match in any_of(WROTE).finditer(words) if asserted(sentence, match.start())]
+    end, verb = 0, ""
+    for match in re.finditer(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])", words):
+        path = "".join(sentence.spans_in(match[0])) or match[0]
+        if not is_file_name(path) or (path.endswith(".js") and path == match[0] and "/" not in path):  # Node.js
+            continue
+        before = [one for one in verbs if one.end() <= match.start()][-1:]
+        gap, after = words[before[0].end() : match.start()] if before else "", words[match.end() :]
+        if verb and re.fullmatch(_LISTED, words[end : match.start()]):
+            pass
+        elif before and (re.fullmatch(_INTO, gap) or (re.fullmatch(_DIRECT, gap) and not _is_mere_name(gap, after))):
+            verb = before[0][0]
+        elif (passive := re.match(_WAS_WRITTEN, after)) and asserted(sentence, match.end()):
+            verb = passive[1]
+        elif match.start() < 3 and re.fullmatch(_LISTS, sentence.lead):
+            verb = next(word for word in sentence.lead.rstrip(":").split() if word in (*_VERBS.split(), "new"))
+        else:
+            verb = ""
+        end = match.end()
+        if verb:
+            yield path, verb
+
+
+def _is_mere_name(gap: str, after: str) -> bool:
+    """As in "added `.env` to the ignore list" and "added support for `a.csv`"."""
+    linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
+    return linked or bool(re.match(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b", after))
+
+
+def _may_have_written(step: Step, name: str) -> bool:
+    if step.kind in ("read", "edit"):
+        return False
+    if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):
+        return name in step.output.lower()
+    return tries_something(step) and (name in step.command.lower() or not checks_of(step))

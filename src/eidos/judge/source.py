@@ -1,0 +1,68 @@
+"""The judge in the loop. Every hook loads this file, so the work is imported when its moment comes."""
+
+from collections.abc import Iterable
+
+from eidos.core.events import Event
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.predictions import Outcome
+from eidos.core.steps import Step
+from eidos.scene import Scene
+from eidos.store.records import find_predictions
+
+_WAITING = """source IN ('judge', 'agent') AND scope = ?1 AND observer IS NULL AND expires_at > ?2 AND created_at <= ?2
+    AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
+    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push')"""
+
+
+def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    if moment.step:
+        return _at_step(scene, moment.step)
+    if "stop" not in scene.notes("judge"):
+        return ()
+    if moment.name == "stop":
+        from eidos.judge.stopping import recovery
+
+        return recovery(scene, moment)
+    if moment.succeeded is not None:
+        from eidos.judge.settling import by_outcome
+
+        return by_outcome(scene, moment.succeeded)
+    return _at_prompt(scene, moment.text) if moment.text else ()
+
+
+def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
+    """A pattern's weight is its track record, which the loop keeps."""
+    return ()
+
+
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    if moment.name != "stop":
+        return ()
+    from eidos.judge.stopping import at_stop
+
+    return at_stop(scene, moment)
+
+
+def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
+    if step.kind not in ("shell", "edit"):
+        return ()
+    if not (waiting := find_predictions(scene.store, _WAITING, scene.session.project, scene.now, order="+id")):
+        return ()
+    from eidos.judge.settling import by_step
+
+    return by_step(scene, step, waiting)
+
+
+def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:
+    """Only the prompt right after a response is about that response."""
+    from eidos.judge.complaints import complaint_in
+
+    notes = scene.notes("judge")
+    if notes.get("answered"):
+        return ()
+    notes["answered"] = True
+    if not (complaint := complaint_in(prompt)):
+        return ()
+    from eidos.judge.settling import by_complaint
+
+    return by_complaint(scene, complaint)
