@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 
 class Shape(NamedTuple):
+    """`then` is a cheap regex for what must follow a cue, where cues are common and the pattern is slow."""
+
     name: str
     cues: tuple[str, ...]
     pattern: str
+    then: str = ""
 
 
 def _token(name: str, cues: str, body: str) -> Shape:
@@ -17,11 +20,18 @@ def _token(name: str, cues: str, body: str) -> Shape:
 
 
 _WORD = r"[A-Za-z0-9_-]"
+_KEYS = "api|access|account|private|auth|signing|encryption|license|master|app|client"
 _NAME = (
     r"(?:pass(?:word|wd|phrase)|[_.-](?:pass|pwd)|secret(?:[_-]?(?:access[_-]?)?key(?:[_-]?base)?)?|token|"
-    r"credentials?|(?:api|access|account|private|auth|signing|encryption|license|master|app|client)[_-]?key|_auth)"
+    rf"credentials?|(?:{_KEYS})[_-]?key|_auth)"
 )
-_NAME_CUES = ("pass", "pwd", "secret", "token", "credential", "key", "_auth")
+# Each name ends in one of these cues, and perhaps in `_NAME_END`.
+_NAME_CUES = (
+    *("password", "passwd", "passphrase", "secret", "token", "credential", "_auth"),
+    *(f"{joint}{word}" for joint in "_.-" for word in ("pass", "pwd")),
+    *(f"{kind}key" for kind in ("_", "-", "secret", *_KEYS.split("|"))),
+)
+_NAME_END = r"(?:s|[_-]?base)?"
 # A variable, a placeholder, a path or a literal such as None stands where a secret could, and is not one.
 _NOT_A_VALUE = (
     r"(?![$<{%(\[=*-]|\.{0,2}/(?:[\w.-]{1,24}/|[\w-]{1,24}\.)|~/|"
@@ -78,10 +88,14 @@ SHAPES = (
         _NAME_CUES,
         rf"""(?i){_NAME}(?:\\?["'])?(?:=|[ \t]{{0,3}}(?:=>|:=|[=:])[ \t]{{0,3}}(?=\\?["']|{_BARE}{{0,64}}[\d!@#/+])|"""
         rf"""(?:(?<=password)|(?<=passwd)):[ \t]{{1,3}}(?={_BARE}{{6,256}}+[ \t]{{0,3}}(?:\r?\n|$))){_VALUE}""",
+        rf"""{_NAME_END}\\?["']?[ \t]{{0,3}}[=:]""",
     ),
     Shape("key variable", ("_key=",), r"""[A-Z]_KEY=["']?(?=[\w+/=-]{0,64}\d)(?P<secret>[\w+=-][\w+/=-]{15,})"""),
     Shape(
-        "option", _NAME_CUES, rf"(?i)(?:(?<!\S)--(?:[a-z]{{1,16}}-){{0,3}}|\bset \w{{0,16}}){_NAME}[ \t]{{1,3}}{_VALUE}"
+        "option",
+        _NAME_CUES,
+        rf"(?i)(?:(?<!\S)--(?:[a-z]{{1,16}}-){{0,3}}|\bset \w{{0,16}}){_NAME}[ \t]{{1,3}}{_VALUE}",
+        rf"{_NAME_END}[ \t]",
     ),
     Shape(
         "curl user",
@@ -96,7 +110,7 @@ SHAPES = (
     ),
     Shape(
         "stated",
-        (*_NAME_CUES, "identified by"),
+        ("password ", "passphrase ", "secret ", "token ", "api key ", "identified by "),
         r"(?i)\b(?:password|passphrase|secret|token|api key|identified by)"
         r"(?: (?:for|of|to) [\w .-]{1,40}?)?(?: is:?| was)? "
         rf"""(?=["'`]?{_BARE}{{0,64}}[\d!@#]|(?:(?<=password )|(?<=identified by ))'\S)["'`]?"""

@@ -2,34 +2,46 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 REDACTED = "[redacted]"
 _MARGIN = 4096  # Longer than any secret that a cut could split.
 _DEEPEST = 40
+_LONGEST_RECURRING = 8_000
 
 
 def redact(text: str) -> str:
     """Replace secrets and leave the rest as it is. Lone surrogates and NULs, which no store takes, become "?"."""
+    return _redact_recurring(text) if len(text) <= _LONGEST_RECURRING else _redact(text)
+
+
+def _redact(text: str) -> str:
     if not text.isascii() or "\0" in text:
         text = text.encode("utf-8", "replace").decode().replace("\0", "?")
-    cues, patterns = _cues()
-    hits = cues.find_matches_as_indexes(text.lower(), overlapping=True)
-    for _, pattern in sorted({shape for cue, _, _ in hits for shape in patterns[cue]}):
-        text = re.sub(pattern, _blank, text)
+    (cues, shapes), lower = _cues(), text.lower()
+    called_for: dict[int, str] = {}
+    for cue, _, end in cues.find_matches_as_indexes(lower, overlapping=True):
+        for rank, pattern, then in shapes[cue]:
+            if rank not in called_for and (not then or re.compile(then).match(lower, end)):
+                called_for[rank] = pattern
+    for rank in sorted(called_for):
+        text = re.sub(called_for[rank], _blank, text)
     return text
+
+
+_redact_recurring = lru_cache(maxsize=1024)(_redact)  # Field names, ids and commands come again and again.
 
 
 def redact_all(value: Any, depth: int = 0) -> Any:
     """Redact every string in JSON-like data, and the values of fields that are named as secrets."""
     if isinstance(value, str):
         return redact(value)
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, (int, float)):
         return value
     if depth > _DEEPEST:
         return "..."
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         return {
             redact(str(name)): REDACTED if _is_secret(name, item) else redact_all(item, depth + 1)
             for name, item in value.items()
@@ -84,6 +96,7 @@ def _is_secret(name: object, value: object) -> bool:
     return isinstance(value, str) and len(value) > 2 and isinstance(name, str) and _names_a_secret(name)
 
 
+@lru_cache(maxsize=256)
 def _names_a_secret(name: str) -> bool:
     if not name.lower().endswith(
         ("word", "wd", "phrase", "pass", "secret", "token", "key", "tial", "tials", "auth", "zation", "cookie")
@@ -95,14 +108,14 @@ def _names_a_secret(name: str) -> bool:
 
 
 @cache
-def _cues() -> tuple[Any, list[list[tuple[int, str]]]]:
+def _cues() -> tuple[Any, list[list[tuple[int, str, str]]]]:
     """One automaton over all cues, and for each cue the patterns that it calls for, with their rank."""
     from ahocorasick_rs import AhoCorasick
 
     from eidos.core.secrets import SHAPES
 
-    patterns: dict[str, list[tuple[int, str]]] = {}
+    patterns: dict[str, list[tuple[int, str, str]]] = {}
     for rank, shape in enumerate(SHAPES):
         for cue in shape.cues:
-            patterns.setdefault(cue, []).append((rank, shape.pattern))
+            patterns.setdefault(cue, []).append((rank, shape.pattern, shape.then))
     return AhoCorasick(list(patterns)), list(patterns.values())

@@ -1,9 +1,10 @@
 """Replay: read the files, then feed what they hold to the loop in the order in which it happened."""
 
+import gc
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Literal, NamedTuple
 
 from eidos.core.steps import Step
@@ -19,6 +20,7 @@ from eidos.store.log import Store
 
 LONGEST_TRANSACTION = 0.1
 PAUSE = 2 * RETRY_AFTER
+_BULK_PRAGMAS = {"cache_size": -24_000, "wal_autocheckpoint": 8_000}  # in kB, and in pages
 _EVERYTHING = Selection()
 
 Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
@@ -56,7 +58,7 @@ def replay(
     progress: Progress = unwatched,
 ) -> Summary:
     """It is safe to interrupt: the next replay carries on from what was committed."""
-    with closing(Timeline()) as timeline:
+    with closing(Timeline()) as timeline, _in_bulk(store):
         intake = Intake(store, selection, timeline)
         for done, file in enumerate(files):
             progress("Reading", done, len(files))
@@ -78,6 +80,22 @@ def learn(
         progress("Learning", feeder.fed, timeline.length)
         time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
     return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
+
+
+@contextmanager
+def _in_bulk(store: Store) -> Iterator[None]:
+    """Settings that suit a long job: a larger page cache, fewer checkpoints, and fewer searches for garbage."""
+    thresholds = gc.get_threshold()
+    usual = {name: store.db.execute(f"PRAGMA {name}").fetchone()[0] for name in _BULK_PRAGMAS}
+    gc.set_threshold(50_000, *thresholds[1:])
+    for name, value in _BULK_PRAGMAS.items():
+        store.db.execute(f"PRAGMA {name} = {value}")
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        for name, value in usual.items():
+            store.db.execute(f"PRAGMA {name} = {value}")
 
 
 class _Feeder:

@@ -17,6 +17,7 @@ class _Window(NamedTuple):
     scores: list[float]
     base_rate: float | None
     latest: float
+    records: dict[float, Record]  # For the prior last asked about. Most steps ask for records that have not changed.
 
 
 def find_predictions(
@@ -42,7 +43,7 @@ def predictions_of(store: Store, subject: Subject, limit: int = -1) -> list[Pred
 
 def source_record(store: Store, source: str, at: float = FOREVER) -> Record:
     """A whole source's record, from what had been observed by `at`."""
-    return record_of(_window(store, "source", source, at).scores)
+    return _record(_window(store, "source", source, at), 0.5)
 
 
 def subject_record(store: Store, subject: Subject, at: float = FOREVER, prior: float | None = None) -> Record:
@@ -55,7 +56,14 @@ def subject_record(store: Store, subject: Subject, at: float = FOREVER, prior: f
     window = _window(store, "pool", pool, at)
     if prior is None:
         prior = source_record(store, subject.source, at).confidence if window.base_rate is None else window.base_rate
-    return record_of(window.scores, prior, window.base_rate)
+    return _record(window, prior)
+
+
+def _record(window: _Window, prior: float) -> Record:
+    if prior not in window.records:
+        window.records.clear()
+        window.records[prior] = record_of(window.scores, prior, window.base_rate)
+    return window.records[prior]
 
 
 def _window(store: Store, column: str, value: str, at: float) -> _Window:
@@ -72,5 +80,7 @@ def _read_window(store: Store, column: str, value: str, at: float) -> _Window:
         ORDER BY observed_at DESC, id DESC LIMIT {WINDOW}""",
         (value, at),
     ).fetchall()
-    rates = [row[1] for row in rows if row[1] is not None]
-    return _Window([row[0] for row in rows], sum(rates) / len(rates) if rates else None, rows[0][2] if rows else 0.0)
+    rates = [row[1] for row in rows if row[1] is not None and column == "pool"]
+    return _Window(
+        [row[0] for row in rows], sum(rates) / len(rates) if rates else None, rows[0][2] if rows else 0.0, {}
+    )
