@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.simulated_agent import SimulatedAgent
 from tests.support.memories import Clock, memory_of
 
 
@@ -7,6 +8,11 @@ from tests.support.memories import Clock, memory_of
 def clock(store):
     store.clock = Clock()
     return store.clock
+
+
+@pytest.fixture(scope="session")
+def simulated():
+    return SimulatedAgent(topics=24)
 
 
 @pytest.fixture

@@ -24,3 +24,19 @@ def memory_of(store, agent="builder", domain=None, project=None, **settings):
 
 def recalled(memory, query, limit=10):
     return [result.text for result in memory.recall(query, limit).results]
+
+
+def rate_recalls(memory, recalls):
+    """Ten ratings a recall, in which the one note that was never revised helps."""
+    if not memory.notes():
+        for n in range(10):
+            note = memory.remember(f"deploy step {n}")
+            if n:
+                memory.revise(note.id, f"deploy stage {n}")
+    for _ in range(recalls):
+        recall = memory.recall("deploy")
+        memory.feedback(recall.id, {one.id: "positive" if "step" in one.text else "negative" for one in recall.results})
+
+
+def bytes_in(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())

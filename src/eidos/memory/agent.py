@@ -61,8 +61,9 @@ class Memory:
 
     def recall(self, query: str, limit: int = 10) -> Recall:
         """The notes and lessons that best answer a plain-text query. This records a prediction that they will help."""
-        query, limit = redact(check_text("the query", query, LONGEST)), _count(limit, MOST_RESULTS)
-        owner, meaning = self._owner, self._meaning()
+        blank = isinstance(query, str) and not query.strip()
+        query, limit = "" if blank else redact(check_text("the query", query, LONGEST)), _count(limit, MOST_RESULTS)
+        owner, meaning = self._owner, None if blank else self._meaning()
         with self._store.reading():
             now = self._store.clock()
             profile = profiles.profile_in_force(owner, now)

@@ -4,6 +4,7 @@ import math
 import re
 import time
 from calendar import monthrange, timegm
+from datetime import MAXYEAR
 from typing import NamedTuple
 
 from eidos.core.times import DAY
@@ -18,6 +19,7 @@ _ISO = r"\b(\d{4})-(\d\d)(?:-(\d\d))?(?!\d)"
 _RELATIVE = {"yesterday": (1, 1), "this week": (6, 7), "last week": (13, 13), "last month": (60, 53)}
 # Things are mostly told of soon after they happen, and seldom long before.
 _DAYS_AFTER, _DAYS_BEFORE = 7, 2
+_OUTSIDE = 0.9
 _A_LEAP_YEAR = 2000
 
 
@@ -31,15 +33,19 @@ class Period(NamedTuple):
 
     def closeness(self, at: float) -> float:
         """1 inside the period, and fading outside it."""
-        start = self._start(time.gmtime(at).tm_year)
-        if at < start:
-            return math.exp((at - start) / DAY / _DAYS_BEFORE)
-        return math.exp(-max((at - start) / DAY - self.days, 0) / _DAYS_AFTER)
+        year = time.gmtime(at).tm_year
+        starts = [self._start(one) for one in ([year] if self.year else [year - 1, year, min(year + 1, MAXYEAR)])]
+        return max(self._closeness((at - start) / DAY) for start in starts)
 
     def terms(self) -> list[str]:
         """The index's terms for the month, and for each day of a shorter period."""
         days = [date_terms(self._start(_A_LEAP_YEAR) + n * DAY) for n in range(self.days)]
         return [month for month, _ in days] + [day for _, day in days if self.days < 28]
+
+    def _closeness(self, days_in: float) -> float:
+        if 0 <= days_in < self.days:
+            return 1.0
+        return _OUTSIDE * math.exp(days_in / _DAYS_BEFORE if days_in < 0 else (self.days - days_in) / _DAYS_AFTER)
 
     def _start(self, year: int) -> float:
         return timegm((self.year or year, self.month, self.day, 0, 0, 0))

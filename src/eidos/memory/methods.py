@@ -86,11 +86,15 @@ def _regress(sums: Sums) -> list[tuple[float, float]]:
 
 
 def _bayes_tally(trial: Trial) -> Sums:
-    """One observation: for each dimension, how often the better rated of a pair is the higher in it."""
+    """The observations, then for each dimension in how many of them the better rated of a pair is the higher.
+
+    Pairs share their memories, so they count as the number of coin tosses that would vary as much (Mann-Whitney).
+    """
     pairs = [(better.dimensions, worse.dimensions) for better, worse in preferences(trial)]
     if not pairs:
         return ()
-    return [1.0, *(sum(_wins(better[n], worse[n]) for better, worse in pairs) / len(pairs) for n in range(_N))]
+    each = 3 / (len(trial.shown) + 1)
+    return [each * len(pairs), *(each * sum(_wins(one[n], other[n]) for one, other in pairs) for n in range(_N))]
 
 
 def _bayes_estimate(new: Sums, running: Sums) -> list[Estimate]:

@@ -50,7 +50,7 @@ def own_profile(owner: Owner) -> Profile:
 def profile_in_force(owner: Owner, now: float) -> Profile:
     """A domain uses its agent's profile until it has one of its own."""
     profile = own_profile(owner)
-    if owner.domain and not profile.cycles:
+    if owner.domain and not profile.at:
         return profile_in_force(owner._replace(domain=""), now)
     return _decayed(profile, _idle_days(owner, profile, now))
 

@@ -27,6 +27,7 @@ _UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\uac00-\
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])"  # Indic vowel signs are not letters to `re`.
 _TOKEN = f"([{_UNSPACED}]+)|({_LETTER}++(?:(?:[-./\\\\]|_++|::)_*+{_LETTER}++)*+)"
 _HUMP = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+_ARTICLE = "^(?:[\u0648\u0628\u0643\u0641]?\u0627\u0644|\u05d5?\u05d4)(?=...)"  # of Arabic and Hebrew
 _LONGEST = 64
 _ROOT = 5
 _lock = allocate_lock()
@@ -66,7 +67,8 @@ def _word_terms(word: str) -> tuple[str, ...]:
 
 def _stems(word: str) -> tuple[str, ...]:
     if not word.isascii():  # With no stemmer for its language, a word's first letters stand for its root.
-        return word, word[:_ROOT]
+        bare = re.sub(_ARTICLE, "", word)
+        return word, bare, bare[:_ROOT]
     return (_porter(_BASE_FORMS.get(word, word)) if word.isalpha() else word,)
 
 

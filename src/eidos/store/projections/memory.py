@@ -124,6 +124,8 @@ def _fold(id: str, changes: list[Change]) -> Stored | None:
         return None
     state, expires_at = "active", first.facts.get("expires_at")
     for one in changes[1:]:
+        if one.change == "expiring" and state == "expired":  # A later time to expire brings it back until then.
+            state = "active"
         state, expires_at = _STATES.get(one.change, state), one.facts.get("expires_at", expires_at)
     latest, thread = wordings[-1], first.facts.get("thread")
     text, revisions = latest.facts["text"], sum(one.change == "revised" for one in changes)
