@@ -44,7 +44,13 @@ class Accuracy(NamedTuple):
 
 
 def predict(
-    store: Store, text: str, subject: Subject, confidence: float | None, correlation_id: str | None, days: float | None
+    store: Store,
+    text: str,
+    subject: Subject,
+    confidence: float | None,
+    correlation_id: str | None,
+    days: float | None,
+    agent: str = "",
 ) -> Prediction:
     """Record a prediction. With no stated confidence, the subject's own is used."""
     check_text("the prediction", text, LONGEST_TEXT)
@@ -56,7 +62,7 @@ def predict(
         if confidence is None:
             confidence = subject_record(store, subject).confidence
         key, confidence = fresh_key(), check_number("confidence", confidence)
-        facts: dict[str, Any] = {"correlation_id": correlation_id, "details": {"stated": stated}}
+        facts: dict[str, Any] = {"correlation_id": correlation_id, "agent": agent, "details": {"stated": stated}}
         store.append(prediction_event(key, subject, text, confidence, store.clock(), lifetime=lifetime, **facts))
         return find_predictions(store, "key = ?", key)[0]
 

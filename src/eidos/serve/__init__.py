@@ -1,0 +1,1 @@
+"""The track record for other programs and for people: MCP and the dashboard."""

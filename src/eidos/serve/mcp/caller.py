@@ -1,0 +1,29 @@
+"""Who is being served."""
+
+from typing import NamedTuple
+
+from eidos.inputs.config import Config, load_config
+from eidos.inputs.home import Home
+from eidos.inputs.project import project_id
+from eidos.memory.agent import Memory
+from eidos.memory.owner import Owner, owner_of
+from eidos.memory.settings import memory_settings
+from eidos.store.log import Store
+
+
+class Caller(NamedTuple):
+    """An agent at work in a folder. A server outlives edits to the config, so that is read at each call."""
+
+    store: Store
+    home: Home
+    folder: str
+    agent: str
+
+    def config(self) -> Config:
+        return load_config(self.home, self.folder)
+
+    def owner(self) -> Owner:
+        return owner_of(self.store, self.agent, project=project_id(self.folder))
+
+    def memory(self) -> Memory:
+        return Memory(self.owner(), memory_settings(self.config()), observer="self")
