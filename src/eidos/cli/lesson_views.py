@@ -9,21 +9,11 @@ from eidos.core.times import iso
 from eidos.inputs.project import project_name
 from eidos.lessons import shelf
 from eidos.lessons.catalog import describe
-from eidos.lessons.lesson import ADVISED, Lesson, State
+from eidos.lessons.lesson import ADVISED, MEANINGS, Lesson
 from eidos.store.log import Store
 from eidos.store.records import FOREVER
 
 _SIGHTINGS = 5
-_MEANINGS: dict[State, str] = {
-    "proposed": "it waits for your approval",
-    "candidate": "too few sessions have met it",
-    "unproven": "it is advised, and marked as unproven",
-    "proven": "it recurs, and its fix has worked in several sessions",
-    "yours": "you wrote or approved it, so it always applies",
-    "muted": "it neither advises nor predicts",
-    "faded": "the project's later sessions have not met it",
-    "cause removed": "its trigger has run clean since it last failed",
-}
 
 
 def place_of(lesson: Lesson) -> str:
@@ -62,7 +52,7 @@ def print_evidence(store: Store, lesson: Lesson) -> None:
     facts = {
         "Fix": lesson.fix + worked if lesson.fix else "none is known yet",
         "Withheld": lesson.withheld and f"{lesson.withheld} (it removes a safeguard)",
-        "State": f"{lesson.state}: {_MEANINGS[lesson.state]}",
+        "State": f"{lesson.state}: {MEANINGS[lesson.state]}",
         "Met in": met + waiting if lesson.calls else "",
         "Trigger": ", ".join(evidence["trigger"]) + unless or "none, so no call is predicted to fail",
         "Will fail": f"{record_text(lesson.fails)}, {lesson.fails.standing}",

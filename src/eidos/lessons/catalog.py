@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput
-from eidos.core.events import EVERYWHERE
+from eidos.core.events import EVERYWHERE, ulid
 from eidos.core.text import excerpt
 from eidos.inputs.project import project_id, project_name
 from eidos.lessons import shelf
@@ -46,19 +46,20 @@ def waste(lesson: Lesson) -> float:
     return min(lesson.calls, 3 * lesson.sessions) + lesson.seconds / SECONDS_A_CALL
 
 
-def read_lesson(store: Store, id: str, at: float = FOREVER) -> Lesson | None:
-    """A lesson as it stood at a time."""
+def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -> Lesson | None:
+    """A lesson as it stood at a time. Its sessions, calls and seconds are counted after `since`."""
     if (version := shelf.version_of(store, id, at)) is None:
         return None
     scope, standing = version.definition.scope, standing_of(store, version, at)
     sessions, calls, seconds, last = store.db.execute(
         """SELECT count(DISTINCT session), count(*), total(seconds), max(at) FROM lesson_marks
-        WHERE lesson = ? AND mark = 'met' AND at <= ?""",
-        (id, at),
+        WHERE lesson = ? AND mark = 'met' AND at <= ? AND at > ?""",
+        (id, at, since),
     ).fetchone()
     (fixed,) = store.db.execute(
-        "SELECT count(DISTINCT session) FROM lesson_marks WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND fix = ?",
-        (id, at, standing.fix.key),
+        """SELECT count(DISTINCT session) FROM lesson_marks
+        WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND at > ? AND fix = ?""",
+        (id, at, since, standing.fix.key),
     ).fetchone()
     return Lesson(
         id=id,
@@ -67,7 +68,7 @@ def read_lesson(store: Store, id: str, at: float = FOREVER) -> Lesson | None:
         fix=standing.fix.text,
         state=standing.state,
         sessions=sessions,
-        project_sessions=max(shelf.sessions_in(store, scope, -1, at), sessions),
+        project_sessions=max(shelf.sessions_in(store, scope, since, at), sessions),
         calls=calls,
         seconds=seconds,
         fixed=max(fixed, standing.fixed),
@@ -80,22 +81,22 @@ def read_lesson(store: Store, id: str, at: float = FOREVER) -> Lesson | None:
     )
 
 
-def scoreboard(store: Store, project: Projects = None) -> Scoreboard:
+def scoreboard(store: Store, project: Projects = None, since: float = -1) -> Scoreboard:
     """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
     where, scopes = _within(store, project)
     repeats, called = store.db.execute(
-        f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where}),
+        f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where} AND at > ?),
         earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY lesson)
         SELECT count(*), total(called) FROM (
             SELECT max(called) AS called FROM met JOIN earliest USING (lesson) WHERE met.session != earliest.session
             GROUP BY met.session, call)""",
-        scopes,
+        (*scopes, since),
     ).fetchone()
     (false_alarms,) = store.db.execute(
         f"""SELECT count(*) FROM (SELECT 1 FROM predictions
-        WHERE {where} AND source = ? AND moment = 'before' AND confidence >= ?
-        GROUP BY session, call HAVING max(accuracy) = 0)""",
-        (*scopes, SOURCE, WARNED_AT),
+        WHERE {where} AND +source = ? AND moment = 'before' AND confidence >= ? AND id >= ?
+        GROUP BY +session, call HAVING max(accuracy) = 0)""",
+        (*scopes, SOURCE, WARNED_AT, ulid(since, "0")),
     ).fetchone()
     return Scoreboard(int(called), repeats, false_alarms)
 

@@ -13,6 +13,16 @@ WARNED_AT = 0.5
 State = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
 Kind = Literal["missing", "known", "settled", "learned", "added", "proposed"]
 ADVISED: tuple[State, ...] = ("yours", "proven", "unproven")
+MEANINGS: Mapping[State, str] = {
+    "proposed": "it waits for your approval",
+    "candidate": "too few sessions have met it",
+    "unproven": "it is advised, and marked as unproven",
+    "proven": "it recurs, and its fix has worked in several sessions",
+    "yours": "you wrote or approved it, so it always applies",
+    "muted": "it neither advises nor predicts",
+    "faded": "the project's later sessions have not met it",
+    "cause removed": "its trigger has run clean since it last failed",
+}
 
 
 class Fix(NamedTuple):

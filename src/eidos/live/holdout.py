@@ -34,11 +34,11 @@ class Comparison(NamedTuple):
         return {**self._asdict(), "advised": self.advised._asdict(), "held_out": self.held_out._asdict()}
 
 
-def compare_holdout(store: Store, project: str | None = None) -> Comparison | None:
+def compare_holdout(store: Store, project: str | None = None, since: float = -1) -> Comparison | None:
     """None if no session has run under a holdout."""
     failures: dict[bool, Counter[tuple[str, str]]] = {True: Counter(), False: Counter()}
     with store.reading():
-        for _, event in store.events("type = 'tally' AND coalesce(scope = ?, 1)", project):
+        for _, event in store.events("type = 'tally' AND coalesce(scope = ?, 1) AND occurred_at > ?", project, since):
             tally = event.data
             failures[bool(tally["advised"])][tally["harness"], tally["session"]] += tally["failures"]
     advised, held_out = list(failures[True].values()), list(failures[False].values())

@@ -96,11 +96,12 @@ def save(owner: Owner, profile: Profile, why: Mapping[str, Any]) -> WeightChange
     return _change(data, at)
 
 
-def history(owner: Owner) -> list[WeightChange]:
-    """Every version of the profile, oldest first."""
+def history(owner: Owner, since: float = -1) -> list[WeightChange]:
+    """Every version of the profile after a time, oldest first."""
     rows = owner.store.db.execute(
-        "SELECT data, occurred_at FROM events WHERE type = ? AND about = ? ORDER BY occurred_at, key",
-        (f"entry.{KIND}", _id(owner)),
+        """SELECT data, occurred_at FROM events WHERE type = ? AND about = ? AND occurred_at > ?
+        ORDER BY occurred_at, key""",
+        (f"entry.{KIND}", _id(owner), since),
     )
     return [_change(json.loads(data)["value"], at) for data, at in rows]
 

@@ -7,6 +7,7 @@ from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.inputs.config import Config
 from eidos.lessons.catalog import list_lessons
+from eidos.lessons.lesson import Lesson
 from eidos.rewrites.book import in_review, known_rules
 from eidos.rewrites.presets import preset_reason
 from eidos.rewrites.rules import Rule, checked_rule
@@ -17,14 +18,25 @@ _SHORTEST_ID = 4
 _ORDER = ("review", "waiting", "proposed", "on", "muted", "removed")
 
 
-def list_rules(store: Store, config: Config, project: str | None = None, *, removed: bool = False) -> list[Rule]:
-    """The rules and exceptions for a project, or with None for all. Those that need the user come first."""
+def list_rules(
+    store: Store,
+    config: Config,
+    project: str | None = None,
+    *,
+    removed: bool = False,
+    lessons: Sequence[Lesson] | None = None,
+) -> list[Rule]:
+    """The rules and exceptions for a project, or with None for all. Those that need the user come first.
+
+    Proposals come from `lessons`, which are by default all of the project's.
+    """
     with store.reading():
         rules = [
             rule._replace(state="review") if rule.state == "on" and in_review(store, rule) else rule
             for rule in known_rules(store, config, project)
         ]
-        proposed = {rule.fingerprint: rule for rule in _proposed(store, project, rules)}
+        lessons = list_lessons(store, project) if lessons is None else lessons
+        proposed = {rule.fingerprint: rule for rule in _proposed(lessons, rules)}
     listed = [rule for rule in (*rules, *proposed.values()) if removed or rule.state != "removed"]
     return sorted(listed, key=lambda rule: (_ORDER.index(rule.state), not rule.replacement, rule.title, rule.scope))
 
@@ -63,9 +75,9 @@ def rule_document(store: Store, rule: Rule) -> dict[str, Any]:
     }
 
 
-def _proposed(store: Store, project: str | None, known: Sequence[Rule]) -> Iterator[Rule]:
+def _proposed(lessons: Sequence[Lesson], known: Sequence[Rule]) -> Iterator[Rule]:
     """Proven fixes that only exchange a command's first words. A pattern that the user has ruled on is left alone."""
-    for lesson in list_lessons(store, project):
+    for lesson in lessons:
         if lesson.swap is None or lesson.state != "proven":
             continue
         scope = EVERYWHERE if lesson.project.startswith("agent:") else lesson.project

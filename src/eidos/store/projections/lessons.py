@@ -11,6 +11,7 @@ from eidos.core.events import Event
 from eidos.store.log import Store, to_json
 
 CUES = "lesson cues"
+STATED = "json_extract(data, '$.kind') IN ('added', 'proposed')"  # The lessons that a person wrote or said.
 _ERASED_FIELDS = ("title", "error", "call", "fix")
 _SHORTEST_ERASED = 8  # A shorter text, such as `ls`, says nothing and stands everywhere.
 
@@ -20,6 +21,7 @@ TABLES = {
             id TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL, family TEXT NOT NULL,
             data TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, PRIMARY KEY (id, at, key))""",
         "CREATE INDEX lessons_by_family ON lessons (scope, family, at)",
+        f"CREATE INDEX lessons_stated ON lessons (at) WHERE {STATED}",
     ),
     "lesson_cues": (
         """CREATE TABLE lesson_cues (
@@ -33,6 +35,7 @@ TABLES = {
             fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL)""",
         "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at, key, session, fix)",
         "CREATE INDEX marks_by_scope ON lesson_marks (scope, at) WHERE mark = 'met'",
+        "CREATE INDEX marks_by_time ON lesson_marks (at) WHERE mark = 'met'",
     ),
 }
 
