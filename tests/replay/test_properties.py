@@ -71,11 +71,14 @@ def test_no_prediction_depends_on_a_later_step_or_on_its_own_result(seed, tmp_pa
 
 def test_a_backfill_learns_nothing_from_the_sessions_that_came_after_it(seed, tmp_path):
     sessions = list(history(seed, sessions=10, apart=3600).items())
-    early, late, outcomes = dict(sessions[:5]), dict(sessions[5:]), outcomes_of(dict(sessions))
-    alone = replayed(saved(tmp_path / "early", early), outcomes=outcomes)
-    store = replayed(saved(tmp_path / "late", late), outcomes=outcomes)
-    replay_into(store, tmp_path / "early", outcomes=outcomes)
-    assert as_made(store, sessions[4][1][-1].at) == as_made(alone)
+    early, late = dict(sessions[:5]), dict(sessions[5:])
+    otherwise = {id: [_otherwise(one) for one in items] for id, items in late.items()}
+    made = []
+    for flipped, future in enumerate((late, otherwise)):
+        store = replayed(saved(tmp_path / f"late {flipped}", future), outcomes=outcomes_of(future, flipped))
+        replay_into(store, saved(tmp_path / "early", early), outcomes=outcomes_of(early))
+        made.append(as_made(store, sessions[4][1][-1].at))
+    assert made[0] == made[1] != []
 
 
 def test_replaying_a_history_as_it_grows_gives_what_replaying_it_once_does(seed, tmp_path):

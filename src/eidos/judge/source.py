@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.predictions import Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.scene import Scene
 from eidos.store.records import find_predictions
 
-_WAITING = """source IN ('judge', 'agent') AND scope = ?1 AND observer IS NULL AND expires_at > ?2 AND created_at <= ?2
+_WAITING = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
     AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push')"""
 
@@ -46,11 +46,20 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
     if step.kind not in ("shell", "edit"):
         return ()
-    if not (waiting := find_predictions(scene.store, _WAITING, scene.session.project, scene.now, order="+id")):
+    if not (waiting := [*_waiting(scene, "agent"), *_waiting(scene, "judge")]):
         return ()
     from eidos.judge.settling import by_step
 
     return by_step(scene, step, waiting)
+
+
+def _waiting(scene: Scene, source: str) -> list[Prediction]:
+    """Every step asks, so the answer is kept until the projection says that it changed."""
+    project, now, cache = scene.session.project, scene.now, scene.store.cache
+    if (kept := cache.get(("open", source, project))) is None or kept[0] > now:
+        found = find_predictions(scene.store, _WAITING, source, project, now, order="+id")
+        kept = cache["open", source, project] = now, found
+    return [one for one in kept[1] if one.created_at <= now < one.expires_at]
 
 
 def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:

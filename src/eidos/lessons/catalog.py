@@ -16,6 +16,7 @@ from eidos.store.records import FOREVER, subject_record
 
 SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
 _SHORTEST_ID = 4
+_LESSONS_COMPARED, _CALLS_COMPARED, _TWINS_SHARE = 20, 500, 0.8
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 Projects = str | Collection[str] | None  # One, several, or all.
@@ -39,6 +40,17 @@ def list_lessons(store: Store, project: Projects = None, *, everything: bool = F
     ids = [id for (id,) in store.db.execute(f"SELECT DISTINCT id FROM lessons WHERE {where}", scopes)]
     lessons = (one for id in ids if (one := read_lesson(store, id)) and (everything or one.state != "candidate"))
     return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+
+
+def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """One call can meet two lessons, as a timeout and a watch mode. Of such twins, keep the one more often fixed."""
+    query = "SELECT session, call FROM lesson_marks WHERE lesson = ? AND mark = 'met' ORDER BY at DESC LIMIT ?"
+    met = {one.id: set(store.db.execute(query, (one.id, _CALLS_COMPARED))) for one in lessons[:_LESSONS_COMPARED]}
+    kept: list[str] = []
+    for one in sorted(lessons[:_LESSONS_COMPARED], key=lambda one: -one.fixed):
+        if not any(len(met[one.id] & met[id]) > _TWINS_SHARE * len(met[one.id]) for id in kept):
+            kept.append(one.id)
+    return [one for one in lessons if one.id in kept or one.id not in met]
 
 
 def waste(lesson: Lesson) -> float:

@@ -10,6 +10,7 @@ from eidos.lessons.safeguards import removes_a_safeguard
 from eidos.lessons.shell_actions import INCIDENTAL, PLAIN, ShellAction
 from eidos.shell.commands import is_assignment
 from eidos.shell.roles import role_of
+from eidos.shell.runners.tools import tool_of
 
 # Subcommands and programs that change what a later call finds.
 _PREPARES = frozenset(
@@ -129,7 +130,16 @@ def _changed_command(lesson: Definition, failed: ShellAction, worked: ShellActio
         )
     if lost:
         return Fix(f"Leave out {quoted(' '.join(trait.split()[-1] for trait in lost))}", signs)
-    return _other_operand(lesson, failed, worked)
+    return _other_operand(lesson, failed, worked) or _other_mode(lesson, failed, worked)
+
+
+def _other_mode(lesson: Definition, failed: ShellAction, worked: ShellAction) -> Fix | None:
+    """`vitest run` for `vitest`, which watches for ever: one word more, which picks no tests."""
+    tool, mode = tool_of(worked.command.argv), "".join(worked.rest[:1])
+    if not lesson.signature.endswith(" hangs") or not tool or mode in (*tool.targets, *failed.rest):
+        return None
+    signs = (f"does {worked.intent}", f"word {mode}")
+    return Fix(f"Use {quoted(f'{usual_form(worked)} {mode}')}", signs) if worked.has_all(signs) else None
 
 
 def _is_named(word: str, lesson: Definition) -> bool:

@@ -48,6 +48,7 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
     sessions = {redact(id) for _, id in summary.held.sessions}
     with store.reading():
         lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
+        lessons = catalog.without_twins(store, lessons)
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
         return Report(summary, lessons, scoreboard, claims, _forecasts(store, sessions), examples)
 

@@ -70,6 +70,7 @@ def _add_prediction(store: Store, event: Event) -> None:
         pool_of(store, subject.id),
     )
     store.db.execute(f"INSERT INTO predictions VALUES ({'?, ' * len(row)}NULL, NULL, NULL, NULL, NULL, 0)", row)
+    store.cache.pop(("open", subject.source, subject.scope), None)
     _settle(store, event.key)  # By sync, an outcome may have come first.
 
 
@@ -97,8 +98,10 @@ def _settle(store: Store, key: str) -> None:
         counted = session IS NULL AND ?1 IS NOT NULL WHERE key = ?6""",
         (*outcome, key),
     )
-    if row := store.db.execute("SELECT source, pool, session, intent FROM predictions WHERE key = ?", [key]).fetchone():
-        _count_once(store, *row[1:])
+    query = "SELECT source, pool, session, intent, scope FROM predictions WHERE key = ?"
+    if row := store.db.execute(query, [key]).fetchone():
+        _count_once(store, *row[1:4])
+        store.cache.pop(("open", row[0], row[4]), None)
         store.cache.pop(("scores", "source", row[0]), None)
         store.cache.pop(("scores", "pool", row[1]), None)
 
