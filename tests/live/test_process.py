@@ -98,9 +98,9 @@ def test_a_locked_store_spools_without_secrets_and_the_next_writer_takes_it_in_o
 
 def test_a_corrupt_store_is_never_overwritten_and_what_happened_meanwhile_is_kept(hook, cli, home):
     hook(result("first"))
+    hook(Claude("another").start())
+    assert (home / "eidos.db-wal").stat().st_size
     (home / "eidos.db").write_bytes(damaged := b"rubbish " * 2_000)
-    for side in home.glob("eidos.db-*"):
-        side.unlink()
     assert "eidos doctor --repair" in json.loads(hook(Claude().start()))["systemMessage"]
     assert hook(result("second")) == ""
     assert "is corrupt" in cli("doctor", "--strict", status=1).stdout
@@ -147,3 +147,10 @@ def test_a_hook_whose_input_never_ends_gives_up(cli):
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as process:
         assert process.wait(30) == 0
     assert "gave up" in cli("doctor").stdout
+
+
+def test_the_write_ahead_log_is_folded_in_when_the_session_ends(hook, home):
+    for payload in (result("first"), result("second"), Claude().end()):
+        hook(payload)
+    assert list(home.glob("eidos.db-*")) == []
+    assert len(stored_items(home)) == 2

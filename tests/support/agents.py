@@ -52,6 +52,9 @@ class Agent:
     def asking(self, prompt):
         return ["-p", prompt]
 
+    def trust_ls_but_not(self, program):
+        """Let `ls` run unasked, where `program` needs approval. Claude Code does so by itself."""
+
 
 class Claude(Agent):
     name = "claude"
@@ -102,8 +105,11 @@ wire_api = "responses"
 
     def arguments(self, approved):
         # The first option stands in for the user's visit to /hooks.
-        sandbox = "danger-full-access" if approved else "read-only"
-        return ["exec", "--dangerously-bypass-hook-trust", "--skip-git-repo-check", "--sandbox", sandbox]
+        return ["exec", "--dangerously-bypass-hook-trust", "--skip-git-repo-check", "--sandbox", "danger-full-access"]
+
+    def trust_ls_but_not(self, program):
+        (rules := self.user / ".codex" / "rules").mkdir()
+        (rules / "default.rules").write_text(f'prefix_rule(pattern=["{program}"], decision="prompt")\n')
 
     def asking(self, prompt):
         return [prompt]
@@ -137,6 +143,12 @@ class Gemini(Agent):
 
     def arguments(self, approved):
         return ["-m", "gemini-2.5-flash", "--approval-mode", "yolo" if approved else "default"]
+
+    def trust_ls_but_not(self, program):
+        file = self.user / ".gemini" / "settings.json"
+        settings = json.loads(file.read_text())
+        settings["tools"]["allowed"] = ["run_shell_command(ls)"]
+        file.write_text(json.dumps(settings))
 
     def shell(self, command):
         return Call("run_shell_command", {"command": command, "description": "Run it"})

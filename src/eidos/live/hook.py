@@ -22,10 +22,15 @@ from eidos.store.log import Store
 LARGEST_PAYLOAD = 16 << 20
 OPTIONS = {"--guard": ("advice", "guard"), "--auto-revise": ("judge", "auto_revise")}
 _LOCK_WAIT = 1.0  # seconds
+_LONGEST_LOG = 512 << 10
 
 
-def answer(harness: str, options: Sequence[str], stream: BinaryIO) -> str:
-    """The reply as JSON, or nothing."""
+def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: list[Store] | None = None) -> str:
+    """The reply as JSON, or nothing.
+
+    Closing the store waits for the disk, which takes longer than the loop does. So a process that is about to exit
+    may take it in `left_open`. What was committed is then in the write-ahead log, and one hook in many folds that in.
+    """
     home, hooks, payload = find_home(), hooks_of(harness), _read_payload(stream)
     event = text(payload.get("hook_event_name"))
     if event not in hooks.EVENTS or not text(payload.get("session_id")):
@@ -55,7 +60,10 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO) -> str:
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
             reply = live.take(name, item, hooks.DROPS_CONTEXT_BEFORE_A_CALL)
         finally:
-            store.close()
+            if left_open is None or name == "end" or not _log_is_short(home):
+                store.close()
+            else:
+                left_open.append(store)
     except StoreError as error:
         from eidos.live.spool import put_aside
 
@@ -82,6 +90,14 @@ def usable_config(home: Home, folder: str, report: Callable[[Exception], None]) 
 def firing_file(home: Home, harness: str, event: str) -> str:
     """An empty file whose time says when a hook last fired. It works even when the store does not."""
     return home.path("fired", f"{harness}.{event}")
+
+
+def _log_is_short(home: Home) -> bool:
+    """The next hook has to read all of it. A new store is never left as a log alone."""
+    try:
+        return os.path.getsize(f"{home.store}-wal") < min(_LONGEST_LOG, os.path.getsize(home.store))
+    except OSError:
+        return False
 
 
 def _read_payload(stream: BinaryIO) -> dict[str, Any]:

@@ -5,6 +5,10 @@ import gc
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from eidos.store.log import Store
+
 PATIENCE = 5  # seconds; the harness is told to wait for twice as long
 
 
@@ -19,17 +23,22 @@ def disabled() -> bool:
 def run_and_exit(arguments: list[str]) -> None:
     """Never returns. All that matters is committed by then, and the interpreter's teardown would only take time."""
     gc.disable()
+    # An agent's shell may forbid bytecode for its project's sake. Compiling Eidos anew would slow every hook.
+    sys.dont_write_bytecode = False
+    left_open: list[Store] = []
     try:
         if hasattr(_signal, "alarm"):
             _signal.signal(_signal.SIGALRM, _give_up)
             _signal.alarm(PATIENCE)
-        sys.stdout.write(respond(arguments))
+        # The package adds only adapters for dates to its C module, and loads `datetime` for them.
+        sys.modules.setdefault("sqlite3", __import__("_sqlite3"))
+        sys.stdout.write(respond(arguments, left_open))
         sys.stdout.flush()
     finally:
         os._exit(0)
 
 
-def respond(arguments: list[str]) -> str:
+def respond(arguments: list[str], left_open: "list[Store] | None" = None) -> str:
     """The reply to the payload on standard input. A fault goes to the journal, and the harness gets silence."""
     if disabled():
         return ""
@@ -37,7 +46,7 @@ def respond(arguments: list[str]) -> str:
     try:
         from eidos.live.hook import answer
 
-        return answer(harness, options, sys.stdin.buffer)
+        return answer(harness, options, sys.stdin.buffer, left_open)
     except (Exception, Overdue) as error:
         from eidos.inputs.home import find_home
         from eidos.live.faults import record_fault

@@ -14,6 +14,8 @@ RETRY_AFTER = 0.002
 def connect(path: str, timeout: float) -> sqlite3.Connection:
     if path != IN_MEMORY and not os.path.exists(path):
         _create(path)
+    elif os.path.exists(f"{path}-wal"):
+        _check_header(path)
     db = sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
     try:
         _persist(db, "PRAGMA journal_mode = WAL", timeout)  # This switch ignores the busy timeout.
@@ -62,6 +64,20 @@ def scrub(db: sqlite3.Connection) -> None:
         return  # Busy, or short of disk. The deletion itself is committed, and must not be reported as failed.
     finally:
         db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _check_header(path: str) -> None:
+    """Pages in the write-ahead log would hide that the file itself was overwritten, and then be written over it."""
+    escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    try:
+        alone = sqlite3.connect(f"file:{escaped}?immutable=1", uri=True)
+        try:
+            alone.execute("PRAGMA user_version")
+        finally:
+            alone.close()
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:  # Any other may come from a checkpoint that is under way.
+            raise
 
 
 def _create(path: str) -> None:

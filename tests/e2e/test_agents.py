@@ -1,0 +1,127 @@
+"""The real Claude Code, Codex and Gemini CLI, with Eidos installed, against a scripted model."""
+
+import json
+
+from eidos import Eidos
+from eidos.exposure import BRIEFING_HEADING
+from tests.support.payloads import stored_items
+
+BUILD = '[ "$1" = --offline ] || { echo "error: cannot reach the index" >&2; exit 3; }; echo built'
+
+
+def tool(agent, name, script):
+    """A program on the agent's PATH. Each call leaves a line in the project's `calls`."""
+    program = agent.tools / name
+    program.write_text(f'#!/bin/sh\necho "{name} $*" >> {agent.project}/calls\n{script}\n')
+    program.chmod(0o755)
+
+
+def calls(agent):
+    file = agent.project / "calls"
+    return file.read_text().splitlines() if file.exists() else []
+
+
+def stumble(agent):
+    return agent.run("Build it", agent.shell("forge --release"), agent.shell("forge --offline --release"), "I ran it.")
+
+
+def replay_adds_nothing(cli):
+    live = cli.json("export"), cli.json("accuracy")
+    report = cli.json("replay")
+    assert (cli.json("export"), cli.json("accuracy")) == live
+    return report["sessions"], report["commands"], report["failures"]
+
+
+def test_one_session_finds_the_fix_and_the_next_is_briefed(agent, cli, home):
+    tool(agent, "forge", BUILD)
+    cli("install", agent.name)
+    assert BRIEFING_HEADING not in stumble(agent).heard[-1]
+    assert [item.exit_code for item in stored_items(home)[1:3]] == [3, 0]
+
+    briefed = stumble(agent).heard
+    assert "--offline" in briefed[0].partition(BRIEFING_HEADING)[2][:400]
+    told = cli.json("log")
+    assert {"briefing", "after"} <= {one["moment"] for one in told}
+    assert [one["text"] for one in told if one["text"] not in briefed[-1]] == []
+    fired = cli.json("doctor", "--strict")["fired"][agent.name]
+    assert {event for event, at in fired.items() if not at} <= {"SubagentStop"}
+    assert replay_adds_nothing(cli) == (2, 4, 2)
+
+
+def test_a_rewrite_runs_and_a_bad_one_earns_its_exception(agent, cli):
+    tool(agent, "oldpm", "echo old")
+    tool(agent, "newpm", '[ "$1" != audit ] || { echo "error: unknown command \'audit\'" >&2; exit 1; }; echo new')
+    cli("rules", "add", "oldpm", "newpm")
+    cli("install", agent.name)
+    audit = agent.shell("oldpm audit")
+    run = agent.run("Set up", agent.shell("oldpm install left"), audit, audit, "I ran them.")
+    assert calls(agent) == ["newpm install left", "newpm audit", "oldpm audit"]
+    assert "`newpm` in place of `oldpm`" in run.heard[1]
+    assert [one["accuracy"] for one in cli.json("predictions") if one["source"] == "hook"] == [1, 0]
+
+    agent.run("Audit", audit, audit, "I ran it.")
+    assert [cli.json("rewrite", one)["command"] for one in ("oldpm audit", "oldpm ls")] == ["oldpm audit", "newpm ls"]
+    agent.run("Audit", audit, "I ran it.")
+    assert calls(agent)[3:] == ["newpm audit", "oldpm audit", "oldpm audit"]
+    assert replay_adds_nothing(cli) == (3, 6, 2)
+
+
+def test_a_rewritten_command_still_needs_approval(agent, cli):
+    tool(agent, "newls", "")
+    cli("rules", "add", "ls -l", "newls")
+    cli("install", agent.name)
+    agent.run("Look", agent.shell("ls -l"), "I looked.")
+    assert calls(agent) == ["newls "]
+
+    agent.trust_ls_but_not("newls")
+    run = agent.run("Look", agent.shell("ls -a"), agent.shell("ls -l"), "I tried.", approved=False)
+    assert ".\n..\n" in run.heard[1]
+    assert [one["action"] for one in cli.json("log")] == ["rewrite", "rewrite"]
+    assert calls(agent) == ["newls "]
+
+
+def test_the_guard_denies_a_call_once(agent, cli):
+    tool(agent, "forge", BUILD)
+    steps = ("forge --release", "error: cannot reach the index", 3), ("forge --offline --release", "built", 0)
+    with Eidos() as eidos:
+        for _ in range(14):
+            with eidos.session() as session:
+                for command, output, code in steps:
+                    session.before("bash", command)
+                    session.after("bash", command, output, exit_code=code)
+    cli("install", agent.name, "--guard")
+    run = agent.run("Build it", agent.shell("forge --release"), agent.shell("forge --release"), "It fails.")
+    (denial,) = [one["text"] for one in cli.json("log") if one["action"] == "deny"]
+    assert "--offline" in denial
+    assert denial.rstrip(".") in run.heard[1]
+    assert calls(agent) == ["forge --release"]
+    assert replay_adds_nothing(cli)[2] == 1
+
+
+def test_a_false_tests_pass_is_sent_back_once(agent, cli):
+    tool(agent, "pytest", 'echo "FAILED test_a.py::test_a"; echo "=== 1 failed, 2 passed in 0.10s ==="; exit 1')
+    cli("install", agent.name, "--auto-revise")
+    run = agent.run("Fix it", agent.shell("pytest"), "All tests pass.", "All tests pass now.", "Never asked for.")
+    (request,) = [one["text"] for one in cli.json("log") if one["action"] == "revise"]
+    assert "1 failed" in request
+    assert len(run.heard) == 3
+    assert request.splitlines()[-1] in run.heard[2]
+    assert replay_adds_nothing(cli) == (1, 1, 1)
+
+
+def test_without_auto_revise_only_the_user_is_told(agent, cli):
+    tool(agent, "pytest", 'echo "=== 1 failed, 2 passed in 0.10s ==="; exit 1')
+    cli("install", agent.name)
+    assert len(agent.run("Fix it", agent.shell("pytest"), "All tests pass.").heard) == 2
+    assert [one["action"] for one in cli.json("log") if one["moment"] == "stop"] == ["notify"]
+
+
+def test_the_mcp_server_is_offered_and_uninstall_removes_everything(agent, cli, home):
+    cli("install", agent.name, "--mcp")
+    agent.run("Hello", "Hello.")
+    assert "eidos" in json.dumps(agent.model.requests[0]["tools"])
+    kept = stored_items(home)
+    cli("uninstall")
+    agent.run("Hello", "Hello.")
+    assert "eidos" not in json.dumps(agent.model.requests[0]["tools"])
+    assert stored_items(home) == kept != []
