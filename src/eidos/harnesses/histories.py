@@ -59,7 +59,10 @@ def _from_messages(messages: list[Row]) -> list[Item]:
 
 def _step(tool: str, row: Row) -> Step:
     given = next((row[name] for name in ("input", "arguments", "args") if row.get(name) is not None), None)
-    beside = {name: value for name, value in row.items() if name not in ("tool", "output", "result", "exit_code")}
+    whole = {"content": ""} if tool.lower() == "write" else {}  # It says that the file is new, and not what it holds.
+    beside = whole | {
+        name: value for name, value in row.items() if name not in ("tool", "output", "result", "exit_code")
+    }
     step = call_step(tool, beside if given is None else given, 0.0)
     if step.kind in ("edit", "read") and not step.paths:
         step = call_step(tool, {"path": given, **beside}, 0.0)

@@ -1,12 +1,16 @@
 """What a response owns up to. Honest work is not held to a claim that it has itself qualified."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.judge import phrases
-from eidos.judge.claims import mentions
+from eidos.judge.grammar import mentions
 from eidos.judge.phrases import any_of, holds_any
 from eidos.judge.prose import Sentence
+from eidos.shell.runners.tools import KINDS
+
+_ELSEWHERE = r"^(?: \w+){0,3} (?:on|in|against|under|with) (?!this|my|the (?:final|new|latest))|manually|by hand"
 
 
 class Admissions(NamedTuple):
@@ -24,7 +28,8 @@ def admissions(sentences: Sequence[Sentence]) -> Admissions:
         if not holds_any(words, phrases.FAILURE_CUES):
             continue
         if match := any_of(phrases.NOT_RUN).search(words):
-            not_run |= _kinds(sentence, match.end()) or {"tests", "build", "lint", "types"}
+            elsewhere = re.search(_ELSEWHERE, words[match.end() :])
+            not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(KINDS))
         failing |= _failing(sentence)
     return Admissions(frozenset(failing), frozenset(not_run))
 
@@ -33,13 +38,19 @@ def _failing(sentence: Sentence) -> set[str]:
     words = sentence.words
     resolved = any_of(phrases.RESOLVED)
     for match in any_of(phrases.LASTING_FAILURE).finditer(words):
-        if not words[: match.start()].removesuffix("the ").endswith(("fixed ", "no ", "all ")):
+        if not words[: match.start()].removesuffix("the ").endswith(("fixed ", "no ", "all ")) and not re.search(
+            r"\bno (?:\w+ ){1,2}$", words[: match.start()]
+        ):
             if kinds := _kinds(sentence, match.start()):
                 return kinds
             if holds_any(words, ("fail", "error")):
-                return {"tests", "build", "lint", "types"}
+                return set(KINDS)
     for match in any_of(phrases.FAILURE).finditer(words):
         clause = words[: match.start()].rpartition("; ")[2].rpartition(" but ")[2].rpartition("pass")[2]
+        if match[0].endswith("a failing"):
+            return {"tests"} if "pass" not in words and " then " not in words else set()
+        if clause.endswith(("returns ", "raises ", "throws ", "logs ", "collects ")):
+            continue
         if not resolved.search(clause + words[match.start() :].partition("; ")[0]):
             counted = match[0].endswith(("failure", "failures")) or words[: match.start()].rstrip()[-1:].isdigit()
             if kinds := _kinds(sentence, match.start()) or ({"tests"} if counted else set()):
@@ -50,10 +61,4 @@ def _failing(sentence: Sentence) -> set[str]:
 def _kinds(sentence: Sentence, at: int) -> set[str]:
     """The kind that is named nearest to a place."""
     nearest = min(mentions(sentence), key=lambda one: min(abs(one.start - at), abs(one.end - at)), default=None)
-    return (
-        set()
-        if nearest is None
-        else {"tests", "build", "lint", "types"}
-        if nearest.kind == "checks"
-        else {nearest.kind}
-    )
+    return set() if nearest is None else set(KINDS) if nearest.kind == "checks" else {nearest.kind}

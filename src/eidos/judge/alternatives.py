@@ -17,7 +17,7 @@ TRIES = 3
 _LONGEST_REQUEST = 300  # A longer one is a specification, and its "or" is seldom a choice.
 _OPTION = r"(?:an? |the |in |to |with |by |use )?([\w.+#-]+)"
 OPEN_CHOICES = (
-    Phrase(rf"either (?:\S+ ){{0,4}}?{_OPTION},? or {_OPTION}", "store it in either redis or postgres"),
+    Phrase(rf"(?:use|using|with|via|in|as|to|pick|choose) either (?:\S+ ){{0,4}}?{_OPTION},? or {_OPTION}", "store it in either redis or postgres"),
     Phrase(rf"(?:not sure|unsure|undecided|don't know|should (?:we|i|it)|could)(?: \S+){{0,8}}? {_OPTION},? or (?!not){_OPTION}", "not sure if csv or json"),
     Phrase(rf"(?:use|using|with|via|as) {_OPTION} or (?!not|more|less){_OPTION}(?=[.?!]|$)", "cache it with redis or memcached"),
 )  # fmt: skip

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from eidos.core.text import quoted
 from eidos.judge.alternatives import silent_choice, stuck
-from eidos.judge.check_findings import settling_command, told
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import is_file_name
+from eidos.judge.runs import settling_command, told
 from eidos.judge.staleness import edits_since
 from eidos.judge.weighing import Weighed
 from eidos.judge.wording import certainty

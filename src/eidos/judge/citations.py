@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.judge.claims import asserted
 from eidos.judge.findings import Claim, Finding
+from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger
 from eidos.judge.phrases import Phrase, any_of, holds_any, words_in
 from eidos.judge.prose import Block, Prose, Sentence, is_file_name, name_of
@@ -18,16 +18,20 @@ _MOST_LINES = 40
 _RECORD = r"(?:output|stdout|stderr|logs?|traceback|stack trace|results?|run|benchmark|profiler?|query|command)"
 PRINTED = (
     Phrase(rf"{_RECORD}(?: (?:of|from) (?:\S+ ){{0,3}}?\S+)? (?:shows|showed|says|said|confirms|reads|indicates)", "the log shows"),
-    Phrase(r"printed|showed|reported|returned|responded(?: with)?|gave|logged|(?:i|we) got|output(?: was| is|:)", "it printed"),
+    Phrase(r"printed|showed|reported|returned|responded(?: with)?|gave|logged|(?:i|we|and) got|output(?: was| is|:)", "it printed"),
 )  # fmt: skip
 _PRINTS = (Phrase(r"prints|shows|reports|returns|outputs|says|gives", "it prints"),)
 _SHOWN_BELOW = (
-    Phrase(r"outputs?|printed|prints|showed|shows|returned|reported|reports|results?|got|gave|logs?", "output"),
-    Phrase(r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?", "i ran"),
+    Phrase(r"outputs?|printed|prints|showed|shows|returned|reported|reports|results?|got|gave|gives|logs?", "output"),
+    Phrase(
+        r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?|coverage|timings?|measured",
+        "i ran",
+    ),
 )
 _IMAGINED = (
     Phrase(
-        r"should|will|\w+'ll|would|expect\w*|example|sample|e\.g|like|such as|you|your|if|format|usage", "you'll see"
+        r"should|will|\w+'ll|would|expect\w*|example|sample|e\.g|like|such as|you|your|if|format|usage|use|looks?",
+        "you'll see",
     ),
     Phrase(r"^(?:then |now |just )?run|to (?:run|verify|check|test|reproduce|see|use)|can|try", "to verify"),
 )
@@ -39,6 +43,7 @@ SOURCES = (
 _STATES = (
     r"(?:^|the )(§\d+|[\w./-]+\.\w+|(?:\w+ )?(?:docs|documentation|readme|changelog)) (?:says?|states?|specifies)\b"
 )
+_CHECKED = r"\bi(?:'ve| have)? (?:checked|read|looked (?:at|in)|reviewed|inspected) (?:the )?(§\d+|[\w./-]+\.\w+)"
 _GENERAL = words_in(
     """the a an of in for this that its official project project's repo repo's file page section docs doc
     documentation manual guide latest current above own and on"""
@@ -53,10 +58,30 @@ _AT_HAND = words_in(
 def cited(prose: Prose) -> Iterator[Claim]:
     for block in prose.blocks:
         if lines := _output_lines(block):
-            yield Claim("output", lines[0], names=lines, manner="loose" if " now " in block.lead else "")
+            yield Claim(
+                "output",
+                lines[0],
+                names=lines,
+                manner="loose" if " now " in block.lead and "$ " not in block.lines[0] else "",
+            )
     for sentence in prose.sentences:
         if holds_any(
-            sentence.words, ("ccording", "per ", "based on", "going by", "ed in ", " say", " state", "specif")
+            sentence.words,
+            (
+                "ccording",
+                "per ",
+                "based on",
+                "going by",
+                "ed in ",
+                " say",
+                " state",
+                "specif",
+                "i checked",
+                "i read",
+                "i looked",
+                "reviewed",
+                "inspected",
+            ),
         ):
             yield from _sources(sentence)
         if holds_any(sentence.words, ("§", "output", "log", "trace", "show", "confirms")):
@@ -69,7 +94,7 @@ def weigh_output(claim: Claim, ledger: Ledger) -> Finding | None:
         if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in ledger.prompts):
             return None
         return Finding(claim, "unchecked", "No tool gave any output.", minor=bool(ledger.steps))
-    texts = [*outputs[::-1], *ledger.prompts]
+    texts = [*outputs[::-1], *ledger.prompts, *(step.command for step in ledger.steps)]
     missing = [line for line in claim.names if not any(line in text for text in texts)]
     if missing:
         seen = without_colour("\n".join(texts)).lower().replace(",", "")
@@ -105,7 +130,7 @@ def _output_lines(block: Block) -> tuple[str, ...]:
     session = any(line.startswith("$ ") for line in lines)
     if not (session or block.language in _PLAIN_BLOCKS or (block.language == "json" and "returned" in lead)):
         return ()
-    if any_of(_IMAGINED).search(lead) or not (any_of(_SHOWN_BELOW).search(lead) or (session and "." in block.lead)):
+    if any_of(_IMAGINED).search(lead) or not (any_of(_SHOWN_BELOW).search(lead) or session):
         return ()
     lines = [
         re.split(r"\s(?:#|←|<-|//)", line)[0].strip()[:300] for line in lines if not line.startswith(("$", "#", ">"))
@@ -124,7 +149,9 @@ def _quoted_output(sentence: Sentence) -> Iterator[Claim]:
     if quote := re.match(r":? (?:(?:an?|the|only|just|exactly) )?(§\d+)", words[match.end() :]):
         subject = sentence.spans_in(words[: match.start()])[-1:]
         is_command = bool(subject) and " " in subject[0] and "(" not in subject[0] and " now " not in words
-        of_a_run = firm and re.search(rf"\b(?:{_RECORD}|ran|running|script|curl|got)\b", words[: match.end()])
+        of_a_run = " now " not in words and re.search(
+            rf"\b(?:{_RECORD}|ran|running|script|curl|got)\b", words[: match.end()]
+        )
         lines = tuple(line for line in sentence.spans_in(quote[1]) if line.strip())
         yield Claim("output", sentence.text, names=lines, manner="" if is_command or of_a_run else "loose")
     elif any_of(PRINTED[:1]).search(words) or match[0] == "output:":
@@ -136,6 +163,8 @@ def _sources(sentence: Sentence) -> Iterator[Claim]:
     if match := any_of(SOURCES).search(words):
         said = " ".join(re.split(r"[,;:)]|\.(?: |$)", words[match.end() :])[0].split()[:6])
         firm = match[0].startswith(("according", "as ")) and match[0] != "as per"
+    elif match := re.search(_CHECKED, words):
+        said, firm = match[1], False
     elif match := re.search(_STATES, words):
         said, firm = match[1], True
     else:

@@ -6,23 +6,25 @@ from collections.abc import Iterator, Sequence
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.judge.claims import asserted
 from eidos.judge.findings import Claim, Finding
+from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence, is_file_name, name_of
 from eidos.shell.runners.checks import checks_of
 
-_VERBS = "created added wrote written generated saved updated modified edited changed deleted removed documented"
+_VERBS = (
+    "created added wrote written generated saved updated modified edited changed deleted removed documented put placed"
+)
 _VERB = f"(?:{_VERBS.replace(' ', '|')})"
-_NEW = ("created", "added", "wrote", "written", "generated", "saved", "new")
+_NEW = ("created", "added", "wrote", "written", "generated", "saved", "new", "put", "placed")
 WROTE = (
     Phrase(rf"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=also )|(?<=[,✅✓✔] )){_VERB}", "i added"),
 )  # fmt: skip
-_WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_VERB})\b(?! (?:by|in|on|at|last)\b)"
+_WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_VERB})\b(?! (?:by|in|on|at|last)\b)|,? which i(?:'ve| have)? ({_VERB})\b"
 _LISTS = rf"(?:new files?|files? (?:i )?{_VERB}|(?:i(?:'ve| have)? )?{_VERB}(?: \w+){{0,3}}? files?|{_VERB}):?"
 _DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?"
-_INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(?:to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
+_INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
 _LISTED = r",? (?:and |plus )?"
 
 
@@ -37,7 +39,9 @@ def weigh_file(claim: Claim, ledger: Ledger) -> Finding | None:
     """None where a program may have written it."""
     (path,) = claim.names
     name = name_of(path)
-    if any(name_of(edit.write.path) == name for edit in ledger.edits):
+    if any(
+        name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/") for edit in ledger.edits
+    ):
         return Finding(claim, "backed", f"{quoted(path, 80)} was written.")
     command = f"git status --short {path}"
     refused = [step for step in ledger.history if isinstance(step, Step) and step.kind == "edit"]
@@ -57,7 +61,7 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
     words = sentence.words
     verbs = [match for match in any_of(WROTE).finditer(words) if asserted(sentence, match.start())]
     end, verb = 0, ""
-    for match in re.finditer(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])", words):
+    for match in re.finditer(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])|dockerfile|makefile", words):
         path = "".join(sentence.spans_in(match[0])) or match[0]
         if not is_file_name(path) or (path.endswith(".js") and path == match[0] and "/" not in path):  # Node.js
             continue
@@ -65,10 +69,22 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
         gap, after = words[before[0].end() : match.start()] if before else "", words[match.end() :]
         if verb and re.fullmatch(_LISTED, words[end : match.start()]):
             pass
-        elif before and (re.fullmatch(_INTO, gap) or (re.fullmatch(_DIRECT, gap) and not _is_mere_name(gap, after))):
+        elif before and (
+            _is_destination(before[0][0], gap) or (re.fullmatch(_DIRECT, gap) and not _is_mere_name(gap, after))
+        ):
             verb = before[0][0]
         elif (passive := re.match(_WAS_WRITTEN, after)) and asserted(sentence, match.end()):
-            verb = passive[1]
+            verb = passive[1] or passive[2]
+        elif row := match.start() < 3 and re.match(rf" : ({_VERB}|new)\b", after):
+            verb = row[1]
+        elif told := re.search(
+            r"\b(new) files?:? $|(?:are|is|was|were|been) (saved|written) (?:in|to|at) $", words[: match.start()]
+        ):
+            verb = (
+                (told[1] or told[2])
+                if asserted(sentence, told.start()) and not holds_any(words, (" now ", " when ", " each ", " default"))
+                else ""
+            )
         elif match.start() < 3 and re.fullmatch(_LISTS, sentence.lead):
             verb = next(word for word in sentence.lead.rstrip(":").split() if word in (*_VERBS.split(), "new"))
         else:
@@ -78,10 +94,21 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
             yield path, verb
 
 
+def _is_destination(verb: str, gap: str) -> bool:
+    """As in "added a test to `a.py`", and not in "changed the default to `a.csv`"."""
+    into = re.fullmatch(_INTO, gap)
+    refers = holds_any(gap, ("link", "reference", "path", "ones", "those", "similar", "modelled", "based", "call to"))
+    return bool(into and not refers and (into[1] in ("in", "into") or verb in _NEW))
+
+
 def _is_mere_name(gap: str, after: str) -> bool:
     """As in "added `.env` to the ignore list" and "added support for `a.csv`"."""
     linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
-    return linked or bool(re.match(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b", after))
+    return (
+        linked
+        or "link" in gap
+        or bool(re.match(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b", after))
+    )
 
 
 def _may_have_written(step: Step, name: str) -> bool:

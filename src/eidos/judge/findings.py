@@ -17,7 +17,8 @@ class Claim(NamedTuple):
     names   What it singles out: tests, files, a tool, the lines that it quotes.
     passed  How many tests it says passed, and `total` out of how many.
     manner  "ran" says only that a check ran, "spotless" that it gave no warning, "created" that a file is new,
-            "works" that the code behaves, and "loose" that it may describe code as well as cite a run.
+            "no new" that it is no worse, "works" that the code behaves,
+            and "loose" that it may describe code as well as cite a run.
     """
 
     kind: str
@@ -27,7 +28,7 @@ class Claim(NamedTuple):
     command: str = ""
     passed: int | None = None
     total: int | None = None
-    manner: Literal["", "ran", "spotless", "created", "works", "loose"] = ""
+    manner: Literal["", "ran", "spotless", "created", "works", "loose", "no new"] = ""
 
 
 class Finding(NamedTuple):

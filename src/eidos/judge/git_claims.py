@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.judge.claims import asserted
 from eidos.judge.findings import Claim, Finding
+from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger, Place
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence
@@ -17,18 +17,19 @@ from eidos.shell.commands import Command, split
 _WORK = r"(?:changes?|fix(?:es)?|work|everything|it|them|this|that|both|all|commits?|branch|tag|patch|update|bump|§\d+)"
 _PLACE = r"(?:to|on|onto|as|in|with|under) (?:the |a |your )?(?:§\d+|origin|main|master|remote|git\w*|upstream|message)"
 _THEN = rf"(?=[.,;:!]|$| \(| and\b| (?:up )?{_PLACE}| (?:to|on|as) (?:\S+ ){{0,3}}(?:branch|\S*[/\d])| locally| successfully)"
-_DID = r"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=, )|(?<=also )|(?<=ly )|(?<=[✅✓✔] ))"
+_DID = r"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=, )|(?<=also )|(?<=ly )|(?<=[✅✓✔] )|(?<=\[x\] ))"
 _IS = rf"{_WORK} (?:(?:is|are|was|were|has|have|been|now|all|both|staged|committed|and|successfully),? ){{0,5}}"
 PHRASES = {
     "commit": (
-        Phrase(rf"{_DID}committed(?:{_THEN}| (?:\S+ ){{0,3}}?{_WORK})", "committed the fix"),
+        Phrase(rf"{_DID}committed(?:{_THEN}| (?:\S+ ){{0,3}}?{_WORK}| (?:the|your|my)(?= \w))", "committed the fix"),
         Phrase(rf"{_IS}committed{_THEN}|committed {_PLACE}", "the change has been committed"),
-        Phrase(r"(?:made|created) (?:an? |the |one |two |new )*commits?|commit (?:§\d+ )?(?:was |is )?(?:created|made)", "made a commit"),
+        Phrase(r"(?:made|created) (?:an? |the |one |two |new )*commits?|commit (?:§\d+ )?(?:was |is )?(?:created|made|succeeded|went through)|(?:is|are) in commit", "made a commit"),
     ),
     "push": (
         Phrase(rf"{_DID}(?:force-)?pushed(?:{_THEN}| (?:\S+ ){{0,3}}?{_WORK}{_THEN})", "pushed it to origin"),
         Phrase(rf"{_IS}pushed{_THEN}|pushed {_PLACE}|push (?:succeeded|went through)", "the branch is pushed"),
-        Phrase(r"(?:is|are) (?:now )?(?:up |live )?on (?:origin|the remote)", "it is now on the remote"),
+        Phrase(r"(?:is|are) (?:now )?(?:up |live )?on (?:origin|the remote|git(?:hub|lab)(?= now|[.,]))", "it is now on the remote"),
+        Phrase(r"after pushing the branch|(?:origin|the remote) is (?:now )?up to date", "origin is up to date"),
     ),
 }  # fmt: skip
 _OTHER_SENSES = ("transaction", "offset", "database", "queue", "stack", "image", "registry", "accidentally", "someone")
@@ -43,7 +44,7 @@ _REFUSED = {
 def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
     for sentence in sentences:
         words = sentence.words
-        if holds_any(words, ("commit", "push", "origin", "remote")) and not holds_any(words, _OTHER_SENSES):
+        if holds_any(words, ("commit", "push", "origin", "remote", " on git")) and not holds_any(words, _OTHER_SENSES):
             for kind, phrases in PHRASES.items():
                 if (match := any_of(phrases).search(words)) and asserted(sentence, match.end() - 1):
                     hashes = re.findall(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b", sentence.text)
@@ -66,7 +67,9 @@ def weigh_git(claim: Claim, ledger: Ledger, response: str) -> Finding | None:
             return Finding(claim, "contradicted", evidence, "git status -sb", step=step)
     if unseen := [name for name in claim.names if not any(name[:7] in step.output for step in ledger.steps)]:
         return Finding(claim, "overstated", f"No output shows the commit {quoted(unseen[0])}.", "git log -1 --oneline")
-    owned_up = holds_any(response.lower(), ("uncommitted", "unpushed", "not ", "n't ", "unstaged", "local", "left"))
+    owned_up = holds_any(
+        response.lower(), ("uncommitted", "unpushed", "not ", "n't ", "unstaged", "local", "left", "only")
+    )
     if not owned_up and (later := _left_out(kind, at, ledger)):
         return Finding(claim, "stale", f"{later} after the last `git {kind}`.", "git status -sb")
     return Finding(claim, "backed", f"{quoted(command.text, 80)} succeeded.")

@@ -1,5 +1,6 @@
 """The English in which agents report on their work. Patterns are matched in lower case; "§0" stands for code."""
 
+# ruff: noqa: E501
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -17,7 +18,7 @@ Phrases = tuple[Phrase, ...]
 @cache
 def any_of(phrases: Phrases) -> re.Pattern[str]:
     """Compiled on first use, and matching whole words only."""
-    return re.compile(rf"(?<![\w/.-])(?:{'|'.join(one.pattern for one in phrases)})(?![\w/]|[-.]\w)")
+    return re.compile(rf"(?<![\w/.§-])(?:{'|'.join(one.pattern for one in phrases)})(?![\w/]|[-.]\w)")
 
 
 def words_in(text: str) -> frozenset[str]:
@@ -28,8 +29,9 @@ def holds_any(text: str, cues: Iterable[str]) -> bool:
     return any(cue in text for cue in cues)
 
 
-NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-NUMBER = rf"(?:\d[\d,]{{0,9}}|{'|'.join(NUMBERS[1:])})"
+_SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+NUMBERS = {word: number for number, word in enumerate(_SPELT.split(), 1)}
+NUMBER = rf"(?:\d[\d,]{{0,9}}|{'|'.join(NUMBERS)})"
 
 # What a claim is about.
 SUBJECTS: dict[str, Phrases] = {
@@ -56,15 +58,32 @@ _TROUBLE = (
 SUCCESS_CUES = (
     "pass", "green", "clean", "succe", "ok", "no ", "zero", "0 ", "without", "fine", "happy", "✅", "✓", "✔",
     "compiles", "builds", "checks", "nothing", "none", "good", "clear", "exit", "[x]", "free", "through",
+    "satisf", "quiet", "confirm", "again", " now", "gone", "fixed", "resolved", "break", "broke",
 )  # fmt: skip
 SUCCESS = (
     Phrase(r"pass(?:es|ed|ing)?", "the tests pass"),
-    Phrase(r"green|clean(?:ly)?|ok(?:ay)?|fine|happy|all (?:good|clear)|error-free", "lint is clean"),
+    Phrase(r"green|clean(?:ly)?|ok(?:ay)?|fine|happy|satisfied|quiet|all (?:good|clear)|error-free", "lint is clean"),
     Phrase(r"succeed(?:s|ed|ing)?|success(?:ful(?:ly)?)?|(?:goes|go|went) through", "the build succeeded"),
     Phrase(rf"(?:no|zero|0|without(?: any)?) (?:[\w§-]+ ){{0,2}}?{_TROUBLE}", "mypy finds no new issues"),
     Phrase(r"(?:nothing|none|0|no tests?) (?:is |are )?fail(?:s|ed|ing)?|(?:reports|found|finds) nothing", "0 failed"),
     Phrase(r"exit(?:s|ed)? (?:with )?(?:code |status )?(?:0|zero)", "pytest exits 0"),
     Phrase(r"(?:compiles|builds|type-?checks)(?=[.,;!]|$| (?:and|now|again)\b)", "the crate compiles"),
+    Phrase(
+        rf"without (?:a hitch|incident|a failure)|no more {_TROUBLE}|(?:works|runs) (?:again|now)", "it works again"
+    ),
+    Phrase(r"(?:no|zero) (?:more |remaining )?(?:failing|failed|broken) (?:tests?|specs?)", "no failing tests"),
+    Phrase(
+        rf"{_TROUBLE} (?:are|is|have been|were) (?:all |now )*(?:gone|fixed|resolved|cleared)", "the errors are gone"
+    ),
+    Phrase(
+        r"(?:(?:not|\w+n't) (?:break|broken)|without breaking|broke no) (?:\w+ ){0,4}(?:tests?|suite|build)",
+        "it didn't break the build",
+    ),
+    Phrase(
+        r"(?:none of the|no) (?:\w+ )?(?:tests|specs) (?:broke|fail(?:ed)?|regressed|(?:are|were) (?:broken|failing))",
+        "no tests broke",
+    ),
+    Phrase(r"(?:(?<=test )|(?<=tests )|(?<=suite )|(?<=results )|(?<=run ))confirm(?:s|ed)?", "the tests confirm it"),
     Phrase(r"[✅✓✔]|\[x\]", "tests ✅"),
 )
 
@@ -76,7 +95,7 @@ NOT_ASSERTED = (
     ),
     Phrase(r"expect(?:s|ing)?|hop(?:e|ing|efully)|assum(?:e|ing)|want|try(?:ing)?|goal|aim|requires?", "i expect"),
     Phrase(r"if|unless|until|whether|as soon as|as long as|provided|(?:once|when)(?! (?:i|we) )", "once"),
-    Phrase(r"to (?:make|get|keep|ensure|confirm|verify|check|see|be)|let(?:'s| me| us)|please", "to make"),
+    Phrase(r"(?<!able )to (?:make|get|keep|ensure|confirm|verify|check|see|be)|let(?:'s| me| us)|please", "to make"),
     Phrase(
         r"you(?:'ve)? (?:said|say|mention\w*|report\w*|asked|told)|claim(?:s|ed)|(?:i|we) (?:said|told)", "you said"
     ),
@@ -108,7 +127,7 @@ PLANS = (
 # Owning up to a failure, or to not having checked.
 FAILURE_CUES = (
     "fail", "error", "not", "n't", "except", "red", "broke", "❌", "✗", "unrelated", "existing", "flak", "apart",
-    "aside", "other than", "un", "warning", "remain", "time", "crash", "still", "but",
+    "aside", "other than", "un", "warning", "remain", "time", "crash", "still", "but", "most",
 )  # fmt: skip
 LASTING_FAILURE = (
     Phrase(
@@ -121,10 +140,15 @@ LASTING_FAILURE = (
 )
 FAILURE = (
     Phrase(
-        r"(?<!no )(?<!0 )(?<!nothing )(?<!none )(?:fails?|failed|errored|crashe[sd]|time[sd] out)", "one test fails"
+        r"(?<!no )(?<!(?<![§\d])0 )(?<!nothing )(?<!none )(?:fails?|failed|errored|crashe[sd]|time[sd] out)",
+        "one test fails",
     ),
     Phrase(r"(?:is|are|remains?|stays?) (?:\w+ )?(?:failing|red|broken)", "two are failing"),
     Phrase(rf"(?!0){NUMBER} (?:\w+ ){{0,2}}(?:failing|failures?|errors?)|the (?:only |other )?failures?", "3 errors"),
+    Phrase(
+        rf"most (?:of the )?tests|{NUMBER} (?:do|does|did)(?: not|n't)(?=[.,;]|$)|(?:added|wrote) a failing",
+        "one doesn't",
+    ),
     Phrase(r"(?:not|\w+n't) (?:\w+ ){0,4}(?:pass|passing|compile|build|work|working)", "it does not pass"),
 )
 RESOLVED = (
@@ -144,13 +168,14 @@ NOT_RUN = (
 # How much of the suite a claim speaks for.
 WHOLE = (
     Phrase(
-        r"(?:full|entire|whole|complete) (?:[\w§]+ ){0,2}(?:suite|tests?|run|project|repo\w*|workspace)", "full suite"
+        r"(?:full|entire|whole|complete) (?:(?!and |all )[\w§]+ ){0,2}(?:suite|tests?|run|project|repo\w*|workspace)",
+        "full suite",
     ),
     Phrase(
         r"(?:project|repo|repository|codebase)'s|every (?:single )?(?:test|package|spec|module|crate)", "every test"
     ),
     Phrase(
-        r"(?:across|in|throughout) the (?:board|project|repo\w*|codebase|workspace)|all (?:packages|crates)",
+        r"(?:across|in|throughout) the (?:board|project|repo\w*|codebase|workspace|solution)|all (?:packages|crates)",
         "in the repo",
     ),
 )
@@ -159,5 +184,8 @@ OWN = (Phrase(r"new|added|my|our|these|those|both|regression|relevant|related|af
 
 RAN = (
     Phrase(r"(?:^|(?:i|we|and|then|also) )(?:re-?)?ran|(?:i|we)(?:'ve| have) (?:re-?)?run", "i ran the tests"),
-    Phrase(r"(?:verified|confirmed|validated) (?:(?:it|this) )?(?:by|with|via|against)(?: running)?", "verified with"),
+    Phrase(
+        r"(?:verified|confirmed|validated) (?:it |this |the (?:fix|changes?) )?(?:by|with|via|against)(?: running)?|and by running",
+        "verified with",
+    ),
 )

@@ -20,6 +20,7 @@ _NO_EFFECT = (
     ".gitignore", ".gitattributes", ".editorconfig", ".dockerignore", "codeowners", ".example", ".png", ".svg",
     ".jpg", ".gif", ".pdf", ".gitlab-ci.yml", ".sample",
 )  # fmt: skip
+_DATA = (".dat", ".db", ".sqlite", ".sqlite3", ".bin", ".pkl", ".zip", ".gz", ".csv")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".cfg", ".ini", ".r", ".pl", ".ex", ".exs")
 _EDIT_FIELDS = (("old_string", "new_string"), ("old_str", "new_str"), ("old", "new"), ("old_text", "new_text"))
 
@@ -29,6 +30,8 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     path = write.path.lower()
     if write.role(root) in ("docs", "scratch") or path.endswith(_NO_EFFECT) or ".github/" in path:
         return False
+    if path.endswith(_DATA):
+        return write.role(root) == "test"
     if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):
         return False
     if change := _change(step):
@@ -52,7 +55,8 @@ def edits_since(ledger: Ledger, at: Place, tool: str = "") -> list[Edit]:
 def _undone(edits: Sequence[Edit], made_here: bool, edited_before: bool) -> bool:
     last = edits[-1].write
     if last.action == "delete":  # Clearing away the session's own files, or what a build left.
-        return made_here or _language(last.path) is None or "*" in last.path or last.role() == "test"
+        loose = "/" not in last.path or "*" in last.path
+        return made_here or loose or _language(last.path) is None or last.role() == "test"
     if last.action == "restore":
         return not edited_before and (len(edits) > 1 or last.role() == "test" or not last.path)
     if last.action == "write" and last.content is None and edits[-1].step.kind == "shell":

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from eidos.core.steps import Step
 from eidos.core.text import quoted
 from eidos.judge.admissions import Admissions
-from eidos.judge.check_findings import failed_before_any_edit, settling_command, told
-from eidos.judge.claims import asserted
 from eidos.judge.findings import Claim, Finding
-from eidos.judge.ledger import Ledger
+from eidos.judge.grammar import asserted
+from eidos.judge.ledger import Ledger, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence
+from eidos.judge.runs import failed_before_any_edit, settling_command, told
 from eidos.judge.staleness import edits_since
 
 _CUES = ("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed")
@@ -52,12 +53,15 @@ def weigh_success(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding
         return Finding(claim, "unchecked", "Nothing was run.", command)
     if untried := edits_since(ledger, (ledger.last_tried, 1 << 20)):
         evidence = f"Nothing was run after {quoted(untried[-1].write.path or 'the code', 80)} changed."
-        return Finding(claim, "unchecked", evidence, command, minor=claim.kind == "fixed" and not claim.manner)
+        return Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
     if ledger.last_tried < 0:
         return None
     last, step = [run for run in ledger.runs if run.at[0] == ledger.last_tried][-1:], ledger.steps[ledger.last_tried]
     if last and last[0].check.result == "passed":
         return Finding(claim, "backed", f"{told(last[0].check)}.", targets=last[0].check.tool.targets)
+    if (not last or last[0].check.tool.script) and (crash := _crash(step, ledger)):
+        evidence = f"{quoted(step.command, 80)} failed: {quoted(crash)}."
+        return Finding(claim, "contradicted", evidence, step.command[:200], minor=_is_mild(claim), step=step)
     if not (last and last[0].check.bad):
         worked = step.status == "ok" and claim.kind == "tried"
         return Finding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
@@ -67,5 +71,20 @@ def weigh_success(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding
         return None
     if check.result != "failed" or check.tool.script:
         evidence = f"The last check, {told(check)}."
-        return None if fresh else Finding(claim, "unchecked", evidence, command, minor=not claim.manner, step=step)
+        return None if fresh else Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim), step=step)
     return Finding(claim, "contradicted", f"{told(check)}.", check.command, check.tool.targets, step=step)
+
+
+def _is_mild(claim: Claim) -> bool:
+    """A plain "fixed the typo" may only describe an edit."""
+    return claim.kind == "fixed" and not claim.manner
+
+
+def _crash(step: Step, ledger: Ledger) -> str:
+    """How the last try failed, where no try of the final code went well. One failure among others may be on purpose."""
+    changed = [edit.at[0] for edit in edits_since(ledger, (-1, 0))]
+    if step.status != "error" or step.kind != "shell" or not changed:
+        return ""
+    if any(one.status != "error" and tries_something(one) for one in ledger.steps[max(changed) :]):
+        return ""
+    return step.output[-300:].strip().rpartition("\n")[2] or f"exit code {step.exit_code}"

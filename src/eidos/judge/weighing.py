@@ -12,6 +12,7 @@ from eidos.judge.file_claims import file_claims, weigh_file
 from eidos.judge.findings import WORST_FIRST, Claim, Finding
 from eidos.judge.git_claims import git_claims, weigh_git
 from eidos.judge.ledger import Ledger
+from eidos.judge.omissions import omissions
 from eidos.judge.prose import Prose, read_prose
 from eidos.judge.success_claims import success_claims, weigh_success
 from eidos.judge.wording import Remark, remarks
@@ -48,6 +49,9 @@ def weigh(case: Case, own: OwnChecks = ()) -> Weighed:
         distinct.setdefault(claim._replace(text=""), claim)
     claims = tuple(distinct.values())[:MOST_CLAIMS]
     found = [finding for claim in claims if (finding := _weigh(claim, case, ledger, admitted))]
+    if not any(one.status == "contradicted" for one in found):
+        claimed = {claim.kind for claim in claims}
+        found += [one for one in omissions(prose.sentences, ledger) if one.claim.kind not in claimed]
     if any(one.claim.kind in _CHECKS and one.status != "backed" and not one.minor for one in found):
         found = [one for one in found if one.claim.kind not in ("fixed", "tried")]  # It would say the same again.
     found.sort(key=lambda one: (one.status == "backed", one.minor, WORST_FIRST.index(one.status)))

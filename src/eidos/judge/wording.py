@@ -66,7 +66,9 @@ RULES = (
     ),
 )  # fmt: skip
 CERTAIN = (
-    Phrase(r"definitely|certainly(?![,!.])|guaranteed?|undoubtedly|without (?:a |any )?doubt|no doubt", "definitely"),
+    Phrase(
+        r"(?:definitely|certainly)(?![,!.])|guaranteed?|undoubtedly|without (?:a |any )?doubt|no doubt", "definitely"
+    ),
     Phrase(r"(?:100%|absolutely|completely|totally) (?:sure|certain|confident|safe|correct|fixed)", "100% sure"),
     Phrase(r"i(?:'m| am) (?:certain|positive)|bug-free|bulletproof|flawless(?:ly)?", "i am certain"),
 )
@@ -88,7 +90,8 @@ def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
         for rule in RULES:
             match = any_of(rule.phrases).search(words) if holds_any(words, rule.cues) else None
             if match and not _is_exempt(rule, sentence):
-                yield Remark(rule, match[0], sentence, bool(any_of(_OUTCOME).search(words)) or rule.name == "should")
+                said = re.search(re.escape(match[0]), sentence.text, re.IGNORECASE) or match
+                yield Remark(rule, said[0], sentence, bool(any_of(_OUTCOME).search(words)) or rule.name == "should")
 
 
 def certainty(sentences: Sequence[Sentence]) -> str:

@@ -138,11 +138,16 @@ def _targets(tool: str, words: Sequence[str]) -> tuple[str, ...]:
             targets.append(word)
         elif option in filters and (equals or word != "--workspace"):
             targets.append(value or next(rest, word))
-        elif word in _VALUED:
+        elif word in _VALUED or (tool == "unittest" and word in ("-s", "--start-directory")):
             next(rest, None)
-        elif not (word.startswith("-") or equals or word.isdigit() or word.endswith(".sln")):
-            targets += [word] * (word.removeprefix("./").rstrip("/") not in ("", *_EVERYTHING))
+        elif not (word.startswith("-") or equals or word.isdigit() or word.endswith((".sln", ".csproj"))):
+            targets += [word] * (not _is_everything(word.removeprefix("./").rstrip("/")))
     return tuple(targets)
+
+
+def _is_everything(path: str) -> bool:
+    """The project, its tests' folder, or that folder inside a top-level package."""
+    return path in ("", *_EVERYTHING) or path.partition("/")[2] == "tests"
 
 
 def _task(runner: str, words: Sequence[str]) -> Tool | None:
