@@ -4,8 +4,6 @@ Notes and questions are drawn from a made-up language whose words follow Zipf's 
 holds `locomo.jsonl.gz`, the questions are its own, and each note joins halves of two of its turns.
 """
 
-import gzip
-import json
 import random
 import re
 import sqlite3
@@ -16,6 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
+from benchmarks.conversations import read_conversations
 from benchmarks.measuring import Figure, timed
 from eidos.memory.agent import Memory
 from eidos.memory.owner import owner_of
@@ -94,7 +93,7 @@ def _generated() -> tuple[list[str], list[str]]:
 
 def _from_conversations(path: Path) -> tuple[list[str], list[str]]:
     chance = random.Random(0)
-    talks = [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+    talks = read_conversations(path)
     turns = [turn["text"].split() for talk in talks for turn in talk["turns"]]
     pairs = (chance.sample(turns, 2) for _ in range(MEMORIES))
     notes = [" ".join(one[: len(one) // 2 + 1] + other[len(other) // 2 :]) for one, other in pairs]

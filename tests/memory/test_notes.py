@@ -16,6 +16,12 @@ def test_a_revision_keeps_the_id_and_the_earlier_wording(memory):
     assert (recalled(memory, "alpha"), recalled(memory, "bravo")) == ([], [revised.text])
 
 
+def test_a_revision_leaves_no_duplicate_to_give_the_old_wording(memory):
+    note, _ = (memory.remember("The proxy listens on alpha.") for _ in range(2))
+    memory.revise(note.id, "The proxy listens on bravo.")
+    assert recalled(memory, "proxy") == ["The proxy listens on bravo."]
+
+
 def test_a_revision_to_the_same_words_changes_nothing(memory):
     note = memory.remember("The proxy is slow.")
     assert memory.revise(note.id, note.text) == note

@@ -17,6 +17,15 @@ def test_duplicates_merge_into_the_latest_and_near_misses_stay(memory):
     assert [note.state for note in memory.notes()] == ["active", "active", "merged"]
 
 
+def test_a_merge_keeps_what_feedback_taught_about_the_earlier_copy(memory):
+    first = memory.remember("Connect to the VPN first.")
+    memory.feedback(memory.recall("staging hangs").id, {first.id: "positive"})
+    latest = memory.remember(first.text)
+    assert memory.sleep().merged == 1
+    (result,) = memory.recall("staging hangs").results
+    assert (result.id, result.contributions["frequency"]) == (latest.id, 0.2 * (2 / 5))
+
+
 def test_a_short_reply_in_another_thread_is_no_duplicate(memory):
     for thread in ("one", "two"):
         memory.remember("Yes, do.", thread=thread)

@@ -22,7 +22,7 @@ from eidos.memory.settings import Settings
 from eidos.memory.sleep import Sleep, sleep
 from eidos.memory.trials import trials_since
 from eidos.memory.weights import named
-from eidos.store.projections.memory import find_memories, memories_named
+from eidos.store.projections.memory import memories_named
 from eidos.track import check_number, check_text
 
 When = str | float | datetime
@@ -110,9 +110,7 @@ class Memory:
     def notes(self, limit: int = 100) -> list[Note]:
         """The notes that were written last, in any state."""
         with self._store.reading():
-            where = "scope = ? ORDER BY written_at DESC, position DESC, id LIMIT ?"
-            found = find_memories(self._store, where, self._owner.scope, _count(limit, 10**9))
-        return [note_of(memory, self._store.clock()) for memory in found]
+            return notes.latest_notes(self._owner, _count(limit, 10**9))
 
     def revisions(self, id: str) -> list[Revision]:
         """A note's wordings, oldest first."""

@@ -81,12 +81,15 @@ def _run_around(owner: Owner, memory: Stored) -> list[Stored]:
 
 
 def _past_ratings(owner: Owner, query: Query) -> tuple[dict[str, float], dict[str, float]]:
+    """A rating holds for a memory's duplicates too, and so outlasts a merge."""
     similar = _similar_recalls(owner, query)
     served: dict[str, float] = {}
     failed: dict[str, float] = {}
     for recall, memory, rating in owner.store.db.execute(
-        """SELECT recall, memory, rating FROM memory_feedback
-        WHERE recall IN (SELECT value FROM json_each(?)) AND +scope = ? AND rating != 0""",
+        """SELECT recall, ifnull(twin.id, memory), rating FROM memory_feedback AS feedback
+        LEFT JOIN memories AS rated ON rated.id = memory
+        LEFT JOIN memories AS twin ON twin.fingerprint = rated.fingerprint AND twin.state != 'merged'
+        WHERE recall IN (SELECT value FROM json_each(?)) AND +feedback.scope = ? AND rating != 0""",
         (to_json(list(similar)), owner.scope),
     ):
         found = served if rating > 0 else failed

@@ -38,9 +38,11 @@ def dimensions_of(
 
 
 def _counts(owner: Owner, memories: Sequence[Stored]) -> list[tuple[int, int, int]]:
+    """For each, its copies, their positive ratings, and its reflections."""
     rows = owner.store.db.execute(
         """SELECT each.key, (SELECT count(*) FROM (SELECT 1 FROM memories WHERE fingerprint = each.value LIMIT 100)),
-            (SELECT count(*) FROM memory_feedback WHERE memory = each.key AND scope = ?1 AND rating > 0),
+            (SELECT count(*) FROM memory_feedback WHERE +scope = ?1 AND rating > 0 AND memory IN (
+                SELECT each.key UNION ALL SELECT id FROM memories WHERE fingerprint = each.value LIMIT 100)),
             (SELECT count(*) FROM memory_supports WHERE scope = ?1 AND memory = each.key)
         FROM json_each(?2) AS each""",
         (owner.scope, to_json({memory.id: memory.fingerprint for memory in memories})),

@@ -1,4 +1,4 @@
-"""Writing memories: remember, revise, supersede, expire and forget. The caller holds the write transaction."""
+"""Notes: remember, revise, supersede, expire, forget and list. The caller holds the transaction."""
 
 from typing import Any, NamedTuple
 
@@ -67,6 +67,9 @@ def revise(owner: Owner, id: str, text: str) -> Stored:
     """A revision also brings back a memory that was archived, merged, superseded or expired."""
     memory, now = find(owner, id), owner.store.clock()
     if text != memory.text or not memory.findable(now):
+        for twin in _with_duplicates(owner, memory)[1:]:
+            if twin.findable(now):  # It would go on giving the old wording.
+                change(owner, twin.id, "merged")
         expired = memory.expires_at is not None and memory.expires_at <= now
         change(owner, memory.id, "revised", {"expires_at": None} if expired else {}, _wording(text))
     return find(owner, id)
@@ -113,6 +116,12 @@ def find(owner: Owner, id: str) -> Stored:
     if found := memories_named(owner.store, owner.scope, [id]):
         return found[0]
     raise BadInput(f"{owner.agent} has no memory {excerpt(id, 40)!r}", "List them with: eidos memory list")
+
+
+def latest_notes(owner: Owner, limit: int) -> list[Note]:
+    """Those that were written last, in any state."""
+    where = "scope = ? ORDER BY written_at DESC, position DESC, id LIMIT ?"
+    return [note_of(one, owner.store.clock()) for one in find_memories(owner.store, where, owner.scope, limit)]
 
 
 def revisions_of(owner: Owner, id: str) -> list[Revision]:

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 from eidos.core.text import excerpt
 from eidos.core.times import iso
 from eidos.memory import profiles
+from eidos.memory.notes import Note, latest_notes
 from eidos.memory.owner import PREFIX, Owner, owner_of
+from eidos.memory.profiles import WeightChange
 from eidos.memory.query import LONGEST
 from eidos.memory.ranking import Result, rank, result_of
 from eidos.memory.signals import Signals
@@ -40,6 +42,18 @@ def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
     """The agent's own profile, then one for each domain."""
     with store.reading():
         return [summary_of(one) for one in profiles.domains_of(owner_of(store, agent))]
+
+
+def weights_over_time(store: Store, agent: str, domain: str | None = None) -> list[WeightChange]:
+    """Every change with its explanation, oldest first. Before the first, the defaults held."""
+    with store.reading():
+        return profiles.history(owner_of(store, agent, domain))
+
+
+def list_notes(store: Store, agent: str, limit: int = 100) -> list[Note]:
+    """The latest first."""
+    with store.reading():
+        return latest_notes(owner_of(store, agent), limit)
 
 
 def summary_of(owner: Owner) -> ProfileSummary:

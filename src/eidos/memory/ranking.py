@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from eidos.memory.candidates import gather, without_duplicates
+from eidos.memory.candidates import Candidates, gather, without_duplicates
 from eidos.memory.importance import dimensions_of
 from eidos.memory.lessons import LESSON, lessons_as_memories
 from eidos.memory.owner import Owner
@@ -52,13 +52,8 @@ def rank(
     meaning: Meaning | None = None,
     written_by: float = math.inf,
 ) -> tuple[Query, list[Ranked]]:
-    lessons, sightings = lessons_as_memories(owner)
-    query = read_query(owner, text, now, lessons)
-    alike, closeness = meaning(text) if meaning else ((), None)
-    pool = gather(owner, query, now, limit, lessons, alike)
+    query, pool = candidates_for(owner, text, limit, now, meaning)
     pool = pool._replace(memories={id: one for id, one in pool.memories.items() if one.written_at <= written_by})
-    if closeness:
-        pool = pool._replace(meaning=closeness(list(pool.memories)))
     signals, coefficients = signals_of(query, pool), profile.reranker.coefficients
     relevance = {
         id: sum(map(mul, coefficients, signals[id])) - _ARCHIVED_PENALTY * (memory.state == "archived")
@@ -66,11 +61,22 @@ def rank(
     }
     best = sorted(pool.memories.values(), key=lambda one: (-relevance[one.id], -one.written_at, one.id))
     shortlist = without_duplicates(best)[: limit + _SHORTLIST]
+    _, sightings = lessons_as_memories(owner)
     ranked = [
         Ranked(memory, score(relevance[memory.id], profile.weights, dimensions), dimensions, signals[memory.id])
         for memory, dimensions in zip(shortlist, dimensions_of(owner, shortlist, now, sightings), strict=True)
     ]
     return query, sorted(ranked, key=lambda one: -one.score)[:limit]
+
+
+def candidates_for(
+    owner: Owner, text: str, limit: int, now: float, meaning: Meaning | None = None
+) -> tuple[Query, Candidates]:
+    lessons, _ = lessons_as_memories(owner)
+    query = read_query(owner, text, now, lessons)
+    alike, closeness = meaning(text) if meaning else ((), None)
+    pool = gather(owner, query, now, limit, lessons, alike)
+    return query, pool._replace(meaning=closeness(list(pool.memories))) if closeness else pool
 
 
 def result_of(ranked: Ranked, profile: Profile) -> Result:

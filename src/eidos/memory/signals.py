@@ -73,7 +73,7 @@ def signals_of(query: Query, pool: Candidates) -> dict[str, Signals]:
             pool.served.get(id, 0.0),
             served_nearby.get(id, 0.0),
             served_thread.get(memory.thread, 0.0),
-            pool.failed.get(id, 0.0) ** 2,
+            pool.failed.get(id, 0.0) ** 4,  # Not answering one question says little about the next.
             pool.meaning.get(id, 0.0),
             pool.meaning.get(previous.id, 0.0) if previous else 0.0,
         )

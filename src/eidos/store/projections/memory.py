@@ -15,7 +15,7 @@ TABLES = {
             position INTEGER NOT NULL, written_at REAL NOT NULL, expires_at REAL, state TEXT NOT NULL,
             revisions INTEGER NOT NULL, fingerprint TEXT NOT NULL, terms TEXT NOT NULL, entities TEXT NOT NULL)""",
         "CREATE INDEX memories_by_age ON memories (scope, written_at)",
-        "CREATE INDEX memories_by_fingerprint ON memories (fingerprint)",
+        "CREATE INDEX memories_by_fingerprint ON memories (fingerprint, id, state)",
         "CREATE INDEX memories_by_thread ON memories (scope, thread, created_at, position, id) WHERE thread NOT NULL",
     ),
     "memory_changes": (
