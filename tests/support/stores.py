@@ -4,6 +4,7 @@ import random
 
 from eidos.store import projections
 from eidos.store.log import Store
+from eidos.store.shapes import fault_of
 
 
 def tables(store):
@@ -21,8 +22,12 @@ def events_of(store):
 
 
 def assert_rebuilds_and_converges(store, seed=0):
-    """A rebuild gives the same tables, and so do the same events arriving elsewhere in any order."""
+    """A rebuild gives the same tables, and so do the same events arriving elsewhere in any order.
+
+    Each event must also be one that import and sync accept.
+    """
     before, events = tables(store), events_of(store)
+    assert {(event.type, fault) for event in events if (fault := fault_of(event))} == set()
     store.rebuild()
     assert tables(store) == before
     random.Random(seed).shuffle(events)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from eidos.core.errors import BadInput
 
 DAY = 86_400.0
-_LATEST = 253_402_300_799.0  # the end of the year 9999
+LATEST = 253_402_300_799.0  # the end of the year 9999
 
 
 def iso(at: float) -> str:
@@ -18,7 +18,7 @@ def seconds(when: str | float | datetime) -> float:
         value = datetime.fromisoformat(when.strip().upper()) if isinstance(when, str) else when
         if isinstance(value, datetime):
             value = (value if value.tzinfo else value.replace(tzinfo=UTC)).timestamp()
-        if 0 <= value <= _LATEST:
+        if 0 <= value <= LATEST:
             return float(value)
     except (ValueError, TypeError, OverflowError):
         pass

@@ -1,12 +1,43 @@
-"""The log as JSON documents, one an event: the format of `eidos export`."""
+"""The log as JSON documents, one an event: what `eidos export` writes, and what import and sync take in."""
 
-from collections.abc import Iterator
-from typing import Any
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
-from eidos.core.events import Event
-from eidos.store.log import Store
+from eidos.core.errors import BadInput
+from eidos.core.events import Event, fresh_key
+from eidos.core.text import redact, redact_all
+from eidos.store.log import Store, to_json
+from eidos.store.shapes import MAPPING, NOTHING, TEXT, TIME, Shape, fault_of, misfit
 
+LARGEST = 4 << 20
 _BATCH = 1_000
+_STALE = "exchange.stale"
+_RETURNED = "copy-of-"
+_MISREAD = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+_UNSTORABLE = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.InterfaceError, sqlite3.DataError)
+
+_is_key, _is_name = re.compile(r"[0-9a-f]{32}").fullmatch, re.compile(r"[!-~]{0,200}").fullmatch
+
+
+def _name(value: object) -> bool:
+    """These fields are stored as they come, so they must be short and hold no secret."""
+    return isinstance(value, str) and bool(_is_name(value)) and redact(value) == value
+
+
+_DOCUMENT: Shape = {
+    "key": lambda value: isinstance(value, str) and bool(_is_key(value)),
+    "type": _name,
+    "occurred_at": TIME,
+    "scope": TEXT,
+    "data": MAPPING,
+    "text?": (MAPPING, NOTHING),
+    "about?": _name,
+    "version?": lambda value: type(value) is int and 0 < value < 1 << 31,
+    "recorded_at?": TIME,
+    "origin?": _name,
+}
 
 
 def to_document(event: Event) -> dict[str, Any]:
@@ -24,3 +55,84 @@ def export_documents(store: Store) -> Iterator[dict[str, Any]]:
             return
         last = batch[-1][0]
         yield from (to_document(event) for _, event in batch)
+
+
+def from_document(document: Mapping[str, Any]) -> Event:
+    """Raises BadInput, which names the field and never quotes its value."""
+    if place := misfit(_DOCUMENT, document, "event"):
+        raise BadInput(f"its {place.removeprefix('event.')} is missing or not valid")
+    event = Event(**{name: document[name] for name in Event._fields if name in document})
+    if place := fault_of(event):
+        raise BadInput(f"its {place} is missing or not valid")
+    return event._replace(occurred_at=float(event.occurred_at), origin=event.origin or "unknown")
+
+
+def take(store: Store, event: Event, *, prevails: bool = False) -> Literal["new", "known", "replaced"]:
+    """Take in an event from elsewhere, inside `writing()`. One that cannot be stored raises BadInput.
+
+    Two machines may record one fact differently. An event that `prevails` then replaces ours, and the tables lag until
+    `refresh` is called.
+    """
+    ours = next((found for _, found in store.events("key = ?", event.key)), None)
+    if ours is None:
+        append_whole(store, _foreign(store, event))
+        return "new"
+    if not prevails:
+        return "known"
+    if store.forgotten(ours.about) or (ours.text or {}).items() >= (event.text or {}).items():
+        event = event._replace(text=ours.text)  # A sender may keep text back, which takes none from us.
+    if ours in (event, _foreign(store, event)):
+        return "known"
+    if (ours.type, ours.about) != (event.type, event.about):
+        raise BadInput("its key is that of another event")
+    _replace(store, _foreign(store, event))
+    return "replaced"
+
+
+def refresh(store: Store) -> None:
+    """Rebuild the tables if an event was replaced, even by a process that was killed since."""
+    with store.writing():
+        if store.local(_STALE):
+            store.rebuild()
+            store.set_local(_STALE, False)
+
+
+def append_whole(store: Store, event: Event) -> bool:
+    """`Store.append` for an event that may be unsound. If it is, this raises BadInput and leaves no trace of it."""
+    store.db.execute("SAVEPOINT doubtful")
+    try:
+        if len(to_json([event.scope, event.data, event.text])) > LARGEST:
+            raise BadInput(f"it is larger than the limit of {LARGEST >> 20} MB")
+        added = store.append(event)
+    except (*_MISREAD, *_UNSTORABLE) as error:
+        store.db.execute("ROLLBACK TO doubtful")
+        store.db.execute("RELEASE doubtful")
+        store.cache.clear()
+        raise error if isinstance(error, BadInput) else BadInput("it holds a value that cannot be stored") from None
+    store.db.execute("RELEASE doubtful")
+    return added
+
+
+def _foreign(store: Store, event: Event) -> Event:
+    """What was written here counts as approved by this user, so nothing from outside may claim to have been."""
+    return event._replace(origin=_RETURNED + event.origin) if event.origin == store.origin else event
+
+
+def _replace(store: Store, event: Event) -> None:
+    store.db.execute("SAVEPOINT trial")
+    try:  # What cannot be projected would break every rebuild, so try it under another key.
+        append_whole(store, event._replace(key=fresh_key()))
+    finally:
+        store.db.execute("ROLLBACK TO trial")
+        store.db.execute("RELEASE trial")
+        store.cache.clear()
+    (seq,) = store.db.execute("SELECT seq FROM events WHERE key = ?", [event.key]).fetchone()
+    store.db.execute(
+        """UPDATE events SET (occurred_at, scope, data, version, recorded_at, origin) = (?, ?, ?, ?, ?, ?)
+        WHERE seq = ?""",
+        (event.occurred_at, redact(event.scope), to_json(redact_all(event.data)), *event[7:], seq),
+    )
+    if event.text:
+        text = to_json(redact_all(event.text))
+        store.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (seq, event.about, text))
+    store.set_local(_STALE, True)

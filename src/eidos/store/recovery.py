@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from eidos.core.errors import StoreCorrupt, StoreError
+from eidos.core.errors import BadInput, StoreCorrupt, StoreError
 from eidos.core.events import Event
+from eidos.store.exchange import append_whole
 from eidos.store.log import Store
 from eidos.store.pages import rows_in
 
@@ -108,15 +109,11 @@ def _events(remains: _Remains) -> Iterator[Event]:
 
 def _append(store: Store, event: Event) -> bool:
     """An event that was damaged in a way that still parses must not stop the others."""
-    store.db.execute("SAVEPOINT recovering")
     try:
-        store.append(event)
-        return True
-    except (LookupError, TypeError, ValueError, AttributeError, sqlite3.IntegrityError, sqlite3.ProgrammingError):
-        store.db.execute("ROLLBACK TO recovering")
+        append_whole(store, event)
+    except BadInput:
         return False
-    finally:
-        store.db.execute("RELEASE recovering")
+    return True
 
 
 def _parsed(text: str) -> Any:
