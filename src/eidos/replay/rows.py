@@ -3,11 +3,12 @@
 import gzip
 import io
 import json
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain, islice, pairwise
-from typing import IO
+from typing import IO, cast
 
 from eidos.harnesses.fields import Row, mappings
 from eidos.harnesses.formats import format_of
@@ -97,7 +98,8 @@ def _is_a_row(before: str, line: str) -> bool:
 
 
 def _open(path: str, stack: ExitStack) -> IO[str]:
-    file = stack.enter_context(io.BufferedReader(io.FileIO(path), 1 << 16))
+    source = cast(io.RawIOBase, sys.stdin.buffer) if path == "-" else io.FileIO(path)
+    file = stack.enter_context(io.BufferedReader(source, 1 << 16))
     raw = stack.enter_context(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == _GZIP else file
     return stack.enter_context(io.TextIOWrapper(raw, encoding_of(raw.peek(4)[:4]), errors="replace"))
 

@@ -1,0 +1,1 @@
+"""Sharing with other machines and tools: sync through PostgreSQL, and import."""

@@ -1,0 +1,126 @@
+"""Exchanging events with the team's server: send what is new here, then take what is new there.
+
+Each batch moves a cursor only once it is safe on the other side, and sending or taking one twice changes nothing. So a
+sync may be killed at any point.
+"""
+
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from eidos.core.events import Event
+from eidos.store.exchange import LARGEST, refresh, to_document
+from eidos.store.log import Store, to_json
+from eidos.team.address import Address
+from eidos.team.sharing import Sharing
+from eidos.team.tally import Tally
+
+if TYPE_CHECKING:
+    from eidos.team.server import Server
+
+BATCH = 1_000  # Hooks wait for the store while one is taken in.
+PAUSES = (0.5, 1, 2, 4, 8)
+
+
+class Cursor(NamedTuple):
+    """How far a store has got with one server.
+
+    `sent` is a place in our log, under the choice `sharing`. `taken` is one in the server's. Both hold as long as the
+    server still has `push`.
+    """
+
+    sent: int = 0
+    taken: int = 0
+    push: str = ""
+    sharing: str = ""
+
+
+def sync(store: Store, address: Address, sharing: Sharing) -> Tally:
+    """A server that goes away midway is awaited for a while. One that was never there is an error at once."""
+    from eidos.team.server import ServerLost, connect
+
+    tally, pauses, reached = Tally(), iter(PAUSES), False
+    try:
+        while True:
+            try:
+                with connect(address) as server:
+                    reached = True
+                    cursor = _cursor(store, address, sharing)
+                    if cursor.push and not server.has(cursor.push):
+                        cursor = Cursor(sharing=sharing.id)
+                    _take(store, server, address, _send(store, server, address, cursor, sharing, tally), tally)
+                    return tally
+            except ServerLost:
+                if not reached or (pause := next(pauses, None)) is None:
+                    raise
+                time.sleep(pause)
+    finally:
+        refresh(store)
+
+
+def unsent(store: Store, address: Address, sharing: Sharing) -> Iterator[Event]:
+    """What the next sync would send. This contacts nobody, and changes nothing."""
+    for _, events in _batches(store, _cursor(store, address, sharing).sent, sharing):
+        yield from events
+
+
+def _send(store: Store, server: "Server", address: Address, cursor: Cursor, sharing: Sharing, tally: Tally) -> Cursor:
+    for last, events in _batches(store, cursor.sent, sharing):
+        for documents in _parcels(events):
+            push, added = server.push(documents)
+            cursor = cursor._replace(push=push)
+            tally.counts["sent"] += added
+        with store.writing():
+            cursor = _saved(store, address, cursor._replace(sent=last))
+    return cursor
+
+
+def _take(store: Store, server: "Server", address: Address, cursor: Cursor, tally: Tally) -> None:
+    """Where two machines recorded one fact differently, the server's version prevails, so all end with the same."""
+    while rows := server.pull(cursor.taken, BATCH):
+        push = server.latest_push()
+        with store.writing():
+            all_sent = cursor.sent == _last(store)
+            for row in rows:
+                tally.take(store, row.document, str(address), row.position, prevails=True)
+            sent = _last(store) if all_sent else cursor.sent  # What came from the server need not go back.
+            cursor = _saved(store, address, Cursor(sent, rows[-1].position, push, cursor.sharing))
+
+
+def _batches(store: Store, after: int, sharing: Sharing) -> Iterator[tuple[int, list[Event]]]:
+    while True:
+        with store.reading():
+            batch = list(store.events("seq > ?", after, limit=BATCH))
+            leaving = [event for _, ours in batch if (event := sharing.outgoing(store, ours))]
+        if not batch:
+            return
+        after = batch[-1][0]
+        yield after, leaving
+
+
+def _parcels(events: list[Event]) -> Iterator[list[str]]:
+    """As JSON, in pieces that stay far below what one JSONB value can hold."""
+    parcel: list[str] = []
+    size = 0
+    for event in events:
+        parcel.append(to_json(to_document(event)))
+        size += len(parcel[-1])
+        if size > LARGEST or event is events[-1]:
+            yield parcel
+            parcel, size = [], 0
+
+
+def _cursor(store: Store, address: Address, sharing: Sharing) -> Cursor:
+    """A new choice of what to share applies to the past as well."""
+    with store.reading():
+        cursor = Cursor(*store.local(f"sync.cursor {address.id}", ()))
+    return cursor if cursor.sharing == sharing.id else cursor._replace(sent=0, sharing=sharing.id)
+
+
+def _saved(store: Store, address: Address, cursor: Cursor) -> Cursor:
+    store.set_local(f"sync.cursor {address.id}", cursor)
+    return cursor
+
+
+def _last(store: Store) -> int:
+    return int(store.db.execute("SELECT ifnull(max(seq), 0) FROM events").fetchone()[0])
