@@ -48,6 +48,8 @@ def _sighting(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
         text["traits"] = "\n".join(sorted(action.traits))
     data = {"call": look.moment.call, "seconds": round(fault.seconds, 1), "called": int(called)}
     yield _mark(look, lesson, "met", look.moment.key, data, text)
+    if known and first_here and lesson.kind == "missing" and shelf.marks_of(look.store, id, "clear", look.now, 1):
+        yield _mark(look, lesson._replace(id=shelf.relapses_id(lesson.scope)), "relapse", "", {}, {})
     if fault.lesson.trigger:
         lesson = triggers.generalised(lesson, fault.lesson.trigger)
     elif known and first_here and _is_induced(fault.lesson):

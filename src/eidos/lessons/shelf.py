@@ -80,6 +80,11 @@ def ways_id(scope: str, purpose: str) -> str:
     return key_of("ways", scope, purpose)[:16]
 
 
+def relapses_id(scope: str) -> str:
+    """What a project's marks of a tool that was there, and went missing again, are filed under."""
+    return key_of("relapses", scope)[:16]
+
+
 def choices_on(store: Store, id: str) -> Entry:
     """The user's word on a lesson: muted or approved, and any title or fix of their own."""
     if (chosen := store.cache.get(("entries", "lesson"))) is None:

@@ -59,21 +59,21 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
 def cause_removed(store: Store, lesson: Definition, at: float) -> bool:
     """Whether the trigger has run clean since it last failed, for longer than it ever did before failing again.
 
-    A missing tool needs one clean run. Any other trigger is a guess at the cause: it needs three, and must have been
-    right more often than not until then.
+    A missing tool needs one clean session, or three where installs are seen not to last, as in fresh containers.
+    Any other trigger is a guess at the cause: it needs three, and must have been right more often than not.
     """
-    clear = shelf.marks_of(store, lesson.id, "clear", at, RECENT)
-    met = shelf.marks_of(store, lesson.id, "met", at, RECENT) if clear else []
-    if not met or (since := sum(mark.at >= met[0].at for mark in clear)) < (1 if lesson.kind == "missing" else 3):
+    met = shelf.marks_of(store, lesson.id, "met", at, 1)
+    clear = shelf.marks_of(store, lesson.id, "clear", at, 1)
+    if not met or not clear or clear[0].at < met[0].at:
         return False
-    earlier = [mark for mark in shelf.marks_of(store, lesson.id, "clear", met[0].at, RECENT) if mark.at < met[0].at]
-    streaks = Counter(sum(one.at > mark.at for one in met) for mark in earlier if mark.at > met[-1].at)
+    met, clear = (shelf.marks_of(store, lesson.id, mark, at, RECENT) for mark in ("met", "clear"))
+    streaks = Counter(sum(one.at > mark.at for one in met) for mark in clear if mark.at >= met[-1].at)
+    since = streaks.pop(0)
     if since <= 2 * max(streaks.values(), default=0):
         return False
-    return (
-        lesson.kind == "missing"
-        or subject_record(store, fails_subject(lesson.id, lesson.scope), met[0].at, 0.5).confidence > 0.5
-    )
+    if lesson.kind == "missing":
+        return since >= 3 or len(shelf.marks_of(store, shelf.relapses_id(lesson.scope), "relapse", at, 2)) < 2
+    return since >= 3 and subject_record(store, fails_subject(lesson.id, lesson.scope), met[0].at, 0.5).confidence > 0.5
 
 
 def _earned(store: Store, version: Version, met: list[Mark], best: Choice, at: float) -> State:

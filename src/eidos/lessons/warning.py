@@ -21,7 +21,7 @@ from eidos.scene import Scene
 TOLD_AT = 0.8
 DOUBTFUL_BELOW = 0.25
 RETRIED_IN = 8  # A doubtful trigger is tried in one session of so many, which is how it can earn its way back.
-_MET_AGAIN = 0.9  # A tool that was missing a moment ago still is, unless something was installed.
+_MET_AGAIN = 0.7  # A tool that was missing a moment ago usually still is, unless something was installed.
 _REMEDIED = 0.2
 _MOST_WARNINGS = 4
 _MOST_IDLE = 40
@@ -66,7 +66,7 @@ def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal 
     if unseen or shelf.choices_on(look.store, lesson.id).data.get("muted"):
         return
     here, record = look.noted("seen").get(lesson.id), _record(look, lesson)
-    confidence = _confidence(look, lesson, record, here)
+    confidence = _confidence(look, lesson, action, record, here)
     look.note("expected", look.moment.call, [*look.noted("expected").get(look.moment.call, ()), lesson.id])
     look.note("seen", lesson.id, here or "expected")
     guarded = record.standing == "trusted" and _guarding(look)
@@ -82,10 +82,10 @@ def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal 
     yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
 
 
-def _confidence(look: Look, lesson: Definition, record: Record, here: object) -> float:
+def _confidence(look: Look, lesson: Definition, action: Action, record: Record, here: object) -> float:
     """The lesson's own, unless this session or the latest ones know better."""
     if lesson.kind == "missing":
-        if _installs_first(look, lesson, here if isinstance(here, float) else None):
+        if _installs_first(look, lesson, action, here if isinstance(here, float) else None):
             return _REMEDIED
         if isinstance(here, float):
             return max(record.confidence, _MET_AGAIN)
@@ -96,13 +96,17 @@ def _confidence(look: Look, lesson: Definition, record: Record, here: object) ->
     )
 
 
-def _installs_first(look: Look, lesson: Definition, met_at: float | None) -> bool:
-    """Whether this call installs something, or an earlier one did that came after the failure or named the tool."""
-    actions = list(look.actions)
+def _installs_first(look: Look, lesson: Definition, action: Action, met_at: float | None) -> bool:
+    """Whether the session has installed it: by name, or by any install that went through since it was missed."""
+    earlier = look.actions[: look.actions.index(action)]
     for back, step in enumerate(look.past.steps()):
-        if step.at > met_at if met_at is not None else lesson.cue in step.command and "install" in step.command:
-            actions += actions_of(step, look.past.of(back))
-    return any(isinstance(one, ShellAction) and installs(one) for one in actions)
+        if met_at is not None and step.at <= met_at:
+            break
+        if step.status != "error" and (met_at is not None or (lesson.cue in step.command and "install" in step.command)):
+            earlier += actions_of(step, look.past.of(back))
+    done = [one for one in earlier if isinstance(one, ShellAction) and installs(one)]
+    named = (word.lower().removeprefix("python3-") for one in done for word in one.rest)
+    return bool(done) if met_at is not None else any(word.startswith(lesson.cue.lower()) for word in named)
 
 
 def _untold(look: Look, version: Version, guarded: bool) -> Standing | None:

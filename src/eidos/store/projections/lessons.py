@@ -1,6 +1,6 @@
 """Lessons: every version of each one's definition, the cues that find it, and the marks that sessions left on it.
 
-`lesson.defined` adds a version. Any other `lesson.<mark>` adds a mark: met, fixed, clear or way.
+`lesson.defined` adds a version. Any other `lesson.<mark>` adds a mark: met, fixed, clear, way or relapse.
 """
 
 import json
