@@ -11,9 +11,9 @@ from typing import Any
 
 from eidos.core.steps import Step
 from eidos.core.text import REDACTED, excerpt, redact_all
+from eidos.lessons.cues import mode_of
 from eidos.lessons.past import Past
 
-_MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
 _MOST_FIELDS = 24
 _MOST_WORDS = 60
 
@@ -52,10 +52,7 @@ class ToolAction(Action):
 
     def __init__(self, step: Step, past: Past) -> None:
         self.step, self._past, self.name = step, past, step.tool
-        modes = (step.input.get(field) for field in _MODES)
-        self.mode = next(
-            (mode for mode in modes if isinstance(mode, str) and mode.isidentifier() and len(mode) < 30), ""
-        )
+        self.mode = mode_of(step)
         self.intent = self.text = f"{step.tool} {self.mode}".strip()
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt, inert, quoted
 from eidos.lessons import shelf
-from eidos.lessons.cues import cue_of
+from eidos.lessons.cues import awaited_cues, cue_of
 from eidos.lessons.lesson import ADVISED, Definition, Fix, fix_subject
 from eidos.lessons.look import look_at, note
 from eidos.lessons.source import OWNER
@@ -69,9 +69,9 @@ def sign_cues(fix: Fix) -> list[str]:
 def _watch(lesson: Definition, fix: Fix, after: bool) -> dict[str, Any]:
     """A fix that only leaves something out is seen to be followed only where a failed call is tried again."""
     observable = any(not sign.startswith("no ") for sign in fix.signs) or (after and fix.signs)
-    cues = [*sign_cues(fix), cue_of(lesson.intent.partition(" ")[0]), lesson.cue] if observable else []
+    cues = (sign_cues(fix) or [cue_of(lesson.intent.partition(" ")[0])]) if observable else []
     return {
-        "cues": [cue for cue in dict.fromkeys(cues) if cue],
+        "cues": awaited_cues(*cues),
         "signs": fix.signs,
         "first": fix.first,
         "intent": lesson.intent,

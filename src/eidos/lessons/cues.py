@@ -1,5 +1,9 @@
 """The cheap tests that every call goes through, before anything is parsed or imported."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
 from eidos.core.events import EVERYWHERE
 from eidos.core.steps import Session, Step
 from eidos.store.log import Store
@@ -7,6 +11,7 @@ from eidos.store.log import Store
 CUES = "lesson cues"
 BASH_CUE = "<bash>"
 LONGEST_READ = 16_000
+_MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
 _BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or chr(byte) in "_-" else 32 for byte in range(256))
 # A fault that hides behind exit code 0 shows one of these.
@@ -19,14 +24,20 @@ def scopes_of(session: Session) -> tuple[str, str, str]:
     return session.project, f"agent:{session.agent or session.harness}", EVERYWHERE
 
 
+@lru_cache(maxsize=256)
 def cue_of(name: str) -> str:
     """The longest word in a name, which any call that holds the name holds too."""
     return max(_words(name), key=len, default="")
 
 
+def tool_cue(step: Step) -> str:
+    """The cue of a tool in one of its modes."""
+    return f"{cue_of(step.tool)}.{mode}" if (mode := mode_of(step)) else cue_of(step.tool)
+
+
 def cues_in(step: Step) -> set[str]:
     if step.kind != "shell":
-        return {cue_of(step.tool)}
+        return {cue_of(step.tool), tool_cue(step)}
     command = step.command
     words = set(_words(command if len(command) <= LONGEST_READ else f"{command[:8_000]} {command[-8_000:]}"))
     if "python3" in words:
@@ -38,9 +49,26 @@ def cues_in(step: Step) -> set[str]:
     return words
 
 
-def call_text(step: Step) -> str:
-    """Where the cues of a call that a session waits for are looked up."""
-    return step.command or f"{step.tool} {step.kind}"
+def awaiting(notes: Mapping[str, Any], section: str, step: Step) -> list[str]:
+    """The lessons in a section of the notes that wait for a call like this one. Each has `cues`: text it must hold."""
+    if not (waiting := notes.get(section)):
+        return []
+    text = f"{step.command} " if step.command else f"{step.tool} {step.kind} {mode_of(step)} "
+    text = text.replace("&&", " ").replace(">&", " ") if "&" in text else text
+    return [id for id, entry in waiting.items() if any(map(text.__contains__, entry["cues"]))]
+
+
+def awaited_cues(*texts: str) -> list[str]:
+    """A very short word would be found inside many others."""
+    return [f"{text} " if len(text) <= 3 and text.isalnum() else text[:60] for text in dict.fromkeys(texts) if text]
+
+
+def mode_of(step: Step) -> str:
+    """The argument that says which of its jobs a tool is to do."""
+    for field in _MODES:
+        if isinstance(mode := step.input.get(field), str) and len(mode) < 30 and mode.isidentifier():
+            return mode
+    return ""
 
 
 def known_cues(store: Store, scope: str) -> set[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eidos.core.steps import Session, Step
 from eidos.core.text import inert, quoted, redact
 from eidos.lessons.actions import Action, ToolAction
-from eidos.lessons.cues import BASH_CUE, LONGEST_READ, cue_of, scopes_of
+from eidos.lessons.cues import BASH_CUE, LONGEST_READ, cue_of, scopes_of, tool_cue
 from eidos.lessons.lesson import Definition, Fix, Kind, lesson_id
 from eidos.lessons.past import file_name
 from eidos.lessons.shell_actions import PLAIN, WAITS, ShellAction, main_action
@@ -238,7 +238,7 @@ class _Reader:
         trigger: Sequence[str] = (),
         cue: str = "",
     ) -> Fault:
-        cue = cue if cue == BASH_CUE else cue_of(cue) if cue else cue_for(action)
+        cue = cue if cue == BASH_CUE else cue_of(cue) if cue else _cue_for(action)
         purpose = action.purpose if kind in ("missing", "learned") else ""
         facts = (action.intent, purpose, signature, tuple(trigger), (), cue, fix or Fix())
         return Fault(
@@ -250,9 +250,9 @@ def _hint(known: Known) -> Fix:
     return Fix(known.fix, known.signs, known.fix.endswith(" first"))
 
 
-def cue_for(action: Action) -> str:
+def _cue_for(action: Action) -> str:
     """A word that every call with the same intent holds."""
-    return cue_of(action.name if isinstance(action, ToolAction) else action.intent.removesuffix(" script"))
+    return tool_cue(action.step) if isinstance(action, ToolAction) else cue_of(action.intent.removesuffix(" script"))
 
 
 def _label(action: Action) -> str:

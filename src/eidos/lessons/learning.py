@@ -7,11 +7,12 @@ from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
 from eidos.core.text import excerpt, quoted
 from eidos.lessons import shelf, triggers
-from eidos.lessons.cues import call_text, may_be_a_check
+from eidos.lessons.alertness import wake
+from eidos.lessons.cues import awaiting, may_be_a_check
 from eidos.lessons.faults import Fault
 from eidos.lessons.lesson import WARNED_AT, Definition, Fix, definition_event, fix_text
 from eidos.lessons.look import Look, look_at
-from eidos.lessons.resolving import awaiting, resolution
+from eidos.lessons.resolving import open_note, resolution
 from eidos.lessons.scoring import went_well
 from eidos.lessons.shell_actions import ShellAction
 from eidos.lessons.shell_fixes import usual_form
@@ -25,10 +26,9 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
     verdicts = look.notes.pop("verdicts", {})
     if look.step.status in ("denied", "interrupted"):
         return
-    text = call_text(look.step)
-    for id, entry in list(look.noted("open").items()):
-        if id not in look.faults and any(cue in text for cue in entry["cues"]):
-            yield from _resolved(look, id, entry)
+    for id in awaiting(look.notes, "open", look.step):
+        if id not in look.faults:
+            yield from _resolved(look, id, look.noted("open")[id])
     for id, verdict in verdicts.items():
         yield from _confirmation(look, id, verdict)
     for id, fault in look.faults.items():
@@ -57,8 +57,8 @@ def _sighting(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
     if lesson != known:
         yield definition_event(look.moment.key, lesson, look.now)
     look.note("seen", id, float(look.now))
-    look.note("open", id, awaiting(look, lesson, action))
-    look.notes.pop("idle", None)
+    look.note("open", id, open_note(look, lesson, action))
+    wake(look, id)
     if known:
         look.notes.setdefault("met now", []).append(id)
 
@@ -91,7 +91,7 @@ def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
     best = standing_of(look.store, version, look.now).fix
     revised = triggers.exempting(lesson if lesson.trigger else _induced(look, lesson, best), best)
     if revised != lesson:
-        look.notes.pop("idle", None)
+        wake(look, lesson.id)
         yield definition_event(look.moment.key + "fixed", revised, look.now)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from eidos.core.steps import Step
 from eidos.lessons.actions import Action, ToolAction
 from eidos.lessons.advising import sign_cues
-from eidos.lessons.cues import cue_of
+from eidos.lessons.cues import awaited_cues, cue_of
 from eidos.lessons.lesson import Definition, Fix
 from eidos.lessons.look import Look
 from eidos.lessons.scoring import following, went_well
@@ -30,23 +30,24 @@ class Resolution(NamedTuple):
     fix: Fix | None = None
 
 
-def awaiting(look: Look, lesson: Definition, action: Action) -> dict[str, Any]:
+def open_note(look: Look, lesson: Definition, action: Action) -> dict[str, Any]:
     """A note that finds the failed action again. Its cues are text that a call which resolves it must hold."""
-    cues = [look.step.kind if look.step.paths else cue_of(action.name), *sign_cues(lesson.hint)]
-    if isinstance(action, ShellAction):
-        cues = [*cues, lesson.cue, *_PURPOSE_CUES.get(action.purpose, ()), *sorted(action.targets)[:2]]
-        cues += action.command.args[:1] if lesson.kind == "missing" else ()
-    return {
-        "step": _identity(look.step),
-        "place": look.actions.index(action),
-        "cues": [cue[:60] for cue in cues if cue],
-    }
+    cues = [look.step.kind if look.step.paths else cue_of(action.name)]
+    cues += () if lesson.hint.first else sign_cues(lesson.hint)
+    if isinstance(action, ShellAction) and lesson.signature.startswith("timeout "):
+        del cues[0]
+    elif isinstance(action, ShellAction):
+        cues += (*_PURPOSE_CUES.get(action.purpose, ()), *sorted(action.targets)[:2], " ".join(action.command.args[:2]))
+    return {"step": _identity(look.step), "place": look.actions.index(action), "cues": awaited_cues(*cues)}
 
 
 def resolution(look: Look, lesson: Definition, note: Mapping[str, Any]) -> Resolution | None:
     """None once the failure lies too far back."""
     steps = look.past.steps()[:PATIENCE]
-    back = next((back for back, step in enumerate(steps) if _identity(step) == note["step"]), None)
+    back = next(
+        (back for back, step in enumerate(steps) if step.at == note["step"][0] and _identity(step) == note["step"]),
+        None,
+    )
     tried = [] if back is None else actions_of(steps[back], look.past.of(back))
     if back is None or note["place"] >= len(tried):
         return None
@@ -67,9 +68,9 @@ def resolution(look: Look, lesson: Definition, note: Mapping[str, Any]) -> Resol
     return Resolution(worked is not None, fix)
 
 
-def _identity(step: Step) -> str:
+def _identity(step: Step) -> list[object]:
     """Calls may share a time, and may have no id."""
-    return f"{step.at!r} {step.call} {step.status}"
+    return [step.at, step.call, step.status]
 
 
 def _same_job(lesson: Definition, failed: Action, later: Action) -> bool:

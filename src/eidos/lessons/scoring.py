@@ -7,7 +7,7 @@ from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction, Uptake
 from eidos.lessons import shelf
 from eidos.lessons.actions import Action
-from eidos.lessons.cues import call_text
+from eidos.lessons.cues import awaited_cues, awaiting, cue_of
 from eidos.lessons.lesson import SOURCE, Definition, Fix
 from eidos.lessons.look import Look, look_at
 from eidos.lessons.shell_actions import ShellAction
@@ -23,9 +23,8 @@ def outcomes(scene: Scene, moment: Moment) -> list[Outcome]:
     look.drop("expected", moment.call)
     found = [outcome for id in expected for outcome in _will_fail(look, id)]
     if look.step.status not in ("denied", "interrupted"):
-        text = call_text(look.step)
-        for id, watch in list(look.noted("watched").items()):
-            if any(cue in text for cue in watch["cues"]):
+        for id in dict.fromkeys((*awaiting(look.notes, "watched", look.step), *look.faults)):
+            if (watch := look.noted("watched").get(id)) and watch["cues"]:
                 found += _prevents(look, id, watch)
     return found
 
@@ -85,7 +84,9 @@ def _prevents(look: Look, id: str, watch: Mapping[str, Any]) -> Sequence[Outcome
     fix = Fix("", tuple(watch["signs"]), watch["first"])
     action = following(look, fix, watch["intent"])
     if fix.first and (action or watch.get("taken")):
-        look.note("watched", id, {**watch, "taken": True})
+        look.note(
+            "watched", id, {**watch, "taken": True, "cues": awaited_cues(cue_of(watch["intent"].partition(" ")[0]))}
+        )
         action = next((one for one in look.actions if one.intent == watch["intent"]), None)
     came_back = id in look.faults
     if not came_back and (action is None or not went_well(look, action)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from eidos.core.steps import Step
 from eidos.core.text import redact
@@ -214,9 +214,14 @@ _OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "
 def actions_of(step: Step, past: Past) -> list[Action]:
     if step.kind != "shell":
         return [ToolAction(step, past)]
-    line = split(redact(step.command))  # A secret that is split from its name is no longer recognised.
-    line = line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
+    line = _commands_in(step.command)
     return [ShellAction(command, line, place, past) for place, command in enumerate(line)]
+
+
+@lru_cache(maxsize=128)
+def _commands_in(command: str) -> tuple[Command, ...]:
+    line = split(redact(command))  # A secret that is split from its name is no longer recognised.
+    return line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
 
 
 def main_action(actions: Sequence[Action]) -> Action:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
-from eidos.core.steps import Step
 from eidos.lessons import cues
 from eidos.scene import Scene
 
@@ -16,7 +15,8 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     if moment.name != "after" or moment.step is None:
         return ()
     notes = scene.notes(OWNER)
-    if moment.call not in notes.get("expected", ()) and not _awaited(notes.get("watched"), moment.step):
+    watching = "watched" in notes and (moment.step.status != "ok" or cues.awaiting(notes, "watched", moment.step))
+    if not watching and moment.call not in notes.get("expected", ()):
         return ()
     from eidos.lessons import scoring
 
@@ -31,7 +31,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     if moment.name != "after" or (step := moment.step) is None:
         return ()
     notes = scene.notes(OWNER)
-    awaited = "verdicts" in notes or _awaited(notes.get("open"), step)
+    awaited = "verdicts" in notes or cues.awaiting(notes, "open", step)
     if not (awaited or cues.may_have_failed(step) or cues.may_be_a_check(step.command)):
         return ()
     from eidos.lessons import learning
@@ -51,16 +51,9 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     known = [(scope, cues.known_cues(scene.store, scope)) for scope in cues.scopes_of(scene.session)]
     if not any(among for _, among in known):
         return ()
-    words = cues.cues_in(step).difference(scene.notes(OWNER).get("idle", ()))
-    if not (hits := [(scope, cue) for scope, among in known for cue in sorted(words & among)]):
+    words, idle = cues.cues_in(step), scene.notes(OWNER).get("idle", ())
+    if not (hits := [(scope, cue) for scope, among in known for cue in among & words if cue not in idle]):
         return ()
     from eidos.lessons import warning
 
-    return warning.before_call(scene, moment, hits)
-
-
-def _awaited(waiting: dict[str, dict[str, list[str]]] | None, step: Step) -> bool:
-    if not waiting:
-        return False
-    text = cues.call_text(step)
-    return any(cue in text for entry in waiting.values() for cue in entry["cues"])
+    return warning.before_call(scene, moment, sorted(hits), words)

@@ -6,8 +6,10 @@ call). It is narrowed to what the error or the fix points at, where they do.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from eidos.lessons.actions import Action
+from eidos.lessons.cues import cue_of
 from eidos.lessons.lesson import Definition, Fix
 
 SIGHTINGS = 10
@@ -22,6 +24,14 @@ def triggered(lesson: Definition, actions: Sequence[Action]) -> Action | None:
         if action.has_all(lesson.trigger) and not (lesson.unless and action.has_all(lesson.unless)):
             return action
     return None
+
+
+@lru_cache(maxsize=1024)
+def needed_words(trigger: tuple[str, ...]) -> frozenset[str]:
+    """Words that a command must hold to have a trigger's subcommands and options, which spares parsing most."""
+    subcommands = (word for trait in trigger if trait.startswith("does ") for word in trait.split()[2:])
+    options = (trait[7:] for trait in trigger if trait.startswith("option "))
+    return frozenset(cue_of(word) for word in (*subcommands, *options) if word != "script")
 
 
 def generalised(lesson: Definition, blamed: Sequence[str]) -> Definition:
