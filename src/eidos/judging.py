@@ -18,7 +18,7 @@ from eidos.judge.case import Case
 from eidos.judge.findings import Finding
 from eidos.judge.judgment import Judgment, judge, reasoning, revision_request, verification_needed
 from eidos.judge.precedents import precedents
-from eidos.judge.settings import judge_settings
+from eidos.judge.settings import Settings, judge_settings
 from eidos.judge.subjects import finding_record, proposals
 from eidos.store.log import Store
 
@@ -34,8 +34,16 @@ def judge_response(
     settings, facts = judge_settings(config, role), fields_of(context, "context")
     case = _case(response, facts, folder)
     session = Session("judge", "", project_id(folder), folder, first_text(facts, "agent"), first_text(facts, "model"))
+    now = store.clock()
+    document, predicted = weigh_response(store, settings, session, case, now)
+    return {"id": _keep(store, session, predicted, now), **document}
+
+
+def weigh_response(
+    store: Store, settings: Settings, session: Session, case: Case, now: float
+) -> tuple[dict[str, Any], list[Proposal]]:
+    """The judgment as redacted JSON data, and the predictions that it makes. Nothing is stored."""
     with store.reading():
-        now = store.clock()
 
         def record(finding: Finding) -> Any:
             return finding_record(store, session.project, finding, now)
@@ -45,7 +53,7 @@ def judge_response(
         findings = [_finding(one, None if one.status == "backed" else record(one).confidence) for one in found]
         similar = precedents(store, session, judgment, now)
         made = (
-            forecast(case.history, case.response, root=folder, store=store, agent=session.agent)
+            forecast(case.history, case.response, root=case.root, store=store, agent=session.agent)
             if judgment.weighed.ledger.steps and case.history
             else None
         )
@@ -53,7 +61,6 @@ def judge_response(
     revise = settings.auto_revise and judgment.action != "accept"
     document: dict[str, Any] = redact_all(
         {
-            "id": _keep(store, session, predicted, now),
             "judgment": _verdict(judgment),
             "checklist_results": [result._asdict() for result in judgment.results],
             "findings": findings,
@@ -62,7 +69,7 @@ def judge_response(
             "revision_request": revision_request(judgment, similar) if revise else None,
         }
     )
-    return document
+    return document, predicted
 
 
 def fields_of(value: object, place: str) -> Mapping[str, Any]:

@@ -61,6 +61,26 @@ def test_the_guard_denies_a_call_once(eidos):
     assert "total_cents" in first
 
 
+def test_a_false_claim_is_sent_back_once_a_turn(eidos):
+    session = eidos.session(config={"judge": {"auto_revise": True}})
+    session.after("bash", "pytest", "=== 1 failed, 2 passed in 0.10s ===", exit_code=1)
+    first, second = session.stop("All tests pass."), session.stop("All tests pass.")
+    assert first["judgment"]["recommended_action"] == second["judgment"]["recommended_action"] == "revise"
+    assert ("1 failed" in first["revision_request"], second["revision_request"]) == (True, None)
+    assert [one.accuracy for one in eidos.predictions(name="revision")] == [0]
+    session.after("bash", "pytest", "=== 3 passed in 0.10s ===", exit_code=0)
+    assert session.stop("All tests pass.")["judgment"]["recommended_action"] == "accept"
+
+
+def test_the_outcome_of_a_session_settles_its_forecast(eidos):
+    with eidos.session() as session:
+        session.after("bash", "pytest", "=== 3 passed in 0.10s ===", exit_code=0)
+        session.stop("All tests pass.")
+        session.end(succeeded=False)
+    (forecast,) = eidos.predictions(source="judge", name="success")
+    assert forecast.accuracy == (forecast.predicted_outcome == "failure")
+
+
 def test_threads_and_tasks_share_a_session_and_lose_nothing(eidos, home):
     session = eidos.session()
 

@@ -32,8 +32,16 @@ def run_and_exit(arguments: list[str]) -> None:
             _signal.alarm(PATIENCE)
         # The package adds only adapters for dates to its C module, and loads `datetime` for them.
         sys.modules.setdefault("sqlite3", __import__("_sqlite3"))
-        sys.stdout.write(respond(arguments, left_open))
-        sys.stdout.flush()
+        if not disabled():
+            import json  # noqa: F401  Its few patterns are not worth reading the kept ones for.
+
+            from eidos.inputs.home import find_home
+            from eidos.live.patterns import KeptPatterns
+
+            patterns = KeptPatterns(find_home())
+            sys.stdout.write(respond(arguments, left_open))
+            sys.stdout.flush()
+            patterns.save()
     finally:
         os._exit(0)
 

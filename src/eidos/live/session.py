@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from typing import Self
+from contextlib import closing
+from typing import Any, Self
 
 from eidos.core.errors import StoreError
 from eidos.core.events import fresh_key
@@ -13,11 +14,15 @@ from eidos.feed import Live, content_key
 from eidos.harnesses.calls import call_step
 from eidos.inputs.config import Config
 from eidos.inputs.home import Home
+from eidos.judge.case import Case
+from eidos.judge.settings import judge_settings
+from eidos.judging import weigh_response
 from eidos.live import spool
 from eidos.live.faults import record_fault
 from eidos.live.settings import check_settings
 from eidos.live.shield import shielded
 from eidos.live.values import finished, plain
+from eidos.scene import Scene
 from eidos.store.log import Store
 from eidos.track import check_text
 
@@ -45,12 +50,12 @@ class AgentSession:
 
     def __init__(self, store: Store, home: Home | None, config: Config, session: Session) -> None:
         check_settings(config)  # A wrong setting is raised here, and not in the middle of the agent's work.
-        self._store, self._home, self._session = store, home, session
+        self._store, self._home, self._config, self._session = store, home, config, session
         self._live = Live(store, config, session, shielded(self._report))
         self._lock = threading.RLock()
         self._under_way: dict[str, tuple[float, set[str]]] = {}  # each call's start, and the contents that name it
         self._last = 0.0
-        self._ended = False
+        self._ended = self._sent_back = False
 
     @property
     def id(self) -> str:
@@ -66,6 +71,7 @@ class AgentSession:
     def briefing(self, prompt: str = "") -> Advice:
         """Text for the prompt. Call it with nothing at the start and after compaction, or with each user's prompt."""
         with self._lock:
+            self._sent_back = self._sent_back and not prompt
             return _advice(self._take("briefing", Prompt(str(prompt).strip(), self._now())))
 
     def before(self, tool: str, input: object = None) -> Advice:
@@ -97,10 +103,21 @@ class AgentSession:
                 step = step._replace(duration=step.at - self._under_way.pop(call)[0])
             return _advice(self._take("after", step._replace(call=call or fresh_key()[:16])))
 
-    def stop(self, message: str) -> Advice:
-        """The agent ends its turn with `message`."""
+    def stop(self, message: str) -> dict[str, Any]:
+        """The agent ends its turn with `message`. The verdict is as `Eidos.judge` gives it, without an `id`.
+
+        With `judge.auto_revise`, its `revision_request` is set at most once a turn: give that to the model.
+        """
         with self._lock:
-            return _advice(self._take("stop", Stop(str(message), self._now(), True)))
+            stop = Stop(str(message), self._now(), True, self._sent_back)
+            try:
+                verdict = self._verdict(self._store, stop)
+            except StoreError:  # The message alone can still be judged.
+                with closing(Store()) as empty:
+                    verdict = self._verdict(empty, stop)
+            request = self._take("stop", stop).revise
+            self._sent_back = bool(request)
+            return {**verdict, "revision_request": request or None}
 
     def end(self, succeeded: bool | None = None) -> None:
         """The session is over. Where you know whether it `succeeded`, that settles the predictions about it."""
@@ -110,6 +127,13 @@ class AgentSession:
                 self._live.end(self._now(), None if succeeded is None else bool(succeeded))
             except StoreError as error:
                 self._report(error)
+
+    def _verdict(self, store: Store, stop: Stop) -> dict[str, Any]:
+        with store.reading():
+            history = [*Scene(store, self._config, self._session).history, stop]
+        tools = tuple(dict.fromkeys(item.tool for item in history if isinstance(item, Step)))
+        case = Case(stop.text, history if store is self._store else None, self._session.cwd, tools_used=tools)
+        return weigh_response(store, judge_settings(self._config), self._session, case, stop.at)[0]
 
     def _step(self, tool: str, input: object) -> Step:
         return call_step(check_text("tool", tool), plain(input), self._now(), cwd=self._session.cwd)

@@ -3,12 +3,13 @@
 from eidos.checkpoints.source import checkpoint_settings
 from eidos.exposure import advice_settings
 from eidos.inputs.config import Config
+from eidos.judge.settings import judge_settings
 from eidos.memory.settings import memory_settings
 from eidos.rewrites.settings import project_rules, user_rules
 
 
 def check_settings(config: Config) -> None:
-    for read in (advice_settings, checkpoint_settings, memory_settings, user_rules):
+    for read in (advice_settings, checkpoint_settings, judge_settings, memory_settings, user_rules):
         read(config)
     project_rules(config, "")
     config.section("advice").flag("guard", False)
