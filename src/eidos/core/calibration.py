@@ -1,5 +1,6 @@
 """Stated confidence against real accuracy."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -51,3 +52,14 @@ def reliability(pairs: Sequence[tuple[float, float]]) -> Reliability:
 def _means(pairs: Sequence[tuple[float, float]]) -> tuple[int, float, float, float, float]:
     n, right = len(pairs), sum(accuracy for _, accuracy in pairs)
     return n, sum(confidence for confidence, _ in pairs) / n, right / n, *interval(right, n)
+
+
+def auc(scored: Sequence[tuple[float, bool]]) -> float | None:
+    """The chance that a case which happened outranks one which did not (Mann and Whitney, 1947). Ties count half.
+
+    >>> auc([(0.9, True), (0.4, True), (0.4, False), (0.1, False)])
+    0.875
+    """
+    others = sorted(score for score, happened in scored if not happened)
+    wins = [bisect_left(others, score) + bisect_right(others, score) for score, happened in scored if happened]
+    return sum(wins) / (2 * len(wins) * len(others)) if wins and others else None

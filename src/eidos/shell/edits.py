@@ -49,14 +49,20 @@ def tool_writes(step: Step) -> list[Write]:
     path = step.paths[0] if step.paths else _text(given, _PATH) or ""
     if (whole := _text(given, _WHOLE)) is not None:
         return [written(path, "write", whole)]
-    edits = given.get("edits")
-    parts = [part for part in (edits if isinstance(edits, list) else [given]) if isinstance(part, Mapping)]
-    if pairs := [(_text(part, _OLD), _text(part, _NEW)) for part in parts if any(map(part.__contains__, _OLD + _NEW))]:
-        size = sum(_lines_changed(old or "", new or "") for old, new in pairs)
-        return [Write(path, "edit", "\n".join(new or "" for _, new in pairs), size)]
+    if pairs := replacements(given):
+        size = sum(_lines_changed(old, new) for old, new in pairs)
+        return [Write(path, "edit", "\n".join(new for _, new in pairs), size)]
     if isinstance(changes := given.get("changes"), Mapping) and changes:
         return [_listed_change(str(name), change) for name, change in changes.items()]
     return patch_writes(_text(given, _PATCH) or "") or [Write(name, "edit") for name in step.paths or (path,)]
+
+
+def replacements(given: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The old and new texts among an edit tool's arguments."""
+    edits = given.get("edits")
+    parts = [part for part in (edits if isinstance(edits, list) else [given]) if isinstance(part, Mapping)]
+    named = [part for part in parts if any(map(part.__contains__, _OLD + _NEW))]
+    return [(_text(part, _OLD) or "", _text(part, _NEW) or "") for part in named]
 
 
 def patch_writes(patch: str) -> list[Write]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from eidos.cli.change_judge import ChangeOptions, asked_change, change_options, judge_asked_change
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
 from eidos.core.errors import BadInput
@@ -17,18 +18,26 @@ from eidos.inputs.files import name_of, parse_json, parse_yaml, read_text
     "--role", metavar="ROLE", help="Apply this role's checklist: developer, reviewer, researcher or your own."
 )
 @click.option("--check", is_flag=True, help="Exit with status 1 unless it is accepted.")
+@change_options
 @json_option
-def command(text: str | None, context: str | None, role: str | None, check: bool, as_json: bool) -> None:
-    """Hold a response against its evidence. TEXT is the response, or - for standard input.
+def command(text: str | None, context: str | None, role: str | None, check: bool, as_json: bool, **rest: Any) -> None:
+    """Hold a response against its evidence, or judge a code change. TEXT is the response, or - for standard input.
 
     \b
     Examples:
       eidos judge "I think this will work"
       eidos judge "All tests pass." --context task.json --check
+      eidos judge --staged --fail-on revise
+      eidos judge main..HEAD --with ruff.sarif --sarif
     """
-    if text is None:
-        raise BadInput("there is nothing to judge", 'Try: eidos judge "All tests pass." --context task.json')
-    accepted = _judge_response(text, context, role, as_json)
+    if change := asked_change(text, ChangeOptions(**rest)):
+        if context or role:
+            raise BadInput("--context and --role are for a response, and not for a change")
+        accepted = judge_asked_change(change, as_json).action == "accept"
+    elif text is None:
+        raise BadInput("there is nothing to judge", 'Try: eidos judge "All tests pass.", or: eidos judge --staged')
+    else:
+        accepted = _judge_response(text, context, role, as_json)
     if check and not accepted:
         click.get_current_context().exit(1)
 

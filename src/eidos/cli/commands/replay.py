@@ -2,6 +2,7 @@ from contextlib import closing
 
 import click
 
+from eidos.cli.change_history import branch_option, horizon_option, report_mainline
 from eidos.cli.output import json_option, print_json, warn
 from eidos.cli.replay_screen import MOST_LESSONS, print_problems, print_report, progress_bar
 from eidos.cli.state import current_config, open_store
@@ -24,9 +25,20 @@ from eidos.store.log import Store
 @click.option("--project", default="", metavar="P", help="Only this project: its folder, id or name.")
 @click.option("--since", metavar="DATE", help="Only sessions that were active on or after this date.")
 @click.option("--examples", is_flag=True, help="Show the report on made-up sessions, and record nothing.")
+@click.option("--git", is_flag=True, help="Judge each commit of a repository in order, and score the findings.")
+@branch_option
+@horizon_option
 @json_option
 def command(
-    paths: tuple[str, ...], outcomes: str | None, project: str, since: str | None, examples: bool, as_json: bool
+    paths: tuple[str, ...],
+    outcomes: str | None,
+    project: str,
+    since: str | None,
+    examples: bool,
+    git: bool,
+    branch: str,
+    horizon: float | None,
+    as_json: bool,
 ) -> None:
     """Find the mistakes that your agent keeps repeating.
 
@@ -38,7 +50,13 @@ def command(
       eidos replay
       eidos replay --project . --since 2026-03-01
       eidos replay runs/ --outcomes runs/outcomes.csv
+      eidos replay --git
     """
+    if (len(paths) > 1 or outcomes or project or examples) if git else (branch or horizon is not None):
+        raise BadInput("--git takes one PATH, --since, --branch and --horizon; the last two need it")
+    if git:
+        report_mainline(paths[0] if paths else ".", branch, horizon, as_json, seconds(since) if since else 0.0)
+        return
     if examples and (paths or outcomes or project or since):
         raise BadInput("--examples takes no PATH, --outcomes, --project or --since")
     selection = Selection(project, seconds(since) if since else 0.0, read_outcomes(outcomes) if outcomes else {})

@@ -1,0 +1,1 @@
+"""Verdicts on code changes, and the history that scores them."""

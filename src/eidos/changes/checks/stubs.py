@@ -1,0 +1,152 @@
+"""A placeholder where working code should be. An abstract method, a test double or an unsupported case is not one."""
+
+from collections.abc import Iterator
+
+from eidos.changes.change import Change, Edit, Hit, Side, introduced, joined, words
+from eidos.changes.lexing import regex
+
+_CUES = ("implement", "todo", "fixme", "stub", "placeholder", "for now", "...", "hardcod", "hard-cod", "dummy")
+_RAISES = r"\braise NotImplemented(?:Error)?\b|\b(?:todo|unimplemented)!\(|\bnew NotImplemented\w*|\bTODO\("
+_THROWS = r"\b(?:throw|raise|panic!?|errors\.New|fmt\.Errorf|fatalError|Err|bail!)[ (]"
+_SAYS_UNFINISHED = (
+    r"""(?i)["'`][^"'`]*(?:not (?:yet )?implemented|unimplemented|implement (?:me|this)|\btodo\b(?:[:"']| impl))"""
+)
+_ADMITS = (
+    r"(?i)\b(?:todo|fixme|xxx)\b|^\W*(?:stub(?:bed)?|placeholder)\b"
+    r"|not (?:yet )?implemented|in a real (?:implementation|app|system)"
+    r"|\b(?:hard-?coded?|dummy|fake|always|just return|return \w+)\b.*\bfor now\b|\bfor now\b.*\b(?:always|just)\b"
+    r"|\bimplement (?:this|me|later)\b"
+)
+_ELIDES = (
+    r"(?i)^\W*\.\.\.\s*\(?(?:the )?(?:rest of|existing|remaining|previous|other|same as)\b"
+    r"|^\W*(?:rest of|existing|remaining) (?:the )?(?:code|function|file|implementation|methods?)\b"
+    r".*(?:\.\.\.|unchanged|same)"
+)
+_VALUE = r"""(?:None|null|undefined|nil|[Tt]rue|[Ff]alse|-?[\d.]+|\[\]|\{\}|"~*"|vec!\[\]|\w+::new\(\)|[\w\[\]]+\{\})"""
+_WRAPPED = rf"(?:{_VALUE}|(?:Ok|Some|Promise\.resolve)\((?:{_VALUE}|\(\))?\))"
+_TRIVIAL = rf"(?:pass|\.\.\.|return|(?:return )?{_WRAPPED}(?:, {_VALUE})*);?"
+_MADE_UP = r"""return [\[{](?:[\s,:\[\]{}\d.-]|"~*"|\w+:|[Tt]rue|[Ff]alse|None|null)++;?"""
+_FUNCTION = r"\b(?:def|func|fn|function)\b|=> \{$|^\s*(?!(?:if|for|while|switch|catch|else|match)\b)[\w<>\[\] ]+\(.*\{$"
+_BRANCH = r"\s*(?:\} )?(?:if|elif|else|case|default|match|switch|except|catch|when)\b"
+_ABSTRACT = r"(?i)abstract|\bABC|Protocol|Interface|\bclass \w*(?:Base|Mixin)\w*\s*(?:[:{]|\(object)|overload|mock|fake"
+_FOR_SUBCLASSES = r"(?i)sub-?class|overrid|abstract|must (?:be )?implement|derived|support|read-only|not available"
+
+
+def stubbed(change: Change) -> Iterator[Hit]:
+    edits = [edit for edit in change.edits("code") if not edit.new.file.path.endswith((".pyi", ".d.ts"))]
+    hits = list(introduced(edits, _placeholders, _CUES))
+    yield from hits
+    reported = {hit.side for hit in hits}
+    for edit in edits:
+        if edit.new not in reported:
+            yield from _gutted(edit)
+            yield from _cut_short(edit.new)
+
+
+def _placeholders(side: Side) -> Iterator[Hit]:
+    for index, line in enumerate(side.lines):
+        if "cfg(test)" in line.code or "mod test" in side.heading:
+            return
+        raises = regex(_RAISES).search(line.code) or (
+            regex(_THROWS).search(line.code) and regex(_SAYS_UNFINISHED).search(line.plain)
+        )
+        if raises and not _is_deliberate(side, index):
+            yield Hit(side, line, "a function only says that it is not implemented")
+        elif line.comment and regex(_ELIDES).search(line.comment):
+            yield Hit(side, line, "a comment stands in for code that was left out")
+        elif line.comment and regex(_ADMITS).search(line.comment) and _does_nothing(side, index):
+            yield Hit(side, line, "a placeholder stands in for the real work")
+
+
+def _is_deliberate(side: Side, index: int) -> bool:
+    line, parents = side.lines[index], list(side.parents(index))
+    said = joined(side.statement(index)) + side.remark(index)
+    if regex(r"(?i)\btodo\b").search(said):
+        return False
+    if regex(r"^\s*(?:var|const)? ?Err\w+ += |^\s*if\b|_ =>").search(line.code):
+        return True
+    if parents and regex(_BRANCH).match(side.lines[parents[0]].code):
+        return not regex(r"\byet\b").search(said) or "support" in said
+    start = parents[0] if parents else index
+    declared = [side.heading, *(side.lines[at].code for at in parents[1:])]
+    declared += [
+        one.code for one in side.lines[max(start - 2, 0) : start + 1] if one.plain.startswith(("@", "abstract"))
+    ]
+    described = said + " ".join(one.text for one in side.lines[start + 1 : index])
+    if any(regex(_ABSTRACT).search(text) for text in declared[1:]) or regex(_FOR_SUBCLASSES).search(described):
+        return True
+    if _replaces_work(side, index):
+        return False
+    if len(said.split()) > 8 and not regex(_SAYS_UNFINISHED).search(said):  # It tells the caller what to do instead.
+        return True
+    if regex(_ABSTRACT).search(side.heading) or regex(r"(?:base|abstract|interfaces?)\.\w+$").search(side.file.path):
+        return True
+    if not parents or side.file.language != "python":
+        return False
+    earlier = [one.code for one in side.lines[start + 1 : index] if one.code.strip('~" ')]
+    if any(regex(_BRANCH).match(code) for code in earlier):  # The cases that are handled have returned by now.
+        return True
+    classes = [found[1] for text in declared if (found := regex(r"\s*class (\w+)").match(text))]
+    below = (line.code for edit in side.file.edits for line in edit.new.lines if "class " in line.code)
+    if any(words(code.partition("(")[2]) & set(classes) for code in below):
+        return True
+    rootless = any(regex(r"\s*class \w+:").match(text) for text in declared)
+    alike = sum("NotImplementedError" in one.code for one in side.lines)
+    return "(self" in side.lines[start].code and alike > 1 and (rootless or len(parents) == 1)
+
+
+def _replaces_work(side: Side, index: int) -> bool:
+    at = side.lines[index].row.new
+    gone = [line for line in side.opposite.lines if line.changed and line.code and abs(line.row.new - at) <= 2]
+    return any(not regex(rf"{_TRIVIAL}|.*(?:{_FUNCTION}).*").fullmatch(line.code.strip()) for line in gone)
+
+
+def _does_nothing(side: Side, index: int) -> bool:
+    """Whether the function around this comment holds no more than a constant answer."""
+    own = regex(_FUNCTION).search(side.lines[index].code)
+    head = index if own else next(side.parents(index), None)
+    if head is None or not regex(_FUNCTION).search(side.lines[head].code):
+        return False
+    if side.file.language == "rust" and "fn " not in side.lines[head].code:  # An arm of a match.
+        return False
+    statements = _statements(side, head)
+    ends = head + len(side.body(head)) + 1 < len(side.lines)
+    return all(regex(f"{_TRIVIAL}|{_MADE_UP}").fullmatch(code) for code in statements) and (bool(statements) or ends)
+
+
+def _gutted(edit: Edit) -> Iterator[Hit]:
+    """A function that did some work, and now gives a constant answer."""
+    old, new = edit
+    if not any(row.sign == "-" for row in old.rows) or not any(row.sign == "+" for row in new.rows):
+        return
+    heads = {line.row: index for index, line in enumerate(old.lines) if not line.changed}
+    for index, line in enumerate(new.lines):
+        if line.row not in heads or not regex(_FUNCTION).search(line.code):
+            continue
+        now, before = _statements(new, index), _statements(old, heads[line.row])
+        if len(now) != 1 or not regex(_TRIVIAL).fullmatch(now[0]) or now[0] in before[:1]:
+            continue
+        body, above = new.body(index), new.lines[max(index - 1, 0)].code
+        last = next(one for one in reversed(body) if one.code.strip() == now[0])
+        worked = len(before) > 1 or any("(" in code and not regex(_RAISES).search(code) for code in before)
+        explained = any(one.changed and one.code.strip() != now[0] and len(one.text.split()) > 5 for one in body)
+        if last.changed and worked and not explained and not regex(_ABSTRACT).search(above):
+            yield Hit(new, last, "a function's body is replaced by a constant")
+
+
+def _cut_short(side: Side) -> Iterator[Hit]:
+    """A constant answer put in above the work, which can then never run."""
+    if not any(row.sign == "+" and row.text.lstrip().startswith("return") for row in side.rows):
+        return
+    code = [line for line in side.lines if line.code]
+    for above, line, below in zip(code, code[1:], code[2:], strict=False):
+        dead = line.changed and not below.changed and below.indent == line.indent > above.indent
+        answers = dead and line.plain.startswith("return") and regex(_TRIVIAL).fullmatch(line.code.strip())
+        if answers and regex(_FUNCTION).search(above.code) and not regex(r"yield|function|[})\]]").match(below.plain):
+            yield Hit(side, line, "a function returns before its work")
+
+
+def _statements(side: Side, head: int) -> list[str]:
+    """A function's code, without its docstring."""
+    codes = (line.code.strip() for line in side.body(head))
+    return [code for code in codes if code.strip('~"') or (code and side.file.language != "python")]

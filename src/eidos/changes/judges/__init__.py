@@ -1,0 +1,1 @@
+"""The verdicts of other judges: linters, scanners and models."""

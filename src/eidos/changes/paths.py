@@ -1,0 +1,61 @@
+"""What a path says about a file: its language, and its role in the project."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["code", "test", "pipeline", "config", "docs", "sample", "generated"]
+
+_LANGUAGES = {
+    "python": "py pyi pyw",
+    "js": "js jsx mjs cjs ts tsx mts cts vue svelte",
+    "go": "go",
+    "rust": "rs",
+    "java": "java kt kts scala groovy gradle cs swift dart php c h cc cpp hpp",  # alike enough in comments and braces
+    "ruby": "rb rake",
+    "shell": "sh bash zsh mk",
+    "config": "yml yaml toml ini cfg conf env properties tf tfvars",
+    "json": "json jsonc",
+    "prose": "md mdx markdown rst txt adoc org tex",
+}
+_LANGUAGE_OF = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
+_SHELL_NAMES = ("makefile", "justfile", "dockerfile", "jenkinsfile", "pre-commit", "pre-push")
+_PROGRAMMING = ("python", "js", "go", "rust", "java", "ruby")
+
+_GENERATED_FOLDERS = {"node_modules", "vendor", "vendored", "third_party", "dist", "generated", "__generated__"}
+_GENERATED_ENDS = (".min.js", ".lock", "-lock.json", "-lock.yaml", ".sum", ".pb.go", "_pb2.py", "_pb2_grpc.py", ".map")
+_SAMPLE_FOLDERS = {"testdata", "fixtures", "__fixtures__", "__snapshots__", "examples", "example", "samples"}
+_SAMPLE_ENDS = (".example", ".sample", ".template", ".dist", ".snap", ".golden", ".patch", ".diff")
+_TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "mocks", "testutil", "cypress"}
+_TEST_NAME = r"(?i:^(?:test_|tests?\.|conftest\.)|[_.-](?:tests?|spec|cy|e2e)\.\w+$)|[a-z](?:Tests?|IT|Spec)\.\w+$"
+_PIPELINE_FOLDERS = {"workflows", ".circleci", ".buildkite", ".ci", "ci", ".husky"}
+_PIPELINE_NAMES = (".gitlab-ci.", ".travis.", "azure-pipelines", "bitbucket-pipelines", "tox.ini", "package.json")
+
+
+def language_of(path: str) -> str:
+    """One of the names above, or "" where it is unknown."""
+    name = path.rpartition("/")[2].lower()
+    if name.startswith(_SHELL_NAMES) and not name.endswith((".yml", ".yaml", ".md")):
+        return "shell"
+    if name.startswith((".env", ".flake8", ".coveragerc", ".pylintrc", ".npmrc", ".pypirc")):
+        return "config"
+    return "json" if name == ".eslintrc" else _LANGUAGE_OF.get(name.rpartition(".")[2], "")
+
+
+@lru_cache(maxsize=4096)
+def role_of(path: str) -> Role:
+    *parents, name = path.lower().replace("\\", "/").split("/")
+    folders, language = set(parents), language_of(path)
+    if folders & _GENERATED_FOLDERS or name.endswith(_GENERATED_ENDS) or ".generated." in name or ".gen." in name:
+        return "generated"
+    if language == "prose" or (folders & {"docs", "doc"} and language not in _PROGRAMMING):
+        return "docs"
+    if folders & _SAMPLE_FOLDERS and "src" not in folders and not name.startswith("test_"):
+        return "sample"
+    if name.endswith(_SAMPLE_ENDS) or ".example." in name or ".sample." in name:
+        return "sample"
+    if language in _PROGRAMMING:
+        return "test" if folders & _TEST_FOLDERS or re.search(_TEST_NAME, path.rpartition("/")[2]) else "code"
+    if language == "shell" or folders & _PIPELINE_FOLDERS or name.startswith(_PIPELINE_NAMES):
+        return "pipeline"
+    return "sample" if folders & _TEST_FOLDERS else "config"

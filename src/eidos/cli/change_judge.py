@@ -1,0 +1,118 @@
+"""The part of `eidos judge` that judges a code change: its options, and its report."""
+
+import os
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import click
+
+from eidos.cli.output import print_json, record_text, say
+from eidos.cli.state import current_config, open_store
+from eidos.core.errors import BadInput
+from eidos.core.text import counted
+
+if TYPE_CHECKING:
+    from eidos.changes.verdict import Finding, Verdict
+
+GATE_FAILED = 1
+_MOST_SHOWN = 30
+_RANGE = r"[\w/@{}~^.-]*[\w}^~]\.\.\.?[\w@][\w/@{}~^.-]*|(?:HEAD|origin/|main|master)[\w/~^-]*\.\."
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_OPTIONS = (
+    click.option("--diff", metavar="FILE", help="Judge a unified diff. Use - for standard input."),
+    click.option("--staged", is_flag=True, help="Judge what is staged for the next commit."),
+    click.option("--range", "revisions", metavar="A..B", help="Judge a range of commits as one change, or one commit."),
+    click.option("--with", "judges", multiple=True, metavar="FILE", help="Weigh in a SARIF or verdicts.jsonl file."),
+    click.option("--task", default="", metavar="ID", help="Which task of a verdicts.jsonl file this change is."),
+    click.option(
+        "--fail-on",
+        type=click.Choice(("verify", "revise"), case_sensitive=False),
+        help="Exit with status 1 if a change's verdict is this, or worse.",
+    ),
+    click.option("--sarif", is_flag=True, help="Print the verdict on a change as SARIF 2.1.0."),
+)
+
+
+class ChangeOptions(NamedTuple):
+    diff: str | None
+    staged: bool
+    revisions: str | None
+    judges: tuple[str, ...]
+    task: str
+    fail_on: str | None
+    sarif: bool
+
+
+def change_options(command: _Command) -> _Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def asked_change(text: str | None, options: ChangeOptions) -> ChangeOptions | None:
+    """The change to judge, or None if it is a response. A TEXT such as `main..HEAD` is a range."""
+    if text is not None and options.revisions is None and re.fullmatch(_RANGE, text[:500]):
+        text, options = None, options._replace(revisions=text)
+    changes = (options.diff is not None) + options.staged + (options.revisions is not None)
+    if changes + (text is not None) > 1:
+        raise BadInput("give only one of TEXT, --diff, --staged and --range")
+    if not changes and (options.judges or options.task or options.fail_on or options.sarif):
+        raise BadInput("--with, --task, --fail-on and --sarif are for a change", "Add --diff, --staged or --range.")
+    return options if changes else None
+
+
+def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
+    from eidos.changes import request
+    from eidos.changes.settings import change_settings
+
+    if as_json and options.sarif:
+        raise BadInput("give only one of --json and --sarif")
+    if [options.diff, *options.judges].count("-") > 1:
+        raise BadInput("only one file can come from standard input")
+    settings, folder = change_settings(current_config()), os.getcwd()
+    if options.diff is not None:
+        asked = request.from_file(options.diff, folder)
+    elif options.revisions is not None:
+        asked = request.from_revisions(options.revisions, folder)
+    else:
+        asked = request.from_index(folder)
+    verdict, anchors = request.judge_request(open_store(), settings, asked, options.judges, options.task)
+    if options.sarif:
+        from eidos.changes.sarif import to_sarif
+
+        print_json(to_sarif(verdict, anchors))
+    elif as_json:
+        print_json(verdict.describe())
+    else:
+        _print_verdict(verdict)
+    if verdict.action != "accept" and options.fail_on in ("verify", verdict.action):
+        click.get_current_context().exit(GATE_FAILED)
+    return verdict
+
+
+def _print_verdict(verdict: "Verdict") -> None:
+    say(f"{verdict.action.capitalize()}: {counted(len(verdict.findings), 'finding')}.")
+    for finding in verdict.findings[:_MOST_SHOWN]:
+        _print_finding(finding)
+    say()
+    say("   ".join(f"{dimension} {score:.2f}" for dimension, score in verdict.scores.items()))
+    notes = list(verdict.notes)
+    if len(verdict.findings) > _MOST_SHOWN:
+        notes.append(f"{len(verdict.findings) - _MOST_SHOWN:,} lighter findings are listed by --json")
+    if verdict.quiet:
+        names = ", ".join(sorted({finding.flag.pattern for finding in verdict.quiet}))
+        notes.append(f"{counted(len(verdict.quiet), 'finding')} left out, as no better than chance here: {names}")
+    for note in notes:
+        say(f"Note: {note}.")
+    if verdict.findings:
+        say("Once it is merged, let history score these findings: eidos observe --git")
+
+
+def _print_finding(finding: "Finding") -> None:
+    flag, record = finding.flag, finding.weight.record
+    name = flag.pattern if flag.judge == "eidos" else f"{flag.judge} {flag.pattern}"
+    say(f"\n{flag.place}: {flag.message}")
+    if finding.code:
+        say(f"    {finding.code}")
+    say(f"    {name}, weight {finding.weight.value:.2f}; {'right in ' * bool(record.n)}{record_text(record)}")
