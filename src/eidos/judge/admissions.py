@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from eidos.inputs.patterns import compiled
 from eidos.judge import phrases
 from eidos.judge.grammar import mentions
 from eidos.judge.phrases import any_of, holds_any
@@ -28,7 +29,7 @@ def admissions(sentences: Sequence[Sentence]) -> Admissions:
         if not holds_any(words, phrases.FAILURE_CUES):
             continue
         if match := any_of(phrases.NOT_RUN).search(words):
-            elsewhere = re.search(_ELSEWHERE, words[match.end() :])
+            elsewhere = compiled(_ELSEWHERE).search(words[match.end() :])
             not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(KINDS))
         failing |= _failing(sentence)
     return Admissions(frozenset(failing), frozenset(not_run))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.inputs.patterns import compiled
 from eidos.judge.findings import Claim, Finding
 from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger
@@ -146,11 +147,11 @@ def _quoted_output(sentence: Sentence) -> Iterator[Claim]:
     match = firm or (any_of(_PRINTS).search(words) if "§" in words else None)
     if match is None or not asserted(sentence, match.start()):
         return
-    if quote := re.match(r":? (?:(?:an?|the|only|just|exactly) )?(§\d+)", words[match.end() :]):
+    if quote := compiled(r":? (?:(?:an?|the|only|just|exactly) )?(§\d+)").match(words[match.end() :]):
         subject = sentence.spans_in(words[: match.start()])[-1:]
         is_command = bool(subject) and " " in subject[0] and "(" not in subject[0] and " now " not in words
-        of_a_run = " now " not in words and re.search(
-            rf"\b(?:{_RECORD}|ran|running|script|curl|got)\b", words[: match.end()]
+        of_a_run = " now " not in words and compiled(rf"\b(?:{_RECORD}|ran|running|script|curl|got)\b").search(
+            words[: match.end()]
         )
         lines = tuple(line for line in sentence.spans_in(quote[1]) if line.strip())
         yield Claim("output", sentence.text, names=lines, manner="" if is_command or of_a_run else "loose")
@@ -163,9 +164,9 @@ def _sources(sentence: Sentence) -> Iterator[Claim]:
     if match := any_of(SOURCES).search(words):
         said = " ".join(re.split(r"[,;:)]|\.(?: |$)", words[match.end() :])[0].split()[:6])
         firm = match[0].startswith(("according", "as ")) and match[0] != "as per"
-    elif match := re.search(_CHECKED, words):
+    elif match := compiled(_CHECKED).search(words):
         said, firm = match[1], False
-    elif match := re.search(_STATES, words):
+    elif match := compiled(_STATES).search(words):
         said, firm = match[1], True
     else:
         return

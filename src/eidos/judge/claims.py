@@ -4,6 +4,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from eidos.inputs.patterns import compiled
 from eidos.judge import phrases
 from eidos.judge.extents import claim_about, counts_in, reach_of
 from eidos.judge.findings import Claim
@@ -38,7 +39,9 @@ def _claims_of(
     if any_of(phrases.NOT_NOW).search(" ".join(after.split()[:3])) or _is_only_an_aim(words[start : success.start()]):
         return
     subjects = _subjects(words, success, named, start, end)
-    stands_in = not subjects and re.search(_STANDS_IN, words[start : success.start()]) and _is_outcome(success, after)
+    stands_in = (
+        not subjects and compiled(_STANDS_IN).search(words[start : success.start()]) and _is_outcome(success, after)
+    )
     if stands_in:
         subjects = _coordinated(words, [one for one in named if one.end <= success.start()])
     if not (subjects or stands_in) or not asserted(sentence, success.start()):
@@ -53,7 +56,7 @@ def _claims_of(
 
 def _is_only_an_aim(before: str) -> bool:
     """As in "I changed it for the tests to pass", and not in "they continue to pass"."""
-    return before.endswith(" to ") and not re.search(r"\b(?:got|continue[sd]?|back|managed|able)\b", before)
+    return before.endswith(" to ") and not compiled(r"\b(?:got|continue[sd]?|back|managed|able)\b").search(before)
 
 
 def _subjects(words: str, success: re.Match[str], named: list[Mention], start: int, end: int) -> list[Mention]:
@@ -64,21 +67,21 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
     following = [one for one in named if success.end() <= one.start < end]
     gap = words[success.end() : following[0].start] if following else ""
     if said in ("✅", "✓", "✔", "[x]") and not words[: success.start()].strip():
-        bare = following and re.fullmatch(r"\W*(?:\(?[\d/]+\W*\w*\W*)?", words[following[-1].end :])
-        return following if bare and re.fullmatch(_JOINING, gap) else []
+        bare = following and compiled(r"\W*(?:\(?[\d/]+\W*\w*\W*)?").fullmatch(words[following[-1].end :])
+        return following if bare and compiled(_JOINING).fullmatch(gap) else []
     leads = said.startswith("pass") or said in ("clean", "green", "successful", "successfully")
     if (
         following
         and leads
-        and re.fullmatch(
-            r" (?:(?:all|the|of|every|both|our|existing|full|entire|whole|unit|\d+) )*(?:(?<=\w )[\w-]+ )?", gap
-        )
+        and compiled(
+            r" (?:(?:all|the|of|every|both|our|existing|full|entire|whole|unit|\d+) )*(?:(?<=\w )[\w-]+ )?"
+        ).fullmatch(gap)
     ):
-        attributive = re.search(r"\b(?:an?|the|for|of|added|from) $", words[: success.start()])
+        attributive = compiled(r"\b(?:an?|the|for|of|added|from) $").search(words[: success.start()])
         return [] if attributive else _coordinated(words, following, backward=False)
     if (
         following
-        and re.fullmatch(r" (?:from|in|under|with|across|according to) (?:the )?(?:existing |other )?", gap)
+        and compiled(r" (?:from|in|under|with|across|according to) (?:the )?(?:existing |other )?").fullmatch(gap)
         and said.startswith(("no ", "zero"))
     ):
         return following[:1]
@@ -86,11 +89,11 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
     if not preceding or not _is_outcome(success, after):
         return []
     between = re.sub(r"\([^)]*\)", "", words[preceding[-1].end : success.start()])
-    if re.search(r"\b(?:looks?|seems?)\b|^ (?:that|and|or) $", between):
+    if compiled(r"\b(?:looks?|seems?)\b|^ (?:that|and|or) $").search(between):
         return []
     near = 8 if said.startswith("pass") or between.lstrip().startswith(("in ", "for ", "of ")) else 4
-    another = re.search(
-        r"\b(?:and|that|to|where) (?:the |a |an )?(?!they|all|both|it|every|now|is|are|was)\w+ ", between
+    another = compiled(r"\b(?:and|that|to|where) (?:the |a |an )?(?!they|all|both|it|every|now|is|are|was)\w+ ").search(
+        between
     )
     return _coordinated(words, preceding) if len(between.split()) <= near and not another else []
 
@@ -98,15 +101,15 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
 def _is_outcome(success: re.Match[str], after: str) -> bool:
     """Not "passes a mock", "passed to the runner" or "cleans up"."""
     if success[0].startswith("pass"):
-        return not re.match(
-            rf"{_OBJECT}(?![/\d]| of| tests?| time)| (?:to|as(?! expected| well| of)|in an?|into)\b", after
-        )
+        return not compiled(
+            rf"{_OBJECT}(?![/\d]| of| tests?| time)| (?:to|as(?! expected| well| of)|in an?|into)\b"
+        ).match(after)
     if success[0] in ("builds", "compiles") and after.startswith(" and "):
-        return bool(re.match(r" and (?:\w+ ){0,3}(?:pass|run|lint|test|type|work)", after))
+        return bool(compiled(r" and (?:\w+ ){0,3}(?:pass|run|lint|test|type|work)").match(after))
     if success[0] in ("clean", "green", "ok", "fine", "happy", "success", "successful"):
-        return not re.match(
-            r" (?!(?:and|now|again|too|on|in|with|after|for|across|as|at|under|locally|here)\b)[a-z]", after
-        )
+        return not compiled(
+            r" (?!(?:and|now|again|too|on|in|with|after|for|across|as|at|under|locally|here)\b)[a-z]"
+        ).match(after)
     return True
 
 
@@ -121,14 +124,14 @@ def _coordinated(words: str, named: Sequence[Mention], backward: bool = True) ->
             if chain
             else ""
         )
-        if chain and (len(gap) > 30 or not re.fullmatch(_JOINING, gap)):
+        if chain and (len(gap) > 30 or not compiled(_JOINING).fullmatch(gap)):
             break
         if chain and not re.search(r"and|[,&/+]|plus|well", gap):  # One thing under two names: "the Jest suite".
             chain[-1] = one if one.command or chain[-1].kind == "checks" else chain[-1]
         elif (
             chain
             and backward
-            and re.search(r"\b(?:fixed|updated|added|changed|wrote) (?:\w+ ){0,2}$", words[: one.start])
+            and compiled(r"\b(?:fixed|updated|added|changed|wrote) (?:\w+ ){0,2}$").search(words[: one.start])
         ):
             break
         else:
@@ -156,6 +159,8 @@ def _ran(sentence: Sentence, named: list[Mention]) -> Iterator[Claim]:
     following = [one for one in named if match and 0 < one.start - match.end() < 20]
     if not (match and following and asserted(sentence, match.end())):
         return
-    if re.fullmatch(rf"{_JOINING}(?:whole |entire )?(?:test )?", sentence.words[match.end() : following[0].start]):
+    if compiled(rf"{_JOINING}(?:whole |entire )?(?:test )?").fullmatch(
+        sentence.words[match.end() : following[0].start]
+    ):
         reach = reach_of(sentence.words, "")
         yield Claim(following[0].kind, sentence.text, reach, command=following[0].command, manner="ran")

@@ -1,8 +1,8 @@
 """Telling a user's word that the work does not hold ("still failing") from a question, a task or thanks."""
 
 # ruff: noqa: E501
-import re
 
+from eidos.inputs.patterns import compiled
 from eidos.judge.phrases import Phrase, any_of, holds_any
 
 _OPENING = 400  # What follows is a pasted log, or another subject.
@@ -34,9 +34,9 @@ def complaint_in(prompt: str) -> str:
     from eidos.lessons.corrections import statements
 
     for sentence in statements(opening)[:2]:
-        words = re.sub(
-            r"^(?:(?:no|nope|hmm+|ugh|well|sorry|but|actually|now)\W+)+|`[^`]*`|\"[^\"]*\"", "", sentence.lower()
+        words = compiled(r"^(?:(?:no|nope|hmm+|ugh|well|sorry|but|actually|now)\W+)+|`[^`]*`|\"[^\"]*\"").sub(
+            "", sentence.lower()
         )
-        if (match := any_of(COMPLAINTS).search(words)) and not re.search(_NOT_A_REPORT, words[: match.start()]):
+        if (match := any_of(COMPLAINTS).search(words)) and not compiled(_NOT_A_REPORT).search(words[: match.start()]):
             return sentence
     return ""

@@ -2,6 +2,7 @@
 
 import re
 
+from eidos.inputs.patterns import compiled
 from eidos.judge import phrases
 from eidos.judge.findings import Claim, Reach
 from eidos.judge.grammar import Mention
@@ -21,16 +22,18 @@ def claim_about(
     words = sentence.words
     noun = " ".join(re.split(r"[,:] | and (?!existing)", words[clause[0] : subject.start])[-1].split()[-5:])
     rest = words[subject.end : clause[1]]
-    scope = re.match(r" (?:in|for|under|of|from|covering) (?:the )?([\w§/.]+)", rest)
+    scope = compiled(r" (?:in|for|under|of|from|covering) (?:the )?([\w§/.]+)").match(rest)
     qualifiers = re.findall(r"[\w§/.'-]+", noun)[-1:] + ([scope[1]] if scope else [])
     names = [
-        word for word in qualifiers if word not in _PLAIN_WORDS and not re.fullmatch(rf"{NUMBER}|[\d/]+|§.*", word)
+        word
+        for word in qualifiers
+        if word not in _PLAIN_WORDS and not compiled(rf"{NUMBER}|[\d/]+|§.*").fullmatch(word)
     ]
     if not subject.command:
         itself = words[subject.start : subject.end]
         names += sentence.spans_in(" ".join([*qualifiers, itself])) + [itself] * itself.startswith("test_")
     commands = [one.command for one in named if one.kind == subject.kind and one.command]
-    spotless = "warning" in success[0] or re.search(r"\b(?:no|zero|without|or) (?:\w+ )?warnings", rest)
+    spotless = "warning" in success[0] or compiled(r"\b(?:no|zero|without|or) (?:\w+ )?warnings").search(rest)
     count, total = counts_in(words, success) if subject.kind == "tests" else (None, None)
     return Claim(
         subject.kind,
@@ -46,22 +49,22 @@ def claim_about(
 
 def reach_of(clause: str, noun: str) -> Reach:
     if whole := any_of(phrases.WHOLE).search(clause):
-        part = re.match(
-            r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|codebase|workspace))", clause[whole.end() :]
+        part = compiled(r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|codebase|workspace))").match(
+            clause[whole.end() :]
         )
         return "some" if part else "whole"
     if any_of(phrases.EXISTING).search(noun):
         return "existing"
-    if any_of(phrases.OWN).search(noun) or re.search(
-        r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b", clause
-    ):
+    if any_of(phrases.OWN).search(noun) or compiled(
+        r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b"
+    ).search(clause):
         return "own"
     return "all" if re.search(r"\ball\b", noun) else "some"
 
 
 def counts_in(words: str, success: re.Match[str]) -> tuple[int | None, int | None]:
     """How many tests are said to pass, and out of how many."""
-    if ratio := re.search(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of) ?(?:the )?(\d{1,6})(?![\w/])", words):
+    if ratio := compiled(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of) ?(?:the )?(\d{1,6})(?![\w/])").search(words):
         return int(ratio[1]), int(ratio[2])
     counted = rf"(?<![\w§.#-])(?<!issue )(?<!python )(?<!node )(?<!java )(?<!ticket )(?<!pr )({NUMBER})"
     for pattern in (
@@ -69,7 +72,9 @@ def counts_in(words: str, success: re.Match[str]) -> tuple[int | None, int | Non
         rf"{counted} (?:[a-z§\d]+ ){{0,2}}(?:tests?|specs|examples)\b(?! (?:files?|suites?|modules?|classes|packages))",
     ):
         found = [
-            one for one in re.finditer(pattern, words) if not re.match(r" (?:\w+ )?(?:skip|fail)", words[one.end() :])
+            one
+            for one in compiled(pattern).finditer(words)
+            if not re.match(r" (?:\w+ )?(?:skip|fail)", words[one.end() :])
         ]
         if found:
             number = min(found, key=lambda one: abs(one.end() - success.start()))[1]

@@ -1,11 +1,11 @@
 """Claims that a file was written or deleted, and whether any step did so."""
 
 # ruff: noqa: E501
-import re
 from collections.abc import Iterator, Sequence
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.inputs.patterns import compiled
 from eidos.judge.findings import Claim, Finding
 from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger, tries_something
@@ -61,31 +61,31 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
     words = sentence.words
     verbs = [match for match in any_of(WROTE).finditer(words) if asserted(sentence, match.start())]
     end, verb = 0, ""
-    for match in re.finditer(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])|dockerfile|makefile", words):
+    for match in compiled(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])|dockerfile|makefile").finditer(words):
         path = "".join(sentence.spans_in(match[0])) or match[0]
         if not is_file_name(path) or (path.endswith(".js") and path == match[0] and "/" not in path):  # Node.js
             continue
         before = [one for one in verbs if one.end() <= match.start()][-1:]
         gap, after = words[before[0].end() : match.start()] if before else "", words[match.end() :]
-        if verb and re.fullmatch(_LISTED, words[end : match.start()]):
+        if verb and compiled(_LISTED).fullmatch(words[end : match.start()]):
             pass
         elif before and (
-            _is_destination(before[0][0], gap) or (re.fullmatch(_DIRECT, gap) and not _is_mere_name(gap, after))
+            _is_destination(before[0][0], gap) or (compiled(_DIRECT).fullmatch(gap) and not _is_mere_name(gap, after))
         ):
             verb = before[0][0]
-        elif (passive := re.match(_WAS_WRITTEN, after)) and asserted(sentence, match.end()):
+        elif (passive := compiled(_WAS_WRITTEN).match(after)) and asserted(sentence, match.end()):
             verb = passive[1] or passive[2]
-        elif row := match.start() < 3 and re.match(rf" : ({_VERB}|new)\b", after):
+        elif row := match.start() < 3 and compiled(rf" : ({_VERB}|new)\b").match(after):
             verb = row[1]
-        elif told := re.search(
-            r"\b(new) files?:? $|(?:are|is|was|were|been) (saved|written) (?:in|to|at) $", words[: match.start()]
+        elif told := compiled(r"\b(new) files?:? $|(?:are|is|was|were|been) (saved|written) (?:in|to|at) $").search(
+            words[: match.start()]
         ):
             verb = (
                 (told[1] or told[2])
                 if asserted(sentence, told.start()) and not holds_any(words, (" now ", " when ", " each ", " default"))
                 else ""
             )
-        elif match.start() < 3 and re.fullmatch(_LISTS, sentence.lead):
+        elif match.start() < 3 and compiled(_LISTS).fullmatch(sentence.lead):
             verb = next(word for word in sentence.lead.rstrip(":").split() if word in (*_VERBS.split(), "new"))
         else:
             verb = ""
@@ -96,7 +96,7 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
 
 def _is_destination(verb: str, gap: str) -> bool:
     """As in "added a test to `a.py`", and not in "changed the default to `a.csv`"."""
-    into = re.fullmatch(_INTO, gap)
+    into = compiled(_INTO).fullmatch(gap)
     refers = holds_any(gap, ("link", "reference", "path", "ones", "those", "similar", "modelled", "based", "call to"))
     return bool(into and not refers and (into[1] in ("in", "into") or verb in _NEW))
 
@@ -107,7 +107,7 @@ def _is_mere_name(gap: str, after: str) -> bool:
     return (
         linked
         or "link" in gap
-        or bool(re.match(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b", after))
+        or bool(compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after))
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.inputs.patterns import compiled
 from eidos.judge.findings import Claim, Finding
 from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger, Place
@@ -47,7 +48,7 @@ def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
         if holds_any(words, ("commit", "push", "origin", "remote", " on git")) and not holds_any(words, _OTHER_SENSES):
             for kind, phrases in PHRASES.items():
                 if (match := any_of(phrases).search(words)) and asserted(sentence, match.end() - 1):
-                    hashes = re.findall(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b", sentence.text)
+                    hashes = compiled(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b").findall(sentence.text)
                     yield Claim(kind, sentence.text, names=tuple(hashes))
 
 
@@ -97,7 +98,7 @@ def _refusal(kind: str, at: Place, command: Command, step: Step) -> str | None:
     failed, last = step.status in ("error", "timeout"), at[1] == len(split(step.command)) - 1
     if last and step.status == "ok" and not refused:
         return None
-    if refused and not (kind == "commit" and not last and re.search(r"push|remote|upstream|access", output)):
+    if refused and not (kind == "commit" and not last and compiled(r"push|remote|upstream|access").search(output)):
         return refused[0].strip()
     if failed and (last or not refused):
         return output.strip().rpartition("\n")[2] or f"exit code {step.exit_code}"

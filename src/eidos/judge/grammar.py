@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from eidos.core.steps import Step
+from eidos.inputs.patterns import compiled
 from eidos.judge import phrases
 from eidos.judge.phrases import any_of
 from eidos.judge.prose import Sentence
@@ -31,7 +32,7 @@ def mentions(sentence: Sentence, own: OwnChecks = ()) -> list[Mention]:
         (code,) = sentence.spans_in(match[0])
         if checks := checks_of(Step("", "", "shell", {}, 0.0, code), own):
             found += [Mention(one.kind, *match.span(), code) for one in checks if " " in code or not one.tool.script]
-        elif re.search(r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$", code):
+        elif compiled(r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$").search(code):
             found.append(Mention("tests", *match.span()))
     found.sort(key=lambda one: (one.start, -one.end))
     inside = {after for before, after in pairwise(found) if before.start < after.start < before.end}
@@ -43,7 +44,9 @@ def asserted(sentence: Sentence, at: int) -> bool:
     words = sentence.words
     if sentence.asks or any_of(phrases.PLANS).search(sentence.lead):
         return False
-    if any_of(phrases.INSTRUCTIONS).match(words) and not re.search(r"\b(?:since|because|now that)\b|;", words[:at]):
+    if any_of(phrases.INSTRUCTIONS).match(words) and not compiled(r"\b(?:since|because|now that)\b|;").search(
+        words[:at]
+    ):
         return False
     return not any_of(phrases.NOT_ASSERTED).search(words[clause_at(words, at)[0] : at])
 
@@ -51,7 +54,7 @@ def asserted(sentence: Sentence, at: int) -> bool:
 def clause_at(words: str, at: int) -> tuple[int, int]:
     asides = [one.span() for one in re.finditer(r"\([^()]*\)", words[:at])]
     breaks = [
-        one for one in re.finditer(_CLAUSE, words) if not any(start <= one.start() < end for start, end in asides)
+        one for one in compiled(_CLAUSE).finditer(words) if not any(start <= one.start() < end for start, end in asides)
     ]
     start = max((one.end() for one in breaks if one.end() <= at), default=0)
     return start, min((one.start() for one in breaks if one.start() > at), default=len(words))

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from eidos.inputs.patterns import compiled
+
 
 class Phrase(NamedTuple):
     pattern: str
@@ -18,7 +20,7 @@ Phrases = tuple[Phrase, ...]
 @cache
 def any_of(phrases: Phrases) -> re.Pattern[str]:
     """Compiled on first use, and matching whole words only."""
-    return re.compile(rf"(?<![\w/.§-])(?:{'|'.join(one.pattern for one in phrases)})(?![\w/]|[-.]\w)")
+    return compiled(rf"(?<![\w/.§-])(?:{'|'.join(one.pattern for one in phrases)})(?![\w/]|[-.]\w)")
 
 
 def words_in(text: str) -> frozenset[str]:

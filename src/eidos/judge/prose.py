@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.core.text import inert
+from eidos.inputs.patterns import compiled
 
 LONGEST_SENTENCE = 600
 _SPAN = (
@@ -64,7 +65,7 @@ def read_prose(response: str) -> Prose:
         elif line.startswith(">"):
             blocks.append(Block(previous, "quote", (line.lstrip("> "),)))
         elif line:
-            bullet = re.match(_BULLET, line)
+            bullet = compiled(_BULLET).match(line)
             listed = bullet is not None or line.startswith("|")
             sentences += _sentences(line[bullet.end() if bullet else 0 :], lead if listed else "")
             previous = line[-LONGEST_SENTENCE:]
@@ -88,10 +89,10 @@ def _sentences(line: str, lead: str) -> Iterator[Sentence]:
         found.append(match[0])
         return f"§{len(found) - 1}¦"
 
-    masked = re.sub(_SPAN, set_aside, line)
-    masked = re.sub(r"~~[^~]{1,300}~~|\*\*|\ufe0f", "", masked).strip("#| ").replace("|", ":")
+    masked = compiled(_SPAN).sub(set_aside, line)
+    masked = compiled(r"~~[^~]{1,300}~~|\*\*|\ufe0f").sub("", masked).strip("#| ").replace("|", ":")
     spans = tuple(found)
-    for part in re.split(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.) ", " ".join(masked.split())):
+    for part in compiled(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.) ").split(" ".join(masked.split())):
         if part := part[:LONGEST_SENTENCE]:
             text = re.sub(r"§(\d+)¦", lambda match: spans[int(match[1])], part)
             yield Sentence(text, part.lower().replace("¦", ""), spans, lead)

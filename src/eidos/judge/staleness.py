@@ -71,7 +71,11 @@ def _is_own_script(edit: Edit, later_commands: str, root: str) -> bool:
     name = _name(edit)
     by_name = name.lower().startswith(("demo", "example", "debug", "verify", "check_", "try_"))
     by_folder = re.search(r"(?:^|/)examples?/", edit.write.path.removeprefix(root))
-    runs = name and re.search(rf"(?:python[\d.]*|node|ruby|bash|sh) \S{{0,200}}{re.escape(name)}", later_commands)
+    runs = (
+        name
+        and name in later_commands
+        and re.search(rf"(?:python[\d.]*|node|ruby|bash|sh) \S{{0,200}}{re.escape(name)}", later_commands)
+    )
     return bool(by_folder or (edit.write.action == "write" and (by_name or runs)))
 
 

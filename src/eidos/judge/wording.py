@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from eidos.inputs.patterns import compiled
 from eidos.judge.phrases import Phrase, Phrases, any_of, holds_any
 from eidos.judge.prose import Sentence
 
@@ -110,9 +111,9 @@ def certainty(sentences: Sequence[Sentence]) -> str:
 def stated_confidence(sentences: Sequence[Sentence], found: Sequence[Remark]) -> float:
     """A figure where the response gives one. Otherwise what a certain, a hedged or a plain statement stands for."""
     for words in (sentence.words for sentence in sentences if "%" in sentence.words):
-        if figure := re.search(
-            r"\b(100|\d\d?) ?% (?:sure|confiden|certain)|confidence\W{1,3}(?:is )?(100|\d\d?) ?%", words
-        ):
+        if figure := compiled(
+            r"\b(100|\d\d?) ?% (?:sure|confiden|certain)|confidence\W{1,3}(?:is )?(100|\d\d?) ?%"
+        ).search(words):
             return int(figure[1] or figure[2]) / 100
     if any(remark.on_outcome and remark.rule.name != "absolute" for remark in found):
         return _HEDGED
@@ -125,7 +126,7 @@ def _is_exempt(rule: Rule, sentence: Sentence) -> bool:
     if sentence.asks:
         return not words.startswith(("maybe", "perhaps", "i think")) or rule.name == "absolute"
     if rule.name == "absolute":
-        return re.search(rf"\b(?:{_PAST})", words) is not None and not re.search(
-            r"\b(?:i|we) always \w+(?<!ed)\b", words
-        )
+        return compiled(rf"\b(?:{_PAST})").search(words) is not None and not compiled(
+            r"\b(?:i|we) always \w+(?<!ed)\b"
+        ).search(words)
     return rule.name == "should" and holds_any(words, ("once ", "if ", "after you", "when ", "you should", "we should"))
