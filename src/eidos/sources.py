@@ -20,7 +20,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.lessons.source", ("briefing", "before", "after")),
     Registration("eidos.lessons.briefing", ("briefing",), replayed=False),
     Registration("eidos.rewrites.source", ("briefing", "before", "after"), replayed=False),
-    Registration("eidos.forecast.source", ("briefing", "stop", "end")),
+    Registration("eidos.forecast.source", ("stop", "end")),
     Registration("eidos.judge.source", ("briefing", "after", "stop", "end")),
     Registration("eidos.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.live.tallies", ("stop", "end"), replayed=False),

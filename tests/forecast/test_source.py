@@ -24,11 +24,11 @@ DONE = Stop("Done.", 0, True)
 def run(store, number, succeeded=None, items=(*CLEAN, DONE), agent="builder"):
     """Replay a session at a time given by its number, and return its forecasts."""
     with store.writing():
-        feed = Replayed(store, Config(), Session("python", f"s{number}", "shop", agent=agent), lambda *_: [source])
+        feed = Replayed(store, Config(), Session("python", f"s{number}", "shop", agent=agent))
         for place, item in enumerate(items):
             feed.feed(item._replace(at=1_000.0 * number + place))
         feed.end(succeeded)
-    return find_predictions(store, "session = ?", f"s{number}")
+    return find_predictions(store, "session = ? AND name = 'success'", f"s{number}")
 
 
 def chance(store, agent="builder", **options):
@@ -95,3 +95,15 @@ def test_stored_weights_are_used_until_there_is_more_to_learn(store):
     run(store, 1, True)
     assert [event.type for event in events_of(store)].count("entry.forecast") == 1
     assert learned_by(store, "builder", 9e9).unsaved is None
+
+
+def test_the_users_correction_settles_the_forecast_and_a_question_does_not(store):
+    (corrected,) = run(store, 1, items=[*CLEAN, DONE, Prompt("It is still failing.", 0)])
+    (asked,) = run(store, 2, items=[*CLEAN, DONE, Prompt("Is it still failing?", 0)])
+    assert (corrected.accuracy, corrected.observer, asked.observer) == (0.0, "user", None)
+
+
+def test_corrections_alone_do_not_drive_the_forecast_to_zero(store):
+    for number in range(1, 61):
+        run(store, number, items=[*CLEAN, DONE, *[Prompt("It is still failing.", 0)] * (number % 3 == 0)])
+    assert 0.55 < chance(store) < 0.75

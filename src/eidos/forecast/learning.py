@@ -37,7 +37,8 @@ def learned_by(store: Store, agent: str, at: float) -> Learned:
         return Learned(DEFAULTS.prior(), 0)
     saved = next(iter(find_entries(store, _KIND, subject.scope, _ID)), None)
     belief, since = DEFAULTS.prior(), _BEFORE_ALL
-    if saved and saved.at <= at and saved.data.get("known") == (then := _known(store, subject.id, saved.at)):
+    usable = saved and saved.at <= at and _fits(saved.data, len(belief.mean))
+    if saved and usable and saved.data.get("known") == (then := _known(store, subject.id, saved.at)):
         belief, since = Belief(saved.data["mean"], saved.data["covariance"]), saved.at
         if then == known:
             return Learned(belief, known["outcomes"])
@@ -50,6 +51,12 @@ def weights_events(store: Store, agent: str, cause: str, at: float) -> list[Even
     """The event that brings an agent's stored weights up to date, if they need it."""
     unsaved = learned_by(store, agent, at).unsaved
     return [entry_event(key_of(cause, _ID), unsaved, at)] if unsaved else []
+
+
+def _fits(weights: Mapping[str, Any], size: int) -> bool:
+    """Stored weights may have come from another machine."""
+    rows = weights["covariance"]
+    return {len(weights["mean"]), len(rows), *map(len, rows)} == {size}
 
 
 def _known(store: Store, pool: str, at: float) -> Mapping[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from eidos.core.events import Event
 from eidos.core.moments import Moment, Proposal
-from eidos.core.predictions import Observer, Outcome, Prediction
+from eidos.core.predictions import Outcome, Prediction
 from eidos.forecast.subjects import FAILURE, SUCCESS, subject_of
 from eidos.scene import Scene
 
@@ -13,7 +13,8 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     if moment.name == "stop":  # The run went on, so its outcome will say nothing about where it stood earlier.
         return [Outcome(earlier, None, "superseded") for earlier in _open(scene) if earlier.intent != _intent(moment)]
     if moment.succeeded is not None:
-        return _scored(scene, SUCCESS if moment.succeeded else FAILURE, "evidence")
+        observed = SUCCESS if moment.succeeded else FAILURE
+        return [Outcome(one, float(one.predicted_outcome == observed), observed) for one in _open(scene)]
     return ()
 
 
@@ -42,13 +43,6 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
         evidence={"reasons": [str(reason) for reason in made.reasons]},
         correlation_id=scene.session.id,
     )
-
-
-def _scored(scene: Scene, observed: str, observer: Observer) -> list[Outcome]:
-    return [
-        Outcome(one, float((one.predicted_outcome == SUCCESS) == (observed == SUCCESS)), observed, observer)
-        for one in _open(scene)
-    ]
 
 
 def _open(scene: Scene) -> list[Prediction]:
