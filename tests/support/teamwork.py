@@ -32,7 +32,9 @@ def work_session(store, id, project=PROJECT, extra=""):
         feed.before(step)
         feed.after(step)
     feed.stop(Stop(f"I fixed the {RAW} page. All tests pass. {extra}", now + 0.01, True))
-    feed.end(now + 0.01, succeeded=False)
+    feed.after(steps[-1]._replace(call="check", at=now + 0.011))
+    feed.prompt(Prompt(f"The {RAW} page is still failing.", now + 0.012))
+    feed.end(now + 0.013, succeeded=False)
     return briefing
 
 

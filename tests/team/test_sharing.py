@@ -12,10 +12,10 @@ def leaving(store, sharing):
     return [event for ours in events_of(store) if (event := sharing.outgoing(store, ours))]
 
 
-@pytest.mark.parametrize("kind", ["lessons", "rules", "records", "weights", "memories"])
+@pytest.mark.parametrize("kind", ["lessons", "rules", "records", "judgments", "weights", "memories"])
 def test_a_kind_leaves_only_when_it_is_chosen(store, kind):
     others = Sharing(tuple(one for one in KINDS if one != kind))
-    assert {part_of(event).kind for event in leaving(fill(store), Sharing((kind,)))} == {kind}
+    assert {part_of(store, event).kind for event in leaving(fill(store), Sharing((kind,)))} == {kind}
     assert len(leaving(store, Sharing((kind,)))) + len(leaving(store, others)) == len(events_of(store))
 
 

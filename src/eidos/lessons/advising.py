@@ -63,7 +63,8 @@ def sign_cues(fix: Fix) -> list[str]:
     signs = [sign for sign in fix.signs if not sign.startswith(("no ", "via "))]
     if any(sign.startswith("calls ") for sign in signs):
         return []
-    return [_SIGN_CUES.get(sign) or cue_of(sign.removesuffix(" script").split()[1]) or "." for sign in signs[:1]]
+    named = {sign: "".join(sign.removesuffix(" script").split()[1:2]) for sign in signs[:1]}
+    return [_SIGN_CUES.get(sign) or cue_of(name) or "." for sign, name in named.items()]
 
 
 def _watch(lesson: Definition, fix: Fix, after: bool) -> dict[str, Any]:

@@ -28,14 +28,14 @@ def _sized(item: Shape, *sizes: int) -> Shape:
 
 
 def _texts(names: str) -> dict[str, Shape]:
-    return {name.replace("+", " "): TEXT for name in names.split()}
+    return dict.fromkeys(names.split(), TEXT)
 
 
 TEXT, TIME, NOTHING = _of(str), _between(0, LATEST), _of(type(None))
 NUMBER, SHARE, MAPPING = _between(-1e15, 1e15), _between(0, 1), _of(dict)
 
 _FIX: dict[str, Shape] = {**_texts("fix? signs? title?"), "swap?": _sized(TEXT, 2)}
-_LESSON_TEXT = _FIX | _texts("intent? signature? cue? found+by? trigger? unless? traits? error? call?")
+_LESSON_TEXT = _FIX | _texts("intent? signature? cue? trigger? unless? traits? error? call?") | {"found by?": TEXT}
 _PREDICTION: Shape = {
     **_texts("source name correlation_id? session? thread? call? moment? intent? exposure? agent? model?"),
     "confidence": SHARE,
@@ -48,22 +48,35 @@ _OUTCOME: Shape = {
     "accuracy": (SHARE, NOTHING),
     "observer": lambda value: isinstance(value, str) and value in AUTHORITY,
 }
+_WHY: Shape = (
+    {"reason": lambda reason: reason == "reset"},
+    {"reason": TEXT, "idle_days": NUMBER},
+    {"reason": TEXT, "new": NUMBER, "before": _sized(NUMBER, 5), "significant": {"*": _sized(NUMBER, 2)}},
+)
 _PROFILE: Shape = {
     **dict.fromkeys(("cycles", "feedback", "since"), NUMBER),
     **_texts("method domain"),
-    "weights": {"*": SHARE},
+    "weights": dict.fromkeys(("recency", "frequency", "centrality", "reflection", "stability"), SHARE),
     "reranker": {"*": _sized(NUMBER, 2)},
+    "lead": lambda pair: not misfit(_sized(NUMBER, 2), pair) and pair[1] >= 0,
     "sums": [NUMBER],
-    "why": {"reason": TEXT},
+    "why": _WHY,
 }
+
+
+def _entry(value: Shape, text: Shape = MAPPING) -> tuple[Shape, Shape]:
+    return {"id": TEXT, "value": value}, text
+
 
 # An event's type, or its family up to the first dot, with the shapes of its data and of its text.
 SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "advice": (_texts("harness session moment call action"), _texts("text?")),
     "alias": ({"subjects": _sized(TEXT, 2)}, MAPPING),
-    "entry": ({"id": TEXT, "value": MAPPING}, MAPPING),
-    "entry.lesson": ({"id": TEXT, "value": MAPPING}, _FIX),
-    "entry.memory_profile": ({"id": TEXT, "value": _PROFILE}, MAPPING),
+    "entry": _entry(MAPPING),
+    "entry.change-rates": _entry({"line": SHARE, "change": SHARE}),
+    "entry.forecast": _entry({"mean": [NUMBER], "covariance": [[NUMBER]]}),
+    "entry.lesson": _entry(MAPPING, _FIX),
+    "entry.memory_profile": _entry(_PROFILE),
     "feedback": ({**_texts("query domain?"), "ratings": {"*": _sized(NUMBER, 1, 7)}}, MAPPING),
     "lesson": ({**_texts("session call? fix?"), "seconds?": NUMBER, "called?": (NUMBER, _of(bool))}, _LESSON_TEXT),
     "lesson.defined": (_texts("kind purpose family?"), _LESSON_TEXT),
@@ -72,7 +85,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
         {**_texts("text? thread?"), "entities?": [TEXT]},
     ),
     "outcome": (_OUTCOME, _texts("observed?")),
-    "prediction": (_PREDICTION, {"outcome?": TEXT, "evidence?": MAPPING}),
+    "prediction": (_PREDICTION, {"outcome?": TEXT, "evidence?": {"targets?": ([TEXT], NOTHING)}}),
     "reflection": ({"memories": [TEXT]}, MAPPING),
     "session": (_texts("id harness agent model exposure"), MAPPING),
     "tally": ({**_texts("harness session"), "advised": _of(bool), "calls": NUMBER, "failures": NUMBER}, MAPPING),

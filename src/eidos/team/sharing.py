@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, Event, key_of
+from eidos.forecast.subjects import subject_of
 from eidos.inputs.config import Config, Section
 from eidos.inputs.project import normalise_remote, project_id, project_name
 from eidos.store.log import Store
@@ -24,18 +25,16 @@ class Part(NamedTuple):
 
 # By an event's type, or else its family up to the first dot.
 _PARTS: Mapping[str, Part] = {
+    "entry.change-rates": Part("weights"),
     "entry.forecast": Part("weights"),
     "entry.lesson": Part("lessons"),
     "entry.memory_profile": Part("weights"),
     "entry.rule": Part("rules", ("pattern", "replacement")),
     "feedback": Part("memories"),
     "forget": Part(FORGETS),
-    "judgment": Part("judgments", ()),
     "lesson": Part("lessons"),
     "lesson.met": Part("lessons", ()),
     "memory": Part("memories"),
-    "outcome": Part("records", ("observed",)),
-    "prediction": Part("records", ("outcome",)),
     "reflection": Part("memories"),
 }
 _ANY_OTHER = Part("records", ())
@@ -53,7 +52,7 @@ class Sharing(NamedTuple):
 
     def outgoing(self, store: Store, event: Event) -> Event | None:
         """An event as it may leave, if it may. A forget always does, and holds nothing but an id."""
-        kind, words = part_of(event)
+        kind, words = part_of(store, event)
         if kind == FORGETS:
             return event
         if kind not in self.kinds or (self.projects and not self._covers(_scope_of(store, event))):
@@ -66,7 +65,16 @@ class Sharing(NamedTuple):
         return scope in self.projects or (scope != EVERYWHERE and project_name(scope).lower() in self.projects)
 
 
-def part_of(event: Event) -> Part:
+def part_of(store: Store, event: Event) -> Part:
+    """An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence."""
+    if event.type == "prediction":
+        return Part(_kind_of(event.data.get("source")), ("outcome",))
+    if event.type == "outcome":
+        query = "SELECT source, name, moment FROM predictions WHERE key = ?"
+        if found := store.db.execute(query, [str(event.data.get("prediction"))]).fetchone():
+            source, name, moment = found
+            is_plain = (source, name) == subject_of("")[:2] or moment is None
+            return Part(_kind_of(source), ("observed",) if is_plain else ())
     return _PARTS.get(event.type) or _PARTS.get(event.type.partition(".")[0], _ANY_OTHER)
 
 
@@ -82,6 +90,10 @@ def read_sharing(config: Config, kinds: Collection[str] = (), projects: Collecti
         raise section.error("projects", "is empty; name a project, or leave it out to share all")
     scopes = [_scope_named(name) for name in projects or section.texts("projects")]
     return Sharing(tuple(kind for kind in KINDS if kind in named), tuple(scopes))
+
+
+def _kind_of(source: object) -> str:
+    return "judgments" if source == "judge" else "records"
 
 
 def _scope_named(name: str) -> str:

@@ -1,13 +1,11 @@
-from collections.abc import Iterable
-
 import click
 
 from eidos.cli.output import json_option, print_json, print_table, say
 from eidos.cli.skipped import warn_of_skipped
 from eidos.cli.state import current_config, open_store
-from eidos.core.events import Event
 from eidos.core.text import counted, excerpt
 from eidos.store.exchange import to_document
+from eidos.store.log import Store
 from eidos.team.address import Address, read_address
 from eidos.team.sharing import KINDS, USUAL, Sharing, part_of, read_sharing
 from eidos.team.sync import sync, unsent
@@ -33,7 +31,7 @@ def command(url: str, share: tuple[str, ...], project: tuple[str, ...], dry_run:
     """
     address, sharing = read_address(url), read_sharing(current_config(), share, project)
     if dry_run:
-        _preview(unsent(open_store(), address, sharing), address, sharing, as_json)
+        _preview(open_store(), address, sharing, as_json)
         return
     tally = sync(open_store(), address, sharing)
     sent, received, replaced = (tally.counts[name] for name in ("sent", "new", "replaced"))
@@ -49,7 +47,8 @@ def command(url: str, share: tuple[str, ...], project: tuple[str, ...], dry_run:
         say("Teammates' rewrite rules arrived. None runs until you approve it: eidos rules")
 
 
-def _preview(events: Iterable[Event], address: Address, sharing: Sharing, as_json: bool) -> None:
+def _preview(store: Store, address: Address, sharing: Sharing, as_json: bool) -> None:
+    events = unsent(store, address, sharing)
     if as_json:
         choice = {"share": sharing.kinds, "projects": sharing.projects}
         print_json({"server": str(address), **choice, "events": list(map(to_document, events))})
@@ -57,7 +56,7 @@ def _preview(events: Iterable[Event], address: Address, sharing: Sharing, as_jso
     counts: dict[str, int] = {}
     samples: dict[str, str] = {}
     for event in events:
-        kind, text = part_of(event).kind, event.text or {}
+        kind, text = part_of(store, event).kind, event.text or {}
         counts[kind] = counts.get(kind, 0) + 1
         if words := next((text[name] for name in ("title", "pattern", "outcome", "text") if name in text), None):
             samples[kind] = excerpt(" ".join(str(words).split()), 80)
