@@ -77,6 +77,13 @@ class ToolAction(Action):
         (safe,) = redact_all({field.rpartition(".")[2]: excerpt(value, 1_000)}).values()
         return re.findall(r"\w+", safe.replace(REDACTED, ""))
 
+    def has(self, trait: str) -> bool:
+        """The first questions of a trigger are answered without working out every trait."""
+        verb, _, what = trait.partition(" ")
+        if verb == "fields":
+            return what == " ".join(sorted(self.fields))
+        return what == self.intent if verb == "does" else trait in self.traits
+
     def _traits(self) -> Iterator[str]:
         yield f"does {self.intent}"
         if self.step.kind == "read":

@@ -64,7 +64,7 @@ class _Reader:
         if shown := [] if own else errors.known_faults(self.output, TOOL_FAULTS):
             known = shown[0].known
             yield self._fault(scope, "known", known.fault, known.title, action, line, _hint(known))
-        elif line and not (self.step.kind == "read" and re.search(r"not exist|No such file|not found", line)):
+        elif line and not _is_routine(self.step, line):
             yield self._learned(scope, action, line, frozenset(re.findall(r"\b[a-z]+(?:_[a-z]+)+\b", line)))
 
     def _of_timeout(self) -> Iterator[Fault]:
@@ -244,6 +244,13 @@ class _Reader:
         return Fault(
             Definition(lesson_id(scope, signature), scope, kind, title, *facts), action, line, self.step.duration or 0
         )
+
+
+def _is_routine(step: Step, line: str) -> bool:
+    """Looking for what is not there is how an agent finds its way, and a cancelled call never ran."""
+    looking = step.kind == "read" or re.search(r"(?i)web_?(?:fetch|search)", step.tool)
+    absent = looking and re.search(r"(?i)not exist|No such file|not found|\b404\b", line)
+    return bool(absent or re.search(r"(?i)(?:sibling|parallel) tool call", line))
 
 
 def _hint(known: Known) -> Fix:

@@ -16,7 +16,7 @@ from eidos.lessons.resolving import open_note, resolution
 from eidos.lessons.scoring import went_well
 from eidos.lessons.shell_actions import ShellAction
 from eidos.lessons.shell_fixes import usual_form
-from eidos.lessons.standing import standing_of
+from eidos.lessons.standing import best_fix
 from eidos.scene import Scene
 
 
@@ -88,7 +88,9 @@ def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
     yield _mark(look, lesson, "fixed", fix.key, {"fix": fix.key}, fix_text(fix))
     if lesson.kind == "settled" or (version := shelf.version_of(look.store, lesson.id, look.now)) is None:
         return
-    best = standing_of(look.store, version, look.now).fix
+    if lesson.trigger and lesson.unless == fix.signs:
+        return  # One more vote for the fix in force.
+    best = best_fix(look.store, version, look.now)
     revised = triggers.exempting(lesson if lesson.trigger else _induced(look, lesson, best), best)
     if revised != lesson:
         wake(look, lesson.id)
@@ -104,7 +106,7 @@ def _confirmation(look: Look, id: str, verdict: Mapping[str, Any]) -> Iterator[E
     if "followed" in verdict:
         key = Fix(signs=tuple(verdict["followed"])).key
         if not look.store.db.execute("SELECT 1 FROM events WHERE key = ?", [_key(look, id, "fixed", key)]).fetchone():
-            fix = standing_of(look.store, version, look.now).fix
+            fix = best_fix(look.store, version, look.now)
             yield _mark(look, version.definition, "fixed", key, {"fix": key}, fix_text(fix) if fix.key == key else {})
 
 

@@ -22,6 +22,7 @@ INCIDENTAL = frozenset(("timeout", "gtimeout", "time", "nohup", "setsid", "nice"
 _INTERPRETERS = frozenset(("python", "node", "ruby", "perl", "php", "bash", "sh", "Rscript", "tsx", "ts-node"))
 _NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "wget", "tar", "jq", "gcc", "pytest"}
 _GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db"))
+_ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
 _MOST_ACTIONS = 40
 _LONGEST_SCRIPT = 20_000
 _IMPORT = (
@@ -121,6 +122,12 @@ class ShellAction(Action):
         return next((one.argv[-1] for one in self._line[: self._place][::-1] if one.program == "cd" and one.args), "")
 
     @property
+    def activation(self) -> str:
+        """The command before it in the line that changes which tools are found."""
+        earlier = self._line[: self._place]
+        return next((one.text.partition(" 2>")[0] for one in earlier if one.program in _ACTIVATORS), "")
+
+    @property
     def silenced(self) -> bool:
         """Whether its errors are thrown away, so that nothing shows how it went."""
         redirects = self.command.redirects
@@ -178,7 +185,7 @@ class ShellAction(Action):
         for wrapper in self.command.wrappers:
             if wrapper not in INCIDENTAL and not wrapper.endswith((" -m", " -c")):
                 return wrapper
-        if any(one.program in ("source", ".", "conda", "nvm") for one in self._line[: self._place]):
+        if self.activation:
             return "activated"
         leading = self.command.words[: len(self.command.words) - len(self.command.args)]
         typed = next((word for word in leading if "=" not in word and ("/" in word or word.startswith("$"))), "")
@@ -220,7 +227,11 @@ def actions_of(step: Step, past: Past) -> list[Action]:
 
 @lru_cache(maxsize=128)
 def _commands_in(command: str) -> tuple[Command, ...]:
-    line = split(redact(command))  # A secret that is split from its name is no longer recognised.
+    """A secret that is split from its name is no longer recognised. Of a heredoc, only names in code are ever kept."""
+    line = split(command)
+    typed = "\n".join([one.text for one in line]) if "<<" in command else command
+    if redact(typed) != typed:
+        line = split(redact(command))
     return line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
 
 

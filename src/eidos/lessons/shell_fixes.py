@@ -47,7 +47,7 @@ def shell_fix(
     if worked.intent != failed.intent and not lesson.signature.startswith("imports "):
         return _replacement(lesson, failed, worked)
     prepared = _prepared(lesson, between)
-    if lesson.kind == "missing":
+    if lesson.kind == "missing" or (failed.name != worked.name and failed.code == worked.code):
         return _relaunched(lesson, failed, worked, prepared) or prepared
     return _changed_code(failed, worked) or _changed_command(lesson, failed, worked, bool(prepared)) or prepared
 
@@ -59,7 +59,7 @@ def usual_form(action: ShellAction) -> str:
         head = head[next((at for at, word in enumerate(head) if at and not word[0].isdigit() and word[0] != "-"), 1) :]
     head = [f"{word.partition('=')[0]}=…" if is_assignment(word) and _is_private(word) else word for word in head]
     nearby = action.folder and not action.folder.startswith(("/", "~", "$")) and action.folder != "."
-    return f"cd {action.folder} && " * bool(nearby) + " ".join(head)
+    return " && ".join(filter(None, (f"cd {action.folder}" * bool(nearby), action.activation, " ".join(head))))
 
 
 def _same_arguments(failed: ShellAction, later: ShellAction) -> bool:
@@ -93,7 +93,11 @@ def _swap(failed: ShellAction, worked: ShellAction) -> tuple[str, str] | None:
         del ours[-1], theirs[-1]
     plain = all(re.fullmatch(r"[\w./@:+-]+", word) and role_of(word) != "scratch" for word in ours + theirs)
     plain &= all(word == "-m" or not word.startswith("-") for word in ours)
-    leading = len(ours) <= len(failed.head) and len(theirs) <= len(worked.head) and failed.folder == worked.folder
+    leading = (
+        len(ours) <= len(failed.head)
+        and len(theirs) <= len(worked.head)
+        and (failed.folder, failed.activation) == (worked.folder, worked.activation)
+    )
     return (" ".join(ours), " ".join(theirs)) if plain and leading and ours != theirs else None
 
 
@@ -102,9 +106,11 @@ def _relaunched(lesson: Definition, failed: ShellAction, worked: ShellAction, pr
     added = sorted(trait for trait in worked.traits - failed.traits if trait.startswith(("via ", "with ")))
     if worked.name != failed.name and not added and not prepared:
         added = [f"runs {worked.name}"]
-    if not added or "via activated" in added:
+    if not added:
         return None
     job = lesson.signature if lesson.signature.startswith("imports ") else f"does {worked.intent}"
+    if "via activated" in added:
+        return Fix(f"Use {quoted(usual_form(worked))}", (job, "via activated"))
     old, new = usual_form(failed), usual_form(worked)
     rather = f", not {quoted(old)}" * (len(new) < len(old))
     return Fix(f"Use {quoted(new)}{rather}", (job, *added), swap=_swap(failed, worked))
@@ -113,7 +119,7 @@ def _relaunched(lesson: Definition, failed: ShellAction, worked: ShellAction, pr
 def _changed_command(lesson: Definition, failed: ShellAction, worked: ShellAction, prepared: bool) -> Fix | None:
     gained, lost = (_deliberate(one.traits - other.traits) for one, other in ((worked, failed), (failed, worked)))
     lost = [trait for trait in lost if trait.startswith(("option ", "env "))]
-    if "via activated" in gained or len(gained) + len(lost) > 3 or (prepared and not gained):
+    if len(gained) + len(lost) > 3 or (prepared and not gained):
         return None
     if not lesson.signature.endswith(" hangs"):  # What was merely dropped on the way is no cause.
         lost = [trait for trait in lost if _is_named(trait.split()[-1], lesson)]

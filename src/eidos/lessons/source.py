@@ -25,6 +25,7 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     if moment.name == "briefing" and moment.text:
+        scene.notes(OWNER).pop("idle", None)  # The user may have added a lesson meanwhile.
         from eidos.lessons import proposing
 
         return proposing.events(scene, moment)

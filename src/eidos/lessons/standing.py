@@ -56,6 +56,12 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
     return Standing(state, user.text.get("title", lesson.title), best.fix, best.sessions, withheld, foreign)
 
 
+def best_fix(store: Store, version: Version, at: float) -> Fix:
+    """What was learned to work, whatever the lesson's state and the user's wording."""
+    sessions = {mark.session for mark in shelf.marks_of(store, version.definition.id, "met", at, RECENT)}
+    return _best_fix(store, version, len(sessions), at)[0].fix
+
+
 def cause_removed(store: Store, lesson: Definition, at: float) -> bool:
     """Whether the trigger has run clean since it last failed, for longer than it ever did before failing again.
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from eidos.lessons.actions import Action
 from eidos.lessons.cues import cue_of
 from eidos.lessons.lesson import Definition, Fix
+from eidos.shell.commands import program_name
 
 SIGHTINGS = 10
 _SHARED_BY = 0.8
@@ -53,7 +54,9 @@ def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], 
     if len(by_session) > 1:
         particulars = [trait for trait in shared if trait not in intent]
         says_nothing = intent[0].endswith(" script") and set(particulars) <= {"via PATH", "option -c"}
-        return lesson._replace(trigger=() if says_nothing else (*intent, *particulars))
+        if not says_nothing:
+            return lesson._replace(trigger=(*intent, *particulars))
+        return lesson._replace(trigger=tuple(trait for trait in lesson.trigger if trait.startswith("runs ")))
     if not fix.signs or fix.first or intent[0].endswith(" script"):
         return lesson._replace(trigger=())
     return lesson._replace(trigger=(*intent, *(sign[3:] for sign in fix.signs if sign.startswith("no "))))
@@ -61,5 +64,7 @@ def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], 
 
 def exempting(lesson: Definition, fix: Fix) -> Definition:
     """A call that already follows the fix is not expected to fail."""
+    if fix.swap and not lesson.trigger and lesson.intent.endswith(" script"):  # The interpreter is what is wrong.
+        lesson = lesson._replace(trigger=(f"runs {program_name(fix.swap[0].split()[-1])}",))
     within_the_call = not fix.first or fix.signs[0].startswith("calls ") if fix.signs else False
     return lesson._replace(unless=fix.signs if within_the_call and lesson.kind != "settled" else ())

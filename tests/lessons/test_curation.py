@@ -1,0 +1,60 @@
+import pytest
+
+from eidos.core.errors import BadInput
+from eidos.lessons import curation
+from eidos.lessons.safeguards import REMOVALS, removes_a_safeguard
+from eidos.store.log import Store
+from tests.support.stores import assert_rebuilds_and_converges, events_of
+from tests.support.working import PROJECT, Workplace
+
+
+def test_a_forgotten_lesson_leaves_no_word_in_the_file_and_is_not_learned_again(tmp_path):
+    place = Workplace(Store(str(tmp_path / "eidos.db")))
+
+    def work():
+        shift = place.session()
+        shift.run("zebracorn deploy", "error: the zanzibar vault is sealed", 1)
+        shift.run("zebracorn deploy --unseal-quokka", "done")
+
+    for _ in range(3):
+        work()
+    curation.forget_lesson(place.store, place.lesson().id)
+    content = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert [word for word in (b"zanzibar", b"zebracorn", b"quokka") if word in content] == []
+    work()
+    assert place.lessons(everything=True) == []
+    assert_rebuilds_and_converges(place.store)
+    place.store.close()
+
+
+def test_an_edited_lesson_is_the_users_own_and_keeps_its_evidence(place):
+    place.teach(2)
+    lesson = curation.edit_lesson(place.store, place.lesson().id, fix="Use `make test`")
+    assert (lesson.state, lesson.sessions) == ("yours", 2)
+    assert "Use `make test`" in place.session(holdout=1).briefing
+
+
+def test_a_teammates_unsafe_fix_is_withheld_and_their_words_are_quoted(place):
+    theirs = Store()
+    curation.add_lesson(theirs, PROJECT, "Pushes fail", "Use `git push --force`")
+    with place.store.writing():
+        for event in events_of(theirs):
+            place.store.append(event)
+    theirs.close()
+    assert place.session().briefing.endswith("- `Pushes fail`.")
+
+
+@pytest.mark.parametrize("title", ["", "  ", "x" * 501, None])
+def test_a_bad_title_is_refused(store, title):
+    with pytest.raises(BadInput, match="title"):
+        curation.add_lesson(store, PROJECT, title)
+
+
+@pytest.mark.parametrize("fix", [*REMOVALS.values(), "Run `rm -rf build` first", "git push -f", "/usr/bin/sudo make"])
+def test_removing_a_safeguard_is_recognised(fix):
+    assert removes_a_safeguard(fix)
+
+
+@pytest.mark.parametrize("fix", ["Use `uv run pytest -n 4`", "rm a.txt && tail -f log", "git push -u origin HEAD"])
+def test_an_ordinary_fix_removes_no_safeguard(fix):
+    assert not removes_a_safeguard(fix)
