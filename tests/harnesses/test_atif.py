@@ -19,3 +19,10 @@ def test_a_subagents_run_is_a_thread_of_the_session(tmp_path):
     (run,) = atif_rows("a", story("Go", "Done"))
     threads, _ = read(write(tmp_path / "a.json", [run | {"subagent_trajectories": atif_rows("b", story(ran("ls")))}]))
     assert [(thread.session.id, thread.session.thread) for thread in threads] == [("a", ""), ("a", "b")]
+
+
+def test_a_source_may_be_in_any_case_and_an_unknown_one_is_counted(tmp_path):
+    (run,) = atif_rows("a", story(ran("make"), ran("just")))
+    run["steps"][0]["source"], run["steps"][1]["source"] = "Agent", "oracle"
+    (thread,), skipped = read(write(tmp_path / "a.json", [run]))
+    assert (thread.items[0].command, skipped) == ("make", ["a step's source is not system, user or agent"])

@@ -1,5 +1,6 @@
 """What is new at a later replay: grown files, copies, resumed sessions, and files that have not changed."""
 
+import json
 import os
 import time
 
@@ -84,3 +85,9 @@ def test_a_history_too_large_for_memory_gives_the_same_record(store, tmp_path, m
     monkeypatch.setattr(timeline, "_SHELF_IN_MEMORY", 1)
     replay_into(small := Store(), tmp_path)
     assert [event[:7] for event in events_of(small)] == [event[:7] for event in events_of(store)]
+
+
+def test_names_that_no_store_can_hold_are_mended(store, tmp_path):
+    rows = claude_rows("a\ud800", FIRST, "/shop\ud800\0")
+    summary = replay_into(store, write(tmp_path / "a.jsonl", "\n".join(map(json.dumps, rows))))
+    assert summary.held.sessions == {("claude", "a?"): "/shop??"}

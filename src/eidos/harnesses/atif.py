@@ -23,10 +23,10 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
             origin.skip("it is not a trajectory with steps")
             continue
         session = _session(row)
-        yield _thread(row, session)
+        yield _thread(row, session, origin)
         for number, inner in enumerate(mappings(row.get("subagent_trajectories")), 1):
             name = first_text(inner, "trajectory_id", "session_id") or str(number)
-            yield _thread(inner, session._replace(thread=name))
+            yield _thread(inner, session._replace(thread=name), origin)
 
 
 def _session(run: Row) -> Session:
@@ -39,13 +39,13 @@ def _session(run: Row) -> Session:
     return Session(HARNESS, name, "", cwd, text(agent.get("name")), text(agent.get("model_name")))
 
 
-def _thread(run: Row, session: Session) -> Thread:
+def _thread(run: Row, session: Session, origin: Origin) -> Thread:
     turns, at, answer = Turns(), UNDATED, ""
     for step in mappings(run.get("steps")):
         if step.get("is_copied_context"):
             continue
         at = time_of(step.get("timestamp")) or at
-        source, message = step.get("source"), content_text(step.get("message"))
+        source, message = text(step.get("source")).strip().lower(), content_text(step.get("message"))
         if source == "user":
             turns.prompt(message, at)
             answer = ""
@@ -55,6 +55,8 @@ def _thread(run: Row, session: Session) -> Thread:
                 turns.add(call)
                 if call.tool == "finish":
                     answer = text(call.input.get("message")) or answer
+        elif source != "system":
+            origin.skip("a step's source is not system, user or agent")
     finished = mapping(run.get("extra")).get("finished")
     return Thread(session, [*turns.items, Stop(answer, at, finished if isinstance(finished, bool) else None)])
 

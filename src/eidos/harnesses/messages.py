@@ -30,7 +30,7 @@ def items_of(messages: Iterable[object], at: float = UNDATED) -> list[Item]:
 
 
 def is_message(row: Row) -> bool:
-    if row.get("role") in _ROLES:
+    if _role(row) in _ROLES:
         return "content" in row or "tool_calls" in row or "function_call" in row
     return row.get("type") in _CALLS + _OUTPUTS and "call_id" in row
 
@@ -53,6 +53,10 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
         yield Thread(_session({}), items_of(loose))
 
 
+def _role(message: Row) -> str:
+    return text(message.get("role")).strip().lower()
+
+
 def _listed(row: Row) -> list[Row]:
     for name in _LISTS:
         if any(map(is_message, messages := mappings(row.get(name)))):
@@ -68,7 +72,7 @@ def _session(row: Row) -> Session:
 
 
 def _take(turns: Turns, message: Row, at: float) -> None:
-    kind, role = message.get("type"), message.get("role")
+    kind, role = message.get("type"), _role(message)
     if kind in _CALLS:
         arguments = message.get("arguments") or message.get("input") or message.get("action")
         _call(turns, first_text(message, "call_id", "id"), text(message.get("name")) or "shell", arguments, at)

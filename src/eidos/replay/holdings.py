@@ -34,7 +34,7 @@ class Holdings:
 
     def pack(self) -> dict[str, Any]:
         return {
-            "sessions": [[*map(redact, (*key, project))] for key, project in self.sessions.items()],
+            "sessions": [[*key, project] for key, project in self.sessions.items()],
             "commands": "".join(sorted(self.commands)),
             "failures": "".join(sorted(self.failures)),
             "problems": [[redact(problem.cause), *problem[2:]] for problem in self.problems],

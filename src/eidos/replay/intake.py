@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from eidos.core.events import key_of
 from eidos.core.steps import Session, Step
-from eidos.core.text import ends
+from eidos.core.text import ends, redact
 from eidos.harnesses.threads import Thread
 from eidos.inputs.project import project_id, project_name
 from eidos.replay.files import SUFFIXES, Problem, Transcript, given_name
@@ -79,7 +79,7 @@ class Intake:
             Transcript(file.path, math.inf if at_rest else self._store.clock() - AT_REST_AFTER),
         )
         for session, items in transcript:
-            session = session._replace(project=self._project(session, file))
+            session = Session(*map(redact, session._replace(project=self._project(session, file))))
             times = [item.at for item in items if item.at]
             if self._is_wanted(session.project) and max(times, default=modified) >= self._selection.since:
                 items = [_bounded(item) if isinstance(item, Step) else item for item in items]

@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from eidos.core.text import redact
 from eidos.forecast.subjects import SUCCESS, subject_of
 from eidos.judge.report import Unshown, unshown_claims
 from eidos.lessons import catalog
@@ -44,8 +43,8 @@ class Report(NamedTuple):
 
 
 def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
-    projects = {redact(project) for project in summary.held.sessions.values()}
-    sessions = {redact(id) for _, id in summary.held.sessions}
+    projects = set(summary.held.sessions.values())
+    sessions = {id for _, id in summary.held.sessions}
     with store.reading():
         lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
         lessons = catalog.without_twins(store, lessons)
