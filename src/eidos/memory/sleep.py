@@ -114,7 +114,7 @@ def _stale(owner: Owner, memories: list[Stored], settings: Settings, now: float)
 def _mark(owner: Owner, memories: list[Stored], change: str) -> int:
     """A memory that another writer has changed since it was read is left for the next sleep."""
     marked = 0
-    for batch in _batches(memories):
+    for batch in _batches(sorted(memories)):  # In the order of their ids, a batch touches few pages.
         with owner.store.writing():
             current = set(memories_named(owner.store, owner.scope, [memory.id for memory in batch]))
             for memory in batch:

@@ -65,6 +65,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(stem for piece in plain if piece and piece not in STOP for stem in _stems(piece)))
 
 
+@lru_cache(maxsize=1 << 16)
 def _stems(word: str) -> tuple[str, ...]:
     if not word.isascii():  # With no stemmer for its language, a word's first letters stand for its root.
         bare = re.sub(_ARTICLE, "", word)

@@ -15,7 +15,7 @@ TABLES = {
             position INTEGER NOT NULL, written_at REAL NOT NULL, expires_at REAL, state TEXT NOT NULL,
             revisions INTEGER NOT NULL, fingerprint TEXT NOT NULL, terms TEXT NOT NULL, entities TEXT NOT NULL)""",
         "CREATE INDEX memories_by_age ON memories (scope, written_at)",
-        "CREATE INDEX memories_by_fingerprint ON memories (fingerprint, id, state)",
+        "CREATE INDEX memories_by_fingerprint ON memories (fingerprint, id)",
         "CREATE INDEX memories_by_thread ON memories (scope, thread, created_at, position, id) WHERE thread NOT NULL",
     ),
     "memory_changes": (
@@ -105,16 +105,21 @@ def apply(store: Store, event: Event) -> None:
     facts = to_json({**event.data, **(event.text or {})})
     row = event.about, event.occurred_at, event.key, event.type.partition(".")[2], event.scope, facts
     store.db.execute("INSERT INTO memory_changes VALUES (?, ?, ?, ?, ?, ?)", row)
-    _replace(store, event.about, _fold(event.about, changes_of(store, event.about)))
+    old = _row(store, event.about)
+    _replace(store, event.about, old, _fold(event.about, changes_of(store, event.about), old))
 
 
 def forget(store: Store, about: str) -> None:
     if store.db.execute("DELETE FROM memory_changes WHERE id = ?", [about]).rowcount:
-        _replace(store, about, None)
+        _replace(store, about, _row(store, about), None)
         search.compact(store)
 
 
-def _fold(id: str, changes: list[Change]) -> Stored | None:
+def _row(store: Store, id: str) -> Stored | None:
+    return next(iter(find_memories(store, "id = ?", id)), None)
+
+
+def _fold(id: str, changes: list[Change], old: Stored | None) -> Stored | None:
     """None until the memory's first event has come, and while its text is on another machine."""
     from eidos.store.terms import terms_of
 
@@ -133,13 +138,12 @@ def _fold(id: str, changes: list[Change]) -> Stored | None:
         *(id, first.scope, text, thread, first.at, first.facts.get("position", 0), latest.at, expires_at, state),
         revisions=revisions,
         fingerprint=fingerprint(first.scope, text, thread),
-        terms=" ".join(terms_of(text)),
+        terms=old.terms if old and old.text == text else " ".join(terms_of(text)),
         entities="\n".join(latest.facts.get("entities", ())),
     )
 
 
-def _replace(store: Store, id: str, new: Stored | None) -> None:
-    old = next(iter(find_memories(store, "id = ?", id)), None)
+def _replace(store: Store, id: str, old: Stored | None, new: Stored | None) -> None:
     before, after = _indexed(old), _indexed(new)
     if before and before != after:
         scope, terms, entities = before
@@ -149,9 +153,18 @@ def _replace(store: Store, id: str, new: Stored | None) -> None:
         scope, terms, entities = after
         search.add(store, scope, id, terms)
         store.db.executemany("INSERT OR IGNORE INTO memory_entities VALUES (?, ?, ?)", entities)
-    if old:
-        store.db.execute("DELETE FROM memories WHERE id = ?", [id])
-    if new:
+    _write_row(store, old, new)
+
+
+def _write_row(store: Store, old: Stored | None, new: Stored | None) -> None:
+    """Only what differs is written: a sleep changes the state of thousands, and their indexes can stay as they are."""
+    if old and new:
+        if changed := [name for name in Stored._fields if getattr(old, name) != getattr(new, name)]:
+            columns = ", ".join(f"{name} = :{name}" for name in changed)
+            store.db.execute(f"UPDATE memories SET {columns} WHERE id = :id", new._asdict())
+    elif old:
+        store.db.execute("DELETE FROM memories WHERE id = ?", [old.id])
+    elif new:
         store.db.execute(f"INSERT INTO memories VALUES ({', '.join('?' * len(new))})", new)
 
 
