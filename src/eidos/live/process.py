@@ -7,6 +7,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from eidos.live.compiled import KeptConstructors, KeptPatterns
     from eidos.store.log import Store
 
 PATIENCE = 5  # seconds; the harness is told to wait for twice as long
@@ -22,26 +23,17 @@ def disabled() -> bool:
 
 def run_and_exit(arguments: list[str]) -> None:
     """Never returns. All that matters is committed by then, and the interpreter's teardown would only take time."""
-    gc.disable()
-    # An agent's shell may forbid bytecode for its project's sake. Compiling Eidos anew would slow every hook.
-    sys.dont_write_bytecode = False
     left_open: list[Store] = []
     try:
         if hasattr(_signal, "alarm"):
             _signal.signal(_signal.SIGALRM, _give_up)
             _signal.alarm(PATIENCE)
-        # The package adds only adapters for dates to its C module, and loads `datetime` for them.
-        sys.modules.setdefault("sqlite3", __import__("_sqlite3"))
         if not disabled():
-            import json  # noqa: F401  Its few patterns are not worth reading the kept ones for.
-
-            from eidos.inputs.home import find_home
-            from eidos.live.patterns import KeptPatterns
-
-            patterns = KeptPatterns(find_home())
+            kept = _start_quickly()
             sys.stdout.write(respond(arguments, left_open))
             sys.stdout.flush()
-            patterns.save()
+            for one in kept:
+                one.save()
     finally:
         os._exit(0)
 
@@ -61,6 +53,23 @@ def respond(arguments: list[str], left_open: "list[Store] | None" = None) -> str
 
         record_fault(find_home(), harness, error)
         return ""
+
+
+def _start_quickly() -> "tuple[KeptConstructors, KeptPatterns]":
+    """Loading is most of a hook's time. These liberties are safe only in a process that is ours alone."""
+    gc.disable()
+    # An agent's shell may forbid bytecode for its project's sake. Compiling Eidos anew would slow every hook.
+    sys.dont_write_bytecode = False
+    # The package adds only adapters for dates to its C module, and loads `datetime` for them.
+    sys.modules.setdefault("sqlite3", __import__("_sqlite3"))
+    from eidos.live.imports import OwnModules
+
+    sys.meta_path.insert(0, OwnModules("eidos"))
+    __import__("json")  # Its few patterns are not worth reading the kept ones for.
+    from eidos.inputs.home import find_home
+    from eidos.live.compiled import KeptConstructors, KeptPatterns
+
+    return KeptConstructors(find_home()), KeptPatterns(find_home())
 
 
 def _give_up(*_: object) -> None:
