@@ -40,6 +40,12 @@ def test_where_installs_do_not_last_one_clean_run_removes_no_cause(place):
     assert (place.lesson().state, place.lesson().fix) == ("proven", "Run `apt-get install -y jq` first")
 
 
+def test_a_tool_that_is_usually_there_is_not_said_to_be_missing(place):
+    for number in range(18):
+        place.session().run(*(NO_JQ[:1] if number % 3 else NO_JQ))
+    assert place.lesson().title == "`jq` is not installed in some sessions"
+
+
 def test_a_lesson_fades_by_its_projects_sessions_and_not_by_time(place):
     place.teach(3)
     place.now += 400 * 86_400

@@ -178,11 +178,12 @@ def _deliberate(traits: frozenset[str]) -> list[str]:
 
 
 def _option(action: ShellAction, name: str) -> list[str]:
-    """An option as it was typed, with the next word if that is plainly its value."""
+    """An option as it was typed, with the next word if that is plainly its value, and a gap where it may be."""
     at = next(at for at, word in enumerate(action.rest) if word.partition("=")[0] == name)
     value = action.rest[at + 1 : at + 2]
-    valued = "=" not in action.rest[at] and value and re.fullmatch(r"\w[\w:-]{0,30}", value[0])
-    return list(action.rest[at : at + 1 + bool(valued)])
+    if "=" in action.rest[at] or not value or value[0].startswith("-"):
+        return [action.rest[at]]
+    return [name, value[0] if re.fullmatch(r"\w[\w:-]{0,30}", value[0]) else "…"]
 
 
 def _is_private(assignment: str) -> bool:
@@ -209,7 +210,8 @@ def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
     name = lesson.signature.split()[-1].lower() if lesson.kind == "missing" else ""
     if name:
         steps = [one for one in steps if installs(one)]
-        steps = [one for one in steps if name in one.text.lower()] or steps
+        named = [one for one in steps if _bare(name) in _bare(one.text)]
+        steps = named or steps * (len({one.text for one in steps}) == 1)  # Of several, any might have brought it.
     if not steps:
         return None
     last = steps[-1]
@@ -220,6 +222,10 @@ def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
         text = " ".join((usual_form(last), *options, packages[0]))
         signs += tuple(sign for sign in (f"word {packages[0]}",) if last.has(sign))
     return Fix(f"Run {quoted(text, 100)} first", signs, first=True)
+
+
+def _bare(text: str) -> str:
+    return text.lower().replace("-", "").replace("_", "")
 
 
 def prepares(action: ShellAction) -> bool:

@@ -53,7 +53,9 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
     else:
         state = _earned(store, version, met, best, at)
     foreign = bool({version.origin, best.origin, user.origin} - {"", store.origin})
-    return Standing(state, user.text.get("title", lesson.title), best.fix, best.sessions, withheld, foreign)
+    return Standing(
+        state, user.text.get("title") or _title(store, lesson, at), best.fix, best.sessions, withheld, foreign
+    )
 
 
 def best_fix(store: Store, version: Version, at: float) -> Fix:
@@ -80,6 +82,16 @@ def cause_removed(store: Store, lesson: Definition, at: float) -> bool:
     if lesson.kind == "missing":
         return since >= 3 or len(shelf.marks_of(store, shelf.relapses_id(lesson.scope), "relapse", at, 2)) < 2
     return since >= 3 and subject_record(store, fails_subject(lesson.id, lesson.scope), met[0].at, 0.5).confidence > 0.5
+
+
+def _title(store: Store, lesson: Definition, at: float) -> str:
+    """A tool that is there more often than not must not be called missing."""
+    if (
+        lesson.kind == "missing"
+        and subject_record(store, fails_subject(lesson.id, lesson.scope), at).standing == "review"
+    ):
+        return f"{lesson.title} in some sessions"
+    return lesson.title
 
 
 def _earned(store: Store, version: Version, met: list[Mark], best: Choice, at: float) -> State:
