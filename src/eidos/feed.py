@@ -152,6 +152,7 @@ class Replayed:
         self.scene = Scene(store, config, session, history=[])
         self._sources = sources
         self._occurrences: dict[str, int] = {}
+        self._known = bool(store.db.execute("SELECT 1 FROM sessions WHERE id = ?", [session.id]).fetchone())
         self._started = False
         self._met = False
         self._unsaved = False
@@ -167,12 +168,20 @@ class Replayed:
         if not self._started:
             self._started = True
             start = Prompt("", item.at)
-            self._turn(_moment(scene.session, "briefing", start, content_key(scene.session, start)))
-        if isinstance(item, Step):
-            self._turn(_moment(scene.session, "before", item.unfinished(), call))
-        scene.add(item)
+            opening = _moment(scene.session, "briefing", start, content_key(scene.session, start))
+            if evidence.mark_seen(scene.store, opening.key):
+                self._turn(opening)
         name: MomentName = "after" if isinstance(item, Step) else "stop" if isinstance(item, Stop) else "briefing"
-        return self._turn(_moment(scene.session, name, item, call))
+        moment = _moment(scene.session, name, item, call)
+        is_new = evidence.mark_seen(scene.store, moment.key)
+        if is_new and isinstance(item, Step):  # The result's mark stands for the call's too.
+            before = _moment(scene.session, "before", item.unfinished(), call)
+            if not (self._known and evidence.was_seen(scene.store, before.key)):
+                self._turn(before)
+        scene.add(item)
+        if is_new:
+            self._turn(moment)
+        return is_new
 
     def pause(self) -> None:
         """Save the sources' notes with the transaction that is ending, so that an interrupted replay can carry on."""
@@ -187,16 +196,13 @@ class Replayed:
             loop.turn(self.scene, moment, self._sources("end", False), "replay")
             self.scene.save()
 
-    def _turn(self, moment: Moment) -> bool:
+    def _turn(self, moment: Moment) -> None:
         scene = self.scene
-        if not evidence.mark_seen(scene.store, moment.key):
-            return False
         if not self._met:
             self._met = True
             scene.store.append(session_event(scene.session, "replay", moment.at))
         loop.turn(scene, moment, self._sources(moment.name, False), "replay")
         self._unsaved = True
-        return True
 
     def _call(self, item: Item) -> str:
         base = item.call if isinstance(item, Step) and item.call else content_key(self.scene.session, item)

@@ -19,6 +19,7 @@ from eidos.store.records import find_predictions
 
 MOST_RELEARNED = 200
 _KIND, _ID = "forecast", "forecast-weights"
+_DEFAULTS_KEY = key_of(DEFAULTS)[:8]
 _BEFORE_ALL = float("-inf")
 
 
@@ -63,7 +64,7 @@ def _known(store: Store, pool: str, at: float) -> Mapping[str, Any]:
     """Enough about the outcomes up to `at`, and about the defaults, to notice any change in them."""
     query = "SELECT count(*), total(accuracy) FROM predictions WHERE counted AND pool = ? AND observed_at <= ?"
     outcomes, right = store.db.execute(query, (pool, at)).fetchone()
-    return {"outcomes": outcomes, "right": round(right, 6), "defaults": key_of(DEFAULTS)[:8]}
+    return {"outcomes": outcomes, "right": round(right, 6), "defaults": _DEFAULTS_KEY}
 
 
 def _taught(belief: Belief, store: Store, pool: str, since: float, at: float) -> Belief:

@@ -33,7 +33,7 @@ class Defaults(NamedTuple):
     def prior(self) -> "Belief":
         mean = [self.base, *(scale.weight for scale in self.scales.values())]
         places = range(len(mean))
-        return Belief(mean, [[_prior_variance(i) * (i == j) for j in places] for i in places])
+        return Belief(mean, [[_prior_variance(i) if i == j else 0.0 for j in places] for i in places])
 
 
 class Belief(NamedTuple):

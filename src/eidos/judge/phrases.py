@@ -28,7 +28,7 @@ def words_in(text: str) -> frozenset[str]:
 
 
 def holds_any(text: str, cues: Iterable[str]) -> bool:
-    return any(cue in text for cue in cues)
+    return any(map(text.__contains__, cues))
 
 
 _SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"

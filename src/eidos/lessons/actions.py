@@ -41,7 +41,10 @@ class Action:
         return trait in self.traits
 
     def has_all(self, traits: Iterable[str]) -> bool:
-        return all(not self.has(trait[3:]) if trait.startswith("no ") else self.has(trait) for trait in traits)
+        for trait in traits:  # noqa: SIM110  Every call asks, and a generator takes twice as long.
+            if self.has(trait[3:]) if trait.startswith("no ") else not self.has(trait):
+                return False
+        return True
 
     def _traits(self) -> Iterator[str]:
         raise NotImplementedError

@@ -8,7 +8,8 @@ from eidos.core.events import EVERYWHERE, key_of
 from eidos.lessons.lesson import Definition, definition_from, family_of
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, find_entries
-from eidos.store.projections.lessons import CUES
+from eidos.store.projections.lessons import CUES, MARKS_KEPT
+from eidos.store.projections.lessons import Mark as Mark
 
 MOST_FOR_A_CUE = 24
 _MOST_RELATIVES = 50
@@ -19,14 +20,6 @@ class Version(NamedTuple):
     definition: Definition
     at: float
     origin: str
-
-
-class Mark(NamedTuple):
-    """What one session left on a lesson. `fix` is the key of the fix that worked there."""
-
-    at: float
-    session: str
-    fix: str
 
 
 def version_of(store: Store, id: str, at: float) -> Version | None:
@@ -57,7 +50,14 @@ def relatives(store: Store, scope: str, intent: str, at: float) -> list[Definiti
 
 
 def marks_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[Mark]:
-    """Latest first."""
+    """Latest first. The newest are cached, and the projection keeps them up to date."""
+    if (newest := store.cache.get(("marks", id, mark))) is None:
+        newest = store.cache["marks", id, mark] = _read_marks(store, id, mark, float("inf"), MARKS_KEPT)
+    cached = limit <= MARKS_KEPT and (not newest or newest[0].at <= at)
+    return newest[:limit] if cached else _read_marks(store, id, mark, at, limit)
+
+
+def _read_marks(store: Store, id: str, mark: str, at: float, limit: int) -> list[Mark]:
     return list(map(Mark._make, store.db.execute(f"SELECT at, session, fix {_LATEST_MARKS}", (id, mark, at, limit))))
 
 
@@ -68,11 +68,14 @@ def texts_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[tu
 
 def text_of(store: Store, id: str, mark: str, which: Mark) -> tuple[Mapping[str, Any], str]:
     """A mark's text, and the store that wrote it."""
-    text, origin = store.db.execute(
-        "SELECT text, origin FROM lesson_marks WHERE lesson = ? AND mark = ? AND at = ? AND session = ? AND fix = ?",
-        (id, mark, *which),
-    ).fetchone()
-    return json.loads(text), origin
+    kept = store.cache.get(key := ("mark text", id, mark, which.fix))
+    if kept is None or kept[0] != which:
+        where = "lesson = ? AND mark = ? AND at = ? AND session = ? AND fix = ?"
+        text, origin = store.db.execute(
+            f"SELECT text, origin FROM lesson_marks WHERE {where}", (id, mark, *which)
+        ).fetchone()
+        kept = store.cache[key] = which, json.loads(text), origin
+    return kept[1], kept[2]
 
 
 def ways_id(scope: str, purpose: str) -> str:

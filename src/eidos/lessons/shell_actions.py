@@ -112,9 +112,7 @@ class ShellAction(Action):
     @cached_property
     def imports(self) -> frozenset[str]:
         """Each module, and the package that it is in."""
-        lists = ("".join(groups) for groups in re.findall(_IMPORT, self.code))
-        names = [name.split()[0] for listed in lists for name in listed.split(",") if name.strip()][:40]
-        return frozenset((*names, *(name.partition(".")[0] for name in names))) - {""}
+        return _imports_in(self.code)
 
     @cached_property
     def folder(self) -> str:
@@ -233,6 +231,19 @@ def _commands_in(command: str) -> tuple[Command, ...]:
     if redact(typed) != typed:
         line = split(redact(command))
     return line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
+
+
+@lru_cache(maxsize=128)
+def _imports_in(code: str) -> frozenset[str]:
+    """The pattern is slow, so it sees only the lines that could match."""
+    lines = [
+        line
+        for line in code.split("\n")
+        if "import" in line or "from" in line or "require" in line or "library" in line
+    ]
+    lists = ("".join(groups) for groups in re.findall(_IMPORT, "\n".join(lines)))
+    names = [name.split()[0] for listed in lists for name in listed.split(",") if name.strip()][:40]
+    return frozenset((*names, *(name.partition(".")[0] for name in names))) - {""}
 
 
 def main_action(actions: Sequence[Action]) -> Action:

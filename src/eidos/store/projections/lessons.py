@@ -5,12 +5,13 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from eidos.core.events import Event
 from eidos.store.log import Store, to_json
 
 CUES = "lesson cues"
+MARKS_KEPT = 40
 STATED = "json_extract(data, '$.kind') IN ('added', 'proposed')"  # The lessons that a person wrote or said.
 _ERASED_FIELDS = ("title", "error", "call", "fix")
 _SHORTEST_ERASED = 8  # A shorter text, such as `ls`, says nothing and stands everywhere.
@@ -40,6 +41,14 @@ TABLES = {
 }
 
 
+class Mark(NamedTuple):
+    """What one session left on a lesson. `fix` is the key of the fix that worked there."""
+
+    at: float
+    session: str
+    fix: str
+
+
 def apply(store: Store, event: Event) -> None:
     data, text, mark = event.data, to_json(event.text or {}), event.type.partition(".")[2]
     if mark == "defined":
@@ -50,6 +59,9 @@ def apply(store: Store, event: Event) -> None:
         "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (*row, data.get("seconds", 0), data.get("called", 0), data.get("fix", ""), text, event.origin),
     )
+    newest = store.cache.pop(key := ("marks", event.about, mark), None)
+    if newest and newest[0].at < event.occurred_at:
+        store.cache[key] = [Mark(event.occurred_at, data["session"], data.get("fix", "")), *newest[: MARKS_KEPT - 1]]
 
 
 def forget(store: Store, about: str) -> None:
