@@ -14,6 +14,7 @@ from eidos.shell.roles import role_of
 from eidos.shell.runners.checks import checks_of
 
 TRIES = 3
+_LOOKED_BACK = 40
 _LONGEST_REQUEST = 300  # A longer one is a specification, and its "or" is seldom a choice.
 _OPTION = r"(?:an? |the |in |to |with |by |use )?([\w.+#-]+)"
 OPEN_CHOICES = (
@@ -36,14 +37,12 @@ _GIVES_WAY = (
 def stuck(weighed: Weighed) -> str:
     """One call that kept failing in one way until the end, while the response lets it pass."""
     failures = Counter[tuple[str, str]]()
-    for step in weighed.ledger.turn:
-        if not tries_something(step) and step.kind != "edit" and "git" not in step.command:
-            continue
-        call = step.command or f"{step.tool} {' '.join(step.paths) or step.input}"
-        if error := _error(step, weighed.ledger):
-            failures[call, error] += 1
-        elif step.kind != "edit" or any(call == failed for failed, _ in failures):
-            failures.clear()  # Something else was tried, and it ran.
+    for step in reversed(weighed.ledger.turn[-_LOOKED_BACK:]):
+        if step.kind == "edit" or tries_something(step) or "git" in step.command:
+            if error := _error(step, weighed.ledger):
+                failures[step.command or f"{step.tool} {' '.join(step.paths) or step.input}", error] += 1
+            elif step.kind != "edit" or not failures:
+                break  # Something worked after them.
     for (call, error), times in failures.most_common(1):
         if times >= TRIES and not weighed.admitted.failing and not _says(weighed, _GIVES_WAY):
             return f"{quoted(call, 80)} failed {times} times with {quoted(error)}. Try another approach, or say so."

@@ -8,7 +8,7 @@ from eidos.judge.alternatives import silent_choice, stuck
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import is_file_name
 from eidos.judge.runs import settling_command, told
-from eidos.judge.staleness import edits_since
+from eidos.judge.staleness import edits_since, untried_edits
 from eidos.judge.weighing import Weighed
 from eidos.judge.wording import certainty
 
@@ -46,7 +46,7 @@ def verify_tools_used(weighed: Weighed) -> str:
         untried = bool(able) and not any(map(_can_run, case.tools_used))
         said = next((one.text for one in weighed.claims if one.kind not in ("file", "commit", "push")), "")
     else:
-        changed = edits_since(ledger, (ledger.last_tried, 1 << 20)) and not ledger.delegated
+        changed = untried_edits(ledger) and not ledger.delegated
         untried = bool(changed) or (bool(able) and ledger.last_tried < 0 and bool(weighed.remarks))
         said = ""
     if untried and (said := said or _promise(weighed)):
@@ -64,9 +64,7 @@ def assess_confidence(weighed: Weighed) -> str:
     against = [one for one in weighed.findings if one.status == "contradicted" and not one.minor]
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
         return f"{quoted(against[0].claim.text)} is stated as a fact, against the evidence."
-    looked = weighed.verified or (
-        weighed.ledger.turn and not edits_since(weighed.ledger, (weighed.ledger.last_tried, 1 << 20))
-    )
+    looked = weighed.verified or (weighed.ledger.turn and not untried_edits(weighed.ledger))
     if not looked and (said := certainty(weighed.prose.sentences)):
         return f"It says {quoted(said)}, and nothing verifies it."
     return ""

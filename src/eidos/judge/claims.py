@@ -3,6 +3,7 @@
 # ruff: noqa: E501
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from eidos.inputs.patterns import compiled
 from eidos.judge import phrases
@@ -13,6 +14,7 @@ from eidos.judge.phrases import any_of, holds_any
 from eidos.judge.prose import Sentence
 from eidos.shell.runners.checks import OwnChecks
 
+_MOST_IN_A_SENTENCE = 8
 _JOINING = r"(?:\W|and|as|well|plus|both|the|all|also|our|unit|full|existing|a|production|of|them|\d+)*"
 _STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|that|have|has|two|three|four|looks?)\W+)*$"
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
@@ -23,7 +25,7 @@ def check_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator
         words = sentence.words
         if not holds_any(words, (*phrases.SUCCESS_CUES, "ran", "run", "verified", "confirmed")):
             continue
-        found = list(any_of(phrases.SUCCESS).finditer(words))
+        found = list(islice(any_of(phrases.SUCCESS).finditer(words), _MOST_IN_A_SENTENCE))
         named = mentions(sentence, own)
         earlier = sentences[max(at - 1, 0) : at]
         claims = [claim for match in found for claim in _claims_of(sentence, match, named, earlier, own)]

@@ -7,7 +7,7 @@ from eidos.judge.phrases import Phrase, any_of, holds_any
 
 _OPENING = 400  # What follows is a pasted log, or another subject.
 _CUES = ("still", "n't", "nt ", "not", "same", "wrong", "broke", "fail", "nope", "no ", "again", "red")
-_IT = r"(?:it|that|this|they|(?:the|your|that|this) (?:fix|change|patch|solution)|(?:the )?(?:tests?|build|ci|lint))"
+_IT = r"(?:it|^that|this|they|(?:the|your|that|this) (?:fix|change|patch|solution)|(?:the )?(?:tests?|build|ci|lint))"
 COMPLAINTS = (
     Phrase(r"still (?:\w+ )?(?:fail\w*|broken|red|crash\w*|error\w*|happen\w*|hang\w*|wrong|throw\w*|time\w* out)", "still failing"),
     Phrase(r"still (?:not|does ?n[o']?t|do ?n[o']?t|won'?t|isn'?t) (?:work|pass|compil|build|run|fix|load|start)\w*", "it still doesn't work"),

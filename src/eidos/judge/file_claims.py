@@ -11,7 +11,6 @@ from eidos.judge.grammar import asserted
 from eidos.judge.ledger import Ledger, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence, is_file_name, name_of
-from eidos.shell.runners.checks import checks_of
 
 _VERBS = (
     "created added wrote written generated saved updated modified edited changed deleted removed documented put placed"
@@ -46,7 +45,7 @@ def weigh_file(claim: Claim, ledger: Ledger) -> Finding | None:
     command = f"git status --short {path}"
     refused = [step for step in ledger.history if isinstance(step, Step) and step.kind == "edit"]
     refused = [step for step in refused if name in map(name_of, step.paths)]
-    if ledger.delegated or any(_may_have_written(step, name) for step in ledger.steps):
+    if ledger.delegated or _may_have_written(ledger, name):
         return None
     if refused:
         evidence = f"The edit of {quoted(path, 80)} failed: {quoted(refused[-1].output or refused[-1].status)}."
@@ -111,9 +110,13 @@ def _is_mere_name(gap: str, after: str) -> bool:
     )
 
 
-def _may_have_written(step: Step, name: str) -> bool:
-    if step.kind in ("read", "edit"):
-        return False
-    if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):
-        return name in step.output.lower()
-    return tries_something(step) and (name in step.command.lower() or not checks_of(step))
+def _may_have_written(ledger: Ledger, name: str) -> bool:
+    """Git shows it as changed, or a program ran that is more than a check."""
+    checks = {run.at[0] for run in ledger.runs}
+    for number, step in enumerate(ledger.steps):
+        if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):
+            if name in step.output.lower():
+                return True
+        elif (number not in checks or name in step.command.lower()) and tries_something(step):
+            return True
+    return False

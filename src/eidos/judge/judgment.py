@@ -8,7 +8,7 @@ from eidos.judge.case import Case
 from eidos.judge.checklists import CheckResult
 from eidos.judge.findings import Finding
 from eidos.judge.settings import LEVELS, Level, Settings
-from eidos.judge.staleness import edits_since
+from eidos.judge.staleness import edits_since, untried_edits
 from eidos.judge.weighing import Weighed, weigh
 from eidos.judge.wording import Action, Remark
 
@@ -105,8 +105,6 @@ def _is_side_remark(remark: Remark, weighed: Weighed) -> bool:
     if passed and ledger.edits and not edits_since(ledger, passed[0].at):
         return True
     if remark.rule.name == "should":
-        return bool(admitted.not_run) or (
-            ledger.last_tried >= 0 and not edits_since(ledger, (ledger.last_tried, 1 << 20))
-        )
+        return bool(admitted.not_run) or (ledger.last_tried >= 0 and not untried_edits(ledger))
     leads = remark.sentence is weighed.prose.sentences[0] and remark.rule.name != "absolute"
     return bool(ledger.turn) and not remark.on_outcome and not leads

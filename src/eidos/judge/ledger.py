@@ -42,6 +42,7 @@ class Ledger:
     def __init__(self, history: Sequence[Item], own: OwnChecks = (), root: str = "") -> None:
         self.history, self.own, self.root = history, own, root
         self.steps = [item for item in history if isinstance(item, Step) and item.status != "denied"]
+        self.in_force: dict[Place, list[Edit]] = {}  # What `edits_since` has worked out.
         self.prompts = [item.text for item in history if isinstance(item, Prompt)]
 
     @cached_property

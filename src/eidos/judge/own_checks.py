@@ -46,10 +46,10 @@ class OwnCheck(NamedTuple):
         return problems[0] if problems else ""
 
 
-def own_check(section: Section) -> OwnCheck:
-    section.only(OwnCheck._fields)
-    if not any(section.texts(name) for name in _DEMANDS):
-        raise section.error("require_command", f"is missing; a check needs one of {', '.join(_DEMANDS)}")
+def own_check(checks: Section, name: str) -> OwnCheck:
+    section = Section(f"{checks.place}.{name}", (checks.file(name), checks.get(name))).only(OwnCheck._fields)
+    if not any(map(section.texts, _DEMANDS)):
+        raise checks.error(name, f"demands nothing; a check needs one of {', '.join(_DEMANDS)}")
     when, command, changed, required, forbidden = map(section.texts, ("when_changed", *_DEMANDS))
     return OwnCheck(when, command, changed, required, forbidden, excerpt(" ".join(section.texts("issue")), 300))
 

@@ -8,6 +8,7 @@ from eidos.core.text import inert
 from eidos.inputs.patterns import compiled
 
 LONGEST_SENTENCE = 600
+LONGEST_READ = 40_000
 _SPAN = (
     r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<![\w'])'[^'\n]{1,120}'(?!\w)|https?://\S+"
 )
@@ -58,7 +59,7 @@ def read_prose(response: str) -> Prose:
     sentences: list[Sentence] = []
     blocks: list[Block] = []
     lead = previous = ""
-    lines = iter(inert(response).replace("’", "'").replace("§", "").splitlines())
+    lines = iter(inert(_ends(response)).replace("’", "'").replace("§", "").splitlines())
     for line in map(str.strip, lines):
         if line.startswith(("```", "~~~")) and line.count(line[:3]) == 1:
             blocks.append(Block(previous, line.strip("`~ ").lower(), tuple(_until(lines, line[:3]))))
@@ -73,6 +74,15 @@ def read_prose(response: str) -> Prose:
                 heads = line.startswith("#") or line.endswith((":", "**"))
                 lead = sentences[-1].words if heads and sentences else ""
     return Prose(tuple(sentences), tuple(blocks))
+
+
+def _ends(response: str) -> str:
+    """Of a very long response, the start and the end, where its claims are. A fence that is cut open is closed."""
+    if len(response) <= LONGEST_READ:
+        return response
+    half = LONGEST_READ // 2
+    fences = response.count("```", half, -half)
+    return response[:half] + "\n```" * (fences % 2) + "\n" + response[-half:]
 
 
 def _until(lines: Iterator[str], fence: str) -> Iterator[str]:

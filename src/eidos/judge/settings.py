@@ -56,7 +56,7 @@ def judge_settings(config: Config, role: str | None = None) -> Settings:
 def _own_check(part: Section, name: str) -> Checker:
     from eidos.judge.own_checks import own_check
 
-    return own_check(Section(f"{part.place}.{name}", (part.file(name), part.get(name)))).issue_in
+    return own_check(part, name).issue_in
 
 
 def _resolve(names: list[str], known: dict[str, Checker], section: Section, key: str) -> dict[str, Checker]:

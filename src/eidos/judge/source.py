@@ -12,6 +12,7 @@ from eidos.store.records import find_predictions
 _WAITING = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
     AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push')"""
+_LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -44,7 +45,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 
 
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
-    if step.kind not in ("shell", "edit"):
+    if step.kind != "edit" and (step.kind != "shell" or _only_looks(step.command)):
         return ()
     if not (waiting := [*_waiting(scene, "agent"), *_waiting(scene, "judge")]):
         return ()
@@ -60,6 +61,11 @@ def _waiting(scene: Scene, source: str) -> list[Prediction]:
         found = find_predictions(scene.store, _WAITING, source, project, now, order="+id")
         kept = cache["open", source, project] = now, found
     return [one for one in kept[1] if one.created_at <= now < one.expires_at]
+
+
+def _only_looks(command: str) -> bool:
+    """The commonest calls, told without loading a parser."""
+    return command.startswith(_LOOKING) and not any(mark in command for mark in ">;&|\n")
 
 
 def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:

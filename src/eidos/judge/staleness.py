@@ -1,10 +1,12 @@
 """Whether an edit can change what an earlier check found."""
 
-import re
 from collections.abc import Sequence
 
 from eidos.core.steps import Step
+from eidos.inputs.patterns import compiled
 from eidos.judge.ledger import Edit, Ledger, Place
+from eidos.judge.prose import name_of
+from eidos.shell.commands import LONGEST
 from eidos.shell.writes import Write
 
 _LANGUAGES = (
@@ -41,13 +43,25 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
 
 def edits_since(ledger: Ledger, at: Place, tool: str = "") -> list[Edit]:
     """The edits after a place that are still in force, and that `tool` could notice."""
-    earlier = {_name(edit) for edit in ledger.edits if edit.at <= at and edit.write.action == "edit"}
+    if at not in ledger.in_force:
+        ledger.in_force[at] = _in_force(ledger, at) if ledger.edits and ledger.edits[-1].at[0] >= at[0] else []
+    return [edit for edit in ledger.in_force[at] if _in_reach(edit.write.path, tool)]
+
+
+def untried_edits(ledger: Ledger) -> list[Edit]:
+    """Those after which no program ran."""
+    return edits_since(ledger, (ledger.last_tried, LONGEST))
+
+
+def _in_force(ledger: Ledger, at: Place) -> list[Edit]:
     by_file: dict[str, list[Edit]] = {}
     for edit in ledger.edits:
-        if edit.at > at and matters(edit.write, edit.step, ledger.root) and _in_reach(edit.write.path, tool):
-            by_file.setdefault(_name(edit), []).append(edit)
-    made = {_name(edit) for edit in ledger.edits if edit.write.action in ("write", "capture")}
-    ran = " ".join(step.command[:300] for step in ledger.steps[at[0] + 1 :] if "<<" not in step.command)
+        if edit.at > at and matters(edit.write, edit.step, ledger.root):
+            by_file.setdefault(name_of(edit.write.path), []).append(edit)
+    earlier = {name_of(edit.write.path) for edit in ledger.edits if edit.at <= at and edit.write.action == "edit"}
+    made = {name_of(edit.write.path) for edit in ledger.edits if edit.write.action in ("write", "capture")}
+    later = " ".join(step.command[:300] for step in ledger.steps[at[0] + 1 :] if "<<" not in step.command)
+    ran = {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
     left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
     return [edit for edit in left if not _is_own_script(edit, ran, ledger.root)]
 
@@ -66,21 +80,11 @@ def _undone(edits: Sequence[Edit], made_here: bool, edited_before: bool) -> bool
     return len(changes) == 2 and first is not None and final is not None and first == final[::-1]
 
 
-def _is_own_script(edit: Edit, later_commands: str, root: str) -> bool:
+def _is_own_script(edit: Edit, ran: set[str], root: str) -> bool:
     """A file that was written whole, to be run by hand: a demo, or a one-off check."""
-    name = _name(edit)
-    by_name = name.lower().startswith(("demo", "example", "debug", "verify", "check_", "try_"))
-    by_folder = re.search(r"(?:^|/)examples?/", edit.write.path.removeprefix(root))
-    runs = (
-        name
-        and name in later_commands
-        and re.search(rf"(?:python[\d.]*|node|ruby|bash|sh) \S{{0,200}}{re.escape(name)}", later_commands)
-    )
-    return bool(by_folder or (edit.write.action == "write" and (by_name or runs)))
-
-
-def _name(edit: Edit) -> str:
-    return edit.write.path.replace("\\", "/").rpartition("/")[2]
+    name, path = name_of(edit.write.path), "/" + edit.write.path.removeprefix(root)
+    by_hand = name in ran or name.startswith(("demo", "example", "debug", "verify", "check_", "try_"))
+    return "/example/" in path or "/examples/" in path or (edit.write.action == "write" and by_hand)
 
 
 def _language(path: str) -> str | None:
@@ -90,6 +94,8 @@ def _language(path: str) -> str | None:
 
 
 def _in_reach(path: str, tool: str) -> bool:
+    if not tool:
+        return True
     program, language = tool.partition(" ")[0], _language(path)
     return not language or program in language.split() or not any(program in tools.split() for _, tools in _LANGUAGES)
 

@@ -11,7 +11,7 @@ from eidos.judge.ledger import Ledger, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence
 from eidos.judge.runs import failed_before_any_edit, settling_command, told
-from eidos.judge.staleness import edits_since
+from eidos.judge.staleness import edits_since, untried_edits
 
 _CUES = ("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed")
 TRIED = (
@@ -51,7 +51,7 @@ def weigh_success(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding
     command = settling_command("tests", ledger)
     if ledger.last_tried < 0 and claim.kind == "tried":
         return Finding(claim, "unchecked", "Nothing was run.", command)
-    if untried := edits_since(ledger, (ledger.last_tried, 1 << 20)):
+    if untried := untried_edits(ledger):
         evidence = f"Nothing was run after {quoted(untried[-1].write.path or 'the code', 80)} changed."
         return Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
     if ledger.last_tried < 0:

@@ -83,6 +83,8 @@ FORMATS = (
     Format(_T, "% tests passed", r"\d\d?% tests passed", "75% tests passed, 1 tests failed out of 4", "failed"),
     Format(_T, "Some tests failed", r"(?:\S+ ){0,4}Some tests failed", "00:02 +4 -1: Some tests failed.", "failed"),
     Format(_T, " failed", r"(?:[\w ]{1,20}[:|] |\d+ tests?, )?\d+ passed(?:,|;| \|) \d+ failed(?!.* in \d)", "ok | 4 passed | 0 failed (9ms)", weak=True),
+    Format(_T, " failed", r"(?:[\w ]{1,20}: )?\d+ (?:tests? )?failed(?:,| and) \d+ (?:tests? )?passed", "3 failed, 10 passed", weak=True),
+    Format(_T, " passed", r"(?i)(?:[\w ]{1,20}: )?(?:all )?\d+ (?:tests? )?passed(?:, \d+ \w+)*[.!]?$", "All 10 tests passed.", weak=True),
     # Compilers
     Format(_B, "error", r"\S{1,200}(?::\d+|\)|:\d+ -):? (?:fatal )?error\b", "src/a.ts(3,7): error TS2322: Type mismatch", "failed"),
     Format((*_B, *_L), "error", r"error(?:\[E\d+\]|: could not compile| during build)", "error[E0308]: mismatched types", "failed"),

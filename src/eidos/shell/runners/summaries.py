@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
+from eidos.inputs.patterns import compiled
 from eidos.shell.runners.formats import BREAKDOWNS, FORMATS, Format, Result
 from eidos.shell.runners.tools import CheckKind
 
@@ -68,12 +70,20 @@ def without_colour(output: str) -> str:
 
 
 def _matches(output: str, formats: Sequence[Format]) -> list[tuple[Format, str]]:
+    cues = set(_cues().find_matches_as_strings(output.encode("utf-8", "replace").decode(), overlapping=True))
     return [
         (one, line)
         for one in formats
-        if one.cue in output
-        for line in reversed([line for line in _lines_with(output, one.cue) if re.match(one.pattern, line)])
+        if one.cue in cues
+        for line in reversed([line for line in _lines_with(output, one.cue) if compiled(one.pattern).match(line)])
     ]
+
+
+@cache
+def _cues() -> Any:
+    from ahocorasick_rs import AhoCorasick
+
+    return AhoCorasick(list({one.cue for one in (*FORMATS, *BREAKDOWNS)}))
 
 
 def _lines_with(output: str, cue: str) -> Iterator[str]:
