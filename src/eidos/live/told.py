@@ -5,6 +5,14 @@ from typing import NamedTuple
 from eidos.store.log import Store
 from eidos.store.records import FOREVER
 
+ACTIONS = {
+    "tell": "told the agent",
+    "deny": "denied a call",
+    "rewrite": "rewrote a command",
+    "revise": "sent the agent back",
+    "notify": "told you",
+}
+
 
 class Told(NamedTuple):
     """`text` is None where it was forgotten, or stayed on a teammate's machine."""

@@ -8,16 +8,9 @@ from eidos.core.text import counted
 from eidos.core.times import iso
 from eidos.inputs.project import project_name
 from eidos.live.holdout import FEWEST_SESSIONS, Comparison, compare_holdout
-from eidos.live.told import Told, find_told
+from eidos.live.told import ACTIONS, Told, find_told
 
 _SHOWN = 30
-_ACTIONS = {
-    "tell": "told the agent",
-    "deny": "denied a call",
-    "rewrite": "rewrote a command",
-    "revise": "sent the agent back",
-    "notify": "told you",
-}
 
 
 @click.command("log")
@@ -54,7 +47,7 @@ def command(session: str | None, limit: int | None, holdout: bool, as_json: bool
 
 def _entry(told: Told) -> str:
     where = f"{project_name(told.project)}, {told.harness} {told.session[:13]}"
-    heading = f"{time_text(told.at)}  {where}, {told.moment}: {_ACTIONS.get(told.action, told.action)}"
+    heading = f"{time_text(told.at)}  {where}, {told.moment}: {ACTIONS.get(told.action, told.action)}"
     return f"{heading}\n{textwrap.indent('(forgotten)' if told.text is None else told.text, '    ')}"
 
 

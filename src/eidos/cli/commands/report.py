@@ -1,0 +1,53 @@
+import os
+
+import click
+
+from eidos.cli.output import json_option, print_json, say
+from eidos.core.errors import BadInput
+from eidos.inputs.home import replace_file
+
+
+@click.command("report")
+@click.argument("file", default="eidos-report.html")
+@click.option("--examples", is_flag=True, help="Show made-up sessions, and record nothing.")
+@json_option
+def command(file: str, examples: bool, as_json: bool) -> None:
+    """Write the dashboard as one HTML file.
+
+    FILE is eidos-report.html by default, and - is standard output. It needs no server and loads nothing. It quotes
+    commands, errors and memories, so read it before you pass it on.
+
+    \b
+    Examples:
+      eidos report
+      eidos report --examples example.html
+    """
+    from eidos.cli.viewing import viewer
+    from eidos.serve.dashboard.pages import render_report
+
+    _check(file, as_json)
+    html = render_report(viewer(examples)()).encode()
+    if file == "-":
+        click.echo(html)
+        return
+    try:
+        replace_file(file, html)
+    except OSError as error:
+        raise BadInput(f"cannot write {file}: {error.strerror}") from error
+    if as_json:
+        print_json({"file": os.path.abspath(file)})
+    else:
+        say(f"Wrote {file}. Open it in a browser.")
+
+
+def _check(file: str, as_json: bool) -> None:
+    """Someone who takes FILE for an input, as it is in `eidos replay`, must not lose it."""
+    if file == "-":
+        if as_json:
+            raise BadInput("--json and the report cannot both go to standard output", "Name a file.")
+    elif os.path.exists(target := os.path.realpath(file)) and not (
+        os.path.isfile(target) and (target.lower().endswith((".html", ".htm")) or not os.path.getsize(target))
+    ):
+        raise BadInput(
+            f"{file or '.'} exists, and is not an HTML file", "Name the file to write: eidos report out.html"
+        )

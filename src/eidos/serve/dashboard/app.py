@@ -1,0 +1,78 @@
+"""The routes. They are private to the dashboard's own pages, and may change in any release."""
+
+import json
+from collections.abc import Callable
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from eidos.core.errors import BadInput, EidosError
+from eidos.core.text import inert, redact
+from eidos.serve.dashboard import pages
+from eidos.serve.dashboard.actions import act
+from eidos.serve.dashboard.guard import Guard
+from eidos.serve.dashboard.view import View
+
+LARGEST_REQUEST = 20_000  # bytes
+_ASSETS = {"dashboard.css": "text/css", "reading.js": "text/javascript", "changing.js": "text/javascript"}
+
+
+def build_app(look: Callable[[], View], token: str) -> ASGIApp:
+    """`look` gives a fresh view for each request."""
+
+    def page(request: Request) -> Response:
+        name, number = request.path_params.get("name", "overview"), request.query_params.get("page", "1")
+        if name not in pages.PAGES or not (number.isdecimal() and len(number) < 9 and int(number)):
+            raise HTTPException(404, "there is no such page")
+        return HTMLResponse(pages.render_page(look(), name, int(number)))
+
+    def session(request: Request) -> Response:
+        if (html := pages.render_session(look(), request.query_params.get("id", ""))) is None:
+            raise HTTPException(404, "this store has no such session")
+        return HTMLResponse(html)
+
+    async def change(request: Request) -> Response:
+        document = await _document(request)
+        return JSONResponse({"message": inert(await run_in_threadpool(lambda: act(look(), document)))})
+
+    routes = [
+        Route("/", page),
+        Route("/session", session),
+        Route("/change", change, methods=["POST"]),
+        Route("/static/{name}", _asset),
+        Route("/{name}", page),
+    ]
+    return Guard(Starlette(routes=routes, exception_handlers={EidosError: _problem, HTTPException: _problem}), token)
+
+
+def _asset(request: Request) -> Response:
+    if (name := request.path_params["name"]) not in _ASSETS:
+        raise HTTPException(404, "there is no such file")
+    return Response(pages.asset(name), media_type=_ASSETS[name])
+
+
+async def _document(request: Request) -> object:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > LARGEST_REQUEST:
+            raise HTTPException(413, f"the request is larger than the limit of {LARGEST_REQUEST:,} bytes")
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise BadInput("the request is not JSON") from error
+
+
+def _problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, cause = error.status_code, error.detail
+    else:
+        status, cause = 400 if isinstance(error, BadInput) else 503, inert(redact(str(error)))
+    message, hint = f"{cause[:1].upper()}{cause[1:]}.", inert(redact(getattr(error, "hint", "")))
+    if request.method == "POST":
+        return JSONResponse({"message": f"{message} {hint}".strip()}, status)
+    return HTMLResponse(pages.render_problem(message, hint), status)

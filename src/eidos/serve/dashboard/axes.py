@@ -1,0 +1,82 @@
+"""Chart geometry. Places are percentages of the plot, so a chart fits any width while its text keeps its size."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from eidos.core.times import DAY
+from eidos.serve.dashboard.wording import span
+
+_CLOCK_STEPS = (1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
+_MOST_TICKS = 4
+
+
+class Axis(NamedTuple):
+    """Each tick is a value and its label."""
+
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]] = ()
+
+    def x(self, value: float) -> float:
+        """From the left. A value off the axis is drawn at its end."""
+        return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
+
+    def y(self, value: float) -> float:
+        """From the top."""
+        return round(100 - self.x(value), 2)
+
+
+SHARES = Axis(0, 1, [(quarter / 4, f"{quarter / 4:.0%}") for quarter in range(5)])
+
+
+def number_axis(values: Iterable[float], signed: bool = False) -> Axis:
+    """Round ticks that take in zero and every value.
+
+    >>> [label for _, label in number_axis([0.4, 2.7], signed=True).ticks]
+    ['0', '+1', '+2', '+3']
+    """
+    low, high = min(values := [0.0, *values]), max(values)
+    step = _round_step((high - low or 1) / _MOST_TICKS)
+    first = math.floor(low / step)
+    ticks = [round(n * step, 10) for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
+    labels = (f"{tick:{'+' if signed and tick else ''}g}".replace("-", "−") for tick in ticks)
+    return Axis(ticks[0], ticks[-1], list(zip(ticks, labels, strict=True)))
+
+
+def time_axis(times: Sequence[float]) -> Axis:
+    """Ticks fall on round local times."""
+    low, high = (min(times), max(times)) if max(times) - min(times) >= 1 else (times[0] - 60, times[0] + 60)
+    step, offset = _time_step(high - low), time.localtime(high).tm_gmtoff
+    form = "%H:%M:%S" if step < 60 else "%H:%M" if step < DAY else "%d %b" if step < 90 * DAY else "%b %Y"
+    ticks = [n * step - offset for n in range(math.ceil((low + offset) / step), int((high + offset) // step) + 1)]
+    return Axis(
+        low, high, [(at, _time_label(at, "%d %b" if (at + offset) % DAY == 0 < DAY - step else form)) for at in ticks]
+    )
+
+
+def elapsed_axis(start: float, end: float) -> Axis:
+    """Ticks count from the start."""
+    step = _time_step(length := max(end - start, 1))
+    return Axis(start, start + length, [(start + n * step, span(n * step)) for n in range(int(length // step) + 1)])
+
+
+def line(x: Axis, xs: Iterable[float], y: Axis, ys: Iterable[float]) -> str:
+    """The `points` of an SVG polyline."""
+    return " ".join(f"{x.x(across):g},{y.y(up):g}" for across, up in zip(xs, ys, strict=True))
+
+
+def _time_label(at: float, form: str) -> str:
+    label = time.strftime(form, time.localtime(at))
+    return label.removeprefix("0") if form.startswith("%d") else label
+
+
+def _time_step(length: float) -> float:
+    least = length / _MOST_TICKS
+    return next((step for step in _CLOCK_STEPS if step >= least), 0) or DAY * _round_step(max(least / DAY, 1))
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)

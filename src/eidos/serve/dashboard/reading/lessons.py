@@ -1,0 +1,40 @@
+"""The lessons that matter now, and where each was last met."""
+
+from typing import NamedTuple
+
+from eidos.lessons import shelf
+from eidos.lessons.catalog import read_lesson, waste
+from eidos.lessons.lesson import ADVISED, Lesson
+from eidos.store.log import Store
+from eidos.store.projections.lessons import STATED
+from eidos.store.records import FOREVER
+
+_MOST_STATED = 500
+_SIGHTINGS = 3
+
+
+class Sighting(NamedTuple):
+    at: float
+    session: str
+    call: str
+    error: str
+
+
+def recent_lessons(store: Store, since: float) -> list[Lesson]:
+    """Those met or followed after `since`, and those that a person stated or ruled on. The costliest come first."""
+    ids = store.db.execute(
+        f"""SELECT about FROM events WHERE type IN ('lesson.met', 'lesson.fixed') AND occurred_at > ?1
+        UNION SELECT * FROM (SELECT id FROM lessons WHERE {STATED} ORDER BY at DESC LIMIT ?2)
+        UNION SELECT * FROM (
+            SELECT about FROM events WHERE type = 'entry.lesson' ORDER BY occurred_at DESC LIMIT ?2)""",
+        (since, _MOST_STATED),
+    ).fetchall()
+    lessons = (one for (id,) in ids if (one := read_lesson(store, id, since=since)) and one.state != "candidate")
+    return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+
+
+def sightings_of(store: Store, lesson: Lesson) -> list[Sighting]:
+    """A session's retries carry no text, so this looks further back than it shows."""
+    marks = shelf.texts_of(store, lesson.id, "met", FOREVER, 10 * _SIGHTINGS)
+    found = [Sighting(mark.at, mark.session, text.get("call", ""), text.get("error", "")) for mark, text in marks]
+    return [one for one in found if one.call or one.error][:_SIGHTINGS]

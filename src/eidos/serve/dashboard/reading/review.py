@@ -1,0 +1,75 @@
+"""What needs the user: the review queue."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from eidos.inputs.config import Config
+from eidos.lessons.lesson import Lesson
+from eidos.rewrites.book import DECISIONS
+from eidos.rewrites.catalog import list_rules
+from eidos.rewrites.rules import Rule
+from eidos.store.log import Store
+
+
+class Reason(NamedTuple):
+    """Why something is in the queue. `approval` words the button that accepts it, where one makes sense."""
+
+    label: str
+    explanation: str
+    approval: str = ""
+
+
+# The most pressing first.
+REASONS: Mapping[str, Reason] = {
+    "failing rule": Reason("Rule stopped", "It failed more often than it worked, so it no longer fires.", "Try again"),
+    "failing fix": Reason("Fix does not work", "The fault came back in most sessions that used it, so it went quiet."),
+    "withheld fix": Reason("Risky fix", "It worked, but removes a safeguard. It needs your consent.", "Allow this fix"),
+    "untrusted rule": Reason("Project rule", "This project's config asks for it. To allow that, run `eidos trust`."),
+    "offered rule": Reason("Offered rule", "It came by sync or import, and does nothing until approved.", "Approve"),
+    "learned exception": Reason("New exception", "A rewrite broke this command, so Eidos leaves it alone.", "Keep"),
+    "proposed lesson": Reason("Proposed lesson", "The agent is not told until you approve it.", "Approve"),
+    "proposed rule": Reason("Proposed rule", "A proven fix could be applied before the call runs.", "Approve"),
+    "no fix": Reason("No known fix", "It keeps happening, and no session has found a way round. Write one."),
+}
+
+
+class Item(NamedTuple):
+    """It holds a lesson or a rule."""
+
+    reason: str
+    lesson: Lesson | None = None
+    rule: Rule | None = None
+
+
+def every_rule(store: Store, config: Config, project: str, lessons: Sequence[Lesson]) -> list[Rule]:
+    """Those of all projects, and those of this project's own config."""
+    rules = list_rules(store, config, lessons=lessons)
+    listed = {rule.fingerprint for rule in rules}
+    return [rule for rule in list_rules(store, config, project, lessons=()) if rule.fingerprint not in listed] + rules
+
+
+def review_queue(store: Store, lessons: Iterable[Lesson], rules: Iterable[Rule]) -> list[Item]:
+    decided = store.local(DECISIONS, {})
+    items = [Item(reason, lesson=one) for one in lessons if (reason := _about_lesson(one))]
+    items += [Item(reason, rule=one) for one in rules if (reason := _about_rule(one, one.fingerprint in decided))]
+    return sorted(items, key=lambda item: list(REASONS).index(item.reason))
+
+
+def _about_lesson(lesson: Lesson) -> str | None:
+    if lesson.state == "proposed":
+        return "proposed lesson"
+    if lesson.state not in ("proven", "unproven", "yours"):
+        return None
+    if lesson.withheld and not lesson.fix:
+        return "withheld fix"
+    if lesson.state == "yours":
+        return None
+    return "no fix" if not lesson.fix else "failing fix" if lesson.prevents.standing == "review" else None
+
+
+def _about_rule(rule: Rule, decided: bool) -> str | None:
+    if rule.state == "waiting":
+        return "untrusted rule" if rule.origin == "project" else "offered rule"
+    if rule.state == "on" and rule.origin == "learned" and not decided:
+        return "learned exception"
+    return {"review": "failing rule", "proposed": "proposed rule"}.get(rule.state)

@@ -1,0 +1,78 @@
+"""The templates' filters: how figures, times and stored text are written."""
+
+import re
+import time
+
+from markupsafe import Markup
+
+from eidos.core.predictions import Prediction
+from eidos.core.text import excerpt, inert
+from eidos.forecast.subjects import FAILURE, SUCCESS, subject_of
+from eidos.inputs.project import project_name
+
+_LONGEST_STATEMENT = 400
+_UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%.
+
+    >>> percent(0.999), percent(0.001), percent(1)
+    ('99%', '1%', '100%')
+    """
+    share = round(share, 9)
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def number(value: float) -> str:
+    return f"{round(value):,}"
+
+
+def signed(value: float) -> str:
+    return f"{value:+.2f}".replace("-", "−")
+
+
+def span(seconds: float) -> str:
+    """A length of time, in its two largest units.
+
+    >>> span(0), span(95), span(7200.4)
+    ('0 s', '1 min 35 s', '2 h')
+    """
+    rest, parts = round(max(seconds, 0)), list[tuple[int, str]]()
+    for size, unit in _UNITS:
+        if rest >= size or parts:
+            parts.append((rest // size, unit))
+            rest %= size
+    return " ".join(f"{count:,} {unit}" for count, unit in parts[:2] if count) or "0 s"
+
+
+def when(at: float) -> str:
+    return time.strftime("%d %b %Y, %H:%M", time.localtime(at)).removeprefix("0")
+
+
+def place(scope: str) -> str:
+    """A project's short name, or the agent whose habit a lesson is."""
+    return project_name(scope).removeprefix("agent:")
+
+
+def result(accuracy: float | None) -> str:
+    return "unscored" if accuracy is None else "right" if accuracy >= 0.5 else "wrong"
+
+
+def statement(prediction: Prediction) -> str:
+    """What was predicted, as a sentence. A forecast stores one word, and a teammate's words may not have come."""
+    said = excerpt(prediction.predicted_outcome, _LONGEST_STATEMENT)
+    if prediction.subject[:2] == subject_of("")[:2] and said in (SUCCESS, FAILURE):
+        return f"This run is a {said}"
+    return said[:1].upper() + said[1:] if said.startswith("the ") else said or "(its words are on another machine)"
+
+
+def coded(text: str) -> Markup:
+    """Text in which what stands in backticks is set as code. All of it is escaped."""
+    parts = re.split(r"`([^`]+)`", inert(str(text)))
+    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+def printable(value: object) -> object:
+    """Every value passes through this: an override of direction could make a command read as another."""
+    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
