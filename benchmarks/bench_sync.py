@@ -44,7 +44,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         sender.close()
         receiver.close()
     yield Figure("a bare COPY", EVENTS / bare / 1e3, "k/s")
-    yield Figure("send, and read back, over COPY", sending / bare, detail=f"{EVENTS / sending:,.0f} events a second")
+    yield Figure("send, over COPY", sending / bare, detail=f"{EVENTS / sending:,.0f} events a second")
     yield Figure("receive, over COPY", taking / bare, detail=f"{EVENTS / taking:,.0f} events a second")
     yield Figure("receive, over a local rebuild of the same events", taking / rebuilding)
     yield Figure("a sync with nothing new", idle * 1e3, "ms")

@@ -1,10 +1,10 @@
 """Eight machines at once, while clients are killed and the server crashes."""
 
 import os
-import subprocess
 import sys
 import time
 from contextlib import closing
+from subprocess import PIPE, Popen
 
 from eidos import track
 from eidos.inputs.home import find_home
@@ -13,13 +13,30 @@ from tests.support.postgres import ask
 from tests.support.stores import events_of, tables
 from tests.support.teamwork import predict, work_session
 
-# The real command, in batches so small that a sync is long enough to interrupt.
-CLIENT = "import eidos.team.sync as sync; sync.BATCH = 3; from eidos.__main__ import main; main()"
+SHARE = ("--share", "lessons,records,judgments,weights,evidence")
+# The real command, in small batches over a slow link, so that it lasts long enough to interrupt on any machine.
+CLIENT = """
+import sys, time
+from eidos.__main__ import main
+from eidos.team import server, sync
+
+push, sync.BATCH = server.Server.push, 5
+server.Server.push = lambda *arguments: time.sleep(0.2) or push(*arguments)
+print("ready", flush=True)
+sys.stdin.read()
+main()
+"""
 
 
-def start(home, url):
-    command = [sys.executable, "-c", CLIENT, "sync", url, "--share", "lessons,records,judgments,weights,evidence"]
-    return subprocess.Popen(command, env={**os.environ, "EIDOS_HOME": str(home)}, stdout=subprocess.DEVNULL)
+def start(homes, url):
+    """Clients that set off together."""
+    command, pipes = [sys.executable, "-c", CLIENT, "sync", url, *SHARE], {"stdin": PIPE, "stdout": PIPE}
+    clients = [Popen(command, env={**os.environ, "EIDOS_HOME": str(home)}, **pipes) for home in homes]
+    for client in clients:
+        client.stdout.readline()
+    for client in clients:
+        client.stdin.close()
+    return clients
 
 
 def on_server(url):
@@ -47,27 +64,28 @@ def test_eight_stores_end_with_the_same_events_and_scores(postgres, url, machine
                 predict(store, f"guess {turn}", f"subject {turn % 3}", (turn + number) % 4 > 0)
             keys |= {event.key for event in events_of(store)}
 
-    clients = [start(home, url) for home in homes]
+    clients = start(homes, url)
     try:
         wait_for(url, len(keys) // 8, clients)
-        for number in (0, 3, 6):
-            clients[number].kill()
-            assert clients[number].wait() != 0
-            clients[number] = start(homes[number], url)
+        for client in clients[:3]:
+            client.kill()
+        assert 0 not in [client.wait() for client in clients[:3]]
+        clients += start(homes[:3], url)
         wait_for(url, len(keys) // 2, clients)
         postgres.crash()
         assert any(client.poll() is None for client in clients)
         postgres.start()
-        clients[1].kill()
+        clients[-1].kill()
         statuses = [client.wait(120) for client in clients]
     finally:
         for client in clients:
             client.kill()
+            client.stdout.close()
     assert 0 in statuses, "a client that had reached the server waits for it to come back"
 
     for number in [*range(8), *range(8)]:
         machine(str(number))
-        assert cli.json("sync", url, "--share", "lessons,records,judgments,weights,evidence")["skipped"] == []
+        assert cli.json("sync", url, *SHARE)["skipped"] == []
     first, *others = stores = [Store(path) for path in paths]
     assert {event.key for event in events_of(first)} == keys
     for other in others:

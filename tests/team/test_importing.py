@@ -134,7 +134,7 @@ def test_a_forgotten_lesson_is_not_imported_again(cli, terraphim):
 def test_a_file_saved_on_windows_reads_as_the_clean_one(cli, terraphim, encoding):
     cli("import")
     for number, text in enumerate((LEARNING, CORRECTION, RULE)):
-        saved = "\n" + text.replace("## Command", "## COMMAND").replace("synonyms", "Synonyms")
+        saved = "\n" + text.replace("## Command", "## COMMAND").replace("synonyms:: npm ", "Synonyms:: npm\xa0")
         (terraphim / f"{number}.MD").write_text(saved, encoding, newline="\r\n")
     assert cli.json("import") == {"events": 0, "lessons": 0, "rules": 0, "known": 10, "skipped": []}
 

@@ -190,3 +190,17 @@ def test_a_newer_server_is_refused(url, store):
     ask(url, "UPDATE eidos.format SET version = 2")
     with pytest.raises(ServerError, match="has format 2"):
         meet(url, store)
+
+
+def test_a_connection_lost_midway_is_made_again_and_nothing_goes_twice(url, store, monkeypatch):
+    monkeypatch.setattr("eidos.team.sync.PAUSES", (0,))
+    meet(url, store)
+    predict(store, "interrupted")
+    with psycopg.connect(url) as holder:
+        push(holder, note("holding the turn"))
+        client = threading.Thread(target=meet, args=(url, store))
+        client.start()
+        while client.is_alive() and not ask(url, "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE NOT granted"):
+            client.join(0.01)
+    client.join()
+    assert len(events_of(store)) == len(ask(url, "SELECT 1 FROM eidos.events")) == 3

@@ -60,7 +60,8 @@ BEGIN
         about, version, recorded_at, origin
     FROM jsonb_populate_recordset(NULL::eidos.events, documents) AS one
     ON CONFLICT (key) DO UPDATE SET (position, push, text) = (excluded.position, excluded.push, excluded.text)
-    WHERE (excluded.type, excluded.about, excluded.origin) = (ours.type, ours.about, ours.origin)
+    WHERE (excluded.type, excluded.about, excluded.origin, excluded.recorded_at, excluded.data)
+            = (ours.type, ours.about, ours.origin, ours.recorded_at, ours.data)
         AND excluded.text || coalesce(ours.text, '{}') = excluded.text AND excluded.text IS DISTINCT FROM ours.text;
     GET DIAGNOSTICS added = ROW_COUNT;
 END $$;

@@ -41,10 +41,10 @@ class Server:
     def has(self, push: str) -> bool:
         return self._db.execute("SELECT FROM eidos.pushes WHERE id = %s", [push]).rowcount > 0
 
-    def latest_push(self) -> str:
-        """A server that has this one has all that it has now."""
-        ((push,),) = self._db.execute("SELECT push::text FROM eidos.events ORDER BY position DESC LIMIT 1")
-        return str(push)
+    def head(self) -> tuple[int, str]:
+        """The last position, and its push. A server that has that push has all that came before."""
+        last = self._db.execute("SELECT position, push::text FROM eidos.events ORDER BY 1 DESC LIMIT 1").fetchone()
+        return last or (0, "")
 
     def push(self, documents: Sequence[str]) -> tuple[str, int]:
         """Send JSON documents. Returns the push's id, and how many of them the server lacked."""
@@ -52,9 +52,11 @@ class Server:
         ((push, added),) = self._db.execute(query, [f"[{','.join(documents)}]"])
         return push, added
 
-    def pull(self, after: int, limit: int) -> list[Row]:
-        query = f"SELECT position, {_FIELDS} FROM eidos.events WHERE position > %s ORDER BY 1 LIMIT %s"
-        rows = self._db.execute(query, (after, limit), binary=True).fetchall()
+    def pull(self, after: int, until: int, but: list[str], limit: int) -> list[Row]:
+        """The first events in a span of positions, `but` for those of some pushes."""
+        where = "position > %s AND position <= %s AND push <> ALL (%s::uuid[])"
+        query = f"SELECT position, {_FIELDS} FROM eidos.events WHERE {where} ORDER BY 1 LIMIT %s"
+        rows = self._db.execute(query, (after, until, but, limit), binary=True).fetchall()
         return [Row(position, _document(fields)) for position, *fields in rows]
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 BATCH = 1_000  # Hooks wait for the store while one is taken in.
 PAUSES = (0.5, 1, 2, 4, 8)
+_CURSOR = "sync.cursor "
 
 
 class Cursor(NamedTuple):
@@ -45,10 +46,9 @@ def sync(store: Store, address: Address, sharing: Sharing) -> Tally:
             try:
                 with connect(address) as server:
                     reached = True
-                    cursor = _cursor(store, address, sharing)
-                    if cursor.push and not server.has(cursor.push):
-                        cursor = Cursor(sharing=sharing.id)
-                    _take(store, server, address, _send(store, server, address, cursor, sharing, tally), tally)
+                    meeting = _Meeting(store, server, address, sharing, tally)
+                    meeting.send()
+                    meeting.receive()
                     return tally
             except ServerLost:
                 if not reached or (pause := next(pauses, None)) is None:
@@ -64,27 +64,41 @@ def unsent(store: Store, address: Address, sharing: Sharing) -> Iterator[Event]:
         yield from events
 
 
-def _send(store: Store, server: "Server", address: Address, cursor: Cursor, sharing: Sharing, tally: Tally) -> Cursor:
-    for last, events in _batches(store, cursor.sent, sharing):
-        for documents in _parcels(events):
-            push, added = server.push(documents)
-            cursor = cursor._replace(push=push)
-            tally.counts["sent"] += added
-        with store.writing():
-            cursor = _saved(store, address, cursor._replace(sent=last))
-    return cursor
+class _Meeting:
+    """One connection's worth of a sync."""
 
+    def __init__(self, store: Store, server: "Server", address: Address, sharing: Sharing, tally: Tally) -> None:
+        self._store, self._server, self._address, self._sharing, self._tally = store, server, address, sharing, tally
+        self._pushes: list[str] = []
+        self._cursor = _cursor(store, address, sharing)
+        if self._cursor.push and not server.has(self._cursor.push):
+            self._cursor = Cursor(sharing=sharing.id)
 
-def _take(store: Store, server: "Server", address: Address, cursor: Cursor, tally: Tally) -> None:
-    """Where two machines recorded one fact differently, the server's version prevails, so all end with the same."""
-    while rows := server.pull(cursor.taken, BATCH):
-        push = server.latest_push()
-        with store.writing():
-            all_sent = cursor.sent == _last(store)
-            for row in rows:
-                tally.take(store, row.document, str(address), row.position, prevails=True)
-            sent = _last(store) if all_sent else cursor.sent  # What came from the server need not go back.
-            cursor = _saved(store, address, Cursor(sent, rows[-1].position, push, cursor.sharing))
+    def send(self) -> None:
+        for last, events in _batches(self._store, self._cursor.sent, self._sharing):
+            push = self._cursor.push
+            for documents in _parcels(events):
+                push, added = self._server.push(documents)
+                self._pushes.append(push)
+                self._tally.counts["sent"] += added
+            self._move(self._cursor._replace(sent=last, push=push))
+
+    def receive(self) -> None:
+        """Where two machines recorded one fact differently, the server's version prevails, so all end alike."""
+        store, (head, push) = self._store, self._server.head()
+        while self._cursor.taken < head:
+            rows = self._server.pull(self._cursor.taken, head, self._pushes, BATCH)
+            with store.writing():
+                all_sent = self._cursor.sent == _last(store)
+                for row in rows:
+                    self._tally.take(store, row.document, str(self._address), row.position, prevails=True)
+                sent = _last(store) if all_sent else self._cursor.sent  # What came from the server need not go back.
+                self._move(Cursor(sent, rows[-1].position if len(rows) == BATCH else head, push, self._sharing.id))
+
+    def _move(self, cursor: Cursor) -> None:
+        with self._store.writing():
+            self._store.set_local(_CURSOR + self._address.id, cursor)
+        self._cursor = cursor
 
 
 def _batches(store: Store, after: int, sharing: Sharing) -> Iterator[tuple[int, list[Event]]]:
@@ -113,13 +127,8 @@ def _parcels(events: list[Event]) -> Iterator[list[str]]:
 def _cursor(store: Store, address: Address, sharing: Sharing) -> Cursor:
     """A new choice of what to share applies to the past as well."""
     with store.reading():
-        cursor = Cursor(*store.local(f"sync.cursor {address.id}", ()))
+        cursor = Cursor(*store.local(_CURSOR + address.id, ()))
     return cursor if cursor.sharing == sharing.id else cursor._replace(sent=0, sharing=sharing.id)
-
-
-def _saved(store: Store, address: Address, cursor: Cursor) -> Cursor:
-    store.set_local(f"sync.cursor {address.id}", cursor)
-    return cursor
 
 
 def _last(store: Store) -> int:

@@ -87,6 +87,7 @@ def _circumstances(fields: Mapping[str, str]) -> tuple[float | None, str]:
 
 def _swaps(text: str) -> Iterator[Swap]:
     """Each list of synonyms stands for the title above it, or the first below where it is in the front matter."""
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     marks = re.findall(r"(?im)^[ \t]{0,8}(?:- )?(#[ \t]|synonyms::)(.*)$", re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text))
     title = next((_bare(rest) for mark, rest in marks if mark.startswith("#")), "")
     for mark, rest in marks:
