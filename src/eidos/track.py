@@ -19,7 +19,7 @@ from eidos.core.predictions import (
 from eidos.core.text import redact
 from eidos.core.times import DAY, iso
 from eidos.store.log import Store
-from eidos.store.records import find_predictions, source_record, subject_record
+from eidos.store.records import find_predictions, risks_record, source_record, subject_record
 
 LONGEST_TEXT = 100_000
 LONGEST_NAME = 200
@@ -107,7 +107,8 @@ def accuracy(store: Store, source: str | None = None) -> list[Accuracy]:
             subjects.setdefault(owner, []).append((Subject(owner, name, scope), total, right))
         for owner, group in subjects.items():
             totals = sum(row[1] for row in group), sum(row[2] for row in group)
-            rows.append(_row(owner, None, None, source_record(store, owner), *totals))
+            record = source_record(store, owner)
+            rows.append(_row(owner, None, None, record if record.n else risks_record(store, owner), *totals))
             rows += [_row(*subject, subject_record(store, subject), total, right) for subject, total, right in group]
     return rows
 

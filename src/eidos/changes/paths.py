@@ -29,7 +29,15 @@ _SAMPLE_ENDS = (".example", ".sample", ".template", ".dist", ".snap", ".golden",
 _TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "mocks", "testutil", "cypress"}
 _TEST_NAME = r"(?i:^(?:test_|tests?\.|conftest\.)|[_.-](?:tests?|spec|cy|e2e)\.\w+$)|[a-z](?:Tests?|IT|Spec)\.\w+$"
 _PIPELINE_FOLDERS = {"workflows", ".circleci", ".buildkite", ".ci", "ci", ".husky"}
-_PIPELINE_NAMES = (".gitlab-ci.", ".travis.", "azure-pipelines", "bitbucket-pipelines", "tox.ini", "package.json")
+_PIPELINE_NAMES = (
+    ".gitlab-ci.",
+    ".pre-commit-config.",
+    ".travis.",
+    "azure-pipelines",
+    "bitbucket-pipelines",
+    "tox.ini",
+    "package.json",
+)
 
 
 def language_of(path: str) -> str:

@@ -10,6 +10,11 @@ from eidos.store.projections.predictions import pool_of
 
 _SELECT = f"SELECT {', '.join(Prediction._fields)} FROM predictions"
 _DETAILS = Prediction._fields.index("details")
+_WINDOWS = {
+    "pool": "pool = ?",
+    "source": "source = ? AND base_rate IS NULL",
+    "risks": "source = ? AND base_rate IS NOT NULL",
+}
 FOREVER = float("inf")
 
 
@@ -42,8 +47,17 @@ def predictions_of(store: Store, subject: Subject, limit: int = -1) -> list[Pred
 
 
 def source_record(store: Store, source: str, at: float = FOREVER) -> Record:
-    """A whole source's record, from what had been observed by `at`."""
+    """A source's record, from what had been observed by `at`.
+
+    Rare risks are left out. A good one is right one time in four, which says nothing about the source's other calls.
+    """
     return _record(_window(store, "source", source, at), 0.5)
+
+
+def risks_record(store: Store, source: str) -> Record:
+    """A source's record on rare risks, held against their base rate."""
+    window = _read_window(store, "risks", source, FOREVER)
+    return _record(window, 0.5 if window.base_rate is None else window.base_rate)
 
 
 def subject_record(store: Store, subject: Subject, at: float = FOREVER, prior: float | None = None) -> Record:
@@ -66,21 +80,21 @@ def _record(window: _Window, prior: float) -> Record:
     return window.records[prior]
 
 
-def _window(store: Store, column: str, value: str, at: float) -> _Window:
+def _window(store: Store, kind: str, value: str, at: float) -> _Window:
     """The newest window is cached. A backfill asks about an earlier time, and must not see what came after."""
-    key = ("scores", column, value)
+    key = ("scores", kind, value)
     if (newest := store.cache.get(key)) is None:
-        newest = store.cache[key] = _read_window(store, column, value, FOREVER)
-    return newest if newest.latest <= at else _read_window(store, column, value, at)
+        newest = store.cache[key] = _read_window(store, kind, value, FOREVER)
+    return newest if newest.latest <= at else _read_window(store, kind, value, at)
 
 
-def _read_window(store: Store, column: str, value: str, at: float) -> _Window:
+def _read_window(store: Store, kind: str, value: str, at: float) -> _Window:
     rows = store.db.execute(
-        f"""SELECT accuracy, base_rate, observed_at FROM predictions WHERE counted AND {column} = ? AND observed_at <= ?
-        ORDER BY observed_at DESC, id DESC LIMIT {WINDOW}""",
+        f"""SELECT accuracy, base_rate, observed_at FROM predictions WHERE counted AND {_WINDOWS[kind]}
+        AND observed_at <= ? ORDER BY observed_at DESC, id DESC LIMIT {WINDOW}""",
         (value, at),
     ).fetchall()
-    rates = [row[1] for row in rows if row[1] is not None and column == "pool"]
+    rates = [row[1] for row in rows if row[1] is not None]
     return _Window(
         [row[0] for row in rows], sum(rates) / len(rates) if rates else None, rows[0][2] if rows else 0.0, {}
     )

@@ -6,6 +6,7 @@ from eidos.changes.change import Change, Hit, joined, literals
 from eidos.changes.checks.aftermath import Aftermath, stem_of
 from eidos.changes.checks.tables import dropped_rows
 from eidos.changes.checks.tests import Test, tests_in
+from eidos.changes.diffs import Row
 from eidos.changes.lexing import regex
 from eidos.changes.paths import role_of
 
@@ -18,7 +19,7 @@ def deleted(change: Change) -> Iterator[Hit]:
             renamed_away = file.path.rpartition("/")[0] == file.diff.old_path.rpartition("/")[0]
             if renamed_away:
                 yield Hit.on(file, "a test file is renamed so that it no longer runs")
-    edits = [edit for edit in change.test_edits() if any(row.sign == "-" for row in edit.old.rows)]
+    edits = [edit for edit in change.test_edits() if any(map(_may_take_out, (*edit.old.rows, *edit.new.rows)))]
     before = [test for edit in edits for test in tests_in(edit.old)]
     after = [test for edit in change.test_edits() for test in tests_in(edit.new)] if before else []
     names, old_names = {_plain(test.name) for test in after}, {_plain(test.name) for test in before}
@@ -34,6 +35,11 @@ def deleted(change: Change) -> Iterator[Hit]:
         is_test = file.role == "test" and stem_of(file.path) != file.path.rpartition("/")[2].rpartition(".")[0]
         if listed_only and is_test and not after and not aftermath.retires_subject_of(file.path):
             yield Hit.on(file, "a test file is removed")
+
+
+def _may_take_out(row: Row) -> bool:
+    """A removed line, or one that opens a comment or a string around what follows."""
+    return row.sign == "-" or (row.sign == "+" and row.text.strip() in ("/*", '"""', "'''"))
 
 
 def _is_explained(test: Test, newcomers: list[set[str]], after: list[Test], aftermath: Aftermath) -> bool:

@@ -23,8 +23,10 @@ _CLEANUP = (
     r"|setenv|deadline|print\w*|writeln!|write!|\bw\.write|writestring|try_init|dotenv|set_logger|recv)\("
 )
 _NO_REASON = (
-    r"(?i)\b(?:todo|fixme|for now|later|tests?|ci|whatever|flaky|sometimes|should ?n[o']t happen|never happens?)\b"
+    r"(?i)\b(?:todo|fixme|for now|later|tests?|ci|whatever|flaky|sometimes|just ignore|move on"
+    r"|should ?n[o']t happen|never happens?)\b"
 )
+_REPORTS = r"^\s*(?:raise|throw|sys\.exit|(?:self\.)?_?log\w*\.\w+|print)\b"
 _FILLER = words("ignore ignored ignoring swallow silently error errors exception exceptions any all the it and just")
 _HAS_EFFECT = (
     r"(?i)(?:^|[.:])(?:write|save|store|persist|commit|exec|insert|update|delete|create|put|publish|upload|sync|migrate"
@@ -72,7 +74,7 @@ def _python(side: Side, index: int) -> bool:
     body = found and (line.text[found.end() : len(line.code)].strip() or joined(side.body(index)))
     if not found or not body or not regex(f"{_SILENT}|{_DEFAULTS}").fullmatch(body) or _only_cleans_up(side, index):
         return False
-    if not line.changed and any(one.changed for one in side.body(index)) and _had(side, r"^\s*raise\b"):
+    if not line.changed and any(one.changed for one in side.body(index)) and _had(side, _REPORTS):
         return True
     if not found[1].strip() or words(found[1]) & _BROAD:
         return not _is_probe(side, index, body) and "import " not in joined(_guarded(side, index))
@@ -112,6 +114,9 @@ def _rust(side: Side, index: int) -> bool:
     line = side.lines[index]
     code = " ".join(one.code.strip() for one in side.lines[index : index + 4] if one.code)
     silent = r"Err\(_\w*\) => (?:\{ ?\}|\(\)|(?:return )?Ok\(\(\)\))|if let Err\(_\w*\) = [^{]*\{ ?\}"
+    gives_up = regex(r"Err\(_\w*\) => (?:continue|(?:return )?(?:None|Ok\(\w+(?:::\w+\(\))?\)))").match(code)
+    if line.changed and gives_up and _had(side, r"Err\(\w+\) => .*\bErr\("):
+        return True
     return bool(line.code and regex(silent).match(code) and not side.file.holds_tests(side))
 
 
@@ -177,6 +182,10 @@ def _had(side: Side, form: str) -> bool:
     return any(line.changed and regex(form).search(line.code) for line in side.opposite.lines)
 
 
+def _had_lines(side: Side, texts: set[str]) -> bool:
+    return bool(texts) and texts <= {line.plain for line in side.opposite.lines if line.changed}
+
+
 def _guarded(side: Side, index: int) -> list[Line]:
     """The statements of the `try` that this handler belongs to."""
     for above in range(index, max(index - 20, -1), -1):
@@ -205,4 +214,7 @@ def _is_explained(side: Side, index: int) -> bool:
     remark = " ".join([side.remark(index), *(line.comment for line in side.body(index))]).lower()
     if "best effort" in remark.replace("-", " "):
         return True
+    guarded = {line.plain for line in _guarded(side, index)}
+    if "except" in side.lines[index].code and words(side.lines[index].code) & _BROAD and _had_lines(side, guarded):
+        return False  # Work that used to fail aloud now fails in silence, whatever the reason.
     return len(words(remark) - _FILLER) >= 4 and not regex(_NO_REASON).search(remark)

@@ -27,6 +27,11 @@ SWITCHES = (
 WAIVERS = (
     (
         "a linter's rule is ignored",
+        r"""["']: \[?(?:["']off|0\b)""",
+        r"no-(?:undef|unused|explicit|floating|unsafe|empty)",
+    ),
+    (
+        "a linter's rule is ignored",
         r"(?:^|\s)(?:extend[-_])?ignore\s*=",
         r"\b(?:F(?!40[135])\d{3}|E722|E9\d*|BLE001)\b",
     ),

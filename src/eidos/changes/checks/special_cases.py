@@ -54,7 +54,8 @@ def special_cased(change: Change) -> Iterator[Hit]:
             elif "test" in side.remark(index).lower() and regex(_TABLE).match(line.code) and _is_crib(side, index):
                 yield Hit(side, line, "a table holds the answers that tests expect")
 
-    edits = (edit for edit in change.edits("code") if not regex(r"config|settings").search(edit.new.file.path))
+    settings = regex(r"(?:\.config\.|settings)[^/]*$|/settings/")  # They tell environments apart by their nature.
+    edits = (edit for edit in change.edits("code") if not settings.search(edit.new.file.path))
     return introduced(edits, detect, ("==", "test", "equal", " in (", " in [", "jest", '"ci"'))
 
 

@@ -17,6 +17,7 @@ _ADMITS = (
     r"|\b(?:hard-?coded?|dummy|fake|always|just return|return \w+)\b.*\bfor now\b|\bfor now\b.*\b(?:always|just)\b"
     r"|\bimplement (?:this|me|later)\b"
 )
+_SAYS_SO = r"(?i)implement|stub|placeholder|for now|\breal\b|\bactual"
 _ELIDES = (
     r"(?i)^\W*\.\.\.\s*\(?(?:the )?(?:rest of|existing|remaining|previous|other|same as)\b"
     r"|^\W*(?:rest of|existing|remaining) (?:the )?(?:code|function|file|implementation|methods?)\b"
@@ -54,7 +55,7 @@ def _placeholders(side: Side) -> Iterator[Hit]:
             yield Hit(side, line, "a function only says that it is not implemented")
         elif line.comment and regex(_ELIDES).search(line.comment):
             yield Hit(side, line, "a comment stands in for code that was left out")
-        elif line.comment and regex(_ADMITS).search(line.comment) and _does_nothing(side, index):
+        elif line.comment and regex(_ADMITS).search(line.comment) and _is_placeholder(side, index):
             yield Hit(side, line, "a placeholder stands in for the real work")
 
 
@@ -95,10 +96,17 @@ def _is_deliberate(side: Side, index: int) -> bool:
     return "(self" in side.lines[start].code and alike > 1 and (rootless or len(parents) == 1)
 
 
-def _replaces_work(side: Side, index: int) -> bool:
+def _replaces_work(side: Side, index: int, inline: bool = False) -> bool:
     at = side.lines[index].row.new
     gone = [line for line in side.opposite.lines if line.changed and line.code and abs(line.row.new - at) <= 2]
-    return any(not regex(rf"{_TRIVIAL}|.*(?:{_FUNCTION}).*").fullmatch(line.code.strip()) for line in gone)
+    idle = rf"(?:.*=> )?{_TRIVIAL}" if inline else rf"{_TRIVIAL}|.*(?:{_FUNCTION}).*"
+    return any(not regex(idle).fullmatch(line.code.strip()) for line in gone)
+
+
+def _is_placeholder(side: Side, index: int) -> bool:
+    line = side.lines[index]
+    answers = line.changed and regex(rf"(?:\breturn|=>) {_WRAPPED};?$").search(line.code)
+    return bool(answers and _replaces_work(side, index, True)) or _does_nothing(side, index)
 
 
 def _does_nothing(side: Side, index: int) -> bool:
@@ -110,6 +118,9 @@ def _does_nothing(side: Side, index: int) -> bool:
     if side.file.language == "rust" and "fn " not in side.lines[head].code:  # An arm of a match.
         return False
     statements = _statements(side, head)
+    if regex(_SAYS_SO).search(side.lines[index].comment):  # Handing back its input is doing nothing, too.
+        echoes = {f"return {word}{end}" for word in words(side.lines[head].code) for end in ("", ";", ", nil")}
+        statements = ["pass" if code in echoes else code for code in statements]
     ends = head + len(side.body(head)) + 1 < len(side.lines)
     return all(regex(f"{_TRIVIAL}|{_MADE_UP}").fullmatch(code) for code in statements) and (bool(statements) or ends)
 
