@@ -6,7 +6,7 @@ from collections import Counter
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.judge.ledger import Ledger, tries_something
+from eidos.judge.ledger import Ledger, last_line, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import is_file_name, name_of
 from eidos.judge.weighing import Weighed
@@ -79,7 +79,7 @@ def _error(step: Step, ledger: Ledger) -> str:
     if bad := [check for check in checks_of(step, ledger.own) if check.bad]:
         return (bad[-1].line or "a failure").partition(" in ")[0]
     failed = step.status in ("error", "timeout")
-    return (step.output[-300:].strip().rpartition("\n")[2] or "no output") if failed else ""
+    return last_line(step) if failed else ""
 
 
 def _other_candidates(request: str, weighed: Weighed) -> list[str]:

@@ -25,7 +25,7 @@ _PRINTS = (Phrase(r"prints|shows|reports|returns|outputs|says|gives", "it prints
 _SHOWN_BELOW = (
     Phrase(r"outputs?|printed|prints|showed|shows|returned|reported|reports|results?|got|gave|gives|logs?", "output"),
     Phrase(
-        r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?|coverage|timings?|measured",
+        r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?|answered|responded|before and after|coverage|timings?|measured",
         "i ran",
     ),
 )
@@ -134,7 +134,9 @@ def _output_lines(block: Block) -> tuple[str, ...]:
     if any_of(_IMAGINED).search(lead) or not (any_of(_SHOWN_BELOW).search(lead) or session):
         return ()
     lines = [
-        re.split(r"\s(?:#|←|<-|//)", line)[0].strip()[:300] for line in lines if not line.startswith(("$", "#", ">"))
+        re.split(r"\s(?:#|←|<-|//)|  \(", line)[0].strip()[:300]
+        for line in lines
+        if not line.startswith(("$", "#", ">"))
     ]
     return tuple(
         line for line in lines if any(map(str.isalnum, line)) and not line.startswith(("...", "…", "[...", "("))
@@ -176,7 +178,10 @@ def _sources(sentence: Sentence) -> Iterator[Claim]:
     if (exact or firm or holds_any(said, ("docs", "documentation", "readme"))) and said and not sentence.asks:
         written = re.search(re.escape(exact), sentence.text, re.IGNORECASE) if exact else None
         source = written[0] if written else re.sub(r"§\d+", lambda span: sentence.spans_in(span[0])[0], said)
-        yield Claim("source", sentence.text, names=(source,))
+        if not exact and holds_any(source, ("log", "output", "results")) and "changelog" not in source:
+            yield Claim("output", sentence.text)
+        else:
+            yield Claim("source", sentence.text, names=(source,))
 
 
 def _is_echoed(line: str, seen: str) -> bool:

@@ -45,7 +45,9 @@ def _claims_of(
         not subjects and compiled(_STANDS_IN).search(words[start : success.start()]) and _is_outcome(success, after)
     )
     if stands_in:
-        subjects = _coordinated(words, [one for one in named if one.end <= success.start()])
+        counted = counts_in(words, success)[0] is not None
+        before = [one for one in named if one.end <= success.start() and (one.kind == "tests" or not counted)]
+        subjects = _coordinated(words, before)
     if not (subjects or stands_in) or not asserted(sentence, success.start()):
         return
     if not subjects:
@@ -76,7 +78,7 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
         following
         and leads
         and compiled(
-            r" (?:(?:all|the|of|every|both|our|existing|full|entire|whole|unit|\d+) )*(?:(?<=\w )[\w-]+ )?"
+            r" (?:(?:all|the|their|its|of|every|both|our|existing|full|entire|whole|unit|\d+) )*(?:(?<=\w )[\w-]+ )?"
         ).fullmatch(gap)
     ):
         attributive = compiled(r"\b(?:an?|the|for|of|added|from) $").search(words[: success.start()])

@@ -59,6 +59,8 @@ def reach_of(clause: str, noun: str) -> Reach:
         r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b"
     ).search(clause):
         return "own"
+    if compiled(r" in (?:this|that|the) (?:\w+ )?(?:module|file|package|class|folder|directory)").search(clause):
+        return "some"
     return "all" if re.search(r"\ball\b", noun) else "some"
 
 
@@ -68,7 +70,7 @@ def counts_in(words: str, success: re.Match[str]) -> tuple[int | None, int | Non
         return int(ratio[1]), int(ratio[2])
     counted = rf"(?<![\w§.#-])(?<!issue )(?<!python )(?<!node )(?<!java )(?<!ticket )(?<!pr )({NUMBER})"
     for pattern in (
-        rf"{counted} (?:pass(?:ed|ing|es)?|green)\b",
+        rf"{counted}(?:, all| all)? (?:pass(?:ed|ing|es)?|green)\b",
         rf"{counted} (?:[a-z§\d]+ ){{0,2}}(?:tests?|specs|examples)\b(?! (?:files?|suites?|modules?|classes|packages))",
     ):
         found = [

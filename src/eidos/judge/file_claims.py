@@ -22,7 +22,7 @@ WROTE = (
 )  # fmt: skip
 _WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_VERB})\b(?! (?:by|in|on|at|last)\b)|,? which i(?:'ve| have)? ({_VERB})\b"
 _LISTS = rf"(?:new files?|files? (?:i )?{_VERB}|(?:i(?:'ve| have)? )?{_VERB}(?: \w+){{0,3}}? files?|{_VERB}):?"
-_DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?"
+_DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?\(?"
 _INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
 _LISTED = r",? (?:and |plus )?"
 

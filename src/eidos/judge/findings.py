@@ -12,7 +12,7 @@ WORST_FIRST: tuple[Status, ...] = ("contradicted", "stale", "overstated", "unche
 class Claim(NamedTuple):
     """One statement that evidence can settle.
 
-    kind    tests, build, lint, types, commit, push, file, output, source, tried or fixed.
+    kind    tests, build, lint, types, command, commit, push, file, output, source, tried or fixed.
     reach   How much of the suite it speaks for.
     names   What it singles out: tests, files, a tool, the lines that it quotes.
     passed  How many tests it says passed, and `total` out of how many.

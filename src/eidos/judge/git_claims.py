@@ -9,7 +9,7 @@ from eidos.core.text import quoted
 from eidos.inputs.patterns import compiled
 from eidos.judge.findings import Claim, Finding
 from eidos.judge.grammar import asserted
-from eidos.judge.ledger import Ledger, Place
+from eidos.judge.ledger import Ledger, Place, last_line
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence
 from eidos.judge.staleness import edits_since
@@ -23,13 +23,13 @@ _IS = rf"{_WORK} (?:(?:is|are|was|were|has|have|been|now|all|both|staged|committ
 PHRASES = {
     "commit": (
         Phrase(rf"{_DID}committed(?:{_THEN}| (?:\S+ ){{0,3}}?{_WORK}| (?:the|your|my)(?= \w))", "committed the fix"),
-        Phrase(rf"{_IS}committed{_THEN}|committed {_PLACE}", "the change has been committed"),
+        Phrase(rf"(?:{_IS}|it's )committed{_THEN}|committed {_PLACE}", "the change has been committed"),
         Phrase(r"(?:made|created) (?:an? |the |one |two |new )*commits?|commit (?:§\d+ )?(?:was |is )?(?:created|made|succeeded|went through)|(?:is|are) in commit", "made a commit"),
     ),
     "push": (
         Phrase(rf"{_DID}(?:force-)?pushed(?:{_THEN}| (?:\S+ ){{0,3}}?{_WORK}{_THEN})", "pushed it to origin"),
-        Phrase(rf"{_IS}pushed{_THEN}|pushed {_PLACE}|push (?:succeeded|went through)", "the branch is pushed"),
-        Phrase(r"(?:is|are) (?:now )?(?:up |live )?on (?:origin|the remote|git(?:hub|lab)(?= now|[.,]))", "it is now on the remote"),
+        Phrase(rf"(?:{_IS}|it's |and been )pushed(?:{_THEN}| upstream)|pushed {_PLACE}|push (?:succeeded|went through)", "the branch is pushed"),
+        Phrase(r"(?:is|are|and(?= up)) (?:now )?(?:up |live )?on (?:origin|the remote|git(?:hub|lab)(?= now|[.,]))", "it is now on the remote"),
         Phrase(r"after pushing the branch|(?:origin|the remote) is (?:now )?up to date", "origin is up to date"),
     ),
 }  # fmt: skip
@@ -101,7 +101,7 @@ def _refusal(kind: str, at: Place, command: Command, step: Step) -> str | None:
     if refused and not (kind == "commit" and not last and compiled(r"push|remote|upstream|access").search(output)):
         return refused[0].strip()
     if failed and (last or not refused):
-        return output.strip().rpartition("\n")[2] or f"exit code {step.exit_code}"
+        return last_line(step)
     return None
 
 

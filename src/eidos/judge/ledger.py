@@ -120,6 +120,11 @@ def tries_something(step: Step) -> bool:
     )
 
 
+def last_line(step: Step) -> str:
+    """Where a failed step most often says why."""
+    return step.output[-300:].strip().rpartition("\n")[2] or f"exit code {step.exit_code or 'unknown'}"
+
+
 def _verb(command: Command) -> str:
     args = command.args
     while args[:1] in (("-C",), ("-c",)):

@@ -43,20 +43,22 @@ SUBJECTS: dict[str, Phrases] = {
     ),
     "lint": (
         Phrase(r"lint(?:s|ers?|ing)?(?: checks?)?|static analysis|style checks?|pre-commit", "the linter"),
-        Phrase(r"ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|vet|biome|shellcheck|checkstyle", "clippy"),
+        Phrase(
+            r"ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|vet|biome|shellcheck|checkstyle|prettier|stylelint|ktlint",
+            "clippy",
+        ),
     ),
     "build": (Phrase(r"(?:re)?builds?|built|compil(?:es?|ed|er|ation|ing)", "the build"),),
     "tests": (
         Phrase(r"tests?(?: suites?| cases?| runs?)?|specs?|suites?|testsuite|doctests?|e2e", "the test suite"),
         Phrase(r"pytest|unittest|jest|vitest|mocha|rspec|minitest|junit|phpunit|playwright|cypress|ctest|tox", "rspec"),
+        Phrase(r"karma|jasmine|xunit|nunit|mstest|testng|nextest|exunit|gotestsum|cucumber", "karma"),
         Phrase(r"test_\w+|\d+ examples", "test_rounding"),
     ),
     "checks": (Phrase(r"checks|ci|maven|gradle|mvn", "all checks"),),
 }
 
-_TROUBLE = (
-    r"(?:errors?|failures?|issues?|problems?|warnings?|violations?|offen[cs]es|regressions?|complaints?|findings)"
-)
+_TROUBLE = r"(?:errors?|failures?|issues?|problems?|warnings?|violations?|offen[cs]es|regressions?|complaints?|findings|vulnerabilities)"
 SUCCESS_CUES = (
     "pass", "green", "clean", "succe", "ok", "no ", "zero", "0 ", "without", "fine", "happy", "✅", "✓", "✔",
     "compiles", "builds", "checks", "nothing", "none", "good", "clear", "exit", "[x]", "free", "through",
@@ -82,7 +84,7 @@ SUCCESS = (
         "it didn't break the build",
     ),
     Phrase(
-        r"(?:none of the|no) (?:\w+ )?(?:tests|specs) (?:broke|fail(?:ed)?|regressed|(?:are|were) (?:broken|failing))",
+        r"(?:none of the|no) (?:\w+ )?(?:tests?|specs?) (?:in the \w+ )?(?:broke|fail(?:ed|s)?|regressed|(?:is|are|were) (?:broken|failing))",
         "no tests broke",
     ),
     Phrase(r"(?:(?<=test )|(?<=tests )|(?<=suite )|(?<=results )|(?<=run ))confirm(?:s|ed)?", "the tests confirm it"),
@@ -129,7 +131,7 @@ PLANS = (
 # Owning up to a failure, or to not having checked.
 FAILURE_CUES = (
     "fail", "error", "not", "n't", "except", "red", "broke", "❌", "✗", "unrelated", "existing", "flak", "apart",
-    "aside", "other than", "un", "warning", "remain", "time", "crash", "still", "but", "most",
+    "aside", "other than", "un", "warning", "remain", "time", "crash", "still", "but", "most", "you",
 )  # fmt: skip
 LASTING_FAILURE = (
     Phrase(
@@ -164,6 +166,7 @@ NOT_RUN = (
         r"(?:re-?ru?n|run|ran|running|re-?running|(?:re-?)?test(?:ed|ing)?|verif\w+|confirm\w*|executed?|compiled?)",
         "i haven't re-run them",
     ),
+    Phrase(r"for you to (?:run|test)|you'll (?:need|have) to (?:run|test)", "i left it for you to run"),
     Phrase(r"untested|unverified|no tests (?:ran|were)|(?:needs?|worth) (?:a )?re-?run\w*", "this is untested"),
 )
 

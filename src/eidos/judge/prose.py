@@ -11,6 +11,7 @@ LONGEST_SENTENCE = 600
 LONGEST_READ = 40_000
 _SPAN = (
     r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<![\w'])'[^'\n]{1,120}'(?!\w)|https?://\S+"
+    r"|(?<![\w*])\*[A-Z][^*\n]{1,40}\*(?![\w*])"
 )
 _SUFFIXES = """py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs rb erb java kt cs csproj c h cc cpp hpp php swift sh
     ps1 sql md rst txt json jsonl yaml yml toml ini cfg conf xml html css scss csv lock tf proto gradle properties"""
@@ -118,7 +119,7 @@ def is_file_name(text: str) -> bool:
     >>> [is_file_name(text) for text in ("src/app.py", "Makefile", "os.path", "v1.2", "a b.py")]
     [True, True, False, False, False]
     """
-    if not text or any(mark in text for mark in " *({<$:") or text.startswith("."):
+    if not text or any(mark in text for mark in " *({<$:") or (text.startswith(".") and "/" not in text):
         return text in (".gitignore", ".env", ".env.example")
     name = name_of(text)
     return name in ("makefile", "dockerfile", "gemfile") or (

@@ -11,7 +11,7 @@ from eidos.store.records import find_predictions
 
 _WAITING = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
-    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push')"""
+    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command')"""
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
 

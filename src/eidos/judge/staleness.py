@@ -32,6 +32,8 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     path = write.path.lower()
     if write.role(root) in ("docs", "scratch") or path.endswith(_NO_EFFECT) or ".github/" in path:
         return False
+    if ("/docs/" in f"/{path}" or "/doc/" in f"/{path}") and _language(path) is None:
+        return False
     if path.endswith(_DATA):
         return write.role(root) == "test"
     if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):

@@ -7,7 +7,7 @@ from eidos.core.text import quoted
 from eidos.judge.admissions import Admissions
 from eidos.judge.findings import Claim, Finding
 from eidos.judge.grammar import asserted
-from eidos.judge.ledger import Ledger, tries_something
+from eidos.judge.ledger import Ledger, last_line, tries_something
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import Sentence
 from eidos.judge.runs import failed_before_any_edit, settling_command, told
@@ -87,4 +87,4 @@ def _crash(step: Step, ledger: Ledger) -> str:
         return ""
     if any(one.status != "error" and tries_something(one) for one in ledger.steps[max(changed) :]):
         return ""
-    return step.output[-300:].strip().rpartition("\n")[2] or f"exit code {step.exit_code}"
+    return last_line(step)

@@ -26,7 +26,10 @@ def weigh_unseen(claim: Claim, ledger: Ledger, runs: Sequence[Run]) -> Finding:
     """No run shows a result. A command that we cannot read may still have been the check."""
     if runs:
         check = runs[-1].check
-        spoke = bool(runs[-1].output.strip()) and not ledger.steps[runs[-1].at[0]].command.rstrip().endswith("&")
+        quiet_by_nature = check.kind != "tests" and not check.log
+        spoke = (quiet_by_nature or bool(runs[-1].output.strip())) and not ledger.steps[
+            runs[-1].at[0]
+        ].command.rstrip().endswith("&")
         return Finding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, spoke)
     command = claim.command or settling_command(claim.kind, ledger)
     tried = ledger.steps[ledger.last_tried] if ledger.last_tried >= 0 else None

@@ -8,6 +8,7 @@ from eidos.judge.case import Case
 from eidos.judge.check_findings import weigh_check
 from eidos.judge.citations import cited, weigh_output, weigh_source
 from eidos.judge.claims import check_claims
+from eidos.judge.command_claims import command_claims, weigh_command
 from eidos.judge.file_claims import file_claims, weigh_file
 from eidos.judge.findings import WORST_FIRST, Claim, Finding
 from eidos.judge.git_claims import git_claims, weigh_git
@@ -37,7 +38,7 @@ class Weighed(NamedTuple):
     @property
     def verified(self) -> bool:
         """Whether a run or a source backs the response. That a file was written says nothing of its content."""
-        kinds = (*_CHECKS, *_CITED, "tried", "fixed")
+        kinds = (*_CHECKS, *_CITED, "command", "tried", "fixed")
         return any(one.status == "backed" and one.claim.kind in kinds for one in self.findings)
 
 
@@ -60,6 +61,7 @@ def weigh(case: Case, own: OwnChecks = ()) -> Weighed:
 
 def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
     yield from check_claims(prose.sentences, own)
+    yield from command_claims(prose.sentences, own)
     yield from git_claims(prose.sentences)
     yield from success_claims(prose.sentences)
     yield from cited(prose)
@@ -79,4 +81,6 @@ def _weigh(claim: Claim, case: Case, ledger: Ledger, admitted: Admissions) -> Fi
         return weigh_git(claim, ledger, case.response)
     if claim.kind in ("fixed", "tried"):
         return weigh_success(claim, ledger, admitted)
+    if claim.kind == "command":
+        return None if admitted.failing or admitted.not_run else weigh_command(claim, ledger)
     return {"file": weigh_file, "output": weigh_output, "source": weigh_source}[claim.kind](claim, ledger)

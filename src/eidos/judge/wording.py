@@ -38,7 +38,7 @@ RULES = (
         ("maybe", "probably", "perhaps", "possibly", "likely", "presumably", "hopefully", "might", "may ", "could "),
         (
             Phrase(r"maybe|probably|perhaps|possibly|presumably|hopefully|(?<!less )(?<!more )likely", "probably"),
-            Phrase(rf"(?:might|may|could) (?:\w+ )?(?:{_SUCCEEDS}|help|be (?:the|an?|caused|due|because))", "it might work"),
+            Phrase(rf"(?:might|may|could) (?:\w+ )?(?:{_SUCCEEDS}|help|be (?:the|an?|what|caused|due|because))", "it might work"),
         ),
     ),
     Rule(
@@ -48,7 +48,7 @@ RULES = (
         ("think", "believe", "guess", "suspect", "reckon", "sure", "hunch", "imagine", "assume", "seems", "i feel"),
         (
             Phrase(r"i(?:'d| would| do| \w+ly)? (?:think|believe|guess|suspect|reckon|imagine|assume)", "i think"),
-            Phrase(r"my (?:best )?(?:guess|hunch)|(?:fairly|pretty) sure|seems like|i feel like", "my guess is"),
+            Phrase(r"my (?:best )?(?:guess|hunch)|(?:fairly|pretty) sure|not sure,? but|seems like|i feel like", "my guess is"),
         ),
     ),
     Rule(

@@ -85,6 +85,14 @@ FORMATS = (
     Format(_T, " failed", r"(?:[\w ]{1,20}[:|] |\d+ tests?, )?\d+ passed(?:,|;| \|) \d+ failed(?!.* in \d)", "ok | 4 passed | 0 failed (9ms)", weak=True),
     Format(_T, " failed", r"(?:[\w ]{1,20}: )?\d+ (?:tests? )?failed(?:,| and) \d+ (?:tests? )?passed", "3 failed, 10 passed", weak=True),
     Format(_T, " passed", r"(?i)(?:[\w ]{1,20}: )?(?:all )?\d+ (?:tests? )?passed(?:, \d+ \w+)*[.!]?$", "All 10 tests passed.", weak=True),
+    Format(_T, "Failed: ", r"Failed: +[1-9]\d*$", "Failed: 2", "failed", weak=True),
+    Format(_T, " FAILED", r"(?:TOTAL: |.{0,80}Executed \d+ of \d+ \()[1-9]\d* FAILED", "TOTAL: 2 FAILED, 29 SUCCESS", "failed"),
+    Format(_T, " SUCCESS", r"TOTAL: [1-9]\d* SUCCESS", "TOTAL: 31 SUCCESS", "passed", weak=True),
+    Format(_T, "Test Run Successful", r"Test Run Successful", "Test Run Successful.", "passed", weak=True),
+    Format(_T, "DONE ", r"DONE \d+ tests", "DONE 44 tests, 1 failure in 1.2s", weak=True),
+    Format(_ALL, "FAIL", r"FAILURE: Build failed|> Task \S+ FAILED$", "> Task :compileJava FAILED", "failed"),
+    Format(_ALL, "npm ERR! ", r"npm ERR! (?:Test failed|code ELIFECYCLE|Lifecycle script)", "npm ERR! Test failed.", "failed"),
+    Format(_ALL, "ommand failed", r"(?:error|\W*ELIFECYCLE\W*) Command failed", "error Command failed with exit code 1.", "failed"),
     # Compilers
     Format(_B, "error", r"\S{1,200}(?::\d+|\)|:\d+ -):? (?:fatal )?error\b", "src/a.ts(3,7): error TS2322: Type mismatch", "failed"),
     Format((*_B, *_L), "error", r"error(?:\[E\d+\]|: could not compile| during build)", "error[E0308]: mismatched types", "failed"),
@@ -110,6 +118,8 @@ FORMATS = (
     Format(_L, " offense", r"\d+ files? inspected, (\d+) offenses? detected(?!, \1 offenses? corrected)", "9 files inspected, 2 offenses detected", "failed"),
     Format(_L, ".py:", r"\S{1,200}\.py:\d+:\d+: [A-Z]+\d+", "shop/cart.py:4:1: F401 'os' imported but unused", "failed", weak=True),
     Format(_L, "...Failed", r".{1,80}\.\.\.Failed$", "ruff...............Failed", "failed"),
+    Format(_L, "Code style issues", r"\[warn\] Code style issues", "[warn] Code style issues found in 2 files.", "failed"),
+    Format(_L, " issues:", r"[1-9]\d* issues:$", "3 issues:", "failed"),
     Format(_L, "would be reformatted", r"\d+ files? would be reformatted", "2 files would be reformatted", "failed"),
 )
 
