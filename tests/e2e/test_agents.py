@@ -1,9 +1,10 @@
 """The real Claude Code, Codex and Gemini CLI, with Eidos installed, against a scripted model."""
 
-import json
+import pytest
 
 from eidos import Eidos
 from eidos.exposure import BRIEFING_HEADING
+from tests.support.model import Call, Until
 from tests.support.payloads import stored_items
 
 BUILD = '[ "$1" = --offline ] || { echo "error: cannot reach the index" >&2; exit 3; }; echo built'
@@ -116,12 +117,22 @@ def test_without_auto_revise_only_the_user_is_told(agent, cli):
     assert [one["action"] for one in cli.json("log") if one["moment"] == "stop"] == ["notify"]
 
 
-def test_the_mcp_server_is_offered_and_uninstall_removes_everything(agent, cli, home):
+def test_the_mcp_server_connects_and_uninstall_removes_everything(agent, cli, home):
+    """A harness connects to its servers in the background."""
     cli("install", agent.name, "--mcp")
-    agent.run("Hello", "Hello.")
-    assert "eidos" in json.dumps(agent.model.requests[0]["tools"])
+    name = "mcp_eidos_" if agent.name == "gemini" else "mcp__eidos"
+    assert name in agent.run("Wait", Until(name, agent.shell("sleep 1")), "I waited.").heard[-1]
     kept = stored_items(home)
     cli("uninstall")
-    agent.run("Hello", "Hello.")
-    assert "eidos" not in json.dumps(agent.model.requests[0]["tools"])
+    assert name not in agent.run("Hello", "Hello.").heard[-1]
     assert stored_items(home) == kept != []
+
+
+@pytest.mark.parametrize("agent", ["claude"], indirect=True)
+def test_a_subagent_keeps_its_own_evidence(agent, cli):
+    tool(agent, "pytest", 'echo "=== 1 failed, 2 passed in 0.10s ==="; exit 1')
+    cli("install", agent.name, "--auto-revise")
+    task = Call("Agent", {"description": "Test", "prompt": "Run the tests", "run_in_background": False})
+    agent.run("Delegate", task, agent.shell("pytest"), "All tests pass.", "One test fails.", "A test fails.")
+    assert [one["action"] for one in cli.json("log")] == ["revise"]
+    assert replay_adds_nothing(cli) == (1, 1, 1)

@@ -15,6 +15,13 @@ class Call(NamedTuple):
     input: dict | str
 
 
+class Until(NamedTuple):
+    """A call that is repeated until a request holds `text`, or 60 requests have been made."""
+
+    text: str
+    call: Call
+
+
 class ScriptedModel:
     def __init__(self):
         self.script, self.requests = [], []
@@ -32,6 +39,10 @@ class ScriptedModel:
         if not request.get("tools"):
             return "{}"
         self.requests.append(request)
+        if self.script and isinstance(turn := self.script[0], Until):
+            if turn.text not in json.dumps(request) and len(self.requests) < 60:
+                return turn.call
+            self.script.pop(0)
         return self.script.pop(0) if self.script else "The script has ended."
 
 
