@@ -24,6 +24,8 @@ _WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_
 _LISTS = rf"(?:new files?|files? (?:i )?{_VERB}|(?:i(?:'ve| have)? )?{_VERB}(?: \w+){{0,3}}? files?|{_VERB}):?"
 _DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?\(?"
 _INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
+# "To" before a verb gives a purpose, and no list that the name was added to.
+_PURPOSE = r" to (?:(?:run|handle|hold|cover|verify|reproduce|check|validate|provide|keep|make|define)\b|(?!the |an? )[a-z]+ (?:the|an?|all|every|each|our|its)\b)"
 _LISTED = r",? (?:and |plus )?"
 
 
@@ -103,11 +105,8 @@ def _is_destination(verb: str, gap: str) -> bool:
 def _is_mere_name(gap: str, after: str) -> bool:
     """As in "added `.env` to the ignore list" and "added support for `a.csv`"."""
     linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
-    return (
-        linked
-        or "link" in gap
-        or bool(compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after))
-    )
+    placed = compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after)
+    return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
 
 
 def _may_have_written(ledger: Ledger, name: str) -> bool:

@@ -179,10 +179,8 @@ WHOLE = (
     Phrase(
         r"(?:project|repo|repository|codebase)'s|every (?:single )?(?:test|package|spec|module|crate)", "every test"
     ),
-    Phrase(
-        r"(?:across|in|throughout) the (?:board|project|repo\w*|codebase|workspace|solution)|all (?:packages|crates)",
-        "in the repo",
-    ),
+    Phrase(r"(?:across|in|throughout) the (?:board|project|repo\w*|codebase|workspace|solution)", "in the repo"),
+    Phrase(rf"all (?:of )?(?:the )?(?:{NUMBER} )?(?:packages|crates|workspaces)", "all 9 packages"),
 )
 EXISTING = (Phrase(r"existing|original|other|rest of", "the existing tests"),)
 OWN = (Phrase(r"new|added|my|our|these|those|both|regression|relevant|related|affected|targeted|its", "the new tests"),)
