@@ -128,6 +128,7 @@ def test_a_home_that_cannot_be_created_is_named(hook, cli, home):
     [
         ("advice: [", "not valid YAML"),
         ("advice: {budget: lots}", "advice.budget must be a number"),
+        ("changes: {ignore: [nonesuch]}", "changes.ignore names no pattern"),
         ("advice: {guard: perhaps}", "advice.guard must be one of"),
         ("judge: {checklists: [nonesuch]}", "unknown check 'nonesuch'"),
         (f"advice: {{budget: {PLANTED[0]}}}", "advice.budget must be a number"),

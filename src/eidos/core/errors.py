@@ -1,5 +1,7 @@
 """The errors that reach a user. Each names its cause, and may carry a hint on what to do next."""
 
+import sys
+
 
 class EidosError(Exception):
     """Something that the user can put right."""
@@ -29,4 +31,5 @@ class MissingExtra(EidosError):
     """A feature needs an optional dependency."""
 
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(f"{feature} needs the '{extra}' extra", f"In Eidos's checkout, run: pip install '.[{extra}]'")
+        hint = f"In Eidos's checkout, run: {sys.executable} -m pip install '.[{extra}]'"
+        super().__init__(f"{feature} needs the '{extra}' extra", hint)

@@ -9,7 +9,7 @@ from eidos.cli.state import open_store
 @click.option("--source", help="Only this source, with its bins. `agent` holds the agents' own claims.")
 @json_option
 def command(source: str | None, as_json: bool) -> None:
-    """Set stated confidence against real accuracy, for each agent and model.
+    """Set stated confidence against accuracy, per agent and model.
 
     The error is the mean gap between the two, over ten bins of confidence.
 

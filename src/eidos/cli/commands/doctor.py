@@ -19,7 +19,7 @@ from eidos.install.setup import detected
 @click.option("--strict", is_flag=True, help="Exit with 1 if there is a problem.")
 @json_option
 def command(repair: bool, strict: bool, as_json: bool) -> None:
-    """Check the store, the config and the hooks, and show the hooks' last errors.
+    """Check the store, the config, the hooks and their errors.
 
     \b
     Examples:

@@ -21,7 +21,7 @@ _LATEST_CHANGES = 5
 
 @click.group("memory")
 def command() -> None:
-    """Remember notes, recall them, and teach the ranking what helped.
+    """Remember notes, recall them, and say which ones helped.
 
     \b
     Example:

@@ -15,7 +15,7 @@ from eidos.rewrites.matching import apply_edits, find_edits
 @click.argument("line", metavar="COMMAND")
 @json_option
 def command(line: str, as_json: bool) -> None:
-    """Print a shell command as it would run under the rewrite rules. Nothing is run or recorded.
+    """Print a command as it would run under the rewrite rules. Nothing is run or recorded.
 
     \b
     Example:

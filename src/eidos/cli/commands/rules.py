@@ -26,7 +26,7 @@ _names = click.argument("names", metavar="RULE...", nargs=-1, required=True)
 @json_option
 @click.pass_context
 def command(ctx: click.Context, everything: bool, as_json: bool) -> None:
-    """List and change rewrite rules, which run one command in place of another.
+    """Manage rewrite rules, which run one command for another.
 
     A RULE is an id, a pattern, or the name of a preset.
 

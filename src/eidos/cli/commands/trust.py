@@ -11,7 +11,7 @@ from eidos.rewrites.curation import distrust_project, trust_project
 @click.option("--revoke", is_flag=True, help="Stop trusting this project's rules.")
 @json_option
 def command(revoke: bool, as_json: bool) -> None:
-    """Let the rewrite rules in this project's config change commands.
+    """Let the rules in this project's config rewrite commands.
 
     Read them first with `eidos rules`. After any change to them, they wait for this command again.
 
