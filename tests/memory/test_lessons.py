@@ -1,5 +1,4 @@
 from eidos.lessons.curation import add_lesson, edit_lesson, forget_lesson, mute_lesson
-from eidos.memory.overview import look_up
 from tests.support.memories import memory_of, recalled
 
 
@@ -43,8 +42,7 @@ def test_a_reflection_rests_on_lessons_too(memory, store):
     assert "(2 notes and 1 lesson)" in memory.reflections()[0].text
 
 
-def test_a_lesson_that_was_just_recalled_is_not_copied_into_a_note(memory, store, clock):
+def test_a_lesson_that_was_just_recalled_is_not_copied_into_a_note(memory, store):
     lesson = add_lesson(store, "shop", "Migrations hang behind the pooler")
     assert memory.remember(recalled(memory, "migrations")[0]).id == lesson.id
     assert memory.notes() == []
-    assert [one.id for one in look_up(store, "builder", "pooler", clock())] == [lesson.id]

@@ -4,7 +4,8 @@ from eidos.core.steps import Session, Step
 from eidos.feed import Live
 from eidos.inputs.config import Config
 from eidos.rewrites.catalog import list_rules
-from eidos.rewrites.curation import add_rule, approve_rule, edit_rule, mute_rule, remove_rule
+from eidos.rewrites.curation import approve_rule, edit_rule, mute_rule, remove_rule
+from tests.support.rules import add_rule
 
 
 def listed(store):

@@ -9,9 +9,10 @@ from eidos.feed import Live
 from eidos.inputs.config import Config
 from eidos.rewrites import source
 from eidos.rewrites.catalog import list_rules
-from eidos.rewrites.curation import add_rule, approve_rule, offer_rule, remove_rule, trust_project
+from eidos.rewrites.curation import approve_rule, offer_rule, remove_rule, trust_project
 from eidos.store.log import Store
 from eidos.store.records import find_predictions, subject_record
+from tests.support.rules import add_rule
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 
 TICKS = itertools.count(1)

@@ -8,8 +8,8 @@ from eidos.inputs.config import Config
 from eidos.lessons.curation import add_lesson, edit_lesson
 from eidos.memory.owner import owner_of
 from eidos.memory.profiles import reset
-from eidos.rewrites.curation import add_rule
 from tests.support.memories import memory_of
+from tests.support.rules import add_rule
 from tests.support.work import FAILED, edit, shell
 
 PROJECT = "example.org/shop/api"

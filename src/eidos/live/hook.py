@@ -3,20 +3,19 @@
 import json
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Session
-from eidos.exposure import advice_settings
 from eidos.feed import Live
 from eidos.harnesses.fields import text
 from eidos.harnesses.hooks import hooks_of
-from eidos.inputs.config import Config, load_config
+from eidos.inputs.config import Config
 from eidos.inputs.home import Home, find_home, make_private
 from eidos.inputs.project import project_id
-from eidos.live.shield import shielded
+from eidos.live.shield import shielded, usable_config
 from eidos.store.log import Store
 
 LARGEST_PAYLOAD = 16 << 20
@@ -77,18 +76,6 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: li
         lasting = isinstance(error, StoreCorrupt) and event == "SessionStart"
         reply = Reply(notice=f"Eidos is not recording: {error}. {error.hint}" if lasting else "")
     return json.dumps(hooks.answer(payload, reply)) if any(reply) else ""
-
-
-def usable_config(home: Home, folder: str, report: Callable[[Exception], None]) -> Config:
-    """The config, less a file that cannot be used: a typing mistake must not stop the recording."""
-    for user, project in ((home, folder), (home, ""), (None, folder)):
-        try:
-            config = load_config(user, project)
-            advice_settings(config)
-            return config
-        except BadInput as error:
-            report(error)
-    return Config()
 
 
 def firing_file(home: Home, harness: str, event: str) -> str:

@@ -1,12 +1,15 @@
-"""Keeping one source's fault from stopping the others."""
+"""Keeping a fault of one source, or of one config file, from stopping the rest."""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from eidos.core.errors import StoreError
+from eidos.core.errors import BadInput, StoreError
 from eidos.core.moments import Moment
+from eidos.exposure import advice_settings
 from eidos.feed import Sources
+from eidos.inputs.config import Config, load_config
+from eidos.inputs.home import Home
 from eidos.scene import Scene, Source
 from eidos.sources import sources_at
 
@@ -39,3 +42,15 @@ class _Shielded:
             if isinstance(error, StoreError) or getattr(error, "sqlite_errorcode", 0) & 0xFF not in _OUR_OWN_SQL:
                 raise
             self._report(error)
+
+
+def usable_config(home: Home, folder: str, report: Callable[[Exception], None]) -> Config:
+    """The config, less a file that cannot be used: a typing mistake must not stop the recording."""
+    for user, project in ((home, folder), (home, ""), (None, folder)):
+        try:
+            config = load_config(user, project)
+            advice_settings(config)
+            return config
+        except BadInput as error:
+            report(error)
+    return Config()

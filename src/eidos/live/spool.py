@@ -14,8 +14,7 @@ from eidos.core.text import redact_all
 from eidos.feed import Live, content_key
 from eidos.inputs.home import Home, make_private, replace_file
 from eidos.live.faults import record_fault
-from eidos.live.hook import usable_config
-from eidos.live.shield import shielded
+from eidos.live.shield import shielded, usable_config
 from eidos.store import evidence
 from eidos.store.log import Store
 

@@ -1,15 +1,11 @@
-"""Reading memory from outside: for the judge, the dashboard and MCP. Nothing here records anything."""
+"""Reading memory from outside: for the command line, the dashboard and MCP. Nothing here records anything."""
 
 from typing import Any, NamedTuple
 
-from eidos.core.text import excerpt
 from eidos.core.times import iso
 from eidos.memory import profiles
 from eidos.memory.notes import Note, latest_notes
 from eidos.memory.owner import PREFIX, Owner, owner_of
-from eidos.memory.profiles import WeightChange
-from eidos.memory.query import LONGEST
-from eidos.memory.ranking import Result, rank, result_of
 from eidos.memory.signals import Signals
 from eidos.memory.weights import named
 from eidos.store import search
@@ -44,12 +40,6 @@ def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
         return [summary_of(one) for one in profiles.domains_of(owner_of(store, agent))]
 
 
-def weights_over_time(store: Store, agent: str, domain: str | None = None) -> list[WeightChange]:
-    """Every change with its explanation, oldest first. Before the first, the defaults held."""
-    with store.reading():
-        return profiles.history(owner_of(store, agent, domain))
-
-
 def list_notes(store: Store, agent: str, limit: int = 100) -> list[Note]:
     """The latest first."""
     with store.reading():
@@ -67,15 +57,6 @@ def summary_of(owner: Owner) -> ProfileSummary:
         counts = search.size(store, owner.scope)[0], feedback, waiting, own.cycles
     reranker = dict(zip(Signals._fields, in_force.reranker.coefficients, strict=True))
     return ProfileSummary(owner.agent, owner.domain or None, *counts, named(in_force.weights), reranker)
-
-
-def look_up(store: Store, agent: str, text: str, at: float, project: str | None = None, limit: int = 5) -> list[Result]:
-    """What a recall would show of the notes and lessons written by `at`. It never sleeps or loads a model."""
-    owner = owner_of(store, agent, project=project)
-    with store.reading():
-        profile = profiles.profile_in_force(owner, at)
-        _, ranked = rank(owner, profile, excerpt(text, LONGEST), limit, at, written_by=at)
-    return [result_of(one, profile) for one in ranked]
 
 
 def describe(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """From a query to ranked memories: relevance first, then importance. Nothing here writes."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from operator import mul
 from typing import NamedTuple
@@ -44,16 +43,9 @@ class Result(NamedTuple):
 
 
 def rank(
-    owner: Owner,
-    profile: Profile,
-    text: str,
-    limit: int,
-    now: float,
-    meaning: Meaning | None = None,
-    written_by: float = math.inf,
+    owner: Owner, profile: Profile, text: str, limit: int, now: float, meaning: Meaning | None = None
 ) -> tuple[Query, list[Ranked]]:
     query, pool = candidates_for(owner, text, limit, now, meaning)
-    pool = pool._replace(memories={id: one for id, one in pool.memories.items() if one.written_at <= written_by})
     signals, coefficients = signals_of(query, pool), profile.reranker.coefficients
     relevance = {
         id: sum(map(mul, coefficients, signals[id])) - _ARCHIVED_PENALTY * (memory.state == "archived")

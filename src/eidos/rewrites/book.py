@@ -11,7 +11,7 @@ from eidos.core.confidence import WINDOW, record_of
 from eidos.core.events import EVERYWHERE
 from eidos.inputs.config import Config
 from eidos.rewrites.rules import FROM_FILES, KIND, Rule, State
-from eidos.rewrites.source import is_configured
+from eidos.rewrites.traces import is_configured
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, find_entries
 from eidos.store.records import find_predictions, subject_record

@@ -8,17 +8,12 @@ from eidos.inputs.config import Config
 from eidos.rewrites.book import DECISIONS, TRUSTED, in_review, known_rules
 from eidos.rewrites.rules import FROM_FILES, KIND, Rule, State, checked_rule, rule_event
 from eidos.rewrites.settings import project_rules, seal
-from eidos.rewrites.source import PROGRAMS
+from eidos.rewrites.traces import PROGRAMS
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
 from eidos.store.records import find_predictions
 
 _MOST_SEALS = 16  # Branches may hold different versions of a project's rules.
-
-
-def add_rule(store: Store, pattern: str, replacement: str | None, scope: str = EVERYWHERE) -> Rule:
-    """The user's own rule, in force at once. With None for `replacement`, an exception."""
-    return approve_rule(store, checked_rule(pattern, replacement, scope))
 
 
 def offer_rule(store: Store, pattern: str, replacement: str | None, scope: str = EVERYWHERE, reason: str = "") -> bool:

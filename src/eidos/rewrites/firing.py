@@ -10,7 +10,7 @@ from eidos.inputs.config import Config
 from eidos.rewrites.book import in_review, known_rules
 from eidos.rewrites.matching import Edit, apply_edits, find_edits
 from eidos.rewrites.rules import Rule
-from eidos.rewrites.source import NOTES, stamp
+from eidos.rewrites.traces import NOTES, stamp
 from eidos.scene import Scene
 from eidos.store.log import Store
 

@@ -8,7 +8,7 @@ from eidos.core.text import counted, quoted
 from eidos.inputs.config import Config
 from eidos.rewrites.book import known_rules
 from eidos.rewrites.rules import Rule, rule_event
-from eidos.rewrites.source import NOTES, stamp
+from eidos.rewrites.traces import NOTES, stamp
 from eidos.scene import Scene
 from eidos.store.records import find_predictions
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction
 from eidos.core.steps import Step
-from eidos.rewrites.source import NOTES, stamp
+from eidos.rewrites.traces import NOTES, stamp
 from eidos.scene import Scene
 from eidos.store.records import find_predictions
 

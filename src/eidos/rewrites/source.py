@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from eidos.core.events import Event, key_of
+from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
-from eidos.inputs.config import Config
+from eidos.rewrites.traces import NOTES, PROGRAMS, is_configured, stamp
 from eidos.scene import Scene
 
-NOTES = "rewrites"
-PROGRAMS = "rewrites.programs"  # for each rule or project that was approved on this machine, its patterns' first words
 _FEW = 64  # Looking for this many one by one costs less than importing Aho-Corasick.
 _BOUNDARIES = " \t\n;&|()<>\\"
 
@@ -45,15 +43,6 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 
         return firing.fire(scene, moment.call, moment.step.command)
     return ()
-
-
-def is_configured(config: Config) -> bool:
-    return "rewrites" in config.user or "rewrites" in config.project
-
-
-def stamp(text: str) -> str:
-    """Notes are saved redacted, so a text is recognised by its hash."""
-    return key_of(text.strip())[:16]
 
 
 def _may_match(scene: Scene, command: str) -> bool:
