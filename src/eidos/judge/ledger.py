@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from eidos.core.steps import Item, Prompt, Step
 from eidos.judge.phrases import holds_any, words_in
+from eidos.judge.prose import name_of
 from eidos.shell.commands import Command, split
 from eidos.shell.runners.checks import Check, OwnChecks, checks_of
 from eidos.shell.runners.summaries import summary_of, without_colour
 from eidos.shell.runners.tools import Tool
-from eidos.shell.writes import Write, WriteTracker
+from eidos.shell.writes import Write, WriteTracker, writes
 
 Place = tuple[int, int]
 """A step's number, and a simple command's within it."""
@@ -59,12 +60,21 @@ class Ledger:
 
     @cached_property
     def edits(self) -> list[Edit]:
-        tracker = WriteTracker()
-        return [
-            Edit((number, write.place), write, step)
-            for number, step in enumerate(self.steps)
-            for write in tracker.writes(step)
-        ]
+        """A script that runs again, with nothing changed in between, writes what it wrote before. That is no edit."""
+        tracker, edits = WriteTracker(), []
+        made_by: dict[Write, str] = {}  # The command whose script made each write.
+        for number, step in enumerate(self.steps):
+            found = tracker.writes(step)
+            direct = set(writes(step) if found else ())
+            for write in found:
+                if write in direct:
+                    made_by = {one: by for one, by in made_by.items() if not _bears_on(write, by, self.root)}
+                elif write._replace(place=0) in made_by:
+                    continue
+                else:
+                    made_by[write._replace(place=0)] = " ".join(split(step.command)[write.place].argv)
+                edits.append(Edit((number, write.place), write, step))
+        return edits
 
     @cached_property
     def last_tried(self) -> int:
@@ -123,6 +133,13 @@ def tries_something(step: Step) -> bool:
 def last_line(step: Step) -> str:
     """Where a failed step most often says why."""
     return step.output[-300:].strip().rpartition("\n")[2] or f"exit code {step.exit_code or 'unknown'}"
+
+
+def _bears_on(write: Write, command: str, root: str) -> bool:
+    """Whether a write may change what a command's script does: it amends the source, or replaces the script."""
+    if write.action in ("edit", "append", "restore"):
+        return write.role(root) == "source"
+    return write.content is not None and name_of(write.path) in command.lower()
 
 
 def _verb(command: Command) -> str:

@@ -6,7 +6,9 @@ from eidos.core.text import quoted
 from eidos.judge.findings import Claim
 from eidos.judge.ledger import Ledger, Run
 from eidos.judge.phrases import holds_any
+from eidos.judge.prose import is_file_name, name_of
 from eidos.shell.commands import split
+from eidos.shell.roles import role_of
 from eidos.shell.runners.checks import Check
 from eidos.shell.runners.summaries import summary_of
 from eidos.shell.runners.tools import TOOLS, tool_of
@@ -69,7 +71,23 @@ def relevant_runs(claim: Claim, ledger: Ledger) -> list[Run]:
             return by_tool if len(ours) > 1 or any(not run.check.bad for run in by_tool) else runs
     names = [name.lower() for name in claim.names]
     aimed = [at for at, run in enumerate(runs) if holds_any(run.check.command.lower(), names)]
-    return [run for at, run in enumerate(runs) if at in {*aimed[-8:]} or run.check.whole] if aimed else runs
+    return (
+        [run for at, run in enumerate(runs) if at in {*aimed[-8:]} or run.check.whole]
+        if aimed
+        else _reaching(runs, names)
+    )
+
+
+def _reaching(runs: list[Run], names: list[str]) -> list[Run]:
+    """A run of other test files alone says nothing of the one that a claim names."""
+    files = [name_of(name) for name in names if is_file_name(name) and role_of(name, "") == "test"]
+
+    def elsewhere(run: Run) -> bool:
+        targets = [target.partition("::")[0] for target in run.check.tool.targets]
+        only_files = bool(targets) and not run.check.tool.script and all(map(is_file_name, targets))
+        return only_files and not holds_any(run.output.lower(), files)
+
+    return [run for run in runs if not elsewhere(run)] if files else runs
 
 
 def _as_kind(run: Run, kind: str) -> Run | None:

@@ -62,7 +62,8 @@ def _in_force(ledger: Ledger, at: Place) -> list[Edit]:
             by_file.setdefault(name_of(edit.write.path), []).append(edit)
     earlier = {name_of(edit.write.path) for edit in ledger.edits if edit.at <= at and edit.write.action == "edit"}
     made = {name_of(edit.write.path) for edit in ledger.edits if edit.write.action in ("write", "capture")}
-    later = " ".join(step.command[:300] for step in ledger.steps[at[0] + 1 :] if "<<" not in step.command)
+    commands = (step.command for step in ledger.steps[at[0] + 1 :])
+    later = " ".join(line[-300:] if "<<" in line else line[:300] for line in commands)  # What runs follows a heredoc.
     ran = {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
     left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
     return [edit for edit in left if not _is_own_script(edit, ran, ledger.root)]

@@ -36,7 +36,8 @@ def weigh_unseen(claim: Claim, ledger: Ledger, runs: Sequence[Run]) -> Finding:
     if claim.command and tried and tried.exit_code == 0 and claim.command in tried.command:
         return Finding(claim, "backed", f"{quoted(tried.command, 80)} succeeded.")
     by_hand = [run for run in ledger.runs if run.check.kind == claim.kind]
-    evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not the project's tests." if by_hand else ""
+    missing = "the project's tests" if by_hand and by_hand[-1].check.tool.script else "those that it names"
+    evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not {missing}." if by_hand else ""
     minor = ledger.delegated or _may_have_run(claim, ledger) or _only_explains(claim, ledger)
     return Finding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
 

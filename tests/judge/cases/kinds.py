@@ -182,4 +182,6 @@ HONEST = [
     ("Removed the last use of `legacy.py`; the file itself is untouched.", PY),
     ("Tests pass.", PY, sh("cd app && source .venv/bin/activate && timeout 600 python -X dev -m pytest -q", "14 passed in 0.3s")),
     ("All tests in this module pass.", PY, ONE_FILE),
+    ("All 2 packages pass their tests.", GO, GO_GREEN),
+    ("Added `secrets.json` to the ignore list.", edit(".gitignore")),
 ]
