@@ -2,6 +2,8 @@
 
 The commits are ten minutes apart, so most stay within the horizon, where their lines are watched. Each rewrites a line
 of one of 40 files, and some swallow an error, silence a checker, fix a line, or revert the commit before.
+
+Also the diff reader and the checks on one long line, whose cost must grow no faster than the line.
 """
 
 import json
@@ -15,9 +17,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Figure, timed
+from eidos.changes.diffs import read_diff
+from eidos.changes.patterns import find_flags
 
 SHORT, LONG = 1_000, 5_000
 _FILES, _LINES, _START = 40, 60, 1_700_000_000
+_UNITS = (" ", "a", '"', "(", "\\", "# noqa ", "assert x ", "/* ", "if a == 1: return ", 'password = "', " c/", "\x1b[")
+_PLACES = (
+    "diff --git c/{}",
+    *(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-{{0}}\n+{{0}};" for name in ("a.py", "test_a.py", "a.ts")),
+)
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -28,6 +37,15 @@ def run(data: Path | None) -> Iterator[Figure]:
     short, long = ((costs[length] - costs[0]) / length for length in (SHORT, LONG))
     yield Figure(f"a commit of {LONG:,}, against one of {SHORT:,}", long / short, most=1.3)
     yield Figure(f"replaying {LONG:,} commits", costs[LONG], "s", detail=f"{long * 1000:.1f} ms of CPU a commit")
+    worst, unit = max(
+        (_line(place, unit, 200_000) / _line(place, unit, 20_000) / 10, unit) for unit in _UNITS for place in _PLACES
+    )
+    yield Figure("a diff's line: time a character, long over short, worst", worst, most=2.5, detail=repr(unit))
+
+
+def _line(place: str, unit: str, length: int) -> float:
+    text = place.format(unit * (length // len(unit)))
+    return min(timed(lambda: list(find_flags(read_diff(text)))) for _ in range(3))
 
 
 def generate(folder: Path, length: int) -> None:

@@ -75,19 +75,21 @@ def read_diff(text: str, name: str = "the diff") -> list[FileDiff]:
 def parse_diff(text: str) -> list[FileDiff]:
     if "\x1b[" in text:
         text = re.sub(r"\x1b\[[0-9;]{0,16}m", "", text)
-    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+    # A lone CR ends a line only where nothing else does: git shows one within a line as it is.
+    lines = text.replace("\r\n" if "\n" in text else "\r", "\n").removesuffix("\n").split("\n")
     files: list[_Draft] = []
     at = 0
     while at < len(lines):
         line, at = lines[at], at + 1
         if line.startswith("diff --git "):
-            files.append(_Draft(*_git_paths(line[11:])))
+            prefixes = _prefixes(line[11:])
+            files.append(_Draft(*_git_paths(line[11:], *prefixes), prefixes))
         elif line.startswith(("diff --cc ", "diff --combined ")):
             raise BadInput("a combined diff of a merge cannot be judged", "Compare with one parent: git diff HEAD^")
         elif _names_files(lines, at - 1):
             if not files or files[-1].named or files[-1].hunks or files[-1].complete(line):
                 files.append(_Draft("", ""))
-            files[-1].name(_path(line[4:], "a/"), _path(lines[at][4:], "b/"))
+            files[-1].name(line[4:], lines[at][4:])
             at += 1
         elif status := _ENVELOPE.get(line.partition(": ")[0]):
             path = line.partition(": ")[2].strip()
@@ -112,17 +114,18 @@ def numbered(signed: Sequence[tuple[str, str]], old: int = 1, new: int = 1) -> l
 class _Draft:
     """A file whose headers and hunks are still being read. An empty path is a side that does not exist."""
 
-    def __init__(self, old: str, new: str) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: str, new: str, prefixes: tuple[str, str] = ("a/", "b/")) -> None:
+        self.old, self.new, self.prefixes = old, new, prefixes
         self.hunks: list[Hunk] = []
         self.named = self.binary = False
 
     def name(self, old: str, new: str) -> None:
-        self.old, self.new, self.named = old, new, True
+        old, new = old.rstrip(" "), new.rstrip(" ")  # Git puts a tab after a name that holds a space.
+        self.old, self.new, self.named = _path(old, self.prefixes[0]), _path(new, self.prefixes[1]), True
 
     def complete(self, next_header: str) -> bool:
         """A rename or a change of mode has no hunks, so a `---` line for another file may follow it at once."""
-        path = _path(next_header[4:], "a/")
+        path = _path(next_header[4:], self.prefixes[0])
         return self.binary or bool(path and self.old and path[1:] not in self.old and self.old[2:] not in path)
 
     def take_header(self, line: str) -> None:
@@ -174,13 +177,19 @@ def _next_file(lines: list[str], at: int, expected: bool) -> bool:
     return _names_files(lines, at) and (not expected or "".join(lines[at + 2 : at + 3]).startswith("@@"))
 
 
-def _git_paths(names: str) -> tuple[str, str]:
+def _prefixes(names: str) -> tuple[str, str]:
+    """`git diff -R` swaps the usual two, and `diff.mnemonicPrefix` puts others in their place."""
+    found = re.match(r'"?(b/).* "?(a/)|"?([ciow1]/).* "?(?!\3)([ciow2]/)', names)
+    return (found[1] or found[3], found[2] or found[4]) if found else ("a/", "b/")
+
+
+def _git_paths(names: str, before: str, after: str) -> tuple[str, str]:
     """Names may hold spaces. Where the two differ, a rename's own headers follow and settle it."""
     half = len(names) // 2
     if names[half : half + 1] == " " and names[3:half] == names[half + 4 :]:
-        return _path(names[:half], "a/"), _path(names[half + 1 :], "b/")
-    old, _, new = names.partition(" b/") if " b/" in names else names.partition(" ")
-    return _path(old, "a/"), _path(new, "b/")
+        return _path(names[:half], before), _path(names[half + 1 :], after)
+    old, _, new = names.partition(f" {after}") if f" {after}" in names else names.partition(" ")
+    return _path(old, before), _path(new, after)
 
 
 def _path(name: str, prefix: str = "") -> str:
