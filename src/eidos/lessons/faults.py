@@ -18,6 +18,7 @@ from eidos.shell.runners.checks import checks_of
 
 _MOST_FAULTS = 6
 _READERS = frozenset(("cat", "head", "tail", "grep", "rg", "sed", "less", "nl", "echo", "cd", "sleep", "ls", "git", ""))
+_OF_BASH = frozenset(("[[", "source"))  # Part of the shell, so no install would bring them.
 _INSTALL_OR_AVOID = Fix("Install it first, or do without it")
 
 
@@ -132,7 +133,7 @@ class _Reader:
 
     def _missing(self, name: str, action: Action, line: str, verb: str, fix: Fix | None = None) -> Fault:
         trigger = [f"{verb} {name}", *(trait for trait in action.traits if trait.startswith("via ") and name != "time")]
-        title = f"{quoted(name)} is not installed"
+        title = f"{quoted(name)} is not {'known to this shell' if name in _OF_BASH else 'installed'}"
         fault = self._fault(
             self.project, "missing", f"{verb} {name}", title, action, line, fix or _INSTALL_OR_AVOID, trigger, name
         )
@@ -272,5 +273,6 @@ def _gist(line: str) -> str:
     line = re.sub(r"^(?:\w+\.)+(?=\w+:)", "", line)
     line = re.sub(r"(?<![\w:/])/[\w.+@-]+(?:/[\w.+@-]+)+", "…", line)
     line = re.sub(r"(?<= )(?<!HTTP )(?<!Errno )(?<!rror )(?<!code )(?<!status )[A-Z#$]*\d[\w-]*(?=[ ,]|$)", "…", line)
+    line = re.sub(r"(?<= )\[-?\d[\d, -]*+\]", "[…]", line)
     end = line.find(". ", 40)
     return line if end < 0 else line[:end]

@@ -110,6 +110,10 @@ TOOL_FAULTS = (
     Known("many matches", "matches of the string", r"Found \d+ matches", "Found 2 matches of the string to replace",
           "The text to replace is in the file more than once", "Include enough of the surrounding lines to make it unique"),
     Known("many matches", "occurrence", r"Multiple occurrences|occurrences? but found", "Multiple occurrences of old_str"),
+    Known("no folder", "while trying to write", r"No such file or directory", "No such file or directory: '/a/b.py' while trying to write",
+          "A file is created in a folder that does not exist", "Run `mkdir -p FOLDER` first", ("runs mkdir",)),
+    Known("past the end", "number of lines", r"(?:smaller|less) than the number of lines", "The end should be less than the number of lines",
+          "A range of lines runs past the end of the file", "Leave the range's end open, or count the file's lines with `wc -l`"),
     Known("too large", "exceeds maximum", r"exceeds maximum allowed", "File content exceeds maximum allowed tokens",
           "A file is too large to read whole", "Read a range of its lines, or search it"),
 )
