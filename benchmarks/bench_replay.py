@@ -1,5 +1,6 @@
 """Replay against parsing the same JSON, its memory, its growth with the history, and how long it holds up a hook."""
 
+import compileall
 import gzip
 import json
 import os
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import eidos
 from benchmarks.measuring import Figure, timed
 from eidos.store.log import Store
 from tests.support.histories import history
@@ -30,6 +32,7 @@ def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files = sorted(data.glob("*.jsonl*")) if data else [_generated(folder / "generated.jsonl.gz")]
+        compileall.compile_dir(Path(eidos.__file__).parent, quiet=2)  # As an install does.
         sessions = sum(1 for _ in _rows(files))
         parsing = timed(lambda: sum(1 for _ in _rows(files)), 5, time.process_time)
         once = _replay(files, folder / "once")

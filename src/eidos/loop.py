@@ -12,6 +12,8 @@ from eidos.core.predictions import Exposure, Outcome, outcome_event, prediction_
 from eidos.exposure import Offer, advice_settings, decide, reply_of
 from eidos.scene import Scene, Source
 
+_SILENCE = Reply()
+
 
 def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Exposure) -> Reply:
     scene.now = moment.at
@@ -19,7 +21,7 @@ def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Expo
     evaluate(scene, moment, outcomes)
     distill(scene, moment, sources)
     offers = predict(scene, moment, sources)
-    return act(scene, moment, offers, exposure) if offers else Reply()
+    return act(scene, moment, offers, exposure) if offers else _SILENCE
 
 
 def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Outcome]:
@@ -50,13 +52,14 @@ def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Off
 def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure) -> Reply:
     """Store every prediction, seen or not, and reply with the advice that earned its place."""
     shown = []
-    for offer, exposure in decide(offers, moment, session, advice_settings(scene.config).budget):
+    budget = 0 if session == "replay" else advice_settings(scene.config).budget
+    for offer, exposure in decide(offers, moment, session, budget):
         if offer.proposal:
             scene.store.append(_prediction(scene, moment, offer.proposal, offer.confidence, exposure))
         if offer.advice and exposure == "shown":
             scene.store.append(_told(scene, moment, offer.advice))
             shown.append(offer.advice)
-    return reply_of(shown, moment)
+    return reply_of(shown, moment) if shown else _SILENCE
 
 
 def _offer(scene: Scene, said: Proposal | Advice) -> Offer:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eidos.core.secrets import SHAPES
-from eidos.core.text import REDACTED, counted, ends, excerpt, inert, quoted, redact, redact_all
+from eidos.core.text import REDACTED, counted, ends, excerpt, holds_cue, inert, quoted, redact, redact_all
 from tests.support.secrets import BODY, PASSWORD, PLANTED, leaks
 
 ORDINARY = [
@@ -92,3 +92,8 @@ def test_any_text_can_be_stored_and_shown(parts):
     stored = redact(" ".join(parts))
     assert b"\0" not in stored.encode()
     assert "\x1b" not in inert(stored)
+
+
+def test_a_cue_is_found_in_text_that_is_not_valid_unicode():
+    assert holds_cue("\ud800 é: not found", ("denied", "not found"))
+    assert not holds_cue("\ud800 é: not  found", ("denied", "not found"))

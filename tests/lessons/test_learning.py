@@ -90,6 +90,17 @@ def test_a_failure_behind_a_pipe_is_pinned_on_its_stage(place):
     assert place.lesson().title == "`jq` is not installed"
 
 
+def test_syntax_that_the_shell_lacks_is_not_called_uninstalled(place):
+    repeat(place, ("[[ -f a.json ]]", "sh: 1: [[: not found", 127), times=2)
+    assert place.lesson().title == "`[[` is not known to this shell"
+
+
+def test_a_title_leaves_out_one_calls_list_of_numbers(place):
+    for n in range(3):
+        place.session().run("pager show", f"error: invalid range [{n}, 9{n}] was given", 1)
+    assert place.lesson().title == "`pager show` fails with `error: invalid range […] was given`"
+
+
 def test_a_signature_survives_paths_numbers_and_ids(place):
     for n in range(3):
         place.session().run("vault login", f"error: lease {n}f3a{n} at /srv/v{n}/token has expired after {n} s", 1)

@@ -42,11 +42,15 @@ def redact_all(value: Any, depth: int = 0) -> Any:
     if depth > _DEEPEST:
         return "..."
     if isinstance(value, (dict, Mapping)):
-        return {
-            redact(str(name)): REDACTED if _is_secret(name, item) else redact_all(item, depth + 1)
-            for name, item in value.items()
-        }
-    if isinstance(value, list | tuple):
+        redacted = {}
+        for name, item in value.items():
+            shown, secret = _field(name) if isinstance(name, str) else (redact(str(name)), False)
+            if isinstance(item, str):
+                redacted[shown] = REDACTED if secret and len(item) > 2 else redact(item)
+            else:
+                redacted[shown] = redact_all(item, depth + 1)
+        return redacted
+    if isinstance(value, (list, tuple)):
         return [redact_all(item, depth + 1) for item in value]
     return redact(str(value))
 
@@ -82,6 +86,11 @@ def quoted(text: str, limit: int = 160) -> str:
     return "`" + " ".join(inert(excerpt(text, limit)).replace("`", "'").split()) + "`"
 
 
+def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
+    """In one pass, however many cues there are. They must be a constant, since their automaton is kept."""
+    return bool(_automaton(cues).find_matches_as_indexes(text.encode("utf-8", "replace")))
+
+
 def counted(n: int, noun: str, plural: str = "") -> str:
     """A number with its noun: "1 session", "2,000 sessions"."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
@@ -92,11 +101,12 @@ def _blank(match: re.Match[str]) -> str:
     return f"{match.string[match.start() : start]}{REDACTED}{match.string[end : match.end()]}"
 
 
-def _is_secret(name: object, value: object) -> bool:
-    return isinstance(value, str) and len(value) > 2 and isinstance(name, str) and _names_a_secret(name)
+@lru_cache(maxsize=1024)
+def _field(name: str) -> tuple[str, bool]:
+    """A field's name as it may be stored, and whether it names a secret."""
+    return redact(str(name)), _names_a_secret(name)
 
 
-@lru_cache(maxsize=256)
 def _names_a_secret(name: str) -> bool:
     if not name.lower().endswith(
         ("word", "wd", "phrase", "pass", "secret", "token", "key", "tial", "tials", "auth", "zation", "cookie")
@@ -105,6 +115,13 @@ def _names_a_secret(name: str) -> bool:
     from eidos.core.secrets import SECRET_FIELD
 
     return re.search(SECRET_FIELD, name) is not None
+
+
+@cache
+def _automaton(cues: tuple[str, ...]) -> Any:
+    from ahocorasick_rs import BytesAhoCorasick
+
+    return BytesAhoCorasick([cue.encode() for cue in cues])
 
 
 @cache

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from math import expm1, log1p
 from typing import NamedTuple
 
+from eidos.core.text import holds_cue
 from eidos.forecast.work import Work, call_of, exercises, failed
 
 _LINE = 120
 _LINES_A_STEP = 100  # Harnesses cut long output at different lengths, all of them above this.
 _LINES_UNSEEN = 3  # The size assumed for a change that does not show its own, such as `sed -i`.
 _WONDERING = r"(?:#|//) [^\n#/]{0,120}?(?:[Ww]ait,|[Mm]aybe|[Aa]ctually|[Hh]mm|\?(?:\n|$))"
+_WONDERING_CUES = ("ait,", "aybe", "ctually", "mm", "?\n")
 _ADMISSIONS = ("unable to", "not able to", "could not", "couldn't", "still fail", "unfortunately", "workaround")
 _HEDGES = ("should now", "should work", "should fix", "should be", "should resolve", "probably", "might ")
 _LONGEST_TEXT = 4_000
@@ -71,7 +73,11 @@ def _second_thoughts(run: Run) -> int:
     """Comments in which the agent wonders aloud."""
     texts = [step.command for step in run.work.steps]
     texts += [write.content or "" for index, write in run.work.changes if not texts[index]]
-    return sum(len(re.findall(_WONDERING, text[:_LONGEST_TEXT])) for text in texts if "# " in text or "// " in text)
+    return sum(len(re.findall(_WONDERING, text[:_LONGEST_TEXT])) for text in texts if _may_wonder(text))
+
+
+def _may_wonder(text: str) -> bool:
+    return ("#" in text or "// " in text) and holds_cue(text[:_LONGEST_TEXT] + "\n", _WONDERING_CUES)
 
 
 def _doubtful(run: Run) -> bool:

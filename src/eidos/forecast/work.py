@@ -11,6 +11,7 @@ from eidos.shell.writes import Write, WriteTracker
 # Programs that look at files or move them about. Running one shows nothing about whether the work is right.
 _HANDLING = """apply_patch awk cat cd chmod cp cut diff du echo export false fd file find git grep head ln ls mkdir
     mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wc which xxd"""
+_RUNS_NOTHING = frozenset(("", *_HANDLING.split()))
 
 
 class Work(NamedTuple):
@@ -62,7 +63,7 @@ def latest_work(history: Sequence[Item], root: str = "") -> Work:
 
 def exercises(step: Step) -> bool:
     """Whether a step ran a program, as opposed to reading, editing or moving files."""
-    return step.kind == "shell" and not {one.program for one in split(step.command)} <= {"", *_HANDLING.split()}
+    return step.kind == "shell" and any(one.program not in _RUNS_NOTHING for one in split(step.command))
 
 
 def failed(step: Step) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 
 from eidos.core.steps import Kind, Status, Step
 from eidos.harnesses.fields import Row, embedded, first_text, pruned, text
@@ -30,8 +31,7 @@ def call_step(tool: str, input: object, at: float, *, call: str = "", cwd: str =
     'make test'
     """
     fields = _fields(input)
-    name = tool.rpartition("__")[2].removeprefix("functions.").lower()
-    kind = _KINDS.get(name.replace("_", "").replace("-", "").replace(".", ""), "other")
+    kind = _kind_of(tool)
     if kind == "shell":
         command = _command(fields)
         if command is None:
@@ -70,8 +70,14 @@ def with_result(
     return Step(*step[:8], found.output, found.exit_code, status or found.status, duration, step.trace)
 
 
+@lru_cache(maxsize=256)
+def _kind_of(tool: str) -> Kind:
+    name = tool.rpartition("__")[2].removeprefix("functions.").lower()
+    return _KINDS.get(name.replace("_", "").replace("-", "").replace(".", ""), "other")
+
+
 def _fields(input: object) -> Row:
-    if isinstance(input, Mapping):
+    if isinstance(input, (dict, Mapping)):
         flat = all(isinstance(value, str) for value in input.values())
         fields: Row = input if flat else pruned(dict(input))
         return fields

@@ -25,13 +25,13 @@ def whole_number(value: object) -> int | None:
     """An exit code or the like, also where it was written as text."""
     if isinstance(value, str) and len(value) < 12 and value.strip().removeprefix("-").isdecimal():
         return int(value)
-    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**40 and value == int(value):
+    if isinstance(value, (int, float)) and not isinstance(value, bool) and abs(value) < 2**40 and value == int(value):
         return int(value)
     return None
 
 
 def seconds_in(value: object) -> float | None:
-    return float(value) if isinstance(value, int | float) and 0 <= value < 2**40 else None
+    return float(value) if isinstance(value, (int, float)) and 0 <= value < 2**40 else None
 
 
 def first_text(row: Row, *names: str) -> str:

@@ -100,7 +100,7 @@ class Turns:
 
 def time_of(value: object) -> float:
     """ISO 8601, or seconds or milliseconds since the epoch. Anything else is `UNDATED`."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         return UNDATED
     try:
         return seconds(value if isinstance(value, str) or value < _MILLISECONDS_FROM else value / 1000)

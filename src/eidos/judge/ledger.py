@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from eidos.core.steps import Item, Prompt, Step
+from eidos.core.text import holds_cue
 from eidos.judge.phrases import holds_any, words_in
 from eidos.judge.prose import name_of
 from eidos.shell.commands import Command, split
@@ -154,7 +155,7 @@ def _by_output(step: Step) -> Check | None:
     named = step.kind == "other" and "test" in step.tool.lower()
     inline = "assert" in step.command
     tail = step.output[-2000:]
-    if step.kind in ("read", "edit") or not (named or inline or holds_any(tail, _VERDICT_CUES)):
+    if step.kind in ("read", "edit") or not (named or inline or holds_cue(tail, _VERDICT_CUES)):
         return None
     if not tries_something(step):
         return None

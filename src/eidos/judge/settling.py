@@ -8,7 +8,7 @@ from eidos.core.text import excerpt
 from eidos.forecast.subjects import CORRECTED, SUCCESS, subject_of
 from eidos.judge.layers import own_commands
 from eidos.scene import Scene
-from eidos.shell.runners.checks import Check, checks_of
+from eidos.shell.runners.checks import Check, OwnChecks, checks_of
 from eidos.shell.writes import writes
 from eidos.store.records import find_predictions
 
@@ -18,7 +18,7 @@ _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
     """A check speaks for a claim only while the code is as it was."""
     changes = [one for one in writes(step) if one.role(scene.session.cwd) in ("source", "test")]
-    ran = checks_of(step, own_commands(scene.config))
+    ran = checks_of(step, _own_commands(scene))
     checks = [check for check in ran if not changes or check.place < changes[0].place]
     for one in waiting:
         if check := next((check for check in checks if _speaks_for(check, one)), None):
@@ -43,6 +43,15 @@ def by_outcome(scene: Scene, succeeded: bool) -> Iterator[Outcome]:
     for one in _latest(scene):
         if one.details.get("kind") in _SHOWN_BY_TESTS and one.observer is None:
             yield _scored(one, succeeded, "the run succeeded" if succeeded else "the run failed")
+
+
+def _own_commands(scene: Scene) -> OwnChecks:
+    """Every step asks while a claim is open."""
+    kept = scene.store.cache.get("own commands")
+    if kept is None or kept[0] is not scene.config:
+        kept = scene.store.cache["own commands"] = scene.config, own_commands(scene.config)
+    own: OwnChecks = kept[1]
+    return own
 
 
 def _latest(scene: Scene) -> list[Prediction]:

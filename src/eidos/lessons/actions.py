@@ -6,9 +6,9 @@ A trait is a short phrase that is true of an action before it runs, such as "run
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
+from eidos.core.lazy import lazy
 from eidos.core.steps import Step
 from eidos.core.text import REDACTED, excerpt, redact_all
 from eidos.lessons.cues import mode_of
@@ -33,7 +33,7 @@ class Action:
     def purpose(self) -> str:
         return ""
 
-    @cached_property
+    @lazy
     def traits(self) -> frozenset[str]:
         return frozenset(trait for trait in self._traits() if len(trait) <= 80 and trait.isprintable())
 
@@ -62,7 +62,7 @@ class ToolAction(Action):
     def targets(self) -> frozenset[str]:
         return frozenset(self.step.paths)
 
-    @cached_property
+    @lazy
     def fields(self) -> Mapping[str, Any]:
         """The arguments that were given, with those of an inner object as "headers.accept"."""
         flat: dict[str, Any] = {}

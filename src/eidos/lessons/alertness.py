@@ -1,6 +1,7 @@
 """Which lessons may still speak before a call in this session. The notes remember those that may not."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from eidos.core.confidence import Record
 from eidos.core.events import key_of
@@ -59,10 +60,15 @@ def _is_alert(look: Look, version: Version) -> bool:
     if here:  # It scores once in a session, so a trigger that warns of nothing need not be listed again.
         return confidence >= WARNED_AT
     doubtful = confidence < WARNED_AT and (confidence < DOUBTFUL_BELOW or _is_stale(look, version))
-    if doubtful and int(key_of(look.scene.session.id)[:4], 16) % RETRIED_IN:
+    if doubtful and not _retries(look.scene.session.id):
         return False
     _extend(look, "alert", [lesson.id])
     return True
+
+
+@lru_cache(maxsize=64)
+def _retries(session: str) -> bool:
+    return int(key_of(session)[:4], 16) % RETRIED_IN == 0
 
 
 def _is_stale(look: Look, version: Version) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from eidos.core.events import EVERYWHERE
 from eidos.core.steps import Session, Step
+from eidos.core.text import holds_cue
 from eidos.store.log import Store
 
 CUES = "lesson cues"
@@ -16,7 +17,19 @@ _BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or chr(byte) in "_-" else 32 for byte in range(256))
 # A fault that hides behind exit code 0 shows one of these.
 _TROUBLE = ("not found", "No module", "No such", "rror: ", "ERR", "fatal: ", "Bad sub", " option", "E: ", "npm error")
-_CHECK_ENDINGS = ("test", "tests.py", "tests.sh", "test.sh", "build", "lint", "check", "jest", "mocha", "spec", "tsc")
+_CHECK_ENDINGS = (
+    "test ",
+    "tests.py ",
+    "tests.sh ",
+    "test.sh ",
+    "build ",
+    "lint ",
+    "check ",
+    "jest ",
+    "mocha ",
+    "spec ",
+    "tsc ",
+)
 
 
 def scopes_of(session: Session) -> tuple[str, str, str]:
@@ -43,7 +56,7 @@ def cues_in(step: Step) -> set[str]:
     if "python3" in words:
         words.add("python")
     if ("(" in command or "$" in command or "<<<" in command or "pipef" in command) and any(
-        sign in command for sign in _BASH_SIGNS
+        map(command.__contains__, _BASH_SIGNS)
     ):
         words.add(BASH_CUE)
     return words
@@ -90,11 +103,11 @@ def may_have_failed(step: Step) -> bool:
     if step.status == "ok" and not ("|" in step.command or ";" in step.command or "\n" in step.command):
         return False
     output = step.output if len(step.output) <= LONGEST_READ else step.output[:8_000] + step.output[-8_000:]
-    return any(map(output.__contains__, _TROUBLE))
+    return holds_cue(output, _TROUBLE)
 
 
 def may_be_a_check(command: str) -> bool:
-    return len(command) < 500 and any(word.endswith(_CHECK_ENDINGS) for word in command.split())
+    return len(command) < 500 and holds_cue(" ".join(command.split()) + " ", _CHECK_ENDINGS)
 
 
 def _words(text: str) -> list[str]:

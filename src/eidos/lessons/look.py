@@ -1,8 +1,8 @@
 """One look at a moment's step, shared by the stages of the loop so that each thing is worked out once."""
 
-from functools import cached_property
 from typing import Any
 
+from eidos.core.lazy import lazy
 from eidos.core.moments import Moment
 from eidos.core.steps import Step
 from eidos.lessons import shelf
@@ -23,22 +23,18 @@ class Look:
     def __init__(self, scene: Scene, moment: Moment, step: Step) -> None:
         self.scene, self.moment, self.step = scene, moment, step
         self.store, self.now, self.notes = scene.store, moment.at, scene.notes(OWNER)
-        self.past = Past(self._earlier, step)
+        self.past = Past(lambda: _earlier(scene, moment), step)  # A method here would make a cycle of every look.
 
-    @cached_property
+    @lazy
     def actions(self) -> list[Action]:
         return actions_of(self.step, self.past)
 
-    @cached_property
+    @lazy
     def faults(self) -> dict[str, Fault]:
         """By the id of the lesson that each belongs to."""
         found = faults_of(self.step, self.scene.session, self.actions) if may_have_failed(self.step) else []
         merged = (fault._replace(lesson=merged_lesson(self.store, fault.lesson, self.now)) for fault in found)
         return {fault.lesson.id: fault for fault in merged}
-
-    def _earlier(self) -> list[Step]:
-        steps = [item for item in reversed(self.scene.latest(FARTHEST)) if isinstance(item, Step)]
-        return steps[1:] if self.moment.name == "after" else steps
 
     def noted(self, name: str) -> dict[str, Any]:
         """A section of the session's notes, to read."""
@@ -60,6 +56,11 @@ def look_at(scene: Scene, moment: Moment) -> Look:
         assert moment.step is not None
         look = scene.store.cache["lesson look"] = Look(scene, moment, moment.step)
     return look
+
+
+def _earlier(scene: Scene, moment: Moment) -> list[Step]:
+    steps = [item for item in reversed(scene.latest(FARTHEST)) if type(item) is Step]
+    return steps[1:] if moment.name == "after" else steps
 
 
 def note(notes: dict[str, Any], name: str, key: str, value: object) -> None:

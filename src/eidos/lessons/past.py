@@ -48,7 +48,7 @@ class Past:
         """The file of this name, as the session last wrote it, the step itself included."""
         edits: list[str] = []
         for step in (self._step, *self.steps()):
-            if _may_write(step, name):
+            if (step.paths or name in step.command) and _may_write(step, name):
                 for write in reversed(writes(step.unfinished() if step is self._step else step)):
                     if file_name(write.path) == name and write.action in ("write", "edit", "append"):
                         edits.append(write.content or "")

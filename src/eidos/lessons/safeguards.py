@@ -1,6 +1,7 @@
 """Fixes that work by removing a safeguard. They are never advised unless the user approves."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 # What gives it away, in lower case and with a space where a word must start or end, and an example.
 REMOVALS: Mapping[str, str] = {
@@ -58,6 +59,7 @@ SHORT_OPTIONS: Mapping[str, str] = {
 }
 
 
+@lru_cache(maxsize=256)
 def removes_a_safeguard(fix: str) -> bool:
     text = f" {' '.join(fix.lower().replace('`', ' ').replace('/sudo', ' sudo').split())} "
     if any(sign in text for sign in REMOVALS):

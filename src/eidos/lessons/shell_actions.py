@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from eidos.core.lazy import lazy
 from eidos.core.steps import Step
 from eidos.core.text import redact
 from eidos.lessons.actions import Action, ToolAction
@@ -45,7 +46,7 @@ class ShellAction(Action):
             "python" if self.name.startswith("py") and is_python(self.name) else self.name.replace("pip3", "pip")
         )
 
-    @cached_property
+    @lazy
     def _head(self) -> tuple[str, int]:
         """The intent, and how many words of `argv` spell it."""
         argv, names, at = self.command.argv, [self.family], 1
@@ -79,17 +80,17 @@ class ShellAction(Action):
     def is_script(self) -> bool:
         return self.intent.endswith(" script")
 
-    @cached_property
+    @lazy
     def targets(self) -> frozenset[str]:
         operands = [self.script_path] if self.is_script else [word for word in self.rest if not word.startswith("-")]
         return frozenset(file_name(word.partition("::")[0]) for word in operands[:8] if 2 < len(word) < 200)
 
-    @cached_property
+    @lazy
     def purpose(self) -> str:
         tool = tool_of(self.command.argv)
         return tool.kind if tool and not tool.script else ""
 
-    @cached_property
+    @lazy
     def script_path(self) -> str:
         """The file that an interpreter is to run, or that is run by its path."""
         if self.family not in _INTERPRETERS:
@@ -97,11 +98,11 @@ class ShellAction(Action):
         first = next((word for word in self.command.args if word in ("-c", "-e", "-") or word[:1] != "-"), "-")
         return "" if first.startswith("-") else first
 
-    @cached_property
+    @lazy
     def written(self) -> Script | None:
         return self._past.script(file_name(self.script_path)) if self.script_path else None
 
-    @cached_property
+    @lazy
     def code(self) -> str:
         """The program that it runs, where the session spelt it out."""
         if self.family not in _INTERPRETERS:
@@ -109,12 +110,12 @@ class ShellAction(Action):
         inline = "\n".join((*self.command.args[1:], self.command.heredoc))
         return (self.written.content if self.written else "" if self.script_path else inline)[:_LONGEST_SCRIPT]
 
-    @cached_property
+    @lazy
     def imports(self) -> frozenset[str]:
         """Each module, and the package that it is in."""
         return _imports_in(self.code)
 
-    @cached_property
+    @lazy
     def folder(self) -> str:
         """Where the line changed to before it."""
         return next((one.argv[-1] for one in self._line[: self._place][::-1] if one.program == "cd" and one.args), "")
@@ -131,7 +132,7 @@ class ShellAction(Action):
         redirects = self.command.redirects
         return any(to == "/dev/null" and (how in ("2>", "&>") or ("2>&", "1") in redirects) for how, to in redirects)
 
-    @cached_property
+    @lazy
     def programs(self) -> frozenset[str]:
         """Its own, and those of the wrappers in front of it."""
         if not self.command.wrappers:
@@ -147,9 +148,9 @@ class ShellAction(Action):
         """The commonest questions are answered without working out every trait."""
         verb, _, what = trait.partition(" ")
         if verb == "runs":
-            return what in self.programs
+            return what == self.name or (bool(self.command.wrappers) and what in self.programs)
         if verb == "does":
-            return what == self.intent
+            return self._may_do(what) and what == self.intent
         if verb == "imports":
             return what in self.code and what in self.imports
         if verb == "calls":
@@ -158,12 +159,16 @@ class ShellAction(Action):
             return what == self._launcher()
         return self._sets_out(trait) if verb in _OF_THE_LINE else trait in self._own_traits
 
+    def _may_do(self, intent: str) -> bool:
+        """Only an interpreter's intent starts with another word than its own name."""
+        return self.family in _INTERPRETERS or intent.startswith(self.family)
+
     def _traits(self) -> Iterator[str]:
         yield from (f"does {self.intent}", f"via {self._launcher()}", *self._own_traits)
         yield from (f"runs {program}" for program in self.programs if not self.is_script)
         yield from (f"imports {module}" for module in self.imports)
 
-    @cached_property
+    @lazy
     def _own_traits(self) -> frozenset[str]:
         command = self.command
         traits = [f"with {wrapper}" for wrapper in command.wrappers if wrapper not in INCIDENTAL]
@@ -207,7 +212,8 @@ class ShellAction(Action):
 
     def _elsewhere(self) -> bool:
         """Whether it runs a script by its bare name, in another folder than the session wrote it to."""
-        if "/" in self.script_path.removeprefix("./") or not self.written or not self.written.path.startswith("/"):
+        name = self.script_path.removeprefix("./")
+        if not name or "/" in name or not self.written or not self.written.path.startswith("/"):
             return False
         here = self.folder or self._past.folder()
         return here.startswith("/") and here.rstrip("/") != self.written.path.rpartition("/")[0]

@@ -49,8 +49,10 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
         from eidos.lessons import advising
 
         return advising.after_failure(scene, moment)
-    known = [(scope, cues.known_cues(scene.store, scope)) for scope in cues.scopes_of(scene.session)]
-    if not any(among for _, among in known):
+    known = [
+        (scope, among) for scope in cues.scopes_of(scene.session) if (among := cues.known_cues(scene.store, scope))
+    ]
+    if not known:
         return ()
     words, idle = cues.cues_in(step), scene.notes(OWNER).get("idle", ())
     if not (hits := [(scope, cue) for scope, among in known for cue in among & words if cue not in idle]):

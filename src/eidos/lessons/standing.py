@@ -173,6 +173,14 @@ def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
 def _tally(store: Store, id: str, mark: str, at: float) -> list[Choice]:
     """The three fixes that worked in most sessions, each as it was last worded."""
     marks = shelf.marks_of(store, id, mark, at, RECENT)
+    tallied = store.cache.get(("tally", id, mark))
+    if tallied is None or tallied[0] != marks:
+        tallied = store.cache["tally", id, mark] = marks, _most_voted(store, id, mark, marks)
+    choices: list[Choice] = tallied[1]
+    return choices
+
+
+def _most_voted(store: Store, id: str, mark: str, marks: list[Mark]) -> list[Choice]:
     votes = Counter(fix for fix, _ in dict.fromkeys((one.fix, one.session) for one in marks))
     choices = []
     for fix, sessions in votes.most_common(3):

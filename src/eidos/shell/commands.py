@@ -131,16 +131,32 @@ def _split(line: str, depth: int) -> list[Command]:
 
 
 def _command(clause: Clause, line: str) -> Command:
-    first = 0
-    while first < len(clause.words) and clause.words[first] in _KEYWORDS:
-        first += 1
-    words = tuple(clause.words[first:])
-    argv, wrappers = ((), ()) if not words or words[0] in _NOT_COMMANDS else _see_through(words)
-    program, text = program_name(argv[0]) if argv else "", line[clause.start : clause.end]
-    text = text.split(None, first)[-1] if first and words else text
+    words, text = tuple(clause.words), line[clause.start : clause.end]
+    wrappers: tuple[str, ...]
+    if words and (program := _plain_program(words[0])):
+        argv, wrappers = words, ()
+    else:
+        words, text = _without_keywords(words, text)
+        argv, wrappers = ((), ()) if not words or words[0] in _NOT_COMMANDS else _see_through(words)
+        program = program_name(argv[0]) if argv else ""
     return Command(
         words, argv, program, wrappers, tuple(clause.redirects), clause.heredoc, clause.operator, text.strip()
     )
+
+
+@lru_cache(maxsize=512)
+def _plain_program(word: str) -> str:
+    """The program that a first word names, or nothing where the words after it may say otherwise."""
+    name = program_name(word)
+    special = word in _KEYWORDS or word in _NOT_COMMANDS or is_assignment(word) or name in _LAUNCHERS or is_python(name)
+    return "" if special else name
+
+
+def _without_keywords(words: tuple[str, ...], text: str) -> tuple[tuple[str, ...], str]:
+    first = 0
+    while first < len(words) and words[first] in _KEYWORDS:
+        first += 1
+    return words[first:], text.split(None, first)[-1] if 0 < first < len(words) else text
 
 
 def _see_through(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -1,6 +1,7 @@
 """A change to one file, and the changes that edit tools and patches describe."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from eidos.core.steps import Step
@@ -38,6 +39,7 @@ class Write(NamedTuple):
         return "scratch" if self.action == "capture" else role_of(self.path, root)
 
 
+@lru_cache(maxsize=256)
 def written(path: str, action: Action, content: str | None) -> Write:
     """A write whose size is that of its content."""
     return Write(path, action, content, None if content is None else len(content.splitlines()))
@@ -60,7 +62,7 @@ def tool_writes(step: Step) -> list[Write]:
 def replacements(given: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The old and new texts among an edit tool's arguments."""
     edits = given.get("edits")
-    parts = [part for part in (edits if isinstance(edits, list) else [given]) if isinstance(part, Mapping)]
+    parts = [part for part in edits if isinstance(part, Mapping)] if isinstance(edits, list) else [given]
     named = [part for part in parts if any(map(part.__contains__, _OLD + _NEW))]
     return [(_text(part, _OLD) or "", _text(part, _NEW) or "") for part in named]
 
@@ -110,6 +112,7 @@ def _listed_change(path: str, change: object) -> Write:
     return Write(path, "edit") if diff is None else _patched(path, "edit", diff[diff.find("@@") :].splitlines())
 
 
+@lru_cache(maxsize=256)
 def _lines_changed(old: str, new: str) -> int:
     """Lines on one side only. Those on both are context, which an edit tool needs to find its place."""
     return len(set(old.splitlines()) ^ set(new.splitlines()))
@@ -117,6 +120,6 @@ def _lines_changed(old: str, new: str) -> int:
 
 def _text(fields: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
     for name in names:
-        if isinstance(value := fields.get(name), str):
+        if name in fields and isinstance(value := fields[name], str):
             return value
     return None

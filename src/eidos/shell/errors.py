@@ -112,9 +112,9 @@ def signature(line: str, named: Collection[str] = ()) -> str:
 
 
 def _telling_lines(output: str) -> Iterator[str]:
-    lines = output.splitlines()
+    lines, is_echo = output.splitlines(), re.compile(_ECHOES).match
     for line in lines if len(lines) <= 60 else lines[:20] + lines[-40:]:
-        if (line := line[:LONGEST_LINE].strip()) and not re.match(_ECHOES, line):
+        if (line := line[:LONGEST_LINE].strip()) and not is_echo(line):
             yield line
 
 

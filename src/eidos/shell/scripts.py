@@ -1,28 +1,32 @@
 """The files that a Python, JavaScript or Ruby script writes, as far as its text shows."""
 
 import re
+from functools import lru_cache
 
 from eidos.shell.edits import Write
 
 _CUES = ("write", "dump(", "to_csv(")
+_CALLED = ("open(", "writeFile", "File.write(")
 _TARGET = r"""("[^"\n]{1,300}"|'[^'\n]{1,300}'|[^,()\n]{1,80}|[\w.]{1,40}\([^()\n]{0,200}\))"""
 _CALLS = rf"""(?:open\({_TARGET},\s{{0,9}}(?:mode=)?["'](?:[wax]|r\+)|(?:writeFile(?:Sync)?|File\.write)\({_TARGET},)"""
 _LONGEST_RECEIVER = 320
 _MOST_FILES = 20
 
 
-def script_writes(code: str) -> list[Write]:
+@lru_cache(maxsize=128)
+def script_writes(code: str) -> tuple[Write, ...]:
     """A file's path is known where it is a literal, or a variable that was set to one.
 
     >>> script_writes("name = 'app.py'\\nwith open(name, 'w') as file: file.write(text)")[0].path
     'app.py'
     """
-    if not any(cue in code for cue in _CUES):
-        return []
-    targets = [(match.start(), match[1] or match[2]) for match in re.finditer(_CALLS, code)]
+    if not any(map(code.__contains__, _CUES)):
+        return ()
+    calls = re.finditer(_CALLS, code) if any(map(code.__contains__, _CALLED)) else ()
+    targets = [(match.start(), match[1] or match[2]) for match in calls]
     targets += [(match.start(), _receiver(code, match.start())) for match in re.finditer(r"\.write_[tb][ey]", code)]
     paths = dict.fromkeys(_path(target.strip(), code, place) for place, target in targets[:_MOST_FILES])
-    return [Write(path, "edit") for path in paths]
+    return tuple(Write(path, "edit") for path in paths)
 
 
 def _receiver(code: str, end: int) -> str:

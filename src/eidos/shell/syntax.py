@@ -4,16 +4,19 @@ Nothing is expanded and nothing is refused: text that a shell would reject is re
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 _DEEPEST = 12
 _SPECIAL = frozenset("'\"\\`$;&|<>()#\n")
+_PLAIN = r"""[^\s'"\\`$;&|<>()]++(?!['"\\`$(])"""
 _TOKEN = (
     r"(?s)(?:[^\S\n]++|\\\r?\n|\#[^\n]*+)*+(?:"
     r"(\d{0,2}(?:<<<|<<-?|>>|[<>]&|>\||<>|[<>](?!\())|&>>?)"  # 1: a redirect
     r"|(&&|\|[|&]?|;;?|[&\n()])"  # 2: an operator
-    r"""|([^\s'"\\`$;&|<>()]++)(?!['"\\`$(])"""  # 3: a plain word
+    rf"|({_PLAIN}(?: ++(?!\#|\d{{1,2}}[<>]){_PLAIN})*+)"  # 3: plain words
+    r"""|('[^']*+'|"[^"\\`$]*+")(?![^\s;&|<>)])"""  # 4: a word in quotes, with nothing to expand
     r"|(?=.))"  # a word that needs unquoting
 )
 _BARE = r"""[^\s'"\\`$;&|<>()]*+"""
@@ -48,14 +51,14 @@ def clauses(text: str) -> list[Clause]:
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], ...]:
-    return re.compile(_TOKEN), re.compile(_BARE), re.compile(_QUOTED)
+def _matchers() -> tuple[Callable[[str, int], re.Match[str] | None], ...]:
+    return re.compile(_TOKEN).match, re.compile(_BARE).match, re.compile(_QUOTED).match
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
-        self._token, self._bare, self._quoted = (pattern.match for pattern in _patterns())
+        self._token, self._bare, self._quoted = _matchers()
 
     def read(self, depth: int) -> list[Clause]:
         """Read to the end or, inside a substitution, to its closing parenthesis."""
@@ -76,12 +79,13 @@ class _Reader:
             if kind == 1:
                 redirect = token[1]
                 continue
-            word = token[3] if kind else self._word(depth)
+            words = token[3].split() if kind == 3 else [token[4][1:-1] if kind else self._word(depth)]
             clause.end = self.at
             if not redirect:
-                clause.words.append(word)
+                clause.words += words
                 continue
-            clause.redirects.append(Redirect(redirect, word))
+            clause.redirects.append(Redirect(redirect, words[0]))
+            clause.words += words[1:]
             if redirect.lstrip("0123456789") in ("<<", "<<-"):
                 heredocs.append((clause, clause.redirects[-1]))
             redirect = ""

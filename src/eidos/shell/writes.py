@@ -32,7 +32,7 @@ class WriteTracker:
     """`writes` for steps that come in order, which also sees what a script does when a later command runs it."""
 
     def __init__(self) -> None:
-        self._scripts: dict[str, list[Write]] = {}
+        self._scripts: dict[str, Sequence[Write]] = {}
 
     def writes(self, step: Step) -> tuple[Write, ...]:
         found = writes(step)
@@ -41,7 +41,7 @@ class WriteTracker:
                 self._scripts.pop(name := _file_name(write.path), None)
                 if effects := script_writes(write.content):
                     self._scripts[name] = effects
-        if step.status == "denied" or not any(name in step.command for name in self._scripts):
+        if not self._scripts or step.status == "denied" or not any(map(step.command.__contains__, self._scripts)):
             return found
         for place, command in enumerate(split(step.command)):
             script = next(iter(_operands(command.args)), "") if _interprets(command) else command.program
@@ -56,7 +56,7 @@ def _line_writes(line: str) -> tuple[Write, ...]:
     for place, command in enumerate(split(line)):
         if command.program in ("cd", "pushd"):
             folder = _inside(folder, command.argv[-1]) if command.args and command.argv[-1] != "-" else ""
-        elif command.redirects or piped is not None or command.program in _WRITERS or _interprets(command):
+        elif command.program in _WRITERS or (command.redirects and _saves(command)) or _interprets(command):
             found += [
                 write._replace(path=write.path and _inside(folder, write.path), place=place)
                 for write in _command_writes(command, piped)
@@ -64,6 +64,11 @@ def _line_writes(line: str) -> tuple[Write, ...]:
             ]
         piped = _printed(command, piped) if command.operator == "|" else None
     return tuple(found)
+
+
+def _saves(command: Command) -> bool:
+    """Most redirects only join streams, or throw one away."""
+    return any(operator in _OUTPUTS for operator, _ in command.redirects)
 
 
 def _command_writes(command: Command, piped: str | None) -> Iterator[Write]:

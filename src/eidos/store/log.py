@@ -60,12 +60,9 @@ class Store:
         """Redact, store and project an event, inside `writing()`. False if the log has it already."""
         from eidos.core.text import redact_all
 
-        event = event._replace(
-            scope=redact_all(event.scope),
-            data=redact_all(event.data),
-            recorded_at=event.recorded_at or self.clock(),
-            origin=event.origin or self.origin,
-        )
+        key, kind, at, scope, data, text, about, version, recorded_at, origin = event
+        safe = redact_all(scope), redact_all(data), text and redact_all(text)
+        event = Event(key, kind, at, *safe, about, version, recorded_at or self.clock(), origin or self.origin)
         row = (*event[:4], to_json(event.data), *event[6:])
         cursor = self.db.execute("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         if not cursor.rowcount:
@@ -74,7 +71,6 @@ class Store:
             self._erase(event.data["about"])
         elif not self.forgotten(event.about):
             if event.text:
-                event = event._replace(text=redact_all(event.text))
                 self.db.execute(
                     "INSERT INTO texts VALUES (?, ?, ?)", (cursor.lastrowid, event.about, to_json(event.text))
                 )
@@ -91,6 +87,8 @@ class Store:
             yield seq, Event(key, kind, at, scope, json.loads(data), json.loads(body) if body else None, *rest)
 
     def forgotten(self, about: str) -> bool:
+        if self.db.in_transaction and not self._has_tombstones():
+            return False
         return bool(about and self.db.execute("SELECT 1 FROM tombstones WHERE about = ?", [about]).fetchone())
 
     def rebuild(self) -> int:
@@ -118,6 +116,12 @@ class Store:
 
     def set_local(self, name: str, value: object) -> None:
         self.db.execute("INSERT OR REPLACE INTO local VALUES (?, ?)", (name, to_json(value)))
+
+    def _has_tombstones(self) -> bool:
+        """Most stores have none, and every event asks."""
+        if "tombstones" not in self.cache:
+            self.cache["tombstones"] = self.db.execute("SELECT 1 FROM tombstones LIMIT 1").fetchone()
+        return bool(self.cache["tombstones"])
 
     def _project(self, event: Event) -> None:
         """An event of an unknown type or a later version is kept and passed on, and changes no table."""

@@ -1,12 +1,12 @@
 """Reading predictions and track records."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eidos.core.confidence import WINDOW, Record, record_of
 from eidos.core.predictions import Prediction, Subject
 from eidos.store.log import Store
-from eidos.store.projections.predictions import pool_of
+from eidos.store.projections.predictions import pool_of, subject_pool
 
 _SELECT = f"SELECT {', '.join(Prediction._fields)} FROM predictions"
 _DETAILS = Prediction._fields.index("details")
@@ -29,16 +29,14 @@ def find_predictions(
     store: Store, where: str = "1", *values: object, order: str = "id", limit: int = -1
 ) -> list[Prediction]:
     """`where` and `order` are SQL over the table `predictions`, never a user's text."""
-    return [
-        Prediction._make(
-            (
-                *row[:_DETAILS],
-                *(json.loads(part or "{}") for part in row[_DETAILS : _DETAILS + 2]),
-                *row[_DETAILS + 2 :],
-            )
-        )
-        for row in store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
-    ]
+    rows = store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
+    return [_prediction(list(row)) for row in rows]
+
+
+def _prediction(row: list[Any]) -> Prediction:
+    for place in (_DETAILS, _DETAILS + 1):
+        row[place] = json.loads(row[place]) if row[place] else {}
+    return Prediction._make(row)
 
 
 def predictions_of(store: Store, subject: Subject, limit: int = -1) -> list[Prediction]:
@@ -65,9 +63,7 @@ def subject_record(store: Store, subject: Subject, at: float = FOREVER, prior: f
 
     The prior is its source's record, or for a rare risk the base rate.
     """
-    if (pool := store.cache.get(subject)) is None:
-        pool = store.cache[subject] = pool_of(store, subject.id)
-    window = _window(store, "pool", pool, at)
+    window = _window(store, "pool", subject_pool(store, subject), at)
     if prior is None:
         prior = source_record(store, subject.source, at).confidence if window.base_rate is None else window.base_rate
     return _record(window, prior)

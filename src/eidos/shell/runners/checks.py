@@ -69,8 +69,8 @@ def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
 
 @lru_cache(maxsize=2048)
 def _tools(line: str, own: OwnChecks) -> tuple[tuple[int, Tool], ...]:
-    found = ((place, _own_tool(one, own) or tool_of(one.argv)) for place, one in enumerate(split(line)))
-    return tuple((place, tool) for place, tool in found if tool)
+    found = [(own and _own_tool(one, own)) or tool_of(one.argv) for one in split(line)]
+    return tuple((place, tool) for place, tool in enumerate(found) if tool) if any(found) else ()
 
 
 def _own_tool(command: Command, own: OwnChecks) -> Tool | None:

@@ -41,7 +41,9 @@ def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> 
     >>> summary_of("..F\\n1 failed, 2 passed in 0.1s", "tests")
     Summary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
     """
-    found = _matches(output, [one for one in FORMATS if kind in one.kinds])
+    found = _matches(output, _formats_of(kind))
+    if not found:
+        return None
     totals = [match for match in found if match[0].says is None and not match[0].weak]
     if len(totals) == turn[1] > 1 and len({one for one, _ in totals}) == 1:
         return _counted([totals[turn[0]]])
@@ -77,6 +79,11 @@ def _matches(output: str, formats: Sequence[Format]) -> list[tuple[Format, str]]
         if one.cue in cues
         for line in reversed([line for line in _lines_with(output, one.cue) if compiled(one.pattern).match(line)])
     ]
+
+
+@cache
+def _formats_of(kind: CheckKind) -> list[Format]:
+    return [one for one in FORMATS if kind in one.kinds]
 
 
 @cache

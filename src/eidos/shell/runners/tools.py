@@ -1,6 +1,7 @@
 """Recognising a check by its command: what it checks, and whether it covers the whole project."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from eidos.shell.commands import is_python, program_name
@@ -60,6 +61,9 @@ _TASK_RUNNERS = frozenset(
 )
 _JVM = frozenset(("mvn", "mvnw", "gradle", "gradlew"))
 _FORMATTERS = frozenset(("black", "isort", "prettier", "ruff format", "cargo fmt", "dotnet format"))
+_FIRST_WORDS = {
+    name.partition(" ")[0] for name in (*TOOLS, *_FORMATTERS, *_INTERPRETERS, *_TASK_RUNNERS, *_JVM, "cmake")
+}
 _FILTERS = frozenset(
     ("-k", "-m", "-t", "-g", "-run", "-R", "--grep", "--filter", "--tests", "--example", "--name", "--package", "--tag")
 ) | {"--testNamePattern", "--testPathPattern", "--test-name-pattern", "-Dtest", "-pl", "--test", "--workspace"}
@@ -88,7 +92,7 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
     >>> tool_of(["pytest", "-q", "tests/test_cart.py"])
     Tool(name='pytest', kind='tests', also=(), targets=('tests/test_cart.py',), script=False)
     """
-    if not argv:
+    if not argv or not _may_check(argv[0]):
         return None
     path, rest = argv[0], argv[2:] if argv[1:2] and argv[1][:1] == "+" else argv[1:]  # cargo +nightly test
     name = _program(path)
@@ -99,6 +103,12 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
         path, name, rest = f"./{script[0]}", _program(script[0]), script[1:]
     tool = _recognise(path, name, f"{name} {rest[0]}" if rest else name, rest)
     return tool if tool and _NOT_A_RUN.isdisjoint(rest) else None
+
+
+@lru_cache(maxsize=512)
+def _may_check(path: str) -> bool:
+    """Most commands are told from a check by their first word alone."""
+    return "/" in path or _program(path).partition(" ")[0] in _FIRST_WORDS
 
 
 def _recognise(path: str, name: str, pair: str, rest: Sequence[str]) -> Tool | None:

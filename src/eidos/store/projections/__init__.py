@@ -7,6 +7,7 @@ converge. It must take an event whose `text` was left behind on another machine.
 import sqlite3
 import sys
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol, cast
 
 from eidos.core.events import Event
@@ -42,6 +43,7 @@ class Projection(Protocol):
         """Leave the tables as if no event about this had ever arrived."""
 
 
+@lru_cache(maxsize=64)
 def find(event_type: str) -> Projection | None:
     module = MODULES.get(event_type.partition(".")[0])
     return _load(module) if module else None

@@ -59,6 +59,13 @@ def pool_of(store: Store, subject: str) -> str:
     return str(row[0]) if row else subject
 
 
+def subject_pool(store: Store, subject: Subject) -> str:
+    """`pool_of`, remembered until the next alias."""
+    if (pool := store.cache.get(subject)) is None:
+        pool = store.cache[subject] = pool_of(store, subject.id)
+    return pool
+
+
 def _add_prediction(store: Store, event: Event) -> None:
     data, text = event.data, event.text or {}
     subject = Subject(data["source"], data["name"], event.scope)
@@ -67,7 +74,7 @@ def _add_prediction(store: Store, event: Event) -> None:
         *(data["confidence"], event.occurred_at, data["expires_at"], *map(data.get, _FACTS), event.about),
         to_json(data["details"]) if "details" in data else None,
         to_json(text["evidence"]) if "evidence" in text else None,
-        pool_of(store, subject.id),
+        subject_pool(store, subject),
     )
     store.db.execute(f"INSERT INTO predictions VALUES ({'?, ' * len(row)}NULL, NULL, NULL, NULL, NULL, 0)", row)
     store.cache.pop(("open", subject.source, subject.scope), None)
