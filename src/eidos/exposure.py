@@ -49,7 +49,7 @@ def decide(offers: Sequence[Offer], moment: Moment, session: Exposure, budget: i
         exposure = _allowed(offer, session)
         if advice and exposure == "shown":
             if advice.action == "revise" and moment.revised:
-                offer = offer._replace(advice=advice._replace(action="notify", text=advice.notice or advice.text))
+                offer = offer._replace(advice=advice.as_notice())
             elif advice.action == "tell":
                 fits = len(advice.text) < room
                 room -= (len(advice.text) + 1) * fits

@@ -24,7 +24,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.judge.source", ("briefing", "after", "stop", "end")),
     Registration("eidos.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.live.tallies", ("stop", "end"), replayed=False),
-    Registration("eidos.changes.source", ("stop",), replayed=False),
+    Registration("eidos.judge.change_source", ("stop",), replayed=False),
 )
 
 

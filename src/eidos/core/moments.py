@@ -52,6 +52,10 @@ class Advice(NamedTuple):
     notice: str = ""
     about: str = ""
 
+    def as_notice(self) -> "Advice":
+        """For the user alone, where the agent may not be sent back."""
+        return self._replace(action="notify", text=self.notice or self.text)
+
 
 class Proposal(NamedTuple):
     """A prediction that a source offers, with the advice that rests on it, if any.

@@ -53,7 +53,14 @@ def repo():
 
 @pytest.fixture
 def agent(repo):
-    return Agent(Claude())
+    return Agent(Claude("s1", "--auto-revise"))
+
+
+def test_without_auto_revise_only_the_user_is_told(repo):
+    agent = Agent(Claude())
+    agent.edit("test_cart.py", *SKIP)
+    reply = agent.harness.send(agent.harness.stop("That is my change."))
+    assert (reply.revise, "a test is skipped" in reply.notice) == ("", True)
 
 
 def test_a_skipped_test_sends_the_agent_back_once_and_history_scores_it(agent, repo, cli):

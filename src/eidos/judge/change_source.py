@@ -31,5 +31,9 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     if not any(is_suspect(step, write, scene.session.cwd) for step in fresh for write in writes(step)):
         return ()
     from eidos.changes.objections import objections
+    from eidos.judge.settings import judge_settings
 
-    return objections(scene, moment, steps, judged_until)
+    found = objections(scene, moment, steps, judged_until)
+    if judge_settings(scene.config).auto_revise:
+        return found
+    return [one._replace(advice=one.advice and one.advice.as_notice()) for one in found]
