@@ -46,10 +46,13 @@ def number_axis(values: Iterable[float], signed: bool = False) -> Axis:
 
 
 def time_axis(times: Sequence[float]) -> Axis:
-    """Ticks fall on round local times."""
-    low, high = (min(times), max(times)) if max(times) - min(times) >= 1 else (times[0] - 60, times[0] + 60)
+    """Ticks fall on round local times. A span of under five minutes has one, since seconds make labels collide."""
+    low, high = min(times), max(times)
+    if high - low < 300:
+        margin = 1 if low == high else 0
+        return Axis(low - margin, high + margin, [((low + high) / 2, _time_label(high, "%d %b, %H:%M"))])
     step, offset = _time_step(high - low), time.localtime(high).tm_gmtoff
-    form = "%H:%M:%S" if step < 60 else "%H:%M" if step < DAY else "%d %b" if step < 90 * DAY else "%b %Y"
+    form = "%H:%M" if step < DAY else "%d %b" if step < 90 * DAY else "%b %Y"
     ticks = [n * step - offset for n in range(math.ceil((low + offset) / step), int((high + offset) // step) + 1)]
     return Axis(
         low, high, [(at, _time_label(at, "%d %b" if (at + offset) % DAY == 0 < DAY - step else form)) for at in ticks]

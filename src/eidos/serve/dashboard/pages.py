@@ -120,6 +120,7 @@ def _templates() -> jinja2.Environment:
     templates.globals |= {"REASONS": review.REASONS, "MEANINGS": MEANINGS, "FROM_FILES": FROM_FILES}
     templates.globals |= {"PER_PAGE": sessions.PER_PAGE, "MOST_HELPS": memories.MOST_HELPS, "ACTIONS": ACTIONS}
     templates.globals |= {
+        "ORIGINS": wording.ORIGINS,
         "FEWEST_SESSIONS": FEWEST_SESSIONS,
         "LONGEST_TEXT": LONGEST_TEXT,
         "LONGEST_LIST": LONGEST_LIST,

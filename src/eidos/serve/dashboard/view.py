@@ -5,12 +5,12 @@ from functools import cached_property
 from eidos.core.confidence import Record
 from eidos.inputs.config import Config
 from eidos.judge.report import Unshown, unshown_claims
-from eidos.lessons.catalog import Scoreboard, scoreboard
+from eidos.lessons.catalog import Scoreboard, scoreboard, without_twins
 from eidos.lessons.lesson import ADVISED, SOURCE, Lesson
 from eidos.live.holdout import Comparison, compare_holdout
 from eidos.rewrites.rules import Rule
 from eidos.serve.dashboard.reading import bounds, review, scores, sessions, weights
-from eidos.serve.dashboard.reading.lessons import Sighting, recent_lessons, sightings_of
+from eidos.serve.dashboard.reading.lessons import Loss, Sighting, loss_to, recent_lessons, sightings_of
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
 from eidos.store.log import Store
 from eidos.store.records import subject_record
@@ -42,6 +42,14 @@ class View:
     @property
     def repeats(self) -> list[Lesson]:
         return [one for one in self.lessons if one.state in ADVISED and one.calls]
+
+    @cached_property
+    def costliest(self) -> list[Lesson]:
+        return without_twins(self.store, self.repeats)
+
+    @cached_property
+    def loss(self) -> Loss:
+        return loss_to(self.store, self.repeats, self.since)
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -87,6 +95,11 @@ class View:
 
     def sightings(self, lesson: Lesson) -> list[Sighting]:
         return sightings_of(self.store, lesson)
+
+    def reason(self, rule: Rule) -> str:
+        """A rule's reason names a lesson by its id, which tells a reader nothing."""
+        cause = next((one for one in self.lessons if rule.reason.endswith(f"lesson {one.id}")), None)
+        return f"the proven fix for: {cause.title}" if cause else rule.reason
 
     def record(self, rule: Rule) -> Record:
         return subject_record(self.store, rule.subject)

@@ -10,6 +10,13 @@ from eidos.core.text import excerpt, inert
 from eidos.forecast.subjects import FAILURE, SUCCESS, subject_of
 from eidos.inputs.project import project_name
 
+ORIGINS = {
+    "user": "added by you",
+    "config": "from your config",
+    "project": "from the project's config",
+    "team": "from a teammate",
+    "import": "imported",
+}
 _LONGEST_STATEMENT = 400
 _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 
@@ -29,7 +36,12 @@ def number(value: float) -> str:
 
 
 def signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−")
+    """Zero has no sign.
+
+    >>> signed(0.5), signed(-0.001)
+    ('+0.50', '0.00')
+    """
+    return f"{value:+.2f}".replace("-", "−") if round(value, 2) else "0.00"
 
 
 def span(seconds: float) -> str:
@@ -55,8 +67,11 @@ def place(scope: str) -> str:
     return project_name(scope).removeprefix("agent:")
 
 
-def result(accuracy: float | None) -> str:
-    return "unscored" if accuracy is None else "right" if accuracy >= 0.5 else "wrong"
+def result(prediction: Prediction) -> str:
+    """To give something a small chance, and then not see it happen, is no mistake."""
+    if prediction.accuracy is None:
+        return "unscored"
+    return "right" if prediction.accuracy >= 0.5 else "wrong" if prediction.confidence >= 0.5 else "unlikely"
 
 
 def statement(prediction: Prediction) -> str:

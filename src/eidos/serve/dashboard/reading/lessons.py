@@ -1,11 +1,12 @@
 """The lessons that matter now, and where each was last met."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.lessons import shelf
 from eidos.lessons.catalog import read_lesson, waste
 from eidos.lessons.lesson import ADVISED, Lesson
-from eidos.store.log import Store
+from eidos.store.log import Store, to_json
 from eidos.store.projections.lessons import STATED
 from eidos.store.records import FOREVER
 
@@ -20,6 +21,14 @@ class Sighting(NamedTuple):
     error: str
 
 
+class Loss(NamedTuple):
+    """`fixable` of the calls met a lesson that has a fix."""
+
+    calls: int
+    seconds: float
+    fixable: int
+
+
 def recent_lessons(store: Store, since: float) -> list[Lesson]:
     """Those met or followed after `since`, and those that a person stated or ruled on. The costliest come first."""
     ids = store.db.execute(
@@ -31,6 +40,18 @@ def recent_lessons(store: Store, since: float) -> list[Lesson]:
     ).fetchall()
     lessons = (one for (id,) in ids if (one := read_lesson(store, id, since=since)) and one.state != "candidate")
     return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+
+
+def loss_to(store: Store, lessons: Sequence[Lesson], since: float) -> Loss:
+    """A call that met two lessons was lost once."""
+    among = "lesson IN (SELECT value FROM json_each(?))"
+    calls, seconds, fixable = store.db.execute(
+        f"""SELECT count(*), total(seconds), total(fixable) FROM (
+            SELECT max(seconds) AS seconds, max({among}) AS fixable FROM lesson_marks
+            WHERE {among} AND mark = 'met' AND at > ? GROUP BY session, call)""",
+        (to_json([one.id for one in lessons if one.fix]), to_json([one.id for one in lessons]), since),
+    ).fetchone()
+    return Loss(calls, seconds, int(fixable))
 
 
 def sightings_of(store: Store, lesson: Lesson) -> list[Sighting]:

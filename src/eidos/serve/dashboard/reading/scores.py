@@ -87,9 +87,11 @@ def _summary(store: Store, source: str) -> SourceScores:
 
 
 def _history(scores: Sequence[Score]) -> list[Point]:
-    """It starts where there are enough scores to mean something."""
+    """The source's record, which leaves out rare risks. It starts where there are enough scores to mean something."""
+    scores = [one for one in scores if one.base_rate is None] or scores
+    first = min(max(ENOUGH // 2, len(scores) // 10), WINDOW, len(scores))
     points = []
-    for end in bounds.thinned(range(min(ENOUGH // 2, len(scores)), len(scores) + 1), _POINTS):
+    for end in bounds.thinned(range(first, len(scores) + 1), _POINTS):
         window = scores[max(end - WINDOW, 0) : end]
         n, right = len(window), sum(one.accuracy for one in window)
         points.append(Point(window[-1].at, n, right / n, *interval(right, n), fmean(one.confidence for one in window)))
