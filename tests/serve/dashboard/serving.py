@@ -1,0 +1,66 @@
+"""A real `eidos serve`, and a real Chromium to look at it."""
+
+import http.client
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+ABSENT = "no Chromium is on PATH (on Debian: apt-get install chromium)"
+
+
+class Served(NamedTuple):
+    address: str  # as it was printed, with the token
+
+    @property
+    def host(self):
+        return urlsplit(self.address).netloc
+
+    @property
+    def token(self):
+        return self.address.partition("#token=")[2]
+
+    def url(self, path=""):
+        return f"http://{self.host}/{path}"
+
+    def ask(self, path="", body=None, **headers):
+        """The status, text and headers of a GET, or with a body of a POST."""
+        connection = http.client.HTTPConnection(self.host, timeout=60)
+        try:
+            named = {name.replace("_", "-"): value for name, value in headers.items() if value is not None}
+            connection.request("GET" if body is None else "POST", f"/{path}", body, named)
+            response = connection.getresponse()
+            return response.status, response.read().decode(), response.headers
+        finally:
+            connection.close()
+
+    def change(self, body, **headers):
+        return self.ask("change", body, **{"Origin": f"http://{self.host}", "X_Eidos_Token": self.token, **headers})
+
+
+@contextmanager
+def serving(*arguments, **options):
+    command = [Path(sys.executable).with_name("eidos"), "serve", "--port", "0", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert address.startswith("http://"), process.stderr.read()
+            yield Served(address)
+        finally:
+            process.terminate()
+        assert "Traceback" not in (errors := process.stderr.read()), errors
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as browser:
+        yield browser
