@@ -10,9 +10,10 @@ from eidos.inputs.config import Config
 from eidos.lessons.curation import add_lesson, import_lesson
 from eidos.lessons.lesson import Lesson
 from eidos.replay.examples import replay_examples
-from eidos.rewrites.curation import add_rule, offer_rule
+from eidos.rewrites.curation import offer_rule
 from eidos.serve.dashboard.view import View
 from tests.support.memories import memory_of, rate_recalls
+from tests.support.rules import add_rule
 from tests.support.teamwork import predict
 from tests.support.work import shell
 
