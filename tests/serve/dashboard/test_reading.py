@@ -60,7 +60,7 @@ def test_older_sessions_are_on_later_pages(store):
 
 def test_three_times_the_log_takes_few_more_of_sqlites_steps(store, monkeypatch):
     """The bounds are drawn in, so that a short log is already past them."""
-    for name in ("SESSIONS", "SCORES", "TURNS", "VERSIONS"):
+    for name in ("SESSIONS", "SCORES", "TURNS", "VERSIONS", "CHANGES"):
         monkeypatch.setattr(bounds, name, 20)
     history, costs = History(), []
     for more in (10 * len(history), 20 * len(history)):

@@ -8,7 +8,8 @@ from eidos.store.log import Store
 SESSIONS = 1_000
 SCORES = 2_000  # of each source
 TURNS = 3_000  # under a holdout
-VERSIONS = 1_000  # of each kind of weights
+VERSIONS = 1_000  # of the forecast's weights
+CHANGES = 200  # of memory's weights, which are all decoded before some are drawn
 ALL_TIME = -1.0
 _JUST_BEFORE = 1e-3
 

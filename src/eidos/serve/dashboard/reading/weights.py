@@ -49,7 +49,7 @@ class ForecastWeights(NamedTuple):
 
 def memory_weights(store: Store) -> list[MemoryWeights]:
     """The profiles that changed last."""
-    since, found = bounds.since_latest(store, f"entry.{profiles.KIND}", bounds.VERSIONS), []
+    since, found = bounds.since_latest(store, f"entry.{profiles.KIND}", bounds.CHANGES), []
     for entry in sorted(find_entries(store, profiles.KIND), key=lambda one: -one.at)[:_MOST_OWNERS]:
         owner = Owner(store, entry.scope.removeprefix(PREFIX), entry.data["domain"])
         weights = named(profiles.profile_in_force(owner, store.clock()).weights)
