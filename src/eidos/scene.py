@@ -60,11 +60,6 @@ class Scene:
             self.store, where, self.session.id, source, self.session.thread or None, self.now, order="+id"
         )
 
-    def open_in_project(self, source: str) -> list[Prediction]:
-        """What a source predicted about this project, in any session, that is still open."""
-        where = "source = ? AND scope = ? AND observer IS NULL AND expires_at > ?3 AND created_at <= ?3"
-        return find_predictions(self.store, where, source, self.session.project, self.now, order="+id")
-
     def add(self, item: Item) -> None:
         if self._history is not None:
             self._history.append(item)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
+from eidos.core.automata import Automaton, automaton
+
 REDACTED = "[redacted]"
 _MARGIN = 4096  # Longer than any secret that a cut could split.
 _DEEPEST = 40
@@ -88,7 +90,7 @@ def quoted(text: str, limit: int = 160) -> str:
 
 def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
     """In one pass, however many cues there are. They must be a constant, since their automaton is kept."""
-    return bool(_automaton(cues).find_matches_as_indexes(text.encode("utf-8", "replace")))
+    return bool(_automaton(cues).find_matches_as_indexes(text.encode("utf-8", "replace"), overlapping=True))
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:
@@ -118,21 +120,17 @@ def _names_a_secret(name: str) -> bool:
 
 
 @cache
-def _automaton(cues: tuple[str, ...]) -> Any:
-    from ahocorasick_rs import BytesAhoCorasick
-
-    return BytesAhoCorasick([cue.encode() for cue in cues])
+def _automaton(cues: tuple[str, ...]) -> Automaton:
+    return automaton([cue.encode() for cue in cues])
 
 
 @cache
-def _cues() -> tuple[Any, list[list[tuple[int, str, str]]]]:
+def _cues() -> tuple[Automaton, list[list[tuple[int, str, str]]]]:
     """One automaton over all cues, and for each cue the patterns that it calls for, with their rank."""
-    from ahocorasick_rs import AhoCorasick
-
     from eidos.core.secrets import SHAPES
 
     patterns: dict[str, list[tuple[int, str, str]]] = {}
     for rank, shape in enumerate(SHAPES):
         for cue in shape.cues:
             patterns.setdefault(cue, []).append((rank, shape.pattern, shape.then))
-    return AhoCorasick(list(patterns)), list(patterns.values())
+    return automaton(list(patterns)), list(patterns.values())

@@ -6,10 +6,9 @@ from typing import Any
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt, inert, quoted
 from eidos.lessons import shelf
-from eidos.lessons.cues import awaited_cues, cue_of
+from eidos.lessons.cues import OWNER, awaited_cues, cue_of
 from eidos.lessons.lesson import ADVISED, Definition, Fix, fix_subject
 from eidos.lessons.look import look_at, note
-from eidos.lessons.source import OWNER
 from eidos.lessons.standing import Standing, standing_of
 from eidos.scene import Scene
 

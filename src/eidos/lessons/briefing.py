@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
-from eidos.lessons.cues import scopes_of
-from eidos.lessons.source import OWNER
+from eidos.lessons.cues import OWNER, scopes_of
 from eidos.scene import Scene
 
 MOST_LESSONS = 8

@@ -9,6 +9,7 @@ from eidos.core.steps import Session, Step
 from eidos.core.text import holds_cue
 from eidos.store.log import Store
 
+OWNER = "lessons"  # of a session's notes
 CUES = "lesson cues"
 BASH_CUE = "<bash>"
 LONGEST_READ = 16_000

@@ -7,12 +7,11 @@ from eidos.core.moments import Moment
 from eidos.core.steps import Step
 from eidos.lessons import shelf
 from eidos.lessons.actions import Action
-from eidos.lessons.cues import may_have_failed
+from eidos.lessons.cues import OWNER, may_have_failed
 from eidos.lessons.faults import Fault, faults_of
 from eidos.lessons.lesson import Definition
 from eidos.lessons.past import FARTHEST, Past
 from eidos.lessons.shell_actions import actions_of
-from eidos.lessons.source import OWNER
 from eidos.scene import Scene
 from eidos.store.log import Store
 

@@ -6,9 +6,8 @@ from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.lessons import cues
+from eidos.lessons.cues import OWNER
 from eidos.scene import Scene
-
-OWNER = "lessons"
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:

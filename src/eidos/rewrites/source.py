@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from eidos.core.automata import automaton
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
@@ -66,8 +67,6 @@ def _configured_programs(scene: Scene, section: object) -> list[str]:
 
 def _names_any(command: str, programs: Sequence[str]) -> bool:
     """One Aho-Corasick pass: whether any of the programs stands in the command as a whole word."""
-    from ahocorasick_rs import AhoCorasick
-
     text = f" {command} ".encode("utf-8", "replace").decode()
-    hits = AhoCorasick(programs).find_matches_as_indexes(text, overlapping=True)
+    hits = automaton(programs).find_matches_as_indexes(text, overlapping=True)
     return any(text[start - 1] in _BOUNDARIES and text[end] in _BOUNDARIES for _, start, end in hits)

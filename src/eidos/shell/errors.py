@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from eidos.core.automata import automaton
 from eidos.shell.faults import Known
 
 LONGEST_LINE = 400
@@ -43,9 +44,9 @@ class Shown(NamedTuple):
 
 def known_faults(output: str, table: tuple[Known, ...]) -> list[Shown]:
     """Each with the wording of the first entry of its fault."""
-    automaton, entries, first = _index(table)
+    cues, entries, first = _index(table)
     found: dict[tuple[str, str], Shown] = {}
-    for cue, start, end in automaton.find_matches_as_indexes(output, overlapping=True)[-_MOST_HITS:]:
+    for cue, start, end in cues.find_matches_as_indexes(output, overlapping=True)[-_MOST_HITS:]:
         before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
         line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).rstrip()
         for known in entries[cue]:
@@ -124,9 +125,7 @@ def _complaint(lines: Sequence[str]) -> str:
 
 @cache
 def _index(table: tuple[Known, ...]) -> tuple[Any, list[list[Known]], dict[str, Known]]:
-    from ahocorasick_rs import AhoCorasick
-
     entries: dict[str, list[Known]] = {}
     for known in table:
         entries.setdefault(known.cue, []).append(known)
-    return AhoCorasick(list(entries)), list(entries.values()), {known.fault: known for known in reversed(table)}
+    return automaton(list(entries)), list(entries.values()), {known.fault: known for known in reversed(table)}

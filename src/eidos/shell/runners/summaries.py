@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from eidos.core.automata import Automaton, automaton
 from eidos.inputs.patterns import compiled
 from eidos.shell.runners.formats import BREAKDOWNS, FORMATS, Format, Result
 from eidos.shell.runners.tools import CheckKind
@@ -72,7 +73,9 @@ def without_colour(output: str) -> str:
 
 
 def _matches(output: str, formats: Sequence[Format]) -> list[tuple[Format, str]]:
-    cues = set(_cues().find_matches_as_strings(output.encode("utf-8", "replace").decode(), overlapping=True))
+    finder, known = _cues()
+    matches = finder.find_matches_as_indexes(output.encode("utf-8", "replace"), overlapping=True)
+    cues = {known[match[0]] for match in matches}
     return [
         (one, line)
         for one in formats
@@ -87,10 +90,9 @@ def _formats_of(kind: CheckKind) -> list[Format]:
 
 
 @cache
-def _cues() -> Any:
-    from ahocorasick_rs import AhoCorasick
-
-    return AhoCorasick(list({one.cue for one in (*FORMATS, *BREAKDOWNS)}))
+def _cues() -> tuple[Automaton, list[str]]:
+    cues = list({one.cue for one in (*FORMATS, *BREAKDOWNS)})
+    return automaton([cue.encode() for cue in cues]), cues
 
 
 def _lines_with(output: str, cue: str) -> Iterator[str]:
