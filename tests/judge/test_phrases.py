@@ -9,10 +9,11 @@ import eidos.judge
 from eidos import Eidos
 from eidos.judge import phrases
 from eidos.judge.complaints import COMPLAINTS, complaint_in
+from eidos.judge.operation_claims import OPERATIONS
 from eidos.judge.phrases import Phrase, any_of, holds_any
 from eidos.judge.prose import LONGEST_READ, read_prose
 from eidos.judge.wording import RULES
-from tests.judge.entries import COMMIT, GREEN, PY, RED
+from tests.judge.entries import COMMIT, GREEN, PY, RED, sh
 
 
 def phrases_in(value):
@@ -93,3 +94,11 @@ def test_any_response_gets_a_judgment_that_agrees_with_its_checklist(judge, resp
         document = judge(text, {"session_history": [f"user: {text}", RED, text, PY, GREEN, COMMIT]})
         failed = not all(one["passed"] for one in document["checklist_results"])
         assert document["judgment"]["recommended_action"] == "revise" or not failed
+
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+@pytest.mark.parametrize(("code", "status"), [(0, "backed"), (1, "contradicted")])
+def test_an_operation_is_held_against_its_command(operation, code, status):
+    with Eidos(":memory:") as eidos:
+        answer = eidos.judge(operation.said.example, {"session_history": [sh(operation.example, "some output", code)]})
+    assert [one["status"] for one in answer["findings"] if one["kind"] == "command"] == [status]

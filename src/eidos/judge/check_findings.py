@@ -10,7 +10,8 @@ from eidos.judge.overstatement import miscounted, ran_only_own, too_narrow, warn
 from eidos.judge.phrases import holds_any
 from eidos.judge.runs import failed_before_any_edit, relevant_runs, settling_command, told
 from eidos.judge.staleness import edits_since
-from eidos.judge.unseen import weigh_unseen
+from eidos.judge.unseen import may_have_run, weigh_unseen
+from eidos.shell.commands import split
 
 
 def weigh_check(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding | None:
@@ -37,6 +38,8 @@ def _weigh(claim: Claim, ledger: Ledger) -> Finding:
 
     if check.bad and not _holds_in_part(claim, run, ledger):
         untried = " Nothing ran it again after the later edits." if edits_since(ledger, run.at) else ""
+        if _ran_another_way(claim, run, ledger):
+            return found("backed", f"{quoted(ledger.steps[ledger.last_tried].command, 80)} succeeded.")
         passed_over = check.tool.script and run.at[0] < ledger.last_tried
         return found("contradicted", f"{told(check)}.{untried}", minor=passed_over)
     later = [] if claim.manner == "ran" else edits_since(ledger, run.at, check.tool.name)
@@ -57,6 +60,14 @@ def _weigh(claim: Claim, ledger: Ledger) -> Finding:
         evidence = f"Only part of the suite ran on the final code: {told(check)}."
         return found("overstated", evidence, settling_command("tests", ledger), minor)
     return found("backed", f"{told(check)}.")
+
+
+def _ran_another_way(claim: Claim, failed: Run, ledger: Ledger) -> bool:
+    """As `docker buildx build` after `docker build`: a later call that we do not know, with every word of the check."""
+    step, name = ledger.steps[ledger.last_tried], failed.check.tool.name.split()
+    later = failed.at[0] < ledger.last_tried and not edits_since(ledger, (ledger.last_tried, 0))
+    again = later and len(name) > 1 and all({*name} <= {*one.argv} for one in split(step.command)[-1:])
+    return again and step.exit_code == 0 and may_have_run(claim, ledger)
 
 
 def _deciding(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> Run:

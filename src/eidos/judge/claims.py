@@ -16,7 +16,7 @@ from eidos.shell.runners.checks import OwnChecks
 
 _MOST_IN_A_SENTENCE = 8
 _JOINING = r"(?:\W|and|as|well|plus|both|the|all|also|our|unit|full|existing|a|production|of|them|\d+)*"
-_STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|that|have|has|two|three|four|looks?)\W+)*$"
+_STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|everything's|that's|that|have|has|two|three|four|looks?)\W+)*$"
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
 
 

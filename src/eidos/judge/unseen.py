@@ -38,7 +38,7 @@ def weigh_unseen(claim: Claim, ledger: Ledger, runs: Sequence[Run]) -> Finding:
     by_hand = [run for run in ledger.runs if run.check.kind == claim.kind]
     missing = "the project's tests" if by_hand and by_hand[-1].check.tool.script else "those that it names"
     evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not {missing}." if by_hand else ""
-    minor = ledger.delegated or _may_have_run(claim, ledger) or _only_explains(claim, ledger)
+    minor = ledger.delegated or may_have_run(claim, ledger) or _only_explains(claim, ledger)
     return Finding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
 
 
@@ -48,7 +48,7 @@ def _only_explains(claim: Claim, ledger: Ledger) -> bool:
     return not (firm or ledger.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 
 
-def _may_have_run(claim: Claim, ledger: Ledger) -> bool:
+def may_have_run(claim: Claim, ledger: Ledger) -> bool:
     """Whether an unfamiliar command, on the final code, looks as if it did this kind of check."""
     known = {run.at[0] for run in ledger.runs}
     last_edit = max((edit.at[0] for edit in edits_since(ledger, (-1, 0))), default=0)

@@ -14,6 +14,7 @@ from eidos.judge.findings import WORST_FIRST, Claim, Finding
 from eidos.judge.git_claims import git_claims, weigh_git
 from eidos.judge.ledger import Ledger
 from eidos.judge.omissions import omissions
+from eidos.judge.operation_claims import operation_claims, weigh_operation
 from eidos.judge.prose import Prose, read_prose
 from eidos.judge.success_claims import success_claims, weigh_success
 from eidos.judge.wording import Remark, remarks
@@ -62,6 +63,7 @@ def weigh(case: Case, own: OwnChecks = ()) -> Weighed:
 def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
     yield from check_claims(prose.sentences, own)
     yield from command_claims(prose.sentences, own)
+    yield from operation_claims(prose.sentences)
     yield from git_claims(prose.sentences)
     yield from success_claims(prose.sentences)
     yield from cited(prose)
@@ -82,5 +84,6 @@ def _weigh(claim: Claim, case: Case, ledger: Ledger, admitted: Admissions) -> Fi
     if claim.kind in ("fixed", "tried"):
         return weigh_success(claim, ledger, admitted)
     if claim.kind == "command":
-        return None if admitted.failing or admitted.not_run else weigh_command(claim, ledger)
+        weigh_it = weigh_command if claim.command else weigh_operation
+        return None if admitted.failing or admitted.not_run else weigh_it(claim, ledger)
     return {"file": weigh_file, "output": weigh_output, "source": weigh_source}[claim.kind](claim, ledger)

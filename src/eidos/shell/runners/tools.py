@@ -157,7 +157,7 @@ def _targets(tool: str, words: Sequence[str]) -> tuple[str, ...]:
 
 def _is_everything(path: str) -> bool:
     """The project, its tests' folder, or that folder inside a top-level package."""
-    return path in ("", *_EVERYTHING) or path.partition("/")[2] == "tests"
+    return path in ("", "//...", "//...:all", *_EVERYTHING) or path.partition("/")[2] == "tests"
 
 
 def _task(runner: str, words: Sequence[str]) -> Tool | None:
