@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -74,3 +74,7 @@ def test_threads_can_share_one_memory():
         memory = eidos.memory("builder")
         assert sum(pool.map(work, range(24))) == 24
         assert len(recalled(memory, "batch", 50)) == 24
+
+
+def test_a_date_is_its_midnight_in_utc(memory):
+    assert memory.remember("A dated note.", created_at=date(1970, 1, 2)).created_at == 86_400

@@ -120,3 +120,9 @@ def test_a_note_that_a_recall_missed_is_found_once_it_is_rated(memory):
     recall = memory.recall("staging hangs")
     memory.feedback(recall.id, {note.id: "positive"})
     assert (recall.results, recalled(memory, "why is staging hanging?")) == ([], [note.text])
+
+
+def test_an_acronym_that_spells_a_stop_word_is_found(memory):
+    for text in ("IT handles the VPN.", "WHO guidelines apply.", "Ask who broke it."):
+        memory.remember(text)
+    assert [recalled(memory, query) for query in ("IT", "WHO")] == [["IT handles the VPN."], ["WHO guidelines apply."]]

@@ -64,3 +64,9 @@ def test_a_memory_that_is_merely_not_in_use_stays_whole(store, clock):
     memory.remember("The build is slow.")
     clock.skip(900)
     assert memory.sleep().archived == 0
+
+
+def test_letter_case_tells_options_and_paths_apart(memory):
+    for text in ("Run git branch -d old", "Run git branch -D old", "Edit src/App.ts now", "Edit src/app.ts now"):
+        memory.remember(text)
+    assert memory.sleep().merged == 0

@@ -1,6 +1,6 @@
 """Times are seconds since the epoch inside Eidos, and ISO 8601 in UTC outside."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from eidos.core.errors import BadInput
 
@@ -12,8 +12,10 @@ def iso(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-def seconds(when: str | float | datetime) -> float:
+def seconds(when: str | float | date) -> float:
     """Read a time. One with no zone is in UTC, so that every machine reads it alike."""
+    if isinstance(when, date) and not isinstance(when, datetime):
+        when = when.isoformat()
     try:
         value = datetime.fromisoformat(when.strip().upper()) if isinstance(when, str) else when
         if isinstance(value, datetime):

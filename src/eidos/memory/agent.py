@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from eidos.memory.weights import named
 from eidos.store.projections.memory import memories_named
 from eidos.track import check_number, check_text
 
-When = str | float | datetime
+When = str | float | date
 
 MOST_RESULTS = 200
 _REFLECTIONS = 3
@@ -42,7 +42,7 @@ class Recall(NamedTuple):
 class Memory:
     """One agent's memory. Get it from `Eidos.memory`.
 
-    A time is a datetime, ISO 8601 text or seconds since the epoch. One with no zone is in UTC.
+    A time is a date or a datetime, ISO 8601 text or seconds since the epoch. One with no zone is in UTC.
     """
 
     def __init__(self, owner: Owner, settings: Settings, observer: Observer = "user") -> None:

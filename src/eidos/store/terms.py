@@ -56,6 +56,8 @@ def _pairs(run: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _word_terms(word: str) -> tuple[str, ...]:
+    if len(word) > 1 and word.isupper() and word.lower() in STOP:  # An acronym, such as WHO or IT.
+        return (word.lower(),)
     pieces = [word]
     for separator in (r"[/\\]", r"\.|::", r"[-_]"):
         pieces += [part for piece in pieces for part in re.split(separator, piece)]

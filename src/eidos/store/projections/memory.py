@@ -90,8 +90,12 @@ def changes_of(store: Store, id: str) -> list[Change]:
 
 
 def fingerprint(scope: str, text: str, thread: str | None) -> str:
-    """What duplicates share: the same words in the same order. A short reply such as "Yes." also needs its thread."""
-    words = [word.rstrip(".,;!") or word for word in text.casefold().split()]
+    """What duplicates share: the same words in the same order. A short reply such as "Yes." also needs its thread.
+
+    Only a plain word is the same in any letter case: `-d` is not `-D`, nor one path another.
+    """
+    words = [word.rstrip(".,;!") or word for word in text.split()]
+    words = [word.casefold() if word.replace("'", "").isalpha() else word for word in words]
     return key_of(scope, *words, thread if len(words) < _FEWEST_WORDS else None)[:16]
 
 
