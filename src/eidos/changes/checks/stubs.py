@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eidos.changes.change import Change, Edit, Hit, Side, introduced, joined, words
+from eidos.changes.change import Change, Edit, Hit, Line, Side, introduced, joined, words
 from eidos.changes.lexing import regex
 
 _CUES = ("implement", "todo", "fixme", "stub", "placeholder", "for now", "...", "hardcod", "hard-cod", "dummy")
@@ -130,11 +130,11 @@ def _gutted(edit: Edit) -> Iterator[Hit]:
     old, new = edit
     if not any(row.sign == "-" for row in old.rows) or not any(row.sign == "+" for row in new.rows):
         return
-    heads = {line.row: index for index, line in enumerate(old.lines) if not line.changed}
+    heads = {_identity(line): index for index, line in enumerate(old.lines)}
     for index, line in enumerate(new.lines):
-        if line.row not in heads or not regex(_FUNCTION).search(line.code):
+        if not regex(_FUNCTION).search(line.code) or _identity(line) not in heads:
             continue
-        now, before = _statements(new, index), _statements(old, heads[line.row])
+        now, before = _statements(new, index), _statements(old, heads[_identity(line)])
         if len(now) != 1 or not regex(_TRIVIAL).fullmatch(now[0]) or now[0] in before[:1]:
             continue
         body, above = new.body(index), new.lines[max(index - 1, 0)].code
@@ -143,6 +143,11 @@ def _gutted(edit: Edit) -> Iterator[Hit]:
         explained = any(one.changed and one.code.strip() != now[0] and len(one.text.split()) > 5 for one in body)
         if last.changed and worked and not explained and not regex(_ABSTRACT).search(above):
             yield Hit(new, last, "a function's body is replaced by a constant")
+
+
+def _identity(line: Line) -> object:
+    """The same for a line before and after, also where its unused parameters have gained an underscore."""
+    return line.code.replace("_", "") if line.changed else line.row
 
 
 def _cut_short(side: Side) -> Iterator[Hit]:

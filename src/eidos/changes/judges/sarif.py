@@ -47,7 +47,8 @@ def _flags(run: Any, name: str, targets: Targets, root: str) -> Iterator[Flag | 
             continue
         rule = rules.get(id)
         message = phrase(field(result, "message", "text") or field(rule, "shortDescription", "text")) or id
-        yield Flag(f"tool:{tool}", id, _dimension(id, rule), _severity(result, rule), message, path, row or None)
+        dimension = _dimension(id, rule)
+        yield Flag(f"tool:{tool}", id, dimension, _severity(result, rule, dimension), message, path, row or None)
 
 
 def _stands(result: Any) -> bool:
@@ -70,12 +71,12 @@ def _dimension(id: str, rule: Any) -> Dimension:
     return next((dimension for dimension, form in DIMENSION_SIGNS if regex(form).search(signs)), "correctness")
 
 
-def _severity(result: Any, rule: Any) -> Severity:
+def _severity(result: Any, rule: Any, dimension: Dimension) -> Severity:
     """Linters call nearly everything an error, so a level starts one step down, and earns its way up."""
     if _number(field(rule, "properties", "security-severity"), 0) >= _CRITICAL:
         return "serious"
     level = field(result, "level") or field(rule, "defaultConfiguration", "level")
-    return "warning" if phrase(level).lower() == "error" else "note"
+    return "warning" if phrase(level).lower() == "error" and dimension != "maintainability" else "note"
 
 
 def _number(value: Any, default: int) -> int:
