@@ -1,7 +1,10 @@
+import gzip
 import json
 
 import pytest
+from rich.console import Console
 
+from eidos.cli import output
 from eidos.cli.root import root
 
 
@@ -68,3 +71,23 @@ def test_export_never_overwrites_the_store(cli, home):
 @pytest.mark.parametrize("name", root.list_commands(None))
 def test_help_has_an_example(cli, name):
     assert "Example" in cli(name, "--help").stdout
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "log.jsonl.gz"])
+def test_export_replaces_only_an_earlier_export(cli, tmp_path, name):
+    file = tmp_path / name
+    for options in ((), ("--json",), ()):
+        cli("export", file, *options)
+        cli("predict", "it rains", "--name", "rain")
+    content = gzip.decompress(file.read_bytes()) if name.endswith(".gz") else file.read_bytes()
+    assert content.count(b"it rains") == 2
+    file.write_text("precious")
+    assert "is not an export" in cli("export", file, status=2).output
+    assert file.read_text() == "precious"
+
+
+@pytest.mark.parametrize("width", [40, 80, 140])
+def test_a_narrow_screen_splits_no_word(cli, monkeypatch, width):
+    made = cli.json("predict", "the migration ends within a minute", "--name", "duration")
+    monkeypatch.setattr(output, "console", lambda: Console(width=width))
+    assert {made["id"], "agent/duration", "migration", "open"} <= {*cli("predictions").output.split()}

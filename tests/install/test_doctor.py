@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -54,3 +55,10 @@ def test_it_names_what_keeps_the_hooks_from_running(cli, change, cause):
 def test_it_says_when_eidos_is_turned_off(cli, monkeypatch):
     monkeypatch.setenv("EIDOS_DISABLE", "1")
     assert "EIDOS_DISABLE" in findings(cli, "switch")[0][1]
+
+
+def test_embeddings_without_their_extra_are_a_problem(cli, monkeypatch):
+    monkeypatch.setenv("EIDOS_EMBEDDINGS", "true")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.delitem(sys.modules, "eidos.memory.embeddings", raising=False)
+    assert "needs the 'embeddings' extra" in cli("doctor", "--strict", status=1).output

@@ -76,3 +76,9 @@ def test_the_role_that_the_docs_describe_can_sync_and_cannot_delete(cli, postgre
     assert cli.json("sync", theirs)["sent"] == 1
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         ask(theirs, "DELETE FROM eidos.events")
+
+
+def test_a_project_that_is_not_here_is_named(cli, url):
+    cli("predict", "the deploy ends soon", "--name", "eta")
+    warned = cli("sync", url, "--dry-run", "--project", "nope", "--project", "*").stderr
+    assert warned == "No project or agent here is 'nope', so nothing of it is sent.\n"

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 GATE_FAILED = 1
 _MOST_SHOWN = 30
 _RANGE = r"[\w/@{}~^.-]*[\w}^~]\.\.\.?[\w@][\w/@{}~^.-]*|(?:HEAD|origin/|main|master)[\w/~^-]*\.\."
+_COMMIT = r"HEAD(?:[~^]\d{0,4}){0,8}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _OPTIONS = (
     click.option("--diff", metavar="FILE", help="Judge a unified diff. Use - for standard input."),
@@ -51,8 +52,8 @@ def change_options(command: _Command) -> _Command:
 
 
 def asked_change(text: str | None, options: ChangeOptions) -> ChangeOptions | None:
-    """The change to judge, or None if it is a response. A TEXT such as `main..HEAD` is a range."""
-    if text is not None and options.revisions is None and re.fullmatch(_RANGE, text[:500]):
+    """The change to judge, or None if it is a response. A TEXT such as `main..HEAD` or `HEAD` names commits."""
+    if text is not None and options.revisions is None and re.fullmatch(f"{_RANGE}|{_COMMIT}", text[:500]):
         text, options = None, options._replace(revisions=text)
     changes = (options.diff is not None) + options.staged + (options.revisions is not None)
     if changes + (text is not None) > 1:
@@ -60,6 +61,15 @@ def asked_change(text: str | None, options: ChangeOptions) -> ChangeOptions | No
     if not changes and (options.judges or options.task or options.fail_on or options.sarif):
         raise BadInput("--with, --task, --fail-on and --sarif are for a change", "Add --diff, --staged or --range.")
     return options if changes else None
+
+
+def refuse_a_change(response: str) -> None:
+    """As a response it would claim nothing, and so be accepted."""
+    if re.match(r"\s*(?:diff --git |commit [0-9a-f]{40}\b|From [0-9a-f]{40} |--- .{1,500}\n\+\+\+ )", response):
+        raise BadInput("this is a diff, and not a response", "Judge it with: eidos judge --diff -")
+    if re.fullmatch(r"\S{1,500}", response) and os.path.isfile(response):
+        options = f"--diff {response}, or as a response: eidos judge - < {response}"
+        raise BadInput(f"{response} is a file, and not a response", f"Judge it as a change with: eidos judge {options}")
 
 
 def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":

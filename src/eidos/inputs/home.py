@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from eidos.core.errors import StoreError
@@ -41,7 +42,7 @@ def make_private(folder: str) -> None:
         raise StoreError(f"cannot create {folder}: {error.strerror}", "Set EIDOS_HOME to a writable folder.") from error
 
 
-def replace_file(path: str, content: bytes, mode: int = 0o600) -> None:
+def replace_file(path: str, content: bytes | Iterable[bytes], mode: int = 0o600) -> None:
     """Write a file all at once, so that no reader sees half of it. A link is followed, and permissions are kept."""
     path = os.path.realpath(path)
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
@@ -49,7 +50,7 @@ def replace_file(path: str, content: bytes, mode: int = 0o600) -> None:
         with open(
             os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), mode), "wb"
         ) as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
         if os.path.exists(path):
             os.chmod(draft, os.stat(path).st_mode & 0o7777)
         os.replace(draft, path)

@@ -1,5 +1,6 @@
 """Whether Eidos works on this machine, and if not, why."""
 
+import importlib
 import os
 import time
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from eidos.live.faults import recent_faults
 from eidos.live.process import disabled
 from eidos.live.settings import check_settings
 from eidos.live.spool import take_in, waiting
+from eidos.memory.settings import memory_settings
 from eidos.store.log import Store
 from eidos.store.recovery import check_pages, repair
 
@@ -79,6 +81,8 @@ def check_config(home: Home, folder: str) -> Finding:
     try:
         config = load_config(home, folder)
         check_settings(config)
+        if memory_settings(config).embeddings:
+            importlib.import_module("eidos.memory.embeddings")  # It says so if its extra is missing.
     except EidosError as error:
         return problem("config", error)
     files = [file for file in (config.user_file, config.project_file) if os.path.exists(file)]

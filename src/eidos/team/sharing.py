@@ -61,6 +61,14 @@ class Sharing(NamedTuple):
             return event
         return event._replace(text={name: event.text[name] for name in words if name in event.text} or None)
 
+    def unknown_in(self, store: Store) -> list[str]:
+        """The projects that no event belongs to, which may be typing mistakes."""
+        if not self.projects:
+            return []
+        with store.reading():
+            scopes = [scope for (scope,) in store.db.execute("SELECT DISTINCT scope FROM events")]
+        return [name for name in self.projects if not any(map(Sharing(projects=(name,))._covers, scopes))]
+
     def _covers(self, scope: str) -> bool:
         return scope in self.projects or (scope != EVERYWHERE and project_name(scope).lower() in self.projects)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from eidos.cli.change_judge import ChangeOptions, asked_change, change_options, judge_asked_change
+from eidos.cli.change_judge import ChangeOptions, asked_change, change_options, judge_asked_change, refuse_a_change
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
 from eidos.core.errors import BadInput
@@ -54,6 +54,7 @@ def _judge_response(text: str, file: str | None, role: str | None, as_json: bool
         fields = fields_of({"session_history": given} if isinstance(given, list) else given, name_of(file))
         context = fields.get("context", fields)
     response = read_text(text, LARGEST_REQUEST) if text == "-" else text
+    refuse_a_change(response)
     document = judge_response(open_store(), current_config(), os.getcwd(), response, context, role)
     (print_json if as_json else _print_judgment)(document)
     return bool(document["judgment"]["recommended_action"] == "accept")
@@ -67,7 +68,8 @@ def _print_judgment(document: Mapping[str, Any]) -> None:
         say(f"  {similar}")
     if failed := [result["check"] for result in document["checklist_results"] if not result["passed"]]:
         say(f"  Failed checks: {', '.join(failed)}")
-    if forecast := document["forecast"]:
+    contradicted = any(finding["status"] == "contradicted" for finding in document["findings"])
+    if (forecast := document["forecast"]) and not contradicted:  # It rests on general signs, which evidence overrules.
         reasons = f" ({'; '.join(forecast['reasons'])})" if forecast["reasons"] else ""
         say(f"  Chance that the run succeeded: {forecast['probability']:.0%}{reasons}")
     for step in judgment["verification_needed"]:

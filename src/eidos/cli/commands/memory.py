@@ -77,7 +77,7 @@ def recall(memory: Memory, query: str, limit: int, as_json: bool) -> None:
     if as_json:
         print_json(describe(found))
     elif not found.results:
-        say("Nothing matches. See what is stored with: eidos memory list")
+        say(f"Nothing matches. See what is stored with: eidos memory list {_whose()}")
     else:
         rows = [(one.id, one.kind, time_text(one.created_at), one.text) for one in found.results]
         print_table(("=id", "=kind", "=from", "text"), rows)
@@ -156,7 +156,7 @@ def list_notes(memory: Memory, limit: int, as_json: bool) -> None:
     """
     notes = memory.notes(limit)
     if as_json or not notes:
-        _report(describe(notes), "No notes yet. Add one with: eidos memory remember TEXT", as_json)
+        _report(describe(notes), f"No notes yet. Add one with: eidos memory remember TEXT {_whose()}", as_json)
         return
     rows = [(note.id, note.state, time_text(note.created_at), excerpt(note.text, 200)) for note in notes]
     print_table(("=id", "=state", "=from", "text"), rows)
@@ -239,3 +239,7 @@ def _report(document: object, text: str, as_json: bool) -> None:
         print_json(document)
     else:
         say(text)
+
+
+def _whose() -> str:
+    return f"--agent {shlex.quote(click.get_current_context().params['agent'])}"

@@ -2,6 +2,7 @@ import os
 
 import click
 
+from eidos.cli.destinations import check_destination
 from eidos.cli.output import json_option, print_json, say
 from eidos.core.errors import BadInput
 from eidos.inputs.home import replace_file
@@ -25,7 +26,10 @@ def command(file: str, examples: bool, as_json: bool) -> None:
     from eidos.cli.viewing import viewer
     from eidos.serve.dashboard.pages import render_report
 
-    _check(file, as_json)
+    if file != "-":
+        check_destination(file, _is_html, "an HTML file", "eidos report out.html")
+    elif as_json:
+        raise BadInput("--json and the report cannot both go to standard output", "Name a file.")
     html = render_report(viewer(examples)()).encode()
     if file == "-":
         click.echo(html)
@@ -40,14 +44,5 @@ def command(file: str, examples: bool, as_json: bool) -> None:
         say(f"Wrote {file}. Open it in a browser.")
 
 
-def _check(file: str, as_json: bool) -> None:
-    """Someone who takes FILE for an input, as it is in `eidos replay`, must not lose it."""
-    if file == "-":
-        if as_json:
-            raise BadInput("--json and the report cannot both go to standard output", "Name a file.")
-    elif os.path.exists(target := os.path.realpath(file)) and not (
-        os.path.isfile(target) and (target.lower().endswith((".html", ".htm")) or not os.path.getsize(target))
-    ):
-        raise BadInput(
-            f"{file or '.'} exists, and is not an HTML file", "Name the file to write: eidos report out.html"
-        )
+def _is_html(path: str) -> bool:
+    return path.lower().endswith((".html", ".htm"))

@@ -139,8 +139,11 @@ def _apply(store: Store, change: Callable[[Store, Rule], Rule], rules: Sequence[
     if as_json:
         print_json([rule_document(store, rule) for rule in changed])
         return
-    for rule in changed:
+    unlisted = [rule for rule in changed if rule.origin == "preset" and not rule.replacement and len(changed) > 1]
+    for rule in (rule for rule in changed if rule not in unlisted):
         say(f"{rule.state.capitalize()}: {rule.title} ({project_name(rule.scope)}, id {rule.id})")
+    if unlisted:
+        say(f"And {counted(len(unlisted), 'exception')}: eidos rules --all")
 
 
 def _scope(here: bool) -> str:

@@ -1,6 +1,6 @@
 import click
 
-from eidos.cli.output import json_option, print_json, print_table, say
+from eidos.cli.output import json_option, print_json, print_table, say, warn
 from eidos.cli.skipped import warn_of_skipped
 from eidos.cli.state import current_config, open_store
 from eidos.core.text import counted, excerpt
@@ -30,6 +30,8 @@ def command(url: str, share: tuple[str, ...], project: tuple[str, ...], dry_run:
       eidos sync postgresql://me@db.example.org/eidos --share lessons,rules --project .
     """
     address, sharing = read_address(url), read_sharing(current_config(), share, project)
+    for name in sharing.unknown_in(open_store()):
+        warn(f"No project or agent here is {name[:200]!r}, so nothing of it is sent.")
     if dry_run:
         _preview(open_store(), address, sharing, as_json)
         return
