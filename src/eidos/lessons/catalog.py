@@ -98,7 +98,7 @@ def scoreboard(store: Store, project: Projects = None, since: float = -1) -> Sco
     where, scopes = _within(store, project)
     repeats, called = store.db.execute(
         f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where} AND at > ?),
-        earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY lesson)
+        earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY +lesson)
         SELECT count(*), total(called) FROM (
             SELECT max(called) AS called FROM met JOIN earliest USING (lesson) WHERE met.session != earliest.session
             GROUP BY met.session, call)""",
