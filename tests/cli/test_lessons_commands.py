@@ -66,3 +66,24 @@ def test_markdown_holds_this_projects_proven_lessons_and_keeps_a_block_up_to_dat
 )
 def test_bad_input_names_its_cause(cli, args, cause):
     assert cause in cli("lessons", *args, status=2).stderr
+
+
+def test_list_is_the_bare_command(cli, taught):
+    assert cli("lessons", "list").stdout == cli("lessons").stdout
+    assert [one["project"] for one in cli.json("lessons", "list", "--project", "blog")] == ["example.org/team/blog"]
+
+
+def test_writing_says_that_it_is_this_project_which_has_no_proven_lesson(cli):
+    store = Store(find_home().store)
+    Workplace(store).teach(4, "example.org/team/blog")
+    store.close()
+    assert "No lesson is proven yet in this project" in cli("lessons", "--write", "AGENTS.md").stdout
+
+
+def test_a_withheld_fix_is_not_called_unknown(cli):
+    store = Store(find_home().store)
+    Workplace(store).repeat(("stack up", "error: the state is locked", 1), ("stack up -lock=false",))
+    store.close()
+    for shown in (cli("lessons").stdout, cli("why", "1").stdout):
+        assert "Withheld" in shown
+        assert "known" not in shown

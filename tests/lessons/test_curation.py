@@ -2,7 +2,6 @@ import pytest
 
 from eidos.core.errors import BadInput
 from eidos.lessons import curation
-from eidos.lessons.safeguards import REMOVALS, removes_a_safeguard
 from eidos.store.log import Store
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 from tests.support.working import PROJECT, Workplace
@@ -48,13 +47,3 @@ def test_a_teammates_unsafe_fix_is_withheld_and_their_words_are_quoted(place):
 def test_a_bad_title_is_refused(store, title):
     with pytest.raises(BadInput, match="title"):
         curation.add_lesson(store, PROJECT, title)
-
-
-@pytest.mark.parametrize("fix", [*REMOVALS.values(), "Run `rm -rf build` first", "git push -f", "/usr/bin/sudo make"])
-def test_removing_a_safeguard_is_recognised(fix):
-    assert removes_a_safeguard(fix)
-
-
-@pytest.mark.parametrize("fix", ["Use `uv run pytest -n 4`", "rm a.txt && tail -f log", "git push -u origin HEAD"])
-def test_an_ordinary_fix_removes_no_safeguard(fix):
-    assert not removes_a_safeguard(fix)

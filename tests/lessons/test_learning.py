@@ -2,17 +2,14 @@
 
 import pytest
 
+from eidos.lessons.forms import FORMS
+from eidos.shell.commands import split
+from eidos.sources import sources_at
+from tests.support.rules import add_rule
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 from tests.support.working import NO_PYTEST, PASSED, Workplace
 
 TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    go()\n'
-
-
-def repeat(place, *calls, times=3):
-    for _ in range(times):
-        shift = place.session()
-        for call in calls:
-            shift.run(*call)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +54,7 @@ def repeat(place, *calls, times=3):
     ],
 )
 def test_the_fix_is_what_later_did_the_same_job(place, failing, error, working, fix, swap):
-    repeat(place, (failing, error, 1), ("ls -la", "a.py"), ("git status", "clean"), (working, PASSED))
+    place.repeat((failing, error, 1), ("ls -la", "a.py"), ("git status", "clean"), (working, PASSED))
     lesson = place.lesson()
     assert (lesson.fix, lesson.swap, lesson.state, lesson.sessions) == (fix, swap, "proven", 3)
     assert_rebuilds_and_converges(place.store)
@@ -81,17 +78,17 @@ def test_the_fix_is_what_later_did_the_same_job(place, failing, error, working, 
     ],
 )
 def test_ordinary_work_is_no_lesson(place, command, output, code):
-    repeat(place, (command, output, code), times=4)
+    place.repeat((command, output, code), times=4)
     assert place.lessons() == []
 
 
 def test_a_failure_behind_a_pipe_is_pinned_on_its_stage(place):
-    repeat(place, ("cat a.json | jq .name | tail -1", "sh: 1: jq: not found", 0), times=2)
+    place.repeat(("cat a.json | jq .name | tail -1", "sh: 1: jq: not found", 0), times=2)
     assert place.lesson().title == "`jq` is not installed"
 
 
 def test_syntax_that_the_shell_lacks_is_not_called_uninstalled(place):
-    repeat(place, ("[[ -f a.json ]]", "sh: 1: [[: not found", 127), times=2)
+    place.repeat(("[[ -f a.json ]]", "sh: 1: [[: not found", 127), times=2)
     assert place.lesson().title == "`[[` is not known to this shell"
 
 
@@ -120,19 +117,19 @@ def test_two_spellings_of_one_intent_share_a_lesson(place):
 
 
 def test_the_fix_may_come_from_sessions_that_never_failed(place):
-    repeat(place, ("./scripts/runtests.py unit", "Ran 4 tests in 0.1s\n\nOK"))
-    repeat(place, ("pytest", NO_PYTEST, 127), times=2)
+    place.repeat(("./scripts/runtests.py unit", "Ran 4 tests in 0.1s\n\nOK"))
+    place.repeat(("pytest", NO_PYTEST, 127), times=2)
     assert place.lesson().fix == "Use `./scripts/runtests.py …`"
 
 
 def test_the_fix_that_most_often_works_is_preferred(place):
-    repeat(place, ("pytest", NO_PYTEST, 127), ("uv run pytest", PASSED))
-    repeat(place, ("pytest", NO_PYTEST, 127), ("poetry run pytest", PASSED), times=1)
+    place.repeat(("pytest", NO_PYTEST, 127), ("uv run pytest", PASSED))
+    place.repeat(("pytest", NO_PYTEST, 127), ("poetry run pytest", PASSED), times=1)
     assert place.lesson().fix == "Use `uv run pytest`"
 
 
 def test_a_step_between_two_tries_does_not_displace_a_known_fix(place):
-    repeat(place, ("git commit -m x", "Author identity unknown", 128), ("npm install", ""), ("git commit -m x", ""))
+    place.repeat(("git commit -m x", "Author identity unknown", 128), ("npm install", ""), ("git commit -m x", ""))
     assert "user.name" in place.lesson().fix
 
 
@@ -158,7 +155,7 @@ def test_a_time_limit_is_learned_as_a_number(place):
 
 
 def test_bash_syntax_is_a_trigger_anywhere_in_a_command(place):
-    repeat(place, ("make | tee log; echo ${PIPESTATUS[0]}", "/bin/sh: 1: Bad substitution", 2), times=2)
+    place.repeat(("make | tee log; echo ${PIPESTATUS[0]}", "/bin/sh: 1: Bad substitution", 2), times=2)
     shift = place.session()
     shift.run("echo '${PIPESTATUS[0]}' ${HOME}")
     shift.run("diff <(sort a) b", 'sh: 1: Syntax error: "(" unexpected', 2)
@@ -253,3 +250,61 @@ def test_notes_stay_small_however_much_fails(place):
 def test_permanent_data_holds_none_of_a_calls_words(place):
     place.teach(3)
     assert not any("pytest" in str(event.data) for event in events_of(place.store))
+
+
+@pytest.mark.parametrize(
+    ("failing", "error", "working", "swap"),
+    [
+        (
+            "docker-compose up -d",
+            "bash: docker-compose: command not found",
+            "docker compose up -d",
+            ("docker-compose", "docker compose"),
+        ),
+        ("docker exec -it db psql", "the input device is not a TTY", "docker exec db psql", None),
+        ("sed -i s/a/b/ a.txt", 'sed: 1: "a.txt": invalid command code a', "sed -i '' s/a/b/ a.txt", None),
+        ("git add app/[id].tsx", "zsh:1: no matches found: app/[id].tsx", "git add 'app/[id].tsx'", None),
+        ("./run.sh", "bash: ./run.sh: Permission denied", "bash run.sh", None),
+        ("cd web", "bash: line 1: cd: web: No such file or directory", "cd /srv/web", None),
+        ("git push", " ! [rejected] main -> main (fetch first)", "git pull --rebase && git push", None),
+    ],
+)
+def test_a_stock_fix_is_scored_and_proven(place, failing, error, working, swap):
+    place.repeat((failing, error, 1), (working,), times=4)
+    lesson = place.lesson()
+    assert (lesson.state, lesson.fixed, lesson.prevents.accuracy, lesson.swap) == ("proven", 4, 1.0, swap)
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_each_form_is_found_in_its_example_alone(form):
+    assert [one for one in FORMS.values() if one.holds(split(form.example)[0])] == [form]
+    assert form.cue in form.example
+
+
+def test_a_box_around_an_error_stays_out_of_the_title(place):
+    place.repeat(("terraform plan", "╷\n│ Error: No configuration files │\n│ \n╵", 1))
+    assert place.lesson().title == "`terraform plan` fails with `Error: No configuration files`"
+
+
+def test_a_checksum_mismatch_is_a_fault(place):
+    place.repeat(("go get x.io/a", "verifying x.io/a: checksum mismatch", 1), ("GOSUMDB=off go get x.io/a",))
+    assert place.lesson().withheld == "Use `GOSUMDB=off go get`"
+
+
+def test_a_failure_that_a_rewrite_caused_is_no_lesson(store):
+    add_rule(store, "npm install", "pnpm install")
+    place = Workplace(store, sources=sources_at)
+    for _ in range(2):
+        shift = place.session()
+        shift.run("npm install --offline", " ERROR  Unknown option: 'offline'", 1)
+        assert shift.warning.command == "pnpm install --offline"
+        shift.run("npm install --offline")
+    assert place.lessons(everything=True) == []
+
+
+def test_no_fix_goes_back_on_a_rewrite(store):
+    add_rule(store, "npm install", "pnpm install")
+    failing = ("npm install", "error: the store is out of reach", 1)
+    place = Workplace(store, sources=sources_at)
+    place.repeat(failing, failing, ("npm install",), times=2)
+    assert [(one.sessions, one.fix) for one in place.lessons(everything=True)] == [(2, "")]

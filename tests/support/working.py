@@ -21,7 +21,8 @@ def _sources(moment, live):
 class Workplace:
     """One store and one clock. `tick` is the time between two moments."""
 
-    def __init__(self, store, tick=1.0, start=4e9):
+    def __init__(self, store, tick=1.0, start=4e9, sources=_sources):
+        self._sources = sources
         self.store, self.tick, self.now, self._numbers = store, tick, start, count(1)
 
     def time(self):
@@ -31,7 +32,7 @@ class Workplace:
     def session(self, project=PROJECT, **advice):
         self.now += 60
         session = Session("python", f"s{next(self._numbers)}", project, agent="builder")
-        return Shift(self, session.id, Live(self.store, Config({"advice": advice}), session, _sources))
+        return Shift(self, session.id, Live(self.store, Config({"advice": advice}), session, self._sources))
 
     def lessons(self, **options):
         return list_lessons(self.store, **options)
@@ -39,6 +40,13 @@ class Workplace:
     def lesson(self, **options):
         (only,) = self.lessons(**options)
         return only
+
+    def repeat(self, *calls, times=3):
+        """Sessions that each make these calls: a command, and perhaps its output and exit code."""
+        for _ in range(times):
+            shift = self.session()
+            for call in calls:
+                shift.run(*call)
 
     def teach(self, sessions=1, project=PROJECT):
         """Sessions that miss pytest, and then find it through uv."""
@@ -76,4 +84,5 @@ class Shift:
     def _do(self, step):
         step = step._replace(call=f"c{next(self._calls)}", at=self.place.time())
         self.warning = self.live.before(step)
+        step = step._replace(command=self.warning.command or step.command)
         return None if self.warning.deny else self.live.after(step._replace(at=self.place.time())).context

@@ -25,8 +25,8 @@ def print_lessons(lessons: Sequence[Lesson]) -> None:
     rows = []
     for number, one in enumerate(lessons, 1):
         style = "" if one.state in ADVISED or one.state == "proposed" else "dim"
-        fix = one.fix or "No fix is known yet"
-        fix += f"\nWithheld, as it removes a safeguard: {one.withheld}" * bool(one.withheld)
+        withheld = one.withheld and f"Withheld, as it removes a safeguard: {one.withheld}"
+        fix = "\n".join(filter(None, (one.fix, withheld))) or "No fix is known yet"
         sessions = f"{one.sessions}/{one.project_sessions}" if one.sessions else "-"
         rows.append([cell(text, style) for text in (str(number), place_of(one), one.title, fix, sessions, one.state)])
     print_table((">#", "where", "keeps happening", "do this instead", ">sessions", "=state"), rows)
@@ -50,7 +50,7 @@ def print_evidence(store: Store, lesson: Lesson) -> None:
     unless = f"; unless: {', '.join(evidence['unless'])}" * bool(evidence["unless"])
     worked = f" (worked in {counted(lesson.fixed, 'session')})" * bool(lesson.fixed)
     facts = {
-        "Fix": lesson.fix + worked if lesson.fix else "none is known yet",
+        "Fix": lesson.fix + worked if lesson.fix else "" if lesson.withheld else "none is known yet",
         "Withheld": lesson.withheld and f"{lesson.withheld} (it removes a safeguard)",
         "State": f"{lesson.state}: {MEANINGS[lesson.state]}",
         "Met in": met + waiting if lesson.calls else "",

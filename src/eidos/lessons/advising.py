@@ -7,6 +7,7 @@ from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt, inert, quoted
 from eidos.lessons import shelf
 from eidos.lessons.cues import OWNER, awaited_cues, cue_of
+from eidos.lessons.forms import FORMS
 from eidos.lessons.lesson import ADVISED, Definition, Fix, fix_subject
 from eidos.lessons.look import look_at, note
 from eidos.lessons.standing import Standing, standing_of
@@ -14,6 +15,7 @@ from eidos.scene import Scene
 
 _LONGEST = 500
 _SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read"}
+_SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
 
 
 def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:

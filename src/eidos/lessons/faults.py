@@ -16,6 +16,7 @@ from eidos.shell.errors import Shown
 from eidos.shell.faults import BASH_SYNTAX, MODULE, NO_SCRIPT, PROGRAM, SHELL_FAULTS, STAND_INS, TOOL_FAULTS, Known
 from eidos.shell.runners.checks import checks_of
 
+SUSPECTED = "check "  # How the signature of a suspect starts.
 _MOST_FAULTS = 6
 _READERS = frozenset(("cat", "head", "tail", "grep", "rg", "sed", "less", "nl", "echo", "cd", "sleep", "ls", "git", ""))
 _OF_BASH = frozenset(("[[", "source"))  # Part of the shell, so no install would bring them.
@@ -35,16 +36,20 @@ def faults_of(step: Step, session: Session, actions: Sequence[Action]) -> list[F
     """Ordinary work shows none: a red test, a compiler's complaint, a search that finds nothing."""
     if not actions:
         return []
-    output = step.output
-    output = output if len(output) <= LONGEST_READ else f"{output[:8_000]}\n{output[-8_000:]}"
-    reader = _Reader(step, session, actions, inert(output) if "\x1b" in output or "\r" in output else output)
-    found = {fault.lesson.id: fault for fault in reader.faults()}
+    found = {fault.lesson.id: fault for fault in _Reader(step, session, actions).faults()}
     return list(found.values())[:_MOST_FAULTS]
 
 
+def suspect_of(step: Step, session: Session, actions: Sequence[Action]) -> Fault | None:
+    """The fault that a failed check met, if it was no ordinary work. Only hindsight can tell."""
+    return _Reader(step, session, actions).suspect()
+
+
 class _Reader:
-    def __init__(self, step: Step, session: Session, actions: Sequence[Action], output: str) -> None:
-        self.step, self.actions, self.output = step, actions, output
+    def __init__(self, step: Step, session: Session, actions: Sequence[Action]) -> None:
+        output = step.output if len(step.output) <= LONGEST_READ else f"{step.output[:8_000]}\n{step.output[-8_000:]}"
+        self.step, self.actions = step, actions
+        self.output = inert(output) if "\x1b" in output or "\r" in output else output
         self.project, self.agent, _ = scopes_of(session)
         self.shell = [action for action in actions if isinstance(action, ShellAction)]
 
@@ -57,6 +62,17 @@ class _Reader:
             shown = errors.known_faults(self.output, SHELL_FAULTS)
             known = [fault for one in shown if (fault := self._known(one))]
             yield from known or (() if shown else self._unknown())
+
+    def suspect(self) -> Fault | None:
+        """Its signature keeps the names in the error, or it would fit ordinary errors of the same wording."""
+        action = main_action(self.actions)
+        if not any(check.bad and check.command == action.text for check in checks_of(self.step)):
+            return None
+        if not (line := redact(errors.cause_line(self.output))):
+            return None
+        names = re.findall(r"""['"`]([^'"`/]{1,60})['"`]""", line)
+        signature = f"{SUSPECTED}{action.intent}: {errors.signature(line, names)}"
+        return self._fault(self.project, "learned", signature, _fails_with(action, line), action, line)
 
     def _of_tool(self, action: ToolAction) -> Iterator[Fault]:
         """How an agent handles its harness's own tools is a habit that it brings to every project."""
@@ -223,7 +239,7 @@ class _Reader:
         ]
         blamed = [trait for trait in blamed if trait.startswith("option") or not any(map(str.isdigit, trait))]
         signature = errors.signature(line, names | {trait.split()[-1] for trait in blamed})
-        title = f"{_label(action)} fails with {quoted(_gist(line), 110)}"
+        title = _fails_with(action, line)
         trigger = [f"does {action.intent}", *sorted(blamed)] if blamed else []
         return self._fault(scope, "learned", f"{action.intent}: {signature}", title, action, line, None, trigger)
 
@@ -261,6 +277,10 @@ def _hint(known: Known) -> Fix:
 def _cue_for(action: Action) -> str:
     """A word that every call with the same intent holds."""
     return tool_cue(action.step) if isinstance(action, ToolAction) else cue_of(action.intent.removesuffix(" script"))
+
+
+def _fails_with(action: Action, line: str) -> str:
+    return f"{_label(action)} fails with {quoted(_gist(line), 110)}"
 
 
 def _label(action: Action) -> str:

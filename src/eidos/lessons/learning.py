@@ -1,12 +1,12 @@
 """Distilling a finished step: the faults that it met, those that it fixed, and how the project's checks are run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
 from eidos.core.text import excerpt, quoted
-from eidos.lessons import shelf, triggers
+from eidos.lessons import hindsight, shelf, triggers
 from eidos.lessons.alertness import wake
 from eidos.lessons.cues import awaiting, may_be_a_check
 from eidos.lessons.faults import Fault
@@ -27,26 +27,48 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
     if look.step.status in ("denied", "interrupted"):
         return
     for id in awaiting(look.notes, "open", look.step):
-        if id not in look.faults:
+        if id == hindsight.RED:
+            yield from _in_hindsight(look, look.noted("open")[id])
+        elif id not in look.faults:
             yield from _resolved(look, id, look.noted("open")[id])
     for id, verdict in verdicts.items():
         yield from _confirmation(look, id, verdict)
+    if look.faults and any(rewrite.accuracy == 0 for rewrite in look.rewrites(look.moment.call)):
+        return  # A rewrite was to blame, and that rule learns from it.
     for id, fault in look.faults.items():
         if not look.store.forgotten(id):
-            yield from _sighting(look, fault, verdicts.get(id, {}).get("called", 0) >= WARNED_AT)
-    if look.step.kind == "shell" and may_be_a_check(look.step.command):
-        yield from _ways(look)
+            yield from _met(look, fault, verdicts.get(id, {}).get("called", 0) >= WARNED_AT)
+    if look.step.kind == "shell":
+        if is_check := may_be_a_check(look.step.command):
+            yield from _ways(look)
+        if is_check or look.step.status == "error":
+            hindsight.note_red_check(look)
 
 
-def _sighting(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
+def _met(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
+    id = fault.lesson.id
+    if shelf.version_of(look.store, id, look.now):
+        look.notes.setdefault("met now", []).append(id)
+    lesson = yield from _sighting(look, fault, look.moment.call, called)
+    look.note("open", id, open_note(look, lesson, fault.action))
+
+
+def _in_hindsight(look: Look, note: Mapping[str, Any]) -> Iterator[Event]:
+    if (found := hindsight.mended(look, note)) and not look.store.forgotten(found[0].lesson.id):
+        lesson = yield from _sighting(look, found[0], note["call"], called=False)
+        yield from _fixed(look, lesson, found[1])
+
+
+def _sighting(look: Look, fault: Fault, call: str, called: bool) -> Generator[Event, None, Definition]:
+    """Returns the lesson as it then stands."""
     id, action = fault.lesson.id, fault.action
     known = shelf.definition_of(look.store, id, look.now)
     lesson = known or fault.lesson
     first_here = not isinstance(look.noted("seen").get(id), float)
     text = {"error": excerpt(fault.line, 200), "call": excerpt(action.text, 160)} if first_here else {}
-    if first_here and _is_induced(fault.lesson):
+    if first_here and lesson.kind in ("known", "learned"):
         text["traits"] = "\n".join(sorted(action.traits))
-    data = {"call": look.moment.call, "seconds": round(fault.seconds, 1), "called": int(called)}
+    data = {"call": call, "seconds": round(fault.seconds, 1), "called": int(called)}
     yield _mark(look, lesson, "met", look.moment.key, data, text)
     if known and first_here and lesson.kind == "missing" and shelf.marks_of(look.store, id, "clear", look.now, 1):
         yield _mark(look, lesson._replace(id=shelf.relapses_id(lesson.scope)), "relapse", "", {}, {})
@@ -57,10 +79,8 @@ def _sighting(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
     if lesson != known:
         yield definition_event(look.moment.key, lesson, look.now)
     look.note("seen", id, float(look.now))
-    look.note("open", id, open_note(look, lesson, action))
     wake(look, id)
-    if known:
-        look.notes.setdefault("met now", []).append(id)
+    return lesson
 
 
 def _is_induced(lesson: Definition) -> bool:

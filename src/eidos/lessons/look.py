@@ -1,19 +1,22 @@
 """One look at a moment's step, shared by the stages of the loop so that each thing is worked out once."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from eidos.core.lazy import lazy
 from eidos.core.moments import Moment
-from eidos.core.steps import Step
+from eidos.core.predictions import Prediction
+from eidos.core.steps import Session, Step
 from eidos.lessons import shelf
 from eidos.lessons.actions import Action
 from eidos.lessons.cues import OWNER, may_have_failed
-from eidos.lessons.faults import Fault, faults_of
+from eidos.lessons.faults import SUSPECTED, Fault, faults_of, suspect_of
 from eidos.lessons.lesson import Definition
 from eidos.lessons.past import FARTHEST, Past
-from eidos.lessons.shell_actions import actions_of
+from eidos.lessons.shell_actions import actions_of, main_action
 from eidos.scene import Scene
 from eidos.store.log import Store
+from eidos.store.records import find_predictions
 
 MOST_NOTED = 24
 
@@ -31,9 +34,15 @@ class Look:
     @lazy
     def faults(self) -> dict[str, Fault]:
         """By the id of the lesson that each belongs to."""
-        found = faults_of(self.step, self.scene.session, self.actions) if may_have_failed(self.step) else []
-        merged = (fault._replace(lesson=merged_lesson(self.store, fault.lesson, self.now)) for fault in found)
-        return {fault.lesson.id: fault for fault in merged}
+        if not may_have_failed(self.step):
+            return {}
+        found = recognised(self.store, self.step, self.scene.session, self.actions, self.now)
+        return {fault.lesson.id: fault for fault in found}
+
+    def rewrites(self, call: str) -> list[Prediction]:
+        """What the rules that rewrote a call predicted of it."""
+        where = "session = ? AND call = ? AND +source = 'hook'"
+        return find_predictions(self.store, where, self.scene.session.id, call, order="+id")
 
     def noted(self, name: str) -> dict[str, Any]:
         """A section of the session's notes, to read."""
@@ -70,7 +79,21 @@ def note(notes: dict[str, Any], name: str, key: str, value: object) -> None:
     section[key] = value
 
 
-def merged_lesson(store: Store, lesson: Definition, at: float) -> Definition:
+def recognised(store: Store, step: Step, session: Session, actions: Sequence[Action], at: float) -> list[Fault]:
+    """A step's faults, each under its lesson. A failed check is one only where hindsight has shown it before."""
+    if found := faults_of(step, session, actions):
+        return [fault._replace(lesson=_merged(store, fault.lesson, at)) for fault in found]
+    if not actions or not (action := main_action(actions)).purpose:
+        return []
+    if not any(
+        one.signature.startswith(SUSPECTED) for one in shelf.relatives(store, session.project, action.intent, at)
+    ):
+        return []
+    suspect = suspect_of(step, session, actions)
+    return [suspect] if suspect and shelf.version_of(store, suspect.lesson.id, at) else []
+
+
+def _merged(store: Store, lesson: Definition, at: float) -> Definition:
     """A new error is a duplicate of a known one of the same intent where it differs in one word, or where that
     intent is a check that the project is known to run by other means.
 

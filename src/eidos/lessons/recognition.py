@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from eidos.core.steps import Session, Step
 from eidos.lessons.catalog import read_lesson
-from eidos.lessons.faults import faults_of
 from eidos.lessons.lesson import ADVISED, Lesson
-from eidos.lessons.look import merged_lesson
+from eidos.lessons.look import recognised
 from eidos.lessons.past import Past
 from eidos.lessons.shell_actions import actions_of
 from eidos.store.log import Store
@@ -15,6 +14,6 @@ from eidos.store.log import Store
 def lessons_matching(store: Store, session: Session, step: Step, steps: Sequence[Step], at: float) -> list[Lesson]:
     """The lessons in force at a time whose fault shows in a finished step. The store need not have seen the step."""
     earlier = steps[: steps.index(step)][::-1] if step in steps else []
-    faults = faults_of(step, session, actions_of(step, Past(lambda: earlier, step)))
-    ids = (merged_lesson(store, fault.lesson, at).id for fault in faults)
+    faults = recognised(store, step, session, actions_of(step, Past(lambda: earlier, step)), at)
+    ids = (fault.lesson.id for fault in faults)
     return [one for id in ids if (one := read_lesson(store, id, at)) and one.state in ADVISED]

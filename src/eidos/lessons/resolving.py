@@ -38,16 +38,22 @@ def open_note(look: Look, lesson: Definition, action: Action) -> dict[str, Any]:
         del cues[0]
     elif isinstance(action, ShellAction):
         cues += (*_PURPOSE_CUES.get(action.purpose, ()), *sorted(action.targets)[:2], " ".join(action.command.args[:2]))
-    return {"step": _identity(look.step), "place": look.actions.index(action), "cues": awaited_cues(*cues)}
+    return {**failure_note(look, action), "cues": awaited_cues(*cues)}
+
+
+def failure_note(look: Look, action: Action) -> dict[str, Any]:
+    return {"step": _identity(look.step), "place": look.actions.index(action), "call": look.moment.call}
+
+
+def find_failure(look: Look, note: Mapping[str, Any]) -> int | None:
+    """How many steps back a noted failure lies, unless that is too far."""
+    steps = enumerate(look.past.steps()[:PATIENCE])
+    return next((back for back, step in steps if step.at == note["step"][0] and _identity(step) == note["step"]), None)
 
 
 def resolution(look: Look, lesson: Definition, note: Mapping[str, Any]) -> Resolution | None:
     """None once the failure lies too far back."""
-    steps = look.past.steps()[:PATIENCE]
-    back = next(
-        (back for back, step in enumerate(steps) if step.at == note["step"][0] and _identity(step) == note["step"]),
-        None,
-    )
+    steps, back = look.past.steps(), find_failure(look, note)
     tried = [] if back is None else actions_of(steps[back], look.past.of(back))
     if back is None or note["place"] >= len(tried):
         return None
@@ -59,7 +65,11 @@ def resolution(look: Look, lesson: Definition, note: Mapping[str, Any]) -> Resol
         between = [one for at in done for one in actions_of(steps[at], look.past.of(at))]
         between += look.actions[: look.actions.index(worked)]
         fix = None if lesson.kind == "settled" else _difference(lesson, failed, worked, between)
-    if lesson.hint.first:
+        if fix and worked.name != failed.name and look.rewrites(note.get("call", "")):
+            return Resolution(worked=True)  # Going back on the user's rule is for its exceptions to decide.
+    if lesson.kind == "known" and failed.has_all(lesson.hint.signs):
+        follows = False  # The failed call was of that form already.
+    elif lesson.hint.first:
         follows = bool(worked and lesson.hint.signs) and any(one.has_all(lesson.hint.signs) for one in between)
     else:
         follows = (action := following(look, lesson.hint, failed.intent)) is not None and went_well(look, action)

@@ -8,6 +8,7 @@ from eidos.core.lazy import lazy
 from eidos.core.steps import Step
 from eidos.core.text import redact
 from eidos.lessons.actions import Action, ToolAction
+from eidos.lessons.forms import FORMS
 from eidos.lessons.past import Past, Script, file_name
 from eidos.shell.commands import Command, is_assignment, is_python, program_name, split
 from eidos.shell.runners.tools import tool_of
@@ -24,6 +25,7 @@ _INTERPRETERS = frozenset(("python", "node", "ruby", "perl", "php", "bash", "sh"
 _NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "wget", "tar", "jq", "gcc", "pytest"}
 _GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db"))
 _ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
+_ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
 _MOST_ACTIONS = 40
 _LONGEST_SCRIPT = 20_000
 _IMPORT = (
@@ -49,7 +51,7 @@ class ShellAction(Action):
     @lazy
     def _head(self) -> tuple[str, int]:
         """The intent, and how many words of `argv` spell it."""
-        argv, names, at = self.command.argv, [self.family], 1
+        argv, names, at = self.command.argv, [self.family], 1 + bool(self._toolchain)
         if self.family in _INTERPRETERS:
             tool = tool_of(argv)
             if not self.script_path or ((tool is None or tool.script) and not _is_subcommand(argv[2:3])):
@@ -62,6 +64,12 @@ class ShellAction(Action):
             if (tool := tool_of(argv)) is None or tool.name != self.name or not tool.targets:
                 names, at = [*names, *argv[at : at + length]], at + length
         return " ".join(names), at
+
+    @property
+    def _toolchain(self) -> str:
+        """The "+nightly" of `cargo +nightly build`."""
+        argv = self.command.argv
+        return argv[1] if len(argv) > 2 and argv[1][:1] == "+" and self.name not in PLAIN else ""
 
     @property
     def intent(self) -> str:  # type: ignore[override]
@@ -127,6 +135,22 @@ class ShellAction(Action):
         return next((one.text.partition(" 2>")[0] for one in earlier if one.program in _ACTIVATORS), "")
 
     @property
+    def leaves(self) -> frozenset[str]:
+        """The traits that it gives to later commands, in a shell that lasts."""
+        args = self.command.args
+        if self.name == "export":
+            return frozenset(f"env {word.partition('=')[0]}" for word in args)
+        if self.name == "cd":
+            return frozenset(f"in {file_name(word)}" for word in args)
+        return frozenset(("via activated", "venv") if self.name in _ACTIVATORS else ())
+
+    @property
+    def enquires(self) -> bool:
+        """Whether it only asks for help or a version. With a value after it, `-h` is a host."""
+        args = self.command.args
+        return "--help" in args or "-help" in args or "help" in args[:1] or not _ENQUIRIES.isdisjoint(args[-1:])
+
+    @property
     def silenced(self) -> bool:
         """Whether its errors are thrown away, so that nothing shows how it went."""
         redirects = self.command.redirects
@@ -172,6 +196,7 @@ class ShellAction(Action):
     def _own_traits(self) -> frozenset[str]:
         command = self.command
         traits = [f"with {wrapper}" for wrapper in command.wrappers if wrapper not in INCIDENTAL]
+        traits += [f"with {self._toolchain}"] if self._toolchain else []
         traits += [f"env {name}" for name in self._variables()]
         traits += [f"option {word.partition('=')[0]}" for word in self.rest[:30] if re.match(r"--?[A-Za-z]", word)]
         traits += [f"word {target}" for target in self.targets]
@@ -196,6 +221,10 @@ class ShellAction(Action):
 
     def _sets_out(self, trait: str) -> bool:
         command, verb = self.command, trait.partition(" ")[0]
+        if verb in FORMS:
+            return FORMS[verb].holds(command)
+        if verb == "starts":
+            return f"{self.intent} ".startswith(f"{trait[7:]} ")
         if verb == "waits":
             waits = (one.args[0].removesuffix("s") for one in self._line if one.program == "sleep" and one.args)
             total = sum(int(wait) for wait in waits if wait.isdecimal() and len(wait) < 9)
@@ -219,7 +248,7 @@ class ShellAction(Action):
         return here.startswith("/") and here.rstrip("/") != self.written.path.rpartition("/")[0]
 
 
-_OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "elsewhere"))
+_OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", *FORMS))
 
 
 def actions_of(step: Step, past: Past) -> list[Action]:

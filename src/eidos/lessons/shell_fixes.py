@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from eidos.core.text import quoted, redact
 from eidos.lessons.lesson import Definition, Fix
 from eidos.lessons.past import file_name
-from eidos.lessons.safeguards import removes_a_safeguard
+from eidos.lessons.safeguards import destroys, removes_a_safeguard
 from eidos.lessons.shell_actions import INCIDENTAL, PLAIN, ShellAction
 from eidos.shell.commands import is_assignment
 from eidos.shell.roles import role_of
@@ -16,23 +16,25 @@ from eidos.shell.runners.tools import tool_of
 _PREPARES = frozenset(
     """install i ci add sync update upgrade tidy download fetch pull generate migrate build configure init up start
     restart login activate use venv bootstrap setup link vendor stash export source . chmod mkdir ln createdb
-    cmake""".split()  # noqa: SIM905
+    cmake clean""".split()  # noqa: SIM905
 )
 _INSTALLS = frozenset(("install", "i", "ci", "add", "sync", "bootstrap", "setup", "activate", "source", "."))
 _INSTALL_OPTIONS = frozenset(("-y", "-g", "-D", "--dev", "--save-dev", "--user"))
 _COSMETIC = frozenset(("-v", "-vv", "-q", "-s", "-x", "--verbose", "--quiet", "--tb", "--color", "--no-color"))
-_ENQUIRIES = frozenset(("--help", "-h", "--version", "-V", "help"))
+_LONGEST_STEP = 160
 _ADDITIONS = ("env ", "option ", "with ", "in ", "via ")
 
 
 def same_shell_job(lesson: Definition, failed: ShellAction, later: ShellAction) -> bool:
     """Whether a later command tries again what a failed one was for, perhaps by other means."""
-    if not later.name or (_ENQUIRIES.isdisjoint(failed.rest) and not _ENQUIRIES.isdisjoint(later.rest)):
+    if not later.name or (later.enquires and not failed.enquires):
         return False
     if lesson.signature.startswith("imports "):
         return later.has(lesson.signature)
     if later.intent == failed.intent:
-        return not failed.is_script or later.targets == failed.targets
+        if failed.is_script:
+            return later.targets == failed.targets
+        return later.rest[:1] == failed.rest[:1] or not _destroys(later)  # `migrate reset` is not `migrate dev`.
     if failed.purpose and later.purpose:
         return failed.purpose == later.purpose and not later.written
     if later.name in PLAIN or later.is_script or failed.name in PLAIN:
@@ -63,8 +65,10 @@ def usual_form(action: ShellAction) -> str:
 
 
 def _same_arguments(failed: ShellAction, later: ShellAction) -> bool:
-    """`npm install x` and `pnpm add x`, or `xxd a.bin` and `od -c a.bin`."""
+    """`npm install x` and `pnpm add x`, `xxd a.bin` and `od -c a.bin`, or `docker-compose up` in two words."""
     if failed.command.args and failed.command.args == later.command.args:
+        return True
+    if failed.name == "-".join(later.command.argv[:2]) and failed.command.args == later.command.args[1:]:
         return True
     if not failed.targets or not failed.targets <= later.targets:
         return False
@@ -117,7 +121,7 @@ def _relaunched(lesson: Definition, failed: ShellAction, worked: ShellAction, pr
 
 
 def _changed_command(lesson: Definition, failed: ShellAction, worked: ShellAction, prepared: bool) -> Fix | None:
-    gained, lost = (_deliberate(one.traits - other.traits) for one, other in ((worked, failed), (failed, worked)))
+    gained, lost = (deliberate(one.traits - other.traits) for one, other in ((worked, failed), (failed, worked)))
     lost = [trait for trait in lost if trait.startswith(("option ", "env "))]
     if len(gained) + len(lost) > 3 or (prepared and not gained):
         return None
@@ -173,7 +177,7 @@ def _other_operand(lesson: Definition, failed: ShellAction, worked: ShellAction)
     )
 
 
-def _deliberate(traits: frozenset[str]) -> list[str]:
+def deliberate(traits: frozenset[str]) -> list[str]:
     return sorted(one for one in traits if one.startswith(_ADDITIONS) and one.split()[-1] not in _COSMETIC)
 
 
@@ -207,6 +211,8 @@ def _changed_code(failed: ShellAction, worked: ShellAction) -> Fix | None:
 
 def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
     steps = [one for one in between if prepares(one) and one.intent != lesson.intent]
+    if lesson.kind != "missing" and (drastic := [one for one in between if _destroys(one)]):
+        return _drastic(drastic[-1], [one for one in steps if between.index(one) > between.index(drastic[-1])])
     name = lesson.signature.split()[-1].lower() if lesson.kind == "missing" else ""
     if name:
         steps = [one for one in steps if installs(one)]
@@ -215,13 +221,37 @@ def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
     if not steps:
         return None
     last = steps[-1]
-    text = last.text.partition(" 2>")[0].partition(" >")[0]
+    text = _typed(last)
     signs: tuple[str, ...] = (f"does {last.intent}",)
     if name and (packages := [word for word in last.rest if name in word.lower() and word[0] != "-"]):
         options = [word for word in last.rest if word in _INSTALL_OPTIONS or removes_a_safeguard(word)]
         text = " ".join((usual_form(last), *options, packages[0]))
         signs += tuple(sign for sign in (f"word {packages[0]}",) if last.has(sign))
     return Fix(f"Run {quoted(text, 100)} first", signs, first=True)
+
+
+def _drastic(step: ShellAction, then: Sequence[ShellAction]) -> Fix:
+    """What builds things up again is no fix without the step that tore them down, so they are withheld together."""
+    particulars = sorted(
+        trait for trait in step.traits if trait.startswith("option " if step.name == "rm" else "word ")
+    )
+    text = " and ".join(quoted(_typed(one), _LONGEST_STEP) for one in (step, *then[-1:]))
+    return Fix(f"Run {text} first", (f"does {step.intent}", *particulars[:2]), first=True)
+
+
+def _destroys(action: ShellAction) -> bool:
+    """Clearing away a session's own scratch files and scripts has no bearing on a fault."""
+    if action.name == "rm":
+        paths = [word for word in action.rest if not word.startswith("-")]
+        if all(role_of(path) == "scratch" or path.endswith((".py", ".js", ".ts", ".sh")) for path in paths):
+            return False
+    elif action.name in PLAIN or action.is_script or action.purpose or action.intent == "git commit":
+        return False
+    return len(text := _typed(action)) <= _LONGEST_STEP and destroys(text)
+
+
+def _typed(action: ShellAction) -> str:
+    return action.text.partition(" 2>")[0].partition(" >")[0]
 
 
 def _bare(text: str) -> str:

@@ -59,9 +59,16 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
 
 
 def best_fix(store: Store, version: Version, at: float) -> Fix:
-    """What was learned to work, whatever the lesson's state and the user's wording."""
+    """What was learned to work, whatever the lesson's state and the user's wording. Failing that, what is withheld."""
     sessions = {mark.session for mark in shelf.marks_of(store, version.definition.id, "met", at, RECENT)}
-    return _best_fix(store, version, len(sessions), at)[0].fix
+    best, withheld = _best_fix(store, version, len(sessions), at)
+    return best.fix if best.fix.text else withheld
+
+
+def first_steps(store: Store, lesson: Definition, at: float) -> list[Fix]:
+    """Every step before the call that is said or seen to help, whether or not it may be advised."""
+    fixes = (lesson.hint, *(one.fix for one in _tally(store, lesson.id, "fixed", at)))
+    return [fix for fix in fixes if fix.first and fix.signs and not fix.signs[0].startswith("calls ")]
 
 
 def cause_removed(store: Store, lesson: Definition, at: float) -> bool:

@@ -10,12 +10,14 @@ from eidos.lessons import shelf
 from eidos.lessons.actions import Action
 from eidos.lessons.advising import advice_text, offer
 from eidos.lessons.alertness import PRIORS, alert_lessons, fails_record
+from eidos.lessons.guard import may_deny
 from eidos.lessons.lesson import ADVISED, WARNED_AT, Definition, fails_subject, fix_subject
 from eidos.lessons.look import Look, look_at
+from eidos.lessons.remedies import taken
 from eidos.lessons.shelf import Version
 from eidos.lessons.shell_actions import ShellAction, actions_of
 from eidos.lessons.shell_fixes import installs
-from eidos.lessons.standing import Standing, cause_removed, standing_of
+from eidos.lessons.standing import Standing, cause_removed, first_steps, standing_of
 from eidos.lessons.triggers import needed_words, triggered
 from eidos.scene import Scene
 
@@ -41,14 +43,14 @@ def before_call(
 
 def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal | Advice]:
     lesson = version.definition
-    unseen = lesson.kind == "missing" and isinstance(action, ShellAction) and action.silenced
-    if unseen or shelf.choices_on(look.store, lesson.id).data.get("muted"):
+    if shelf.choices_on(look.store, lesson.id).data.get("muted") or _is_no_trial(look, lesson, action):
         return
     here, record = look.noted("seen").get(lesson.id), fails_record(look, lesson)
     confidence = _confidence(look, lesson, action, record, here)
     look.note("expected", look.moment.call, [*look.noted("expected").get(look.moment.call, ()), lesson.id])
     look.note("seen", lesson.id, here or "expected")
-    guarded = record.standing == "trusted" and _guarding(look)
+    guarded = confidence >= TOLD_AT and record.standing == "trusted" and _guarding(look)
+    guarded = guarded and may_deny(look, lesson, standing_of(look.store, version, look.now).fix, action)
     advice = None
     if confidence >= TOLD_AT and (standing := _untold(look, version, guarded)):
         advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(standing)}")
@@ -61,12 +63,29 @@ def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal 
     yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
 
 
+def _is_no_trial(look: Look, lesson: Definition, action: Action) -> bool:
+    """Whether the call's result would say nothing of the trigger, so that nothing is predicted."""
+    if lesson.kind == "missing":
+        return isinstance(action, ShellAction) and action.silenced
+    if lesson.kind == "settled":
+        return False
+    if isinstance(action, ShellAction) and action.enquires:
+        return not any(f"option {word}" in lesson.trigger for word in action.rest[-1:])
+    return _is_remedied(look, lesson, action)
+
+
+def _is_remedied(look: Look, lesson: Definition, action: Action) -> bool:
+    steps = first_steps(look.store, lesson, look.now)
+    return any(taken(look, lesson.id, fix, action, look.past.steps()) for fix in steps)
+
+
 def _confidence(look: Look, lesson: Definition, action: Action, record: Record, here: object) -> float:
     """The lesson's own, unless this session or the latest ones know better."""
     if lesson.kind == "missing":
-        if _installs_first(look, lesson, action, here if isinstance(here, float) else None):
+        met_at = here if isinstance(here, float) else None
+        if _installs_first(look, lesson, action, met_at) or _is_remedied(look, lesson, action):
             return _REMEDIED
-        if isinstance(here, float):
+        if met_at is not None:
             return max(record.confidence, _MET_AGAIN)
     return (
         _REMEDIED

@@ -12,10 +12,11 @@ LONGEST_LINE = 400
 _MOST_HITS = 40
 _MOST_WORDS = 14
 _TRACEBACK = "Traceback (most recent call last)"
+_FRAME = " \t│┃║╷╵╭╮╰╯┌┐└┘╔╗╚╝─━═×"  # Terraform, Rich and others draw a box around an error.
 _LABEL = r"(?i)(?:\S{1,60}:? ){0,2}?\[?(?:error|fatal|err!|err_\w+|e:|\w{1,40}(?:error|exception))\b"
 _COMPLAINT = (
     r"(?i)\b(?:cannot|can't|could ?n.t|unable|must|missing|requires?d?|denied|refus\w+|invalid|illegal|unknown|"
-    r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage)\b"
+    r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch)\b"
 )
 # Lines that only say that something else went wrong.
 _ECHOES = (
@@ -32,6 +33,8 @@ _WORK = (
     r"error TS\d|panicked at|^panic: |^(?:--- )?FAIL|^ERROR: \w+ \(|Merge conflict|merge failed|ld returned|"
     r"undefined reference|^Segmentation fault"
 )
+# What a check says of the code, or of how many checks failed.
+_VERDICTS = r"(?i)assert|expect|^\W*(?:fail|not ok)|\b\d+ (?:failed|failing|errors?)\b|could not compile|test failed"
 
 
 class Shown(NamedTuple):
@@ -48,7 +51,8 @@ def known_faults(output: str, table: tuple[Known, ...]) -> list[Shown]:
     found: dict[tuple[str, str], Shown] = {}
     for cue, start, end in cues.find_matches_as_indexes(output, overlapping=True)[-_MOST_HITS:]:
         before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
-        line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).rstrip()
+        line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).rstrip(_FRAME + "\r")
+        line = line if line[:1].isascii() else line.lstrip(_FRAME)
         for known in entries[cue]:
             if match := re.search(known.pattern, line):
                 name = match.groupdict().get("name") or ""
@@ -71,6 +75,13 @@ def error_line(output: str, programs: Collection[str] = ()) -> str:
     telling = (line for line in lines if "usage:" not in line[:16].lower() and len(line.split()) > 2)
     labelled = next((line for line in telling if re.match(_LABEL, line)), "")
     return labelled or complaint_by(lines, programs) or (_complaint(lines) if len(lines) <= 4 else "")
+
+
+def cause_line(output: str) -> str:
+    """The line of a failed check that could name a cause outside the code, without its place in a file."""
+    lines = (re.sub(r"^E +|^\S{1,200}\.\w{1,5}(?::\d+)+: ", "", line) for line in _telling_lines(output))
+    telling = [line for line in lines if len(line.split()) > 3 and not re.search(_VERDICTS, line)]
+    return next((line for line in telling if re.match(_LABEL, line)), "") or _complaint(telling)
 
 
 def complaint_by(lines: Sequence[str], programs: Collection[str]) -> str:
@@ -115,7 +126,7 @@ def signature(line: str, named: Collection[str] = ()) -> str:
 def _telling_lines(output: str) -> Iterator[str]:
     lines, is_echo = output.splitlines(), re.compile(_ECHOES).match
     for line in lines if len(lines) <= 60 else lines[:20] + lines[-40:]:
-        if (line := line[:LONGEST_LINE].strip()) and not is_echo(line):
+        if (line := line[:LONGEST_LINE].strip().strip(_FRAME)) and not is_echo(line):
             yield line
 
 

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import click
 
@@ -9,17 +9,28 @@ from eidos.cli.state import current_project, open_store
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import counted
-from eidos.inputs.project import project_id
+from eidos.inputs.project import project_id, project_name
 from eidos.lessons import catalog, curation
 from eidos.lessons.lesson import Lesson
 from eidos.lessons.markdown import HEADING, markdown, publishable, update_block
 
 
+def _listing_options(function: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.option("--project", metavar="P", help="Only this project's: its folder, id or name."),
+        click.option("--all", "everything", is_flag=True, help="Also those with too little evidence yet."),
+        click.option(
+            "--markdown", "as_markdown", is_flag=True, help="Print the proven ones and your own, as Markdown."
+        ),
+        click.option("--write", metavar="FILE", help="Keep that Markdown up to date in a marked block of FILE."),
+    )
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
 @click.group("lessons", invoke_without_command=True)
-@click.option("--project", metavar="P", help="Only this project's: its folder, id or name.")
-@click.option("--all", "everything", is_flag=True, help="Also those with too little evidence yet.")
-@click.option("--markdown", "as_markdown", is_flag=True, help="Print the proven ones and your own, as Markdown.")
-@click.option("--write", metavar="FILE", help="Keep that Markdown up to date in a marked block of FILE.")
+@_listing_options
 @json_option
 def command(project: str | None, everything: bool, as_markdown: bool, write: str | None, as_json: bool) -> None:
     """List what keeps going wrong, and what fixes it.
@@ -32,10 +43,23 @@ def command(project: str | None, everything: bool, as_markdown: bool, write: str
       eidos lessons --markdown --write AGENTS.md
       eidos lessons mute 2
     """
-    if click.get_current_context().invoked_subcommand:
-        if project or everything or as_markdown or write or as_json:
-            raise BadInput("options go after the subcommand", "For example: eidos lessons mute 2 --json")
-        return
+    context = click.get_current_context()
+    if context.invoked_subcommand is None:
+        context.forward(list_)
+    elif project or everything or as_markdown or write or as_json:
+        raise BadInput("options go after the subcommand", "For example: eidos lessons mute 2 --json")
+
+
+@command.command("list")
+@_listing_options
+@json_option
+def list_(project: str | None, everything: bool, as_markdown: bool, write: str | None, as_json: bool) -> None:
+    """List the lessons, as `eidos lessons` alone does.
+
+    \b
+    Example:
+      eidos lessons list --project .
+    """
     if (as_markdown or write is not None) and (as_json or everything):
         raise BadInput("--markdown and --write go with neither --json nor --all")
     with open_store().reading() as store:
@@ -46,9 +70,9 @@ def command(project: str | None, everything: bool, as_markdown: bool, write: str
             chosen = current_project()
         lessons = catalog.list_lessons(store, chosen, everything=everything)
     if write is not None:
-        _write(write, publishable(lessons))
+        _write(write, publishable(lessons), chosen)
     elif as_markdown:
-        _print_markdown(publishable(lessons), by_project=chosen is None)
+        _print_markdown(publishable(lessons), chosen)
     elif as_json:
         print_json([catalog.describe(one) for one in lessons])
     elif lessons:
@@ -57,6 +81,8 @@ def command(project: str | None, everything: bool, as_markdown: bool, write: str
         print_lessons(lessons)
         catalog.remember_listing(store, lessons)
         say("\nEvidence: eidos why 1      Wrong? eidos lessons mute 1")
+    elif chosen:
+        say(f"No lessons yet in {project_name(chosen)}. See every project's with: eidos lessons")
     else:
         say("No lessons yet. Learn them from your agent's history with: eidos replay")
 
@@ -152,10 +178,10 @@ def _report(verb: str, lesson: Lesson, as_json: bool) -> None:
         say(f"{verb} lesson {lesson.id}: {lesson.title}" + f"\n  Fix: {lesson.fix}" * bool(lesson.fix))
 
 
-def _print_markdown(lessons: Sequence[Lesson], by_project: bool) -> None:
+def _print_markdown(lessons: Sequence[Lesson], project: str | None) -> None:
     if not lessons:
-        warn("No lesson is proven yet. See them all with: eidos lessons")
-    elif not by_project:
+        warn(f"{_none_proven(project)}. See them all with: eidos lessons")
+    elif project:
         say(markdown(lessons))
     else:
         places = sorted({place_of(one) for one in lessons})
@@ -163,8 +189,14 @@ def _print_markdown(lessons: Sequence[Lesson], by_project: bool) -> None:
         say("\n\n".join(markdown(group, f"{HEADING}: {place}") for place, group in groups.items()))
 
 
-def _write(path: str, lessons: Sequence[Lesson]) -> None:
+def _none_proven(project: str | None) -> str:
+    return (
+        f"No lesson is proven yet in this project ({project_name(project)})" if project else "No lesson is proven yet"
+    )
+
+
+def _write(path: str, lessons: Sequence[Lesson], project: str | None) -> None:
     if update_block(path, markdown(lessons) if lessons else ""):
         say(f"Wrote {counted(len(lessons), 'lesson')} to {path}.")
     else:
-        say(f"{path} is up to date." if lessons else f"No lesson is proven yet, so {path} was not changed.")
+        say(f"{path} is up to date." if lessons else f"{_none_proven(project)}, so {path} was not changed.")
