@@ -28,3 +28,8 @@ def test_a_signature_keeps_only_what_does_not_vary():
 )
 def test_the_error_line_is_the_one_that_names_a_cause(output, line):
     assert errors.error_line(output) == line
+
+
+def test_a_checks_cause_is_neither_its_banner_nor_its_count():
+    output = "___ ERROR at setup of test_a ___\nE   fixture 'db' was not found\n=== 1 error in 0.1s ==="
+    assert errors.cause_line(output) == "fixture 'db' was not found"

@@ -34,7 +34,9 @@ _WORK = (
     r"undefined reference|^Segmentation fault"
 )
 # What a check says of the code, or of how many checks failed.
-_VERDICTS = r"(?i)assert|expect|^\W*(?:fail|not ok)|\b\d+ (?:failed|failing|errors?)\b|could not compile|test failed"
+_VERDICTS = (
+    r"(?i)assert|expect|^[_=]|^\W*(?:fail|not ok)|\b\d+ (?:failed|failing|errors?)\b|could not compile|test failed"
+)
 
 
 class Shown(NamedTuple):
