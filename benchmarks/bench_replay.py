@@ -31,7 +31,7 @@ class Cost(NamedTuple):
 def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        files = sorted(data.glob("*.jsonl*")) if data else [_generated(folder / "generated.jsonl.gz")]
+        files = transcripts(data, folder)
         compileall.compile_dir(Path(eidos.__file__).parent, quiet=2)  # As an install does.
         sessions = sum(1 for _ in _rows(files))
         parsing = timed(lambda: sum(1 for _ in _rows(files)), 5, time.process_time)
@@ -41,12 +41,15 @@ def run(data: Path | None) -> Iterator[Figure]:
             "replay / decompressing and parsing", once.seconds / parsing, most=20 if data else None, detail=detail
         )
         yield Figure("peak memory", once.megabytes, "MB", 200)
-        yield Figure("store", (folder / "once" / "eidos.db").stat().st_size / sessions / 1000, "kB", detail="a session")
         yield Figure("a second replay / the first", _replay(files, folder / "once").seconds / once.seconds)
         yield _hook_wait(files, folder / "hooked")
         tenfold = _replay([_tenfold(files, folder / "tenfold.jsonl.gz")], folder / "tenfold")
         yield Figure("time a session, at ten times the sessions", tenfold.seconds / 10 / once.seconds, most=1.3)
         yield Figure("peak memory, at ten times the sessions", tenfold.megabytes, "MB", 200)
+
+
+def transcripts(data: Path | None, folder: Path) -> list[Path]:
+    return sorted(data.glob("*.jsonl*")) if data else [_generated(folder / "generated.jsonl.gz")]
 
 
 def _rows(files: list[Path]) -> Iterator[dict]:
