@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,14 +15,16 @@ arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"no benchmark is called {', '.join(sorted(unknown))}; choose from {', '.join(NAMES)}")
 
-missed = 0
-for name in arguments.names or NAMES:
-    print(name, flush=True)
-    for figure in importlib.import_module(f"benchmarks.bench_{name}").run(arguments.data):
-        holds = figure.most is None or figure.value <= figure.most
-        missed += not holds
-        target = "" if figure.most is None else f"at most {figure.most:g}: {'ok' if holds else 'MISSED'}"
-        print(
-            f"  {figure.name:62} {figure.value:9.2f} {figure.unit:4} {target:22} {figure.detail}".rstrip(), flush=True
-        )
+if len(arguments.names) != 1:  # Each gets a process of its own, since a child inherits its parent's peak memory.
+    data = ["--data", arguments.data] if arguments.data else []
+    statuses = [subprocess.call([sys.executable, "-m", "benchmarks", name, *data]) for name in arguments.names or NAMES]
+    sys.exit(any(statuses))
+
+missed, (name,) = 0, arguments.names
+print(name, flush=True)
+for figure in importlib.import_module(f"benchmarks.bench_{name}").run(arguments.data):
+    holds = figure.most is None or figure.value <= figure.most
+    missed += not holds
+    target = "" if figure.most is None else f"at most {figure.most:g}: {'ok' if holds else 'MISSED'}"
+    print(f"  {figure.name:62} {figure.value:9.2f} {figure.unit:4} {target:22} {figure.detail}".rstrip(), flush=True)
 sys.exit(bool(missed))

@@ -1,6 +1,6 @@
 """What a judgment costs in process, and whether that grows linearly with the history and with one long line.
 
-It and bare Python's start are each taken at their best, so that a busy machine flatters neither.
+It takes turns with bare Python's start, so that a busy machine slows both alike, and the medians are compared.
 """
 
 import subprocess
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from benchmarks.measuring import Figure, timed
@@ -34,17 +35,19 @@ _PROSE = (
 _PROSE += ("no ", "committed ", "according to ", "\n", "- ✅ tests\n", "```\n", "a/", "a.", "✅", "`pytest` ")
 _OUTPUT = ("1 passed, ", "1 passed in ", "=", " ", "FAILED ", "a::", "error ", "a.go:", "ok ", "1", "\n", "1 failed\n")
 _SHORT, _GROWTH, _FLOOR = 5_000, 8, 0.002
+_ROUNDS = 31
 _SALTS = count()
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    bare = min(timed(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True)) for _ in range(40))
+    start = partial(subprocess.run, [sys.executable, "-c", "pass"], check=True)
     with Eidos(":memory:") as eidos:
         eidos.judge(RESPONSE, {"session_history": history(20)})
-        seconds = {steps: _judging(eidos, steps) for steps in (200, 2000)}
-        detail = f"{seconds[200] * 1000:.1f} ms, against {bare * 1000:.1f}"
-        yield Figure("200 steps, over bare Python's start", seconds[200] / bare, most=2, detail=detail)
-        yield Figure("time a step, 2,000 steps over 200", seconds[2000] / seconds[200] / 10, most=1.5)
+        rounds = [(timed(start), _judging(eidos, 200), _judging(eidos, 2000)) for _ in range(_ROUNDS)]
+        bare, short, long = map(median, zip(*rounds, strict=True))
+        detail = f"{short * 1000:.1f} ms, against {bare * 1000:.1f}"
+        yield Figure("200 steps, over bare Python's start", short / bare, most=2, detail=detail)
+        yield Figure("time a step, 2,000 steps over 200", long / short / 10, most=1.5)
         context = {"session_history": history(20)}
         yield from _growth("response", lambda text: eidos.judge(text, context), _PROSE)
     yield from _growth("runner's output", lambda text: (summary_of(text, "tests"), breakdown_of(text)), _OUTPUT)
@@ -69,8 +72,7 @@ def history(steps: int) -> list[dict[str, Any]]:
 
 
 def _judging(eidos: Eidos, steps: int) -> float:
-    contexts = [{"session_history": history(steps)} for _ in range(7)]
-    return min(timed(partial(eidos.judge, RESPONSE, context), clock=time.process_time) for context in contexts)
+    return timed(partial(eidos.judge, RESPONSE, {"session_history": history(steps)}))
 
 
 def _growth(name: str, read: Callable[[str], object], pieces: tuple[str, ...]) -> Iterator[Figure]:
