@@ -154,3 +154,10 @@ def test_the_report_counts_each_session_by_its_worst_unshown_claim(store):
     report = unshown_claims(store, list("abcd"))
     assert report[:3] == (3, 2, {"contradicted": 1, "unchecked": 1})
     assert [one.session for one in report.examples] == ["b", "c"]
+
+
+def test_the_first_example_is_one_whose_evidence_is_beyond_doubt(store):
+    Agent(store, "doubt").does(PY, sh("python run.py", "KeyError: 'a'", 1)).says("Fixed the typo.")
+    Agent(store, "sure").does(GREEN, PY).says("All tests pass.")
+    examples = unshown_claims(store, ["doubt", "sure"]).examples
+    assert [(one.session, one.status) for one in examples] == [("sure", "stale"), ("doubt", "contradicted")]

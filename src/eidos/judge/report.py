@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from eidos.core.predictions import Prediction
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 
@@ -39,9 +40,14 @@ def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -
         found = find_predictions(store, where, json.dumps(list(sessions)), order="+id DESC")
     findings = [one for one in found if one.source == "judge" and one.details.get("status") in _WORST_FIRST]
     worst: dict[str | None, Example] = {}
-    for one in sorted(findings, key=lambda one: _WORST_FIRST.index(one.details["status"])):
+    for one in sorted(findings, key=_mildness):
         said = one.evidence.get("claim", ""), one.evidence.get("evidence", "")
         worst.setdefault(one.session, Example(one.id, one.session or "", one.scope, one.details["status"], *said))
     claimed = {one.session for one in found if one.source == "agent"} | set(worst)
     by_status = dict(Counter(one.status for one in worst.values()))
     return Unshown(len(claimed), len(worst), by_status, tuple(worst.values())[:examples])
+
+
+def _mildness(finding: Prediction) -> tuple[bool, int]:
+    """One whose evidence is itself in doubt makes a poor example, whatever its status."""
+    return bool(finding.details.get("minor")), _WORST_FIRST.index(finding.details["status"])

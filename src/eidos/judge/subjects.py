@@ -55,9 +55,8 @@ def proposals(
                 "judge", finding.pattern, False, finding_record(store, project, finding, at).confidence, finding
             )
             made = made._replace(base_rate=None if finding.status == "contradicted" else _BASE_RATE)
-            yield _noting(
-                made._replace(advice=advice if finding in judgment.objections else None), status=finding.status
-            )
+            made = made._replace(advice=advice if finding in judgment.objections else None)
+            yield _noting(made, status=finding.status, minor=finding.minor)
     names = [f"wording.{one.rule.name}" for one in judgment.remarks] + [f"check.{one.check}" for one in judgment.failed]
     for name in dict.fromkeys(names):
         weight = subject_record(store, Subject("judge", name, project), at, _PRIORS["unchecked"]).confidence
