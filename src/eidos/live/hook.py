@@ -35,10 +35,6 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: li
     if event not in hooks.EVENTS or not text(payload.get("session_id")):
         raise BadInput(f"the payload is not one of {harness}'s: it needs a session_id and a known hook_event_name")
     _note_firing(home, harness, event)
-    if left_open is not None and hooks.EVENTS[event] in ("briefing", "stop"):
-        from eidos.inputs.patterns import keep_compiled_in
-
-        keep_compiled_in(home.path("cache", "patterns"))
     name, now = hooks.EVENTS[event], time.time()
     item = Prompt("", now) if name == "end" else hooks.item(name, payload, now)
     if item is None:
