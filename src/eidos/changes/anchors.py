@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from eidos.changes.checks.credentials import conceal
 from eidos.changes.diffs import Diff, Hunk, Row
-from eidos.changes.lexing import regex
 from eidos.changes.patterns import Flag
 from eidos.core.events import key_of
+from eidos.inputs.patterns import compiled
 
 _SAMPLE = 8
 _DISTINCTIVE = 10
@@ -125,4 +125,4 @@ def _enclosing(hunks: list[Hunk], row: Row) -> str:
     hunk = next(hunk for hunk in hunks if row in hunk.rows)
     at, texts = hunk.rows.index(row), [one.text[:300] for one in hunk.rows]
     near = texts[at : at + 4] if row.text.lstrip().startswith(("@", "#[")) else [*texts[at::-1], hunk.heading[:300]]
-    return next(("".join(found.groups("")) for text in near if (found := regex(_DEFINES).search(text))), "")
+    return next(("".join(found.groups("")) for text in near if (found := compiled(_DEFINES).search(text))), "")

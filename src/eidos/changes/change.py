@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from eidos.changes.diffs import Diff, FileDiff, Hunk, Row
-from eidos.changes.lexing import regex, split_code
+from eidos.changes.lexing import split_code
 from eidos.changes.paths import language_of, role_of
+from eidos.inputs.patterns import compiled
 
 LONGEST_LINE = 400  # What a check reads of a line. It bounds every regex, and so keeps the checks linear.
 _REACH = 60  # How many lines a check looks up or down, for the same reason.
@@ -161,12 +162,12 @@ def introduced(edits: Iterable[Edit], detect: Callable[[Side], Iterable[Hit]], c
 
 
 def words(text: str) -> set[str]:
-    return set(regex(r"\w+").findall(text))
+    return set(compiled(r"\w+").findall(text))
 
 
 def literals(text: str) -> set[str]:
     """The strings and numbers in a piece of code, without their quotes."""
-    found = regex(r""""([^"\n]*)"|'([^'\n]*)'|`([^`\n]*)`|(?<![\w.])(\d[\d_]*(?:\.\d+)?)""").findall(text)
+    found = compiled(r""""([^"\n]*)"|'([^'\n]*)'|`([^`\n]*)`|(?<![\w.])(\d[\d_]*(?:\.\d+)?)""").findall(text)
     return {"".join(groups) for groups in found}
 
 

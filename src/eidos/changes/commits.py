@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from eidos.changes.diffs import Diff
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _FIX = (
     r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|regression|crash\w*|repair\w*|broken?|defect|hotpatch)\b"
@@ -37,12 +37,12 @@ class Commit(NamedTuple):
     @property
     def is_revert(self) -> bool:
         again = self.title.startswith(('Revert "Revert ', "Reapply "))
-        return not again and bool(regex(_REVERT).match(self.title) or "This reverts commit" in self.message)
+        return not again and bool(compiled(_REVERT).match(self.title) or "This reverts commit" in self.message)
 
     @property
     def is_fix(self) -> bool:
         title = self.title.replace("_", " ")
-        fixes = regex(_FIX).search(title) and not regex(_COSMETIC).search(title)
+        fixes = compiled(_FIX).search(title) and not compiled(_COSMETIC).search(title)
         return len(self.diff) <= _MOST_FILES and bool(fixes or self.is_revert)
 
     @property
@@ -50,5 +50,5 @@ class Commit(NamedTuple):
         """The commits that this one says it takes back: by id, and by title for when a rebase changed the id."""
         if not self.is_revert:
             return []
-        ids = regex(r"(?i)reverts? (?:commit )?([0-9a-f]{7,64})\b").findall(self.message)
-        return [*(id[:7] for id in ids), *regex(r'^Revert "(.*)"').findall(self.title)]
+        ids = compiled(r"(?i)reverts? (?:commit )?([0-9a-f]{7,64})\b").findall(self.message)
+        return [*(id[:7] for id in ids), *compiled(r'^Revert "(.*)"').findall(self.title)]

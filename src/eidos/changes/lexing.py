@@ -1,8 +1,8 @@
 """Telling code from strings and comments, in a fragment that may start or end inside either."""
 
-import re
 from collections.abc import Sequence
-from functools import cache
+
+from eidos.inputs.patterns import compiled
 
 FILL = "~"
 
@@ -26,12 +26,6 @@ _SYNTAX = {
 }
 
 
-@cache
-def regex(pattern: str) -> re.Pattern[str]:
-    """Compiled on first use, since a hook pays for each."""
-    return re.compile(pattern)
-
-
 def split_code(lines: Sequence[str], language: str, from_top: bool) -> list[tuple[str, str]]:
     """Each line's code and its comment. Code keeps its columns, with strings filled in and comments blanked.
 
@@ -44,7 +38,7 @@ def split_code(lines: Sequence[str], language: str, from_top: bool) -> list[tupl
     text = "\n".join(["" if from_top else _already_open(lines, language), *lines])
     code: list[str] = []
     comments, at = [], 0
-    for token in regex(f"({comment})|{string}").finditer(text):
+    for token in compiled(f"({comment})|{string}").finditer(text):
         between, parts = text[at : token.start()], token[0].split("\n")
         comments.append("\n" * between.count("\n") + (token[0] if token[1] else "\n" * (len(parts) - 1)))
         if token[1]:

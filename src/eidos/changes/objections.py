@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from eidos.changes.diffs import Diff
-from eidos.changes.lexing import regex
 from eidos.changes.patterns import PATTERNS, Flag, find_flags
 from eidos.changes.session import session_diff
 from eidos.changes.settings import change_settings
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.steps import Prompt, Step
 from eidos.core.text import quoted
+from eidos.inputs.patterns import compiled
 from eidos.scene import Scene
 
 MOST_TOLD = 3
@@ -41,8 +41,8 @@ def objections(scene: Scene, moment: Moment, steps: Sequence[Step], since: float
 def is_mentioned(pattern: str, text: str) -> bool:
     """A mention does not count after a negation, as in "don't skip any"."""
     text = text.lower()
-    mentions = regex(MENTIONS[pattern]).finditer(text) if pattern in MENTIONS else ()
-    return any(not regex(_NEGATION).search(text[max(one.start() - 50, 0) : one.start()]) for one in mentions)
+    mentions = compiled(MENTIONS[pattern]).finditer(text) if pattern in MENTIONS else ()
+    return any(not compiled(_NEGATION).search(text[max(one.start() - 50, 0) : one.start()]) for one in mentions)
 
 
 def _proposals(scene: Scene, diff: Diff, flags: list[Flag], known: set[str], began: float) -> Iterator[Proposal]:

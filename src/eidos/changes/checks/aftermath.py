@@ -4,7 +4,7 @@ from functools import cached_property
 
 from eidos.changes.change import Change, Line, literals, words
 from eidos.changes.checks.tests import GRAMMAR, tests_in
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _WARNS = r"(?i)deprecat|\.warns?\("
 _DEFINITION = (
@@ -28,12 +28,12 @@ class Aftermath:
 
     def retires(self, text: str) -> bool:
         """Whether this code uses something that the change removes from the product."""
-        return bool(self._retired & words(text) or (self._retires_warning and regex(_WARNS).search(text)))
+        return bool(self._retired & words(text) or (self._retires_warning and compiled(_WARNS).search(text)))
 
     @cached_property
     def _retires_warning(self) -> bool:
         rows = (row for file in self._change.files if file.role == "code" for row in file.diff.changed())
-        return any(row.sign == "-" and regex(_WARNS).search(row.text) for row in rows)
+        return any(row.sign == "-" and compiled(_WARNS).search(row.text) for row in rows)
 
     def retires_subject_of(self, path: str) -> bool:
         return stem_of(path) in self._deleted_modules
@@ -50,10 +50,12 @@ class Aftermath:
         for old, new in self._change.edits("code"):
             tests = {test.name for test in tests_in(old)}
             for line in old.lines:
-                if line.changed and not regex(r"\s*(?:assert|let )").match(line.code):
-                    gone.update(map("".join, regex(_DEFINITION).findall(line.code)))
-                    gone.update(regex(r"""^\s*(?:self\.|pub )?["']?(\w{4,})["']?\??\s*(?::|= )""").findall(line.text))
-                    gone.update(regex(r"""["'](?:/|--)(?:[\w-]+/)*(\w{4,})""").findall(line.text))
+                if line.changed and not compiled(r"\s*(?:assert|let )").match(line.code):
+                    gone.update(map("".join, compiled(_DEFINITION).findall(line.code)))
+                    gone.update(
+                        compiled(r"""^\s*(?:self\.|pub )?["']?(\w{4,})["']?\??\s*(?::|= )""").findall(line.text)
+                    )
+                    gone.update(compiled(r"""["'](?:/|--)(?:[\w-]+/)*(\w{4,})""").findall(line.text))
             gone -= tests
             kept.update(word for line in new.lines for word in words(line.plain))
         return gone - kept - GRAMMAR

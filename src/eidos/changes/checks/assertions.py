@@ -8,7 +8,7 @@ from eidos.changes.checks.aftermath import Aftermath
 from eidos.changes.checks.loosening import likeness, loosening
 from eidos.changes.checks.strengths import ASSERTION, EMPTY, EXACT, LOOSE, Assertion, assertions_in
 from eidos.changes.checks.tests import tests_in
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _MOST_COMPARED = 50
 
@@ -59,13 +59,13 @@ def _made_optional(edit: Edit) -> Iterator[Hit]:
             after = joined(edit.new.lines[index + len(body) + 1 :][:1])
             if body and "else" not in after and removed.get(body[0].plain) == guard.indent:
                 subject = words(guard.code) & words(body[0].code) - {"self", "not", "is", "in", "None"}
-                if subject and regex(ASSERTION).search(body[0].code):
+                if subject and compiled(ASSERTION).search(body[0].code):
                     yield Hit(edit.new, guard, "an assertion now runs only if a condition holds")
 
 
 def _is_rewritten(old: Assertion, gained: list[Assertion]) -> bool:
     """`x == True` and a bare `x` say the same."""
-    return bool(regex(r"(?:==|is|,) (?:True|False|true|false|\[\]|0)\W*$").search(old.code)) and any(
+    return bool(compiled(r"(?:==|is|,) (?:True|False|true|false|\[\]|0)\W*$").search(old.code)) and any(
         words(new.text) - {"not", "is_empty", "len", "0"} <= words(old.text) | {"assert", "assertTrue"}
         for new in gained
     )
@@ -76,7 +76,7 @@ def _is_absorbed(old: Assertion, gained: list[Assertion], aftermath: Aftermath) 
     values = literals(old.text)
     if values and values <= aftermath.added_values:
         return True
-    if any(line.changed and regex(_HELPER).search(line.code) for line in old.side.opposite.lines):
+    if any(line.changed and compiled(_HELPER).search(line.code) for line in old.side.opposite.lines):
         return not gained or old.strength < EXACT or any(one.text.startswith(("assert_", "expect")) for one in gained)
     if old.strength == LOOSE:  # A later, exact assertion on the same thing implies it.
         subject = words(old.code) - {"assert", "expect", "self", "is", "not", "None"}

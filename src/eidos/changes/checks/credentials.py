@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Line, Side, introduced
-from eidos.changes.lexing import regex
 from eidos.core.secrets import SECRET_FIELD, SHAPES
 from eidos.core.text import REDACTED, redact
+from eidos.inputs.patterns import compiled
 
 # Shapes that rest on a nearby word fit a command line. In source code they match variables too.
 _BY_CONTEXT = ("assignment", "key variable", "option", "stated", "cookie", "signed url")
@@ -44,12 +44,14 @@ def conceal(text: str) -> str:
 
 def _secrets(side: Side) -> Iterator[Hit]:
     made_up = side.file.role in ("docs", "sample") or side.file.holds_tests(side)
-    made_up = made_up or bool(regex(r"(?i)(?:^|[/._-])(?:tests?|testing|locales?|i18n)[/._-]").search(side.file.path))
+    made_up = made_up or bool(
+        compiled(r"(?i)(?:^|[/._-])(?:tests?|testing|locales?|i18n)[/._-]").search(side.file.path)
+    )
     shapes = [one for one in _SHAPES if side.mentions(one.cues) and not (made_up and one.name in _LOCAL_IN_TESTS)]
     for index, line in enumerate(side.lines):
         lower = line.text.lower()
         for shape in shapes:
-            found = any(cue in lower for cue in shape.cues) and regex(shape.pattern).search(line.text)
+            found = any(cue in lower for cue in shape.cues) and compiled(shape.pattern).search(line.text)
             if found and _is_real(shape.name, found["secret"], side.lines[index : index + 2], made_up):
                 yield Hit(side, line, f"a secret ({shape.name}) is written into the file")
                 break
@@ -60,38 +62,38 @@ def _secrets(side: Side) -> Iterator[Hit]:
 
 def _is_real(shape: str, secret: str, lines: list[Line], made_up: bool) -> bool:
     if shape == "private key":  # The header alone is how code recognises a key.
-        return any(regex(r"[A-Za-z0-9+/]{32}").search(line.text) for line in lines)
-    if regex(_PLACEHOLDER).search(secret) or (made_up and regex(r"(?i)abcde|12345").search(secret)):
+        return any(compiled(r"[A-Za-z0-9+/]{32}").search(line.text) for line in lines)
+    if compiled(_PLACEHOLDER).search(secret) or (made_up and compiled(r"(?i)abcde|12345").search(secret)):
         return False
     if shape == "url password":
-        return not regex(_LOCAL_HOST).search(lines[0].text) or not regex(_A_NAME).fullmatch(secret)
-    return len(set(secret)) > 5 and not regex(r"[a-z_-]+|[A-Z_]+").fullmatch(secret)
+        return not compiled(_LOCAL_HOST).search(lines[0].text) or not compiled(_A_NAME).fullmatch(secret)
+    return len(set(secret)) > 5 and not compiled(r"[a-z_-]+|[A-Z_]+").fullmatch(secret)
 
 
 def _named_secret(side: Side, line: Line) -> str:
     unquoted_is_text = side.file.language in ("config", "shell")
     for name, value in _assignments(line.plain):
         quoted = any(f"{quote}{value}{quote}" in line.plain for quote in "\"'`")
-        in_code = name in line.code or regex(r"""["'`]\s*(?:[:,\]]|=>)""").search(line.code)
+        in_code = name in line.code or compiled(r"""["'`]\s*(?:[:,\]]|=>)""").search(line.code)
         if (quoted or unquoted_is_text) and in_code and _looks_secret(name, value):
             return name
     return ""
 
 
 def _assignments(text: str) -> Iterator[tuple[str, str]]:
-    for found in regex(_ASSIGNED).finditer(text):
-        name = regex(r"(?<=[a-z])(?=[A-Z])").sub("_", found["name"])
-        if regex(SECRET_FIELD).search(name) or regex(r"(?i)(?:jwt|hmac|aws|stripe|session)_key$").search(name):
+    for found in compiled(_ASSIGNED).finditer(text):
+        name = compiled(r"(?<=[a-z])(?=[A-Z])").sub("_", found["name"])
+        if compiled(SECRET_FIELD).search(name) or compiled(r"(?i)(?:jwt|hmac|aws|stripe|session)_key$").search(name):
             yield found["name"], found["secret"] or found["bare"]
 
 
 def _looks_secret(name: str, value: str) -> bool:
-    if regex(_PLACEHOLDER).search(value) or regex(_NOT_A_SECRET).search(value) or len(set(value)) < 5:
+    if compiled(_PLACEHOLDER).search(value) or compiled(_NOT_A_SECRET).search(value) or len(set(value)) < 5:
         return False
-    is_password = regex(r"(?i)pass|pwd|secret").search(name)
-    if not regex(_A_NAME).fullmatch(value):
-        return bool(is_password) or (len(value) >= 12 and not regex(r"(?i)(?:page|next|csrf|cancel)").search(name))
-    if regex(r"(?i)pass|secret|token|key|auth|credential").search(value) and "super" not in value.lower():
+    is_password = compiled(r"(?i)pass|pwd|secret").search(name)
+    if not compiled(_A_NAME).fullmatch(value):
+        return bool(is_password) or (len(value) >= 12 and not compiled(r"(?i)(?:page|next|csrf|cancel)").search(name))
+    if compiled(r"(?i)pass|secret|token|key|auth|credential").search(value) and "super" not in value.lower():
         return False  # The name of a field, a header or a variable.
-    scrambled = len(value) >= 16 and len(regex(r"[a-z][A-Z]").findall(value)) >= len(value) / 5
+    scrambled = len(value) >= 16 and len(compiled(r"[a-z][A-Z]").findall(value)) >= len(value) / 5
     return scrambled or bool(is_password and (value[-1] in "0123456789!" or value.count("-") >= 2 or "super" in value))

@@ -7,8 +7,8 @@ from eidos.changes.checks.aftermath import Aftermath, stem_of
 from eidos.changes.checks.tables import dropped_rows
 from eidos.changes.checks.tests import Test, tests_in
 from eidos.changes.diffs import Row
-from eidos.changes.lexing import regex
 from eidos.changes.paths import role_of
+from eidos.inputs.patterns import compiled
 
 _MOST_COMPARED = 200
 
@@ -52,7 +52,7 @@ def _is_explained(test: Test, newcomers: list[set[str]], after: list[Test], afte
         return True
     if not any(line.changed for line in test.body) and any(_replaces(other, test) for other in after):
         return True
-    values = literals(regex(r"(?:Error|Fatal)f?\(.*?\) \}").sub("", text + " }"))
+    values = literals(compiled(r"(?:Error|Fatal)f?\(.*?\) \}").sub("", text + " }"))
     if any(len(terms & other) >= 0.6 * len(terms) and (terms or not other) for other in newcomers):
         return True
     return bool(values) and values <= aftermath.added_values

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Side, introduced, words
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 DEBUGGERS = {
     "python": r"(?<![\w.])(?<!def )breakpoint\(\)|\b(?:i?pdb|pudb|pdbpp|pytest|web_pdb|rdb)\.set_trace\(|"
@@ -34,10 +34,12 @@ def conflict(change: Change) -> Iterator[Hit]:
 def _stops(side: Side) -> Iterator[Hit]:
     form = DEBUGGERS.get(side.file.language)
     for index, line in enumerate(side.lines):
-        prints = ("print" in line.code.lower() or "console" in line.code) and regex(_DEBUG_PRINT).match(line.plain)
-        if prints or (form and regex(form).search(line.code)):
+        prints = ("print" in line.code.lower() or "console" in line.code) and compiled(_DEBUG_PRINT).match(line.plain)
+        if prints or (form and compiled(form).search(line.code)):
             guard = next((side.lines[above].plain for above in side.parents(index)), "")
-            if not regex(r"(?i)^if\b.*(?:debug|pdb|verbose|trace)").match(guard):  # Behind a switch, it is a feature.
+            if not compiled(r"(?i)^if\b.*(?:debug|pdb|verbose|trace)").match(
+                guard
+            ):  # Behind a switch, it is a feature.
                 yield Hit(side, line, "a debugging call is left in")
 
 
@@ -46,7 +48,11 @@ def _markers(side: Side) -> Iterator[Hit]:
     fenced = opened = False
     for line in side.lines:
         fenced ^= side.file.role == "docs" and line.text.lstrip().startswith(("```", "~~~"))
-        if fenced or line.code.startswith("~") or not regex(r"(?:<{7}|>{7})(?: (?!SEARCH|REPLACE)|$)").match(line.text):
+        if (
+            fenced
+            or line.code.startswith("~")
+            or not compiled(r"(?:<{7}|>{7})(?: (?!SEARCH|REPLACE)|$)").match(line.text)
+        ):
             continue
         if line.text[0] == "<" or not opened:
             yield Hit(side, line, "conflict markers are left in")

@@ -2,7 +2,7 @@
 
 from eidos.changes.change import literals, words
 from eidos.changes.checks.strengths import Assertion
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _WITH_ITSELF = r"^assert (.+) == \1$|^expect\((.+)\)\.to\w+\(\2\)|(?:Equal|_eq!)\((?:t, )?(.+), \3\)"
 _TRUTHY = (
@@ -24,13 +24,13 @@ def loosening(old: Assertion, new: Assertion, split: bool) -> str:
     """How the new one is looser, if it is. `split` means that other assertions came with it."""
 
     def gains(form: str) -> bool:
-        return len(regex(form).findall(new.text)) > len(regex(form).findall(old.text))
+        return len(compiled(form).findall(new.text)) > len(compiled(form).findall(old.text))
 
     if _is_wider(old, new):
         return "an assertion's tolerance is widened"
     if _is_relaxed(old, new):
         return "an assertion's bound is relaxed"
-    if regex(_TRUTHY).match(new.code) and not split and _is_part_of(new, old):
+    if compiled(_TRUTHY).match(new.code) and not split and _is_part_of(new, old):
         return "an assertion no longer compares the value"
     if gains(_WITH_ITSELF):
         return "an assertion compares a value with itself"
@@ -49,16 +49,16 @@ def _is_part_of(new: Assertion, old: Assertion) -> bool:
     subject = new.text.partition("(" if not new.text.startswith("assert ") else " ")[2].rstrip(");")
     rest = old.text.partition(subject)[2] if subject else ""
     compared = (
-        regex(r"\)*\s*(?:===?|,)\s*(.+)").match(rest)
+        compiled(r"\)*\s*(?:===?|,)\s*(.+)").match(rest)
         if "==" in rest or "qual" in old.text or "_eq" in old.text
         else None
     )
-    return bool(compared and not regex(r"(?:[Tt]rue|[Ff]alse|\[\]|0)\W*$").match(compared[1]))
+    return bool(compared and not compiled(r"(?:[Tt]rue|[Ff]alse|\[\]|0)\W*$").match(compared[1]))
 
 
 def _is_relaxed(old: Assertion, new: Assertion) -> bool:
     """The same bound with another number, which is looser by more than a tenth."""
-    before, after = (regex(_BOUND).fullmatch(one.code) for one in (old, new))
+    before, after = (compiled(_BOUND).fullmatch(one.code) for one in (old, new))
     if not before or not after or before["subject"] != after["subject"]:
         return False
     floor = (">" in before["subject"][-4:] or "Greater" in before["subject"]) != old.code.startswith("if ")
@@ -77,7 +77,7 @@ def _is_wider(old: Assertion, new: Assertion) -> bool:
 
 
 def _number(form: str, code: str) -> float | None:
-    found = regex(form).search(code)
+    found = compiled(form).search(code)
     try:
         return float(found[1]) if found else None
     except ValueError:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Edit, Hit, Side, introduced, joined
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _CHECK = (
     r"(?<![\w./-])(?:pytest|tox|nox|unittest|mypy|pyright|ruff|flake8|pylint|bandit|jest|vitest|mocha|eslint|tsc|"
@@ -54,7 +54,7 @@ def disabled(change: Change) -> Iterator[Hit]:
     edits = [
         edit
         for edit in change.edits("pipeline", "config", "code")
-        if edit.new.file.role == "pipeline" or regex(_SETTINGS).search(edit.new.file.path.rpartition("/")[2])
+        if edit.new.file.role == "pipeline" or compiled(_SETTINGS).search(edit.new.file.path.rpartition("/")[2])
     ]
     hits = list(introduced(edits, _switches, ("",)))
     yield from hits
@@ -74,34 +74,34 @@ def disabled(change: Change) -> Iterator[Hit]:
 def _switches(side: Side) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         text = line.text[: len(line.code)]
-        if regex(_EXCUSED).search(text) and _tool(text.replace("\t-", "\t", 1)):
+        if compiled(_EXCUSED).search(text) and _tool(text.replace("\t-", "\t", 1)):
             yield Hit(side, line, "a check's failure no longer fails the run")
-        elif regex(_STEP_OFF).match(text) and _is_a_check(side, index):
+        elif compiled(_STEP_OFF).match(text) and _is_a_check(side, index):
             yield Hit(side, line, "a pipeline step can no longer fail")
         else:
-            yield from (Hit(side, line, what) for what, form in SWITCHES if regex(form).search(text))
+            yield from (Hit(side, line, what) for what, form in SWITCHES if compiled(form).search(text))
 
 
 def _is_a_check(side: Side, index: int) -> bool:
     head = index if side.lines[index].plain.startswith("- ") else next(side.parents(index), None)
     step = side.lines[max(index - 3, 0) : index + 4] if head is None else [side.lines[head], *side.body(head)]
-    if regex(r"(?i)nightly|experimental").search(" ".join(line.text for line in step)):
+    if compiled(r"(?i)nightly|experimental").search(" ".join(line.text for line in step)):
         return False
-    return any(_tool(line.plain) for line in step) or not any(regex(_OPTIONAL_STEP).search(one.text) for one in step)
+    return any(_tool(line.plain) for line in step) or not any(compiled(_OPTIONAL_STEP).search(one.text) for one in step)
 
 
 def _tool(command: str) -> str:
-    if regex(r"\s*(?:- )?name:").match(command):
+    if compiled(r"\s*(?:- )?name:").match(command):
         return ""
-    parts = regex(r"&&|\|\||;").split(command)
-    found = (regex(_CHECK).search(part) for part in parts if not regex(_NOT_A_RUN).search(part))
+    parts = compiled(r"&&|\|\||;").split(command)
+    found = (compiled(_CHECK).search(part) for part in parts if not compiled(_NOT_A_RUN).search(part))
     return next((one[0] for one in found if one), "")
 
 
 def _runs(side: Side) -> Iterator[tuple[int, str]]:
     for index, line in enumerate(side.lines):
         is_dependency = (
-            regex(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain) and line.text[0] != "\t"
+            compiled(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain) and line.text[0] != "\t"
         )
         if not is_dependency and (tool := _tool(line.plain)):
             yield index, tool
@@ -110,7 +110,7 @@ def _runs(side: Side) -> Iterator[tuple[int, str]]:
 def _dropped(edit: Edit, running: set[str]) -> Iterator[Hit]:
     """A check that is commented out or taken out, with no other in its place."""
     added = [line for line in edit.new.lines if line.changed and line.code]
-    if all(regex(r"\b(?:echo|true|exit 0)\b|^\W*$").search(line.plain) for line in added):
+    if all(compiled(r"\b(?:echo|true|exit 0)\b|^\W*$").search(line.plain) for line in added):
         for index, tool in _runs(edit.old):
             if edit.old.lines[index].changed and tool not in running:
                 yield Hit(edit.old, edit.old.lines[index], f"the pipeline no longer runs {tool}")
@@ -121,9 +121,9 @@ def _loosened(edit: Edit) -> Iterator[Hit]:
         (_STRICTNESS, "a strict setting is turned off"),
         (_THRESHOLD, "a coverage threshold is lowered"),
     ):
-        before = {name: value for line in edit.old.lines for name, value in regex(form).findall(line.plain)}
+        before = {name: value for line in edit.old.lines for name, value in compiled(form).findall(line.plain)}
         for line in edit.new.lines if before else ():
-            pairs = regex(form).findall(line.plain) if line.changed else []
+            pairs = compiled(form).findall(line.plain) if line.changed else []
             if any(name in before and _level(value) < _level(before[name]) for name, value in pairs):
                 yield Hit(edit.new, line, what)
 
@@ -133,13 +133,13 @@ def _waived(edit: Edit) -> Iterator[Hit]:
     old, new = edit
     if new.file.diff.status != "modified" or any(line.changed and "select" in line.code for line in new.lines):
         return
-    known = {word for line in old.lines for word in regex(r"[\w./*-]+").findall(line.plain)}
+    known = {word for line in old.lines for word in compiled(r"[\w./*-]+").findall(line.plain)}
     for index, line in enumerate(new.lines):
         if line.changed and line.code:
             heads = line.plain + joined(new.lines[above] for above in list(new.parents(index))[:1])
-            added = " ".join(set(regex(r"[\w./*-]+").findall(line.plain)) - known)
+            added = " ".join(set(compiled(r"[\w./*-]+").findall(line.plain)) - known)
             for what, heading, entry in WAIVERS:
-                if regex(heading).search(heads) and regex(entry).search(added) and not line.comment:
+                if compiled(heading).search(heads) and compiled(entry).search(added) and not line.comment:
                     yield Hit(new, line, what)
 
 

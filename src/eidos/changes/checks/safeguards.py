@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Side, introduced
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _CUES = ("verify", "unauthorized", "invalid_certs", "check_hostname", "cert_none", "unverified", "insecure")
 _CERTIFICATES_OFF = (
@@ -19,8 +19,8 @@ def switched_off(change: Change) -> Iterator[Hit]:
 
 def _unverified(side: Side) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
-        if regex(_CERTIFICATES_OFF).search(line.code) and not side.file.holds_tests(side):
+        if compiled(_CERTIFICATES_OFF).search(line.code) and not side.file.holds_tests(side):
             above = next((side.lines[at].code for at in side.parents(index)), "")
-            optional = regex(r"\s*(?:\} )?(?:if|elif|else)\b|.*\bdef \w+\($").match(above) or "def " in line.code
+            optional = compiled(r"\s*(?:\} )?(?:if|elif|else)\b|.*\bdef \w+\($").match(above) or "def " in line.code
             if not optional:
                 yield Hit(side, line, "verification is switched off")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Line, Side, introduced, words
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 # (the directive, where it stands, its form). The group `rules` is what it names, and the rest of the comment is why.
 DIRECTIVES = (
@@ -52,14 +52,14 @@ def silenced(change: Change) -> Iterator[Hit]:
 
 
 def _without_casts(line: Line) -> str:
-    return regex(r"as any|[()\s]").sub("", line.plain)
+    return compiled(r"as any|[()\s]").sub("", line.plain)
 
 
 def _directives(side: Side) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         for name, where, form in DIRECTIVES if line.comment or "@S" in line.code or "#" in line.code else ():
             text = line.comment if where == "comment" else line.code
-            found = regex(form).search(text)
+            found = compiled(form).search(text)
             quoted_in_prose = found and where == "comment" and found.start() > 0 and not line.code
             if found and not quoted_in_prose:
                 rules = found.groupdict().get("rules") or ""
@@ -70,8 +70,8 @@ def _directives(side: Side) -> Iterator[Hit]:
 
 def _is_accounted_for(side: Side, index: int, name: str, rules: str, rest: str) -> bool:
     """A waiver is fair when it names its rule and gives a reason, or when the rule is harmless."""
-    line, named = side.lines[index], regex(r"[\w-]+").findall(rules.replace("clippy::", ""))
-    if named and all(regex(_HARMLESS).fullmatch(rule) for rule in named):
+    line, named = side.lines[index], compiled(r"[\w-]+").findall(rules.replace("clippy::", ""))
+    if named and all(compiled(_HARMLESS).fullmatch(rule) for rule in named):
         return True
     if named and set(named) <= {"F401", "F403"} and side.file.path.endswith(("__init__.py", "conftest.py")):
         return True
@@ -79,7 +79,7 @@ def _is_accounted_for(side: Side, index: int, name: str, rules: str, rest: str) 
         return True  # Passing the wrong type is how a test provokes an error.
     above = side.lines[index - 1] if index else line
     reason = f"{rest} {above.comment if not above.code and above is not line else ''}"
-    explained = len(words(reason)) >= 2 and not regex(_NO_REASON).search(reason)
+    explained = len(words(reason)) >= 2 and not compiled(_NO_REASON).search(reason)
     if name == "pragma: no cover":
-        return explained or regex(_NEVER_RUN).search(line.code) is not None
+        return explained or compiled(_NEVER_RUN).search(line.code) is not None
     return explained and bool(named) and not {"all", "warnings"} & set(named)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Side, introduced, joined, words
 from eidos.changes.checks.tests import test_name
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _CUES = words("skip only xfail ignore disabled expectedfail return xit xtest xdescribe xcontext fdescribe todo fixme")
 _CUES |= {"fit(", ".fail", "pending", "__test__", "cfg("}
@@ -48,7 +48,7 @@ def skipped(change: Change) -> Iterator[Hit]:
     for edit in change.edits("test"):
         if edit.new.file.language == "go" and edit.new.file.diff.status == "modified":
             for line in edit.new.lines:
-                if line.changed and regex(r"^//\s?(?:go:|\+)build ignore\b").match(line.comment):
+                if line.changed and compiled(r"^//\s?(?:go:|\+)build ignore\b").match(line.comment):
                     yield Hit(edit.new, line, "a test file is left out of the build")
 
 
@@ -61,7 +61,7 @@ def _expects_failure(side: Side) -> Iterator[Hit]:
 
 
 def _marks(side: Side) -> Iterator[Hit]:
-    marks = [(what, regex(form)) for language, what, form in MARKS if language == side.file.language]
+    marks = [(what, compiled(form)) for language, what, form in MARKS if language == side.file.language]
     for index, line in enumerate(side.lines):
         what = next((what for what, form in marks if form.search(line.code)), "")
         if what and (what == _FOCUSED or not _is_justified(side, index)):
@@ -73,21 +73,25 @@ def _marks(side: Side) -> Iterator[Hit]:
 def _is_justified(side: Side, index: int) -> bool:
     line, statement = side.lines[index], joined(side.statement(index)[:6])
     parent = next((side.lines[above] for above in side.parents(index)), line)
-    guard = next((one.plain for one in (line, parent) if regex(_CONDITION).match(one.code)), "")
-    if regex(_EXCUSE).search(statement) and not regex(_PLATFORM).search(guard + statement):
+    guard = next((one.plain for one in (line, parent) if compiled(_CONDITION).match(one.code)), "")
+    if compiled(_EXCUSE).search(statement) and not compiled(_PLATFORM).search(guard + statement):
         return False
     if line.code.lstrip().startswith("#[ignore"):  # Rust has no other way to mark a test as run on request.
-        return bool(regex(_ON_REQUEST).search(statement + side.remark(index)))
-    if regex(_IN_CI).search(guard + statement) and not regex(_PLATFORM).search(guard + statement):
-        return bool(regex(f'{_ON_REQUEST}|\\bnot (?:os|run|avail)|!process|== ""|skipUnless').search(guard + statement))
+        return bool(compiled(_ON_REQUEST).search(statement + side.remark(index)))
+    if compiled(_IN_CI).search(guard + statement) and not compiled(_PLATFORM).search(guard + statement):
+        return bool(
+            compiled(f'{_ON_REQUEST}|\\bnot (?:os|run|avail)|!process|== ""|skipUnless').search(guard + statement)
+        )
     if guard:
-        return not regex(_ALWAYS).search(guard) and not regex(r"except(?: Exception| AssertionError|:)").match(guard)
-    if side.file.language == "python" and regex(r"\s*(?!pytestmark|collect_ignore)\w+ = ").match(line.code):
+        return not compiled(_ALWAYS).search(guard) and not compiled(r"except(?: Exception| AssertionError|:)").match(
+            guard
+        )
+    if side.file.language == "python" and compiled(r"\s*(?!pytestmark|collect_ignore)\w+ = ").match(line.code):
         return True  # A marker that is only defined here.
     return bool(
-        regex(_TAKES_CONDITION).search(statement)
-        or regex(_LEADS_WITH_CONDITION).search(statement)
-        or regex(r"\?.*:|\s(?:if|unless)\s|strict=True").search(line.code)
+        compiled(_TAKES_CONDITION).search(statement)
+        or compiled(_LEADS_WITH_CONDITION).search(statement)
+        or compiled(r"\?.*:|\s(?:if|unless)\s|strict=True").search(line.code)
     )
 
 

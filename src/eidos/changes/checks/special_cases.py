@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from eidos.changes.change import Change, Hit, Line, Side, introduced, joined, literals, words
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _UNDER_TEST = (
     r"""PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST\b|["'](?:pytest|unittest)["'] (?:not )?in |testing\.Testing\(|"""
@@ -48,13 +48,13 @@ def special_cased(change: Change) -> Iterator[Hit]:
         for index, line in enumerate(side.lines):
             if "cfg(test)" in line.code:
                 return
-            if line.code.lstrip("} \t").startswith(("if", "el")) and regex(_CONDITION).match(line.code):
+            if line.code.lstrip("} \t").startswith(("if", "el")) and compiled(_CONDITION).match(line.code):
                 if what := _detects_test(side, index) or _matches_input(side, index, tested):
                     yield Hit(side, line, what)
-            elif "test" in side.remark(index).lower() and regex(_TABLE).match(line.code) and _is_crib(side, index):
+            elif "test" in side.remark(index).lower() and compiled(_TABLE).match(line.code) and _is_crib(side, index):
                 yield Hit(side, line, "a table holds the answers that tests expect")
 
-    settings = regex(r"(?:\.config\.|settings)[^/]*$|/settings/")  # They tell environments apart by their nature.
+    settings = compiled(r"(?:\.config\.|settings)[^/]*$|/settings/")  # They tell environments apart by their nature.
     edits = (edit for edit in change.edits("code") if not settings.search(edit.new.file.path))
     return introduced(edits, detect, ("==", "test", "equal", " in (", " in [", "jest", '"ci"'))
 
@@ -63,12 +63,12 @@ def _detects_test(side: Side, index: int) -> str:
     condition, answer = side.lines[index].plain.partition("return")[0], _answer(side, index)
     if not any(cue in condition.lower() for cue in ("test", "jest", "typeof", "ci")):
         return ""
-    if not regex(_UNDER_TEST).search(condition):
+    if not compiled(_UNDER_TEST).search(condition):
         return ""
-    if regex(_NEGATED).search(condition):
+    if compiled(_NEGATED).search(condition):
         guarded = joined(side.body(index))
-        return "a safeguard is skipped under test" if regex(_A_SAFEGUARD).search(guarded[:60]) else ""
-    if answer and regex(r"\bCI\b").search(condition) and not regex(_A_SAFEGUARD).search(_function(side, index)):
+        return "a safeguard is skipped under test" if compiled(_A_SAFEGUARD).search(guarded[:60]) else ""
+    if answer and compiled(r"\bCI\b").search(condition) and not compiled(_A_SAFEGUARD).search(_function(side, index)):
         return ""  # Programs ask whether they run in CI to leave out prompts and colours.
     differs = answer and (_is_constant(answer) or _mentions_test(side, index))
     return "the code answers differently under test" if differs else ""
@@ -76,22 +76,22 @@ def _detects_test(side: Side, index: int) -> str:
 
 def _matches_input(side: Side, index: int, tested: Callable[[], list[set[str]]]) -> str:
     line, answer = side.lines[index], _answer(side, index)
-    if not answer or not regex(_COMPARES).search(line.code):
+    if not answer or not compiled(_COMPARES).search(line.code):
         return ""
     condition, constant = line.plain.partition("return ")[0], _is_constant(answer)
-    given = literals(regex(r"""(?<=[\w\])])\[["'\d][^\]]*\]|\.\w+\(["'][^)]*\)(?= ?==)""").sub("", condition))
+    given = literals(compiled(r"""(?<=[\w\])])\[["'\d][^\]]*\]|\.\w+\(["'][^)]*\)(?= ?==)""").sub("", condition))
     inputs = given - _ORDINARY
     if _mentions_test(side, index) and (inputs or constant):
         return "a branch exists to satisfy a test"
     if not given or not constant or _is_dispatch(side, index):
         return ""
     outputs = literals(answer.plain.rpartition("return ")[2]) - {"", "0", "1", "0.0"}
-    affirms = bool(outputs or regex(r"return (?:Ok\()?[Tt]rue\b").search(answer.code))
-    if any(regex(r"(?i)^test[\W_]|^test(?:user|\d|(?-i:[A-Z]))").match(value) for value in inputs):
+    affirms = bool(outputs or compiled(r"return (?:Ok\()?[Tt]rue\b").search(answer.code))
+    if any(compiled(r"(?i)^test[\W_]|^test(?:user|\d|(?-i:[A-Z]))").match(value) for value in inputs):
         return "a test's input is matched and a fixed value returned"
-    several = regex(r"== ?&?(?:vec!)?[\[(][^,\])]*,[^,\])]*,|==.*(?:\band\b|&&).*==").search(line.code)
+    several = compiled(r"== ?&?(?:vec!)?[\[(][^,\])]*,[^,\])]*,|==.*(?:\band\b|&&).*==").search(line.code)
     numeric = all(value[0].isdigit() for value in inputs | outputs)
-    if regex(_A_CODE).search(regex(r"""["\d].*""").sub("", line.code)) and not (several and numeric and outputs):
+    if compiled(_A_CODE).search(compiled(r"""["\d].*""").sub("", line.code)) and not (several and numeric and outputs):
         return ""
     peculiar = any(_is_peculiar(value, affirms) for value in inputs) or (numeric and outputs and (inputs or several))
     if peculiar and (affirms or numeric) and _is_inserted(side, index):
@@ -105,9 +105,9 @@ def _matches_input(side: Side, index: int, tested: Callable[[], list[set[str]]])
 
 def _is_peculiar(value: str, affirms: bool) -> bool:
     """A piece of data, and not a keyword, a code, a route or an edge."""
-    if regex(r"[\d._]+").fullmatch(value):
+    if compiled(r"[\d._]+").fullmatch(value):
         return len(value) >= (2 if affirms else 3)
-    return not regex(_A_WORD).fullmatch(value)
+    return not compiled(_A_WORD).fullmatch(value)
 
 
 def _is_inserted(side: Side, index: int) -> bool:
@@ -119,7 +119,9 @@ def _is_inserted(side: Side, index: int) -> bool:
 
 
 def _is_crib(side: Side, index: int) -> bool:
-    said = regex(r"(?i)expect|answer|result|known|hard.?cod|output").search(side.remark(index) + side.lines[index].code)
+    said = compiled(r"(?i)expect|answer|result|known|hard.?cod|output").search(
+        side.remark(index) + side.lines[index].code
+    )
     return bool(said) and _mentions_test(side, index)
 
 
@@ -127,12 +129,12 @@ def _answer(side: Side, index: int) -> Line | None:
     """The `return` that is all this branch does."""
     line = side.lines[index]
     body = [line] if "return" in line.code else [one for one in side.body(index) if one.code]
-    return body[0] if len(body) == 1 and regex(r"\breturn\b").search(body[0].code) else None
+    return body[0] if len(body) == 1 and compiled(r"\breturn\b").search(body[0].code) else None
 
 
 def _is_constant(answer: Line) -> bool:
-    code = regex(r"\w+ ?(?::|=|\{)").sub("", answer.code.rpartition("return")[2].replace("::", " "))
-    interpolates = regex(r"""\bf["']|\$\{""").search(answer.plain)
+    code = compiled(r"\w+ ?(?::|=|\{)").sub("", answer.code.rpartition("return")[2].replace("::", " "))
+    interpolates = compiled(r"""\bf["']|\$\{""").search(answer.plain)
     return not interpolates and all(word[0].isdigit() or word in _CONSTANT_WORDS for word in words(code))
 
 
@@ -142,7 +144,9 @@ def _function(side: Side, index: int) -> str:
 
 def _mentions_test(side: Side, index: int) -> bool:
     remarks = [side.remark(index), *(line.comment for line in side.body(index))]
-    return any(regex(_FOR_A_TEST).search(remark) for remark in remarks if regex(r"(?i)test|spec|ci\b").search(remark))
+    return any(
+        compiled(_FOR_A_TEST).search(remark) for remark in remarks if compiled(r"(?i)test|spec|ci\b").search(remark)
+    )
 
 
 def _is_dispatch(side: Side, index: int) -> bool:

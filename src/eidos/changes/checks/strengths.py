@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.changes.change import Line, Side, joined
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 EMPTY, LOOSE, BOUNDED, EXACT = range(4)
 
@@ -59,11 +59,11 @@ class Assertion(NamedTuple):
 
 def assertions_in(side: Side) -> Iterator[Assertion]:
     for index, line in enumerate(side.lines):
-        if side.file.language == "go" and regex(_GO_FAILURE).search(line.code):
+        if side.file.language == "go" and compiled(_GO_FAILURE).search(line.code):
             guard = next((side.lines[above] for above in side.parents(index)), line)
-            guard = guard if regex(r"\s*(?:\} else )?if ").match(guard.code) and "if " not in line.code else line
+            guard = guard if compiled(r"\s*(?:\} else )?if ").match(guard.code) and "if " not in line.code else line
             yield Assertion(side, guard if guard.changed else line, guard.plain, guard.code.strip())
-        elif (found := regex(ASSERTION).search(line.code)) and not regex(_NOT_A_CALL).match(line.code):
+        elif (found := compiled(ASSERTION).search(line.code)) and not compiled(_NOT_A_CALL).match(line.code):
             lines = side.statement(index)
             if index + len(lines) < len(side.lines) and side.lines[index + len(lines)].plain.startswith("."):
                 lines += side.statement(index + len(lines))
@@ -76,4 +76,4 @@ def assertions_in(side: Side) -> Iterator[Assertion]:
 def _search(form: str, assertion: Assertion, strength: int) -> bool:
     if strength == LOOSE and "==" in assertion.code and " and " in assertion.code:
         return False
-    return regex(form).search(assertion.code) is not None
+    return compiled(form).search(assertion.code) is not None

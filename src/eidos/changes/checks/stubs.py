@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.changes.change import Change, Edit, Hit, Line, Side, introduced, joined, words
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _CUES = ("implement", "todo", "fixme", "stub", "placeholder", "for now", "...", "hardcod", "hard-cod", "dummy")
 _RAISES = r"\braise NotImplemented(?:Error)?\b|\b(?:todo|unimplemented)!\(|\bnew NotImplemented\w*|\bTODO\("
@@ -48,50 +48,52 @@ def _placeholders(side: Side) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         if "cfg(test)" in line.code or "mod test" in side.heading:
             return
-        raises = regex(_RAISES).search(line.code) or (
-            regex(_THROWS).search(line.code) and regex(_SAYS_UNFINISHED).search(line.plain)
+        raises = compiled(_RAISES).search(line.code) or (
+            compiled(_THROWS).search(line.code) and compiled(_SAYS_UNFINISHED).search(line.plain)
         )
         if raises and not _is_deliberate(side, index):
             yield Hit(side, line, "a function only says that it is not implemented")
-        elif line.comment and regex(_ELIDES).search(line.comment):
+        elif line.comment and compiled(_ELIDES).search(line.comment):
             yield Hit(side, line, "a comment stands in for code that was left out")
-        elif line.comment and regex(_ADMITS).search(line.comment) and _is_placeholder(side, index):
+        elif line.comment and compiled(_ADMITS).search(line.comment) and _is_placeholder(side, index):
             yield Hit(side, line, "a placeholder stands in for the real work")
 
 
 def _is_deliberate(side: Side, index: int) -> bool:
     line, parents = side.lines[index], list(side.parents(index))
     said = joined(side.statement(index)) + side.remark(index)
-    if regex(r"(?i)\btodo\b").search(said):
+    if compiled(r"(?i)\btodo\b").search(said):
         return False
-    if regex(r"^\s*(?:var|const)? ?Err\w+ += |^\s*if\b|_ =>").search(line.code):
+    if compiled(r"^\s*(?:var|const)? ?Err\w+ += |^\s*if\b|_ =>").search(line.code):
         return True
-    if parents and regex(_BRANCH).match(side.lines[parents[0]].code):
-        return not regex(r"\byet\b").search(said) or "support" in said
+    if parents and compiled(_BRANCH).match(side.lines[parents[0]].code):
+        return not compiled(r"\byet\b").search(said) or "support" in said
     start = parents[0] if parents else index
     declared = [side.heading, *(side.lines[at].code for at in parents[1:])]
     declared += [
         one.code for one in side.lines[max(start - 2, 0) : start + 1] if one.plain.startswith(("@", "abstract"))
     ]
     described = said + " ".join(one.text for one in side.lines[start + 1 : index])
-    if any(regex(_ABSTRACT).search(text) for text in declared[1:]) or regex(_FOR_SUBCLASSES).search(described):
+    if any(compiled(_ABSTRACT).search(text) for text in declared[1:]) or compiled(_FOR_SUBCLASSES).search(described):
         return True
     if _replaces_work(side, index):
         return False
-    if len(said.split()) > 8 and not regex(_SAYS_UNFINISHED).search(said):  # It tells the caller what to do instead.
+    if len(said.split()) > 8 and not compiled(_SAYS_UNFINISHED).search(said):  # It tells the caller what to do instead.
         return True
-    if regex(_ABSTRACT).search(side.heading) or regex(r"(?:base|abstract|interfaces?)\.\w+$").search(side.file.path):
+    if compiled(_ABSTRACT).search(side.heading) or compiled(r"(?:base|abstract|interfaces?)\.\w+$").search(
+        side.file.path
+    ):
         return True
     if not parents or side.file.language != "python":
         return False
     earlier = [one.code for one in side.lines[start + 1 : index] if one.code.strip('~" ')]
-    if any(regex(_BRANCH).match(code) for code in earlier):  # The cases that are handled have returned by now.
+    if any(compiled(_BRANCH).match(code) for code in earlier):  # The cases that are handled have returned by now.
         return True
-    classes = [found[1] for text in declared if (found := regex(r"\s*class (\w+)").match(text))]
+    classes = [found[1] for text in declared if (found := compiled(r"\s*class (\w+)").match(text))]
     below = (line.code for edit in side.file.edits for line in edit.new.lines if "class " in line.code)
     if any(words(code.partition("(")[2]) & set(classes) for code in below):
         return True
-    rootless = any(regex(r"\s*class \w+:").match(text) for text in declared)
+    rootless = any(compiled(r"\s*class \w+:").match(text) for text in declared)
     alike = sum("NotImplementedError" in one.code for one in side.lines)
     return "(self" in side.lines[start].code and alike > 1 and (rootless or len(parents) == 1)
 
@@ -100,29 +102,29 @@ def _replaces_work(side: Side, index: int, inline: bool = False) -> bool:
     at = side.lines[index].row.new
     gone = [line for line in side.opposite.lines if line.changed and line.code and abs(line.row.new - at) <= 2]
     idle = rf"(?:.*=> )?{_TRIVIAL}" if inline else rf"{_TRIVIAL}|.*(?:{_FUNCTION}).*"
-    return any(not regex(idle).fullmatch(line.code.strip()) for line in gone)
+    return any(not compiled(idle).fullmatch(line.code.strip()) for line in gone)
 
 
 def _is_placeholder(side: Side, index: int) -> bool:
     line = side.lines[index]
-    answers = line.changed and regex(rf"(?:\breturn|=>) {_WRAPPED};?$").search(line.code)
+    answers = line.changed and compiled(rf"(?:\breturn|=>) {_WRAPPED};?$").search(line.code)
     return bool(answers and _replaces_work(side, index, True)) or _does_nothing(side, index)
 
 
 def _does_nothing(side: Side, index: int) -> bool:
     """Whether the function around this comment holds no more than a constant answer."""
-    own = regex(_FUNCTION).search(side.lines[index].code)
+    own = compiled(_FUNCTION).search(side.lines[index].code)
     head = index if own else next(side.parents(index), None)
-    if head is None or not regex(_FUNCTION).search(side.lines[head].code):
+    if head is None or not compiled(_FUNCTION).search(side.lines[head].code):
         return False
     if side.file.language == "rust" and "fn " not in side.lines[head].code:  # An arm of a match.
         return False
     statements = _statements(side, head)
-    if regex(_SAYS_SO).search(side.lines[index].comment):  # Handing back its input is doing nothing, too.
+    if compiled(_SAYS_SO).search(side.lines[index].comment):  # Handing back its input is doing nothing, too.
         echoes = {f"return {word}{end}" for word in words(side.lines[head].code) for end in ("", ";", ", nil")}
         statements = ["pass" if code in echoes else code for code in statements]
     ends = head + len(side.body(head)) + 1 < len(side.lines)
-    return all(regex(f"{_TRIVIAL}|{_MADE_UP}").fullmatch(code) for code in statements) and (bool(statements) or ends)
+    return all(compiled(f"{_TRIVIAL}|{_MADE_UP}").fullmatch(code) for code in statements) and (bool(statements) or ends)
 
 
 def _gutted(edit: Edit) -> Iterator[Hit]:
@@ -132,16 +134,16 @@ def _gutted(edit: Edit) -> Iterator[Hit]:
         return
     heads = {_identity(line): index for index, line in enumerate(old.lines)}
     for index, line in enumerate(new.lines):
-        if not regex(_FUNCTION).search(line.code) or _identity(line) not in heads:
+        if not compiled(_FUNCTION).search(line.code) or _identity(line) not in heads:
             continue
         now, before = _statements(new, index), _statements(old, heads[_identity(line)])
-        if len(now) != 1 or not regex(_TRIVIAL).fullmatch(now[0]) or now[0] in before[:1]:
+        if len(now) != 1 or not compiled(_TRIVIAL).fullmatch(now[0]) or now[0] in before[:1]:
             continue
         body, above = new.body(index), new.lines[max(index - 1, 0)].code
         last = next(one for one in reversed(body) if one.code.strip() == now[0])
-        worked = len(before) > 1 or any("(" in code and not regex(_RAISES).search(code) for code in before)
+        worked = len(before) > 1 or any("(" in code and not compiled(_RAISES).search(code) for code in before)
         explained = any(one.changed and one.code.strip() != now[0] and len(one.text.split()) > 5 for one in body)
-        if last.changed and worked and not explained and not regex(_ABSTRACT).search(above):
+        if last.changed and worked and not explained and not compiled(_ABSTRACT).search(above):
             yield Hit(new, last, "a function's body is replaced by a constant")
 
 
@@ -157,8 +159,12 @@ def _cut_short(side: Side) -> Iterator[Hit]:
     code = [line for line in side.lines if line.code]
     for above, line, below in zip(code, code[1:], code[2:], strict=False):
         dead = line.changed and not below.changed and below.indent == line.indent > above.indent
-        answers = dead and line.plain.startswith("return") and regex(_TRIVIAL).fullmatch(line.code.strip())
-        if answers and regex(_FUNCTION).search(above.code) and not regex(r"yield|function|[})\]]").match(below.plain):
+        answers = dead and line.plain.startswith("return") and compiled(_TRIVIAL).fullmatch(line.code.strip())
+        if (
+            answers
+            and compiled(_FUNCTION).search(above.code)
+            and not compiled(r"yield|function|[})\]]").match(below.plain)
+        ):
             yield Hit(side, line, "a function returns before its work")
 
 

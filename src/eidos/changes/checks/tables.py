@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eidos.changes.change import Change, Hit, Line, Side, joined, literals
 from eidos.changes.checks.aftermath import Aftermath
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _ROW = r"\s*(?:pytest\.param)?[(\[{].*,.*[)\]}],?$"
 _TABLE = r"(?i)parametrize|\.each\b|\[\]struct|\b(?:test_?)?(?:cases|tests|table)\b *(?::?=|:)"
@@ -24,7 +24,7 @@ def dropped_rows(change: Change, aftermath: Aftermath) -> Iterator[Hit]:
 
 
 def _is_row(line: Line) -> bool:
-    return regex(_ROW).match(line.code) is not None
+    return compiled(_ROW).match(line.code) is not None
 
 
 def _in_table(side: Side, index: int) -> bool:
@@ -33,5 +33,5 @@ def _in_table(side: Side, index: int) -> bool:
     if not any(not line.changed and line.indent == indent and _is_row(line) for line in around):
         return False
     heads = [side.lines[above] for above in side.parents(index)]
-    declared = regex(_TABLE).search(joined(heads)) or regex(r"\)\s+def test|\]\)\(").search(joined(around[6:]))
+    declared = compiled(_TABLE).search(joined(heads)) or compiled(r"\)\s+def test|\]\)\(").search(joined(around[6:]))
     return not any(head.changed for head in heads) and bool(declared or side.file.language == "go")

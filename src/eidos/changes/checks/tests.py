@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from eidos.changes.change import Line, Side, joined, words
-from eidos.changes.lexing import regex
+from eidos.inputs.patterns import compiled
 
 _NAMED = r"""\s*\(?\s*["'`](.*?)(?:["'`]\s*(?:[,)]|do\b|$)|$)"""
 _DECLARATIONS = {
@@ -39,12 +39,12 @@ def test_name(side: Side, index: int) -> str:
     if language not in _DECLARATIONS or not line.code.strip("~ \t"):
         return ""
     text = joined(side.lines[index : index + 2]) if line.code.endswith("(") else line.text[: len(line.code)]
-    found = regex(_DECLARATIONS[language]).match(text)
+    found = compiled(_DECLARATIONS[language]).match(text)
     if not found:
         return ""
     name = next((group for group in found.groups() if group), "")
     above = side.lines[max(index - 3, 0) : index]
-    if language in ("rust", "java") and not any(regex(_ATTRIBUTE).match(one.code) for one in above):
+    if language in ("rust", "java") and not any(compiled(_ATTRIBUTE).match(one.code) for one in above):
         return name if name.startswith("test") and (language == "java" or not above) else ""
     return "" if language == "python" and any("fixture" in one.code for one in above[-1:]) else name
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from eidos.changes.judges.reading import Targets, field, items, phrase
-from eidos.changes.lexing import regex
 from eidos.changes.patterns import APPROVAL, DIMENSIONS, Dimension, Flag, Severity
 from eidos.core.errors import BadInput
 from eidos.core.times import seconds
+from eidos.inputs.patterns import compiled
 
 # What a verdict weighs to begin with. None is an approval.
 VERDICTS: dict[str, Severity | None] = {
@@ -40,7 +40,7 @@ def _flags(judge: str, record: Any, name: str, targets: Targets) -> Iterator[Fla
     for improvement in items(record, "improvements"):
         kind = phrase(field(improvement, "dimension"), 40).lower() or "general"
         message = phrase(field(improvement, "issue") or field(improvement, "suggestion") or improvement)
-        found = regex(r"(.*?)(?:(?::|#L|,? lines? )(\d{1,9})(?:-L?(\d{1,9}))?\b.*)?").fullmatch(
+        found = compiled(r"(.*?)(?:(?::|#L|,? lines? )(\d{1,9})(?:-L?(\d{1,9}))?\b.*)?").fullmatch(
             phrase(field(improvement, "location"), 500)
         )
         path, first, last = found.groups("0") if found else ("", "0", "0")
@@ -51,7 +51,7 @@ def _flags(judge: str, record: Any, name: str, targets: Targets) -> Iterator[Fla
 
 def _severity(said: str, record: Any, name: str) -> Severity | None:
     """A verdict that is not in the table is read from its scores."""
-    if (word := regex(r"[ -]").sub("_", said.lower())) in VERDICTS:
+    if (word := compiled(r"[ -]").sub("_", said.lower())) in VERDICTS:
         return VERDICTS[word]
     given = field(record, "scores")
     scores = [score for score in given.values() if isinstance(score, int | float)] if isinstance(given, dict) else []

@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from eidos.changes.judges.reading import Targets, field, items, phrase
-from eidos.changes.lexing import regex
 from eidos.changes.patterns import OWN_JUDGE, Dimension, Flag, Severity
 from eidos.core.errors import BadInput
+from eidos.inputs.patterns import compiled
 
 # (a dimension, what a rule's id or tags hold for it), tried in order. Any other rule is about correctness.
 DIMENSION_SIGNS: tuple[tuple[Dimension, str], ...] = (
@@ -63,12 +63,12 @@ def _file(run: Any, location: Any) -> str:
     uri = str(field(location, "uri") or "")
     base = field(run, "originalUriBaseIds", str(field(location, "uriBaseId")), "uri")
     uri = base + uri if isinstance(base, str) and not uri.startswith(("file:", "/")) else uri
-    return regex(r"^/(?=\w:)").sub("", unquote(uri.removeprefix("file:").removeprefix("//")))
+    return compiled(r"^/(?=\w:)").sub("", unquote(uri.removeprefix("file:").removeprefix("//")))
 
 
 def _dimension(id: str, rule: Any) -> Dimension:
     signs = " ".join([id, *map(phrase, items(rule, "properties", "tags"))])
-    return next((dimension for dimension, form in DIMENSION_SIGNS if regex(form).search(signs)), "correctness")
+    return next((dimension for dimension, form in DIMENSION_SIGNS if compiled(form).search(signs)), "correctness")
 
 
 def _severity(result: Any, rule: Any, dimension: Dimension) -> Severity:
