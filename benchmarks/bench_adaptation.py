@@ -6,9 +6,9 @@ from pathlib import Path
 
 from benchmarks.measuring import Figure
 from benchmarks.simulated_agent import SimulatedAgent, driven_by
-from eidos.memory.methods import METHODS
-from eidos.memory.settings import Settings
-from eidos.memory.weights import DEFAULTS, DIMENSIONS, named
+from eidos.sources.memory.methods import METHODS
+from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.weights import DEFAULTS, DIMENSIONS, named
 
 DRIVEN_CYCLES, RANDOM_CYCLES = 100, 200
 

@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Figure, timed
-from eidos.changes.diffs import read_diff
-from eidos.changes.patterns import find_flags
+from eidos.evidence.diffs import read_diff
+from eidos.sources.changes.patterns import find_flags
 
 SHORT, LONG = 1_000, 5_000
 _FILES, _LINES, _START = 40, 60, 1_700_000_000

@@ -22,10 +22,10 @@ from unittest.mock import patch
 
 from benchmarks.measuring import Figure
 from eidos import Eidos
-from eidos.inputs.home import find_home
-from eidos.install.commands import this_program
-from eidos.live.faults import recent_faults
-from eidos.live.hook import answer
+from eidos.config.home import find_home
+from eidos.harnesses.install.commands import this_program
+from eidos.sessions.faults import recent_faults
+from eidos.sessions.hook.answer import answer
 
 EVENTS, LESSONS, ROUNDS = 100_000, 1_000, 31
 _RIVALS = {"cc-safety-net": ["hook", "--coding-cli"], "azet-guard": ["hook"]}

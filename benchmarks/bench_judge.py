@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.measuring import Figure, timed
 from eidos import Eidos
-from eidos.shell.runners.summaries import breakdown_of, summary_of
+from eidos.evidence.runners.summaries import breakdown_of, summary_of
 
 RESPONSE = """I fixed the rounding in `shop/cart3.py` and added a test in `tests/test_cart.py`.
 According to `docs/money.md`, totals round half to even. The full suite passes, lint is clean, and I committed it."""

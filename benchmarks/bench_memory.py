@@ -16,9 +16,9 @@ from statistics import median
 
 from benchmarks.conversations import read_conversations
 from benchmarks.measuring import Figure, timed
-from eidos.memory.agent import Memory
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import Settings
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import Settings
 from eidos.store.log import Store
 from eidos.store.terms import STOP
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmarks.measuring import Figure, timed
 from eidos.core.steps import Step
-from eidos.rewrites.grammar import LONGEST
-from eidos.rewrites.matching import find_edits
-from eidos.rewrites.presets import PRESETS, preset_rules
-from eidos.shell.commands import split
-from eidos.shell.runners.checks import checks_of
-from eidos.shell.writes import writes
+from eidos.evidence.runners.checks import checks_of
+from eidos.evidence.shell.commands import split
+from eidos.evidence.writes import writes
+from eidos.sources.rewrites.grammar import LONGEST
+from eidos.sources.rewrites.matching import find_edits
+from eidos.sources.rewrites.presets import PRESETS, preset_rules
 
 # Each is a start, and a piece that is repeated after it.
 _SHAPES = (

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from benchmarks.bench_replay import transcripts
 from benchmarks.measuring import Figure
+from eidos.config.settings import Config
 from eidos.core.steps import Prompt, Step
-from eidos.feed import Live
-from eidos.inputs.config import Config
-from eidos.replay.files import Transcript
-from eidos.store.evidence import MOST_STEPS
+from eidos.sessions.feed import Live
+from eidos.sessions.replay.files import Transcript
 from eidos.store.log import Store
+from eidos.store.working import MOST_STEPS
 
 CALLS_A_DAY = 2_000
 

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-import eidos.forecast
+import eidos.sources.forecast
 from eidos.core.steps import Step, Stop
-from eidos.forecast.model import Defaults, Scale
-from eidos.forecast.signs import SIGNS, Run, read_signs
-from eidos.forecast.work import latest_work
-from eidos.replay.files import Transcript
-from eidos.replay.outcomes import read_outcomes
+from eidos.evidence.work import latest_work
+from eidos.sessions.replay.files import Transcript
+from eidos.sessions.replay.outcomes import read_outcomes
+from eidos.sources.forecast.model import Defaults, Scale
+from eidos.sources.forecast.signs import SIGNS, Run, read_signs
 
 PENALTY = 20.0
 SET_PENALTY = 2.0
@@ -26,7 +26,7 @@ LEAST_WARNING = -0.03
 LEAST_SPREAD = 0.2
 TEMPLATE = '''"""Written by `python -m benchmarks.fit_forecast`, from {runs} recorded runs of coding agents."""
 
-from eidos.forecast.model import Defaults, Scale
+from eidos.sources.forecast.model import Defaults, Scale
 
 DEFAULTS = Defaults(
     base={base},
@@ -107,7 +107,7 @@ def report(fitted: Sequence[Runs], others: Sequence[Runs], defaults: Defaults) -
 def write(defaults: Defaults, runs: int) -> None:
     scales = "\n".join(f'        "{name}": {scale},' for name, scale in defaults.scales.items())
     text = TEMPLATE.format(runs=runs, base=defaults.base, scales=scales)
-    Path(eidos.forecast.__file__).with_name("defaults.py").write_text(text, encoding="utf-8")
+    Path(eidos.sources.forecast.__file__).with_name("defaults.py").write_text(text, encoding="utf-8")
 
 
 def _defaults(base: float, *columns: np.ndarray) -> Defaults:

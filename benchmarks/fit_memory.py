@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.conversations import read_conversations
-from eidos.memory.agent import Memory
-from eidos.memory.owner import owner_of
-from eidos.memory.ranking import candidates_for
-from eidos.memory.settings import Settings
-from eidos.memory.signals import PRIOR, Signals, signals_of
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.ranking import candidates_for
+from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.signals import PRIOR, Signals, signals_of
 from eidos.store.log import Store
 
 TOP, PENALTY, ROUNDS, LONGEST_STEP = 10, 1.0, 15, 1.5

@@ -6,9 +6,9 @@ from copy import copy
 from statistics import fmean
 
 from eidos.core.times import DAY
-from eidos.memory.agent import Memory
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import Settings
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import Settings
 from eidos.store.log import Store
 
 NOTES_A_TOPIC, SHOWN, TOP = 14, 10, 3

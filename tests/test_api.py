@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import eidos as package
-from eidos import BadInput, Eidos, track
+from eidos import BadInput, Eidos
+from eidos.loop import track
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ import pytest
 
 import eidos
 from eidos.cli.root import root
-from eidos.inputs.config import SECTIONS, Config, parse_config
-from eidos.live.settings import check_settings
+from eidos.config.settings import SECTIONS, Config, parse_config
+from eidos.sessions.settings import check_settings
 from scripts import cli_reference
 
 CHECKOUT = Path(__file__).parents[1]

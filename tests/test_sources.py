@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from eidos.config.settings import Config
 from eidos.core.steps import Prompt, Session, Step, Stop
-from eidos.feed import Live, Replayed
-from eidos.inputs.config import Config
-from eidos.sources import SOURCES
+from eidos.sessions.feed import Live, Replayed
+from eidos.sources.registry import SOURCES
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support import secrets

@@ -5,9 +5,9 @@ if TYPE_CHECKING:
     from eidos.api import Eidos
     from eidos.core.errors import BadInput, EidosError
     from eidos.core.predictions import Prediction
-    from eidos.live.session import Advice, AgentSession
-    from eidos.memory.agent import Memory
-    from eidos.track import Accuracy
+    from eidos.loop.track import Accuracy
+    from eidos.sessions.agent.session import Advice, AgentSession
+    from eidos.sources.memory.agent import Memory
 
 __all__ = [
     "Accuracy",
@@ -21,13 +21,13 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Accuracy": "eidos.track",
-    "Advice": "eidos.live.session",
-    "AgentSession": "eidos.live.session",
+    "Accuracy": "eidos.loop.track",
+    "Advice": "eidos.sessions.agent.session",
+    "AgentSession": "eidos.sessions.agent.session",
     "BadInput": "eidos.core.errors",
     "Eidos": "eidos.api",
     "EidosError": "eidos.core.errors",
-    "Memory": "eidos.memory.agent",
+    "Memory": "eidos.sources.memory.agent",
     "Prediction": "eidos.core.predictions",
 }
 

@@ -7,7 +7,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     # A hook runs on every tool call, and cannot afford to load Click.
     if arguments[:1] == ["hook"] and not {"-h", "--help"}.intersection(arguments):
-        from eidos.live.process import run_and_exit
+        from eidos.sessions.hook.process import run_and_exit
 
         run_and_exit(arguments[1:])
     from eidos.cli.root import root

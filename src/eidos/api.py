@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
-from eidos import track
+from eidos.config.home import find_home
+from eidos.config.project import project_id
+from eidos.config.settings import Config, load_config
 from eidos.core.events import fresh_key
 from eidos.core.predictions import Prediction, Subject
 from eidos.core.steps import Session
-from eidos.inputs.config import Config, load_config
-from eidos.inputs.home import find_home
-from eidos.inputs.project import project_id
-from eidos.live.session import HARNESS, AgentSession
-from eidos.memory.agent import Memory
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import memory_settings
+from eidos.loop import track
+from eidos.sessions.agent.session import HARNESS, AgentSession
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import memory_settings
 from eidos.store.database import IN_MEMORY
 from eidos.store.exchange import export_documents
 from eidos.store.log import Store
@@ -104,7 +104,7 @@ class Eidos:
         >>> Eidos(":memory:").judge("I think this will work")["judgment"]["recommended_action"]
         'verify'
         """
-        from eidos.judging import judge_response
+        from eidos.sessions.judging import judge_response
 
         return judge_response(self._store, self._config(), os.getcwd(), response, context, role)
 

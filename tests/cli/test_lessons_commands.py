@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from eidos.inputs.home import find_home
-from eidos.inputs.project import project_id
+from eidos.config.home import find_home
+from eidos.config.project import project_id
 from eidos.store.log import Store
 from tests.support.working import Workplace
 

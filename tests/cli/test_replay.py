@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from eidos.forecast import source as forecast
-from eidos.harnesses.claude import transcript as claude
+from eidos.harnesses.transcripts import claude
+from eidos.sources.forecast import source as forecast
 from tests.support.transcripts import START, claude_rows, codex_rows, gemini_rows, lines, ran, story, write
 
 DAY = 86_400

@@ -7,7 +7,7 @@ import typing
 import click
 
 import eidos
-from eidos.inputs.home import find_home
+from eidos.config.home import find_home
 from eidos.serve.mcp.caller import Caller
 from eidos.serve.mcp.server import build_server
 from scripts.cli_reference import contexts

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from eidos.inputs.home import find_home
-from eidos.live.faults import recent_faults
+from eidos.config.home import find_home
+from eidos.sessions.faults import recent_faults
 from tests.support.agents import AGENTS, CLIS
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from eidos import Eidos
-from eidos.exposure import BRIEFING_HEADING
+from eidos.loop.exposure import BRIEFING_HEADING
 from tests.support.model import Call, Until
 from tests.support.payloads import stored_items
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eidos.config.home import find_home
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Step, Stop
 from eidos.harnesses.hooks import HARNESSES, hooks_of
-from eidos.inputs.home import find_home
-from eidos.live.faults import recent_faults
+from eidos.sessions.faults import recent_faults
 from tests.support import payloads
 from tests.support.payloads import stored_items
 

@@ -7,7 +7,7 @@ import pytest
 
 from eidos import Eidos
 from eidos.core.events import forgetting
-from eidos.store import evidence, recovery
+from eidos.store import recovery, working
 from eidos.store.log import Store
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 
@@ -20,7 +20,7 @@ def fill(eidos):
         id = eidos.predict(f"claim {n} " + "é long " * (900 if n % 10 == 0 else 1), name="eta").id
         eidos.observe(id, happened=n % 2)
     with eidos._store.writing() as store:
-        evidence.mark_seen(store, "abcdef0123456789")
+        working.mark_seen(store, "abcdef0123456789")
         store.set_local("sync.cursor", 120)
         return events_of(store)
 
@@ -55,7 +55,7 @@ def test_with_its_header_and_schema_gone_a_store_is_recovered_whole_and_set_asid
     assert [file.read_bytes() for file in home.glob("eidos.db.corrupt-*")] == [damaged]
     with closing(Store(str(home / "eidos.db"))) as store:
         assert (store.origin, store.local("sync.cursor")) == (events[0].origin, None)
-        assert evidence.was_seen(store, "abcdef0123456789")
+        assert working.was_seen(store, "abcdef0123456789")
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -3,11 +3,11 @@
 import copy
 from contextlib import closing, suppress
 
-from eidos import track
+from eidos.config.settings import Config
 from eidos.core.errors import BadInput
-from eidos.inputs.config import Config
-from eidos.lessons.catalog import describe, list_lessons
-from eidos.rewrites.book import known_rules
+from eidos.loop import track
+from eidos.sources.lessons.catalog import describe, list_lessons
+from eidos.sources.rewrites.book import known_rules
 from eidos.store.exchange import export_documents, from_document, take
 from eidos.store.log import Store
 from eidos.store.records import find_predictions

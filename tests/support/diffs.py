@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tests.support.secrets import BODY, PASSWORD
 
-CASES = Path(__file__).parents[1] / "changes" / "cases"
+CASES = Path(__file__).parents[1] / "sources" / "changes" / "cases"
 
 
 class Case(NamedTuple):

@@ -2,13 +2,13 @@
 
 import random
 
+from eidos.config.settings import Config
 from eidos.core.steps import Step
-from eidos.inputs.config import Config
-from eidos.replay.examples import calls
-from eidos.replay.files import OUR_FAULT
-from eidos.replay.finding import candidates
-from eidos.replay.intake import Selection
-from eidos.replay.run import replay
+from eidos.sessions.replay.examples import calls
+from eidos.sessions.replay.files import OUR_FAULT
+from eidos.sessions.replay.finding import candidates
+from eidos.sessions.replay.intake import Selection
+from eidos.sessions.replay.run import replay
 from tests.support.transcripts import START, ran, story
 
 _EPISODES = (

@@ -1,9 +1,9 @@
 """A memory on a store whose time the test moves."""
 
 from eidos.core.times import DAY, seconds
-from eidos.memory.agent import Memory
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import Settings
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import Settings
 
 
 class Clock:

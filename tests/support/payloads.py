@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from eidos.core.moments import Reply
-from eidos.live.hook import answer
-from eidos.store import evidence
+from eidos.sessions.hook.answer import answer
+from eidos.store import working
 from eidos.store.log import Store
 
 _CALLS = itertools.count()
@@ -110,4 +110,4 @@ HARNESSES = {harness.name: harness for harness in (Claude, Codex, Gemini)}
 def stored_items(home):
     """Every prompt, step and stop that the hooks kept."""
     with closing(Store(str(home / "eidos.db"))) as store:
-        return [evidence.unpack(json.loads(row)) for (row,) in store.db.execute("SELECT item FROM steps ORDER BY id")]
+        return [working.unpack(json.loads(row)) for (row,) in store.db.execute("SELECT item FROM steps ORDER BY id")]

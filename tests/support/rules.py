@@ -1,6 +1,6 @@
 from eidos.core.events import EVERYWHERE
-from eidos.rewrites.curation import approve_rule
-from eidos.rewrites.rules import checked_rule
+from eidos.sources.rewrites.curation import approve_rule
+from eidos.sources.rewrites.rules import checked_rule
 
 
 def add_rule(store, pattern, replacement, scope=EVERYWHERE):

@@ -1,13 +1,13 @@
 """A store with something of every kind in it."""
 
-from eidos import track
+from eidos.config.settings import Config
 from eidos.core.predictions import Subject
 from eidos.core.steps import Prompt, Session, Stop
-from eidos.feed import Live
-from eidos.inputs.config import Config
-from eidos.lessons.curation import add_lesson, edit_lesson
-from eidos.memory.owner import owner_of
-from eidos.memory.profiles import reset
+from eidos.loop import track
+from eidos.sessions.feed import Live
+from eidos.sources.lessons.curation import add_lesson, edit_lesson
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.profiles import reset
 from tests.support.memories import memory_of
 from tests.support.rules import add_rule
 from tests.support.work import FAILED, edit, shell

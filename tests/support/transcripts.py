@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from eidos.core.steps import Prompt, Step, Stop
 from eidos.core.times import iso
-from eidos.harnesses import atif, messages
-from eidos.harnesses.claude import transcript as claude
-from eidos.harnesses.codex import transcript as codex
-from eidos.harnesses.gemini import transcript as gemini
-from eidos.replay.files import Transcript
+from eidos.harnesses.transcripts import atif, claude, codex, gemini, messages
+from eidos.sessions.replay.files import Transcript
 
 START = 1_750_000_000.0
 FOLDER = "/home/dev/shop"

@@ -2,11 +2,11 @@
 
 from itertools import count
 
+from eidos.config.settings import Config
 from eidos.core.steps import Prompt, Session, Step
-from eidos.feed import Live
-from eidos.inputs.config import Config
-from eidos.lessons import briefing, source
-from eidos.lessons.catalog import list_lessons
+from eidos.sessions.feed import Live
+from eidos.sources.lessons import briefing, source
+from eidos.sources.lessons.catalog import list_lessons
 from eidos.store.records import find_predictions
 
 PROJECT = "shop"

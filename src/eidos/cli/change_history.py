@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from eidos import track
 from eidos.cli.output import print_json, print_table, record_text, say
 from eidos.cli.state import current_project, open_store
+from eidos.config.home import find_home
+from eidos.config.project import nearest
+from eidos.config.settings import load_config
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
 from eidos.core.times import DAY
-from eidos.inputs.config import load_config
-from eidos.inputs.home import find_home
-from eidos.inputs.project import nearest
+from eidos.loop import track
 from eidos.store.records import find_predictions
 
 if TYPE_CHECKING:
-    from eidos.changes.history.scoreboard import Comparison, Scoreboard
+    from eidos.sources.changes.history.scoreboard import Comparison, Scoreboard
 
 branch_option = click.option("--branch", default="", metavar="NAME", help="With --git: the branch that takes merges.")
 horizon_option = click.option(
@@ -34,10 +34,10 @@ def report_mainline(
     as_json: bool,
     replay_since: float | None = None,
 ) -> None:
-    from eidos.changes.git import Repository
-    from eidos.changes.history.mainline import walk_mainline
-    from eidos.changes.settings import LONGEST_HORIZON, change_settings
     from eidos.cli.replay_screen import progress_bar
+    from eidos.sources.changes.git import Repository
+    from eidos.sources.changes.history.mainline import walk_mainline
+    from eidos.sources.changes.settings import LONGEST_HORIZON, change_settings
 
     repository = Repository(folder)
     settings = change_settings(load_config(find_home(), folder))
@@ -52,8 +52,8 @@ def report_mainline(
 
 
 def report_tests(paths: Sequence[str], id: str | None, as_json: bool) -> None:
-    from eidos.changes.history.junit import observe_failures, read_report
-    from eidos.changes.judging import change_predictions
+    from eidos.sources.changes.history.junit import observe_failures, read_report
+    from eidos.sources.changes.judging import change_predictions
 
     reports, store, here = [read_report(path) for path in paths], open_store(), os.path.realpath(os.getcwd())
     predictions = change_predictions(store, current_project())
@@ -75,7 +75,7 @@ def report_tests(paths: Sequence[str], id: str | None, as_json: bool) -> None:
 
 
 def _print_scoreboard(board: "Scoreboard") -> None:
-    from eidos.changes.history.fates import FATES
+    from eidos.sources.changes.history.fates import FATES
 
     say(f"Read {counted(board.commits, 'commit')} of {board.branch}, and settled {counted(board.settled, 'finding')}.")
     if board.comparison and board.comparison.judged:

@@ -13,7 +13,7 @@ from eidos.core.errors import BadInput
 from eidos.core.text import counted
 
 if TYPE_CHECKING:
-    from eidos.changes.verdict import Finding, Verdict
+    from eidos.sources.changes.verdict import Finding, Verdict
 
 GATE_FAILED = 1
 _MOST_SHOWN = 30
@@ -73,8 +73,8 @@ def refuse_a_change(response: str) -> None:
 
 
 def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
-    from eidos.changes import request
-    from eidos.changes.settings import change_settings
+    from eidos.sources.changes import request
+    from eidos.sources.changes.settings import change_settings
 
     if as_json and options.sarif:
         raise BadInput("give only one of --json and --sarif")
@@ -89,7 +89,7 @@ def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
         asked = request.from_index(folder)
     verdict, anchors = request.judge_request(open_store(), settings, asked, options.judges, options.task)
     if options.sarif:
-        from eidos.changes.sarif import to_sarif
+        from eidos.sources.changes.sarif import to_sarif
 
         print_json(to_sarif(verdict, anchors))
     elif as_json:

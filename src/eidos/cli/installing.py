@@ -8,12 +8,12 @@ import click
 
 from eidos.cli.output import print_json, say, warn
 from eidos.cli.root import BAD_INPUT
+from eidos.config.project import nearest
 from eidos.core.errors import EidosError
 from eidos.core.text import redact
 from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.install.documents import Document
 from eidos.harnesses.settings import Settings, settings_of
-from eidos.inputs.project import nearest
-from eidos.install.documents import Document
 
 harnesses_argument = click.argument("harnesses", nargs=-1, type=click.Choice(HARNESSES, case_sensitive=False))
 project_option = click.option("--project", is_flag=True, help="In this project's settings, in place of your own.")

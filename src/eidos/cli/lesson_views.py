@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from eidos.cli.output import cell, print_table, record_text, say, time_text
+from eidos.config.project import project_name
 from eidos.core.text import counted
 from eidos.core.times import iso
-from eidos.inputs.project import project_name
-from eidos.lessons import shelf
-from eidos.lessons.catalog import describe
-from eidos.lessons.lesson import ADVISED, MEANINGS, Lesson
+from eidos.sources.lessons import shelf
+from eidos.sources.lessons.catalog import describe
+from eidos.sources.lessons.lesson import ADVISED, MEANINGS, Lesson
 from eidos.store.log import Store
 from eidos.store.records import FOREVER
 

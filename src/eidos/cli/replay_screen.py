@@ -9,13 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from eidos.cli.output import cell, console, warn
+from eidos.config.project import project_name
 from eidos.core.text import counted, excerpt
-from eidos.inputs.project import project_name
-from eidos.judge.report import Unshown
-from eidos.lessons.lesson import Lesson
-from eidos.replay.files import Problem
-from eidos.replay.report import Report
-from eidos.replay.run import Progress, unwatched
+from eidos.sessions.replay.files import Problem
+from eidos.sessions.replay.run import Progress, unwatched
+from eidos.sources.claims.report import Unshown
+from eidos.sources.lessons.lesson import Lesson
+from eidos.views.replay import Report
 
 MOST_LESSONS = 5
 _MOST_PROBLEMS = 5

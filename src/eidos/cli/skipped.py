@@ -2,7 +2,7 @@
 
 from eidos.cli.output import warn
 from eidos.core.text import redact
-from eidos.team.tally import Tally
+from eidos.serve.team.tally import Tally
 
 _MOST_SHOWN = 10
 

@@ -4,9 +4,9 @@ import os
 
 import click
 
-from eidos.inputs.config import Config, load_config
-from eidos.inputs.home import find_home
-from eidos.inputs.project import project_id
+from eidos.config.home import find_home
+from eidos.config.project import project_id
+from eidos.config.settings import Config, load_config
 from eidos.store.log import Store
 
 

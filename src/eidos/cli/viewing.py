@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 
 from eidos.cli.state import current_config, current_project, open_store
-from eidos.inputs.config import Config
+from eidos.config.settings import Config
 from eidos.serve.dashboard.view import View
 from eidos.store.log import Store
 
@@ -15,7 +15,7 @@ def viewer(examples: bool) -> Callable[[], View]:
     if not examples:
         store, project = open_store(), current_project()
         return lambda: View(store, current_config(), project)
-    from eidos.replay.examples import replay_examples
+    from eidos.sessions.replay.examples import replay_examples
 
     store = Store()
     click.get_current_context().call_on_close(store.close)

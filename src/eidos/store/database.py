@@ -4,8 +4,8 @@ import os
 import sqlite3
 import time
 
+from eidos.config.home import make_private
 from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
-from eidos.inputs.home import make_private
 
 IN_MEMORY = ":memory:"
 RETRY_AFTER = 0.002

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from eidos.inputs.home import find_home
+from eidos.config.home import find_home
 from eidos.store.log import Store
 from tests.serve.dashboard.serving import ABSENT, chromium, find_chromium, serving
 

@@ -4,11 +4,11 @@ import doctest
 
 import pytest
 
-from eidos import track
 from eidos.core.predictions import Subject
-from eidos.replay.examples import replay_examples
+from eidos.loop import track
 from eidos.serve.dashboard import axes, pages, wording
 from eidos.serve.dashboard.reading import bounds, sessions
+from eidos.sessions.replay.examples import replay_examples
 from tests.serve.dashboard.growing import History
 from tests.serve.dashboard.records import fill_every_page, view_of, work
 

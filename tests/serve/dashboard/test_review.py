@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from eidos.lessons.curation import edit_lesson, import_lesson
-from eidos.rewrites.curation import offer_rule
+from eidos.sources.lessons.curation import edit_lesson, import_lesson
+from eidos.sources.rewrites.curation import offer_rule
 from tests.serve.dashboard.records import MARKUP, learn_an_exception, lesson_called, withhold_a_fix, work
 from tests.support.rules import add_rule
 

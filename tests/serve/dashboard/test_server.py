@@ -3,8 +3,8 @@
 import json
 import socket
 
-from eidos.lessons.curation import add_lesson
 from eidos.serve.dashboard.server import Dashboard
+from eidos.sources.lessons.curation import add_lesson
 from tests.serve.dashboard.records import lesson_called
 from tests.serve.dashboard.serving import serving
 

@@ -1,9 +1,9 @@
 import click
 
-from eidos import track
 from eidos.cli.output import json_option, print_json, print_table, record_text, say
 from eidos.cli.state import open_store
-from eidos.inputs.project import project_name
+from eidos.config.project import project_name
+from eidos.loop import track
 
 _SHOWN = 10
 

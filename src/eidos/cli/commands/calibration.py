@@ -1,8 +1,8 @@
 import click
 
-from eidos.calibration import Calibration, calibration
 from eidos.cli.output import json_option, print_json, print_table, record_text, say
 from eidos.cli.state import open_store
+from eidos.views.calibration import Calibration, calibration
 
 
 @click.command("calibration")

@@ -4,14 +4,14 @@ import click
 
 from eidos.cli.installing import project_folder
 from eidos.cli.output import json_option, print_json, say, time_text
+from eidos.config.home import find_home
 from eidos.core.text import counted
 from eidos.core.times import iso
 from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.install.setup import detected
 from eidos.harnesses.settings import settings_of
-from eidos.inputs.home import find_home
-from eidos.install.doctor import Finding, check_state, repair_store
-from eidos.install.probe import check_harness, last_fired
-from eidos.install.setup import detected
+from eidos.views.doctor import Finding, check_state, repair_store
+from eidos.views.probe import check_harness, last_fired
 
 
 @click.command("doctor")

@@ -11,8 +11,8 @@ import click
 from eidos.cli.destinations import check_destination
 from eidos.cli.output import json_option, warn
 from eidos.cli.state import open_store
+from eidos.config.home import replace_file
 from eidos.core.errors import BadInput
-from eidos.inputs.home import replace_file
 from eidos.store.exchange import export_documents
 
 

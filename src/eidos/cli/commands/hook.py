@@ -1,7 +1,7 @@
 import click
 
 from eidos.harnesses.hooks import HARNESSES
-from eidos.live.process import respond
+from eidos.sessions.hook.process import respond
 
 
 @click.command("hook")

@@ -5,7 +5,7 @@ from eidos.cli.skipped import warn_of_skipped
 from eidos.cli.state import open_store
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
-from eidos.team.importing import import_paths, usual_places
+from eidos.serve.team.importing import import_paths, usual_places
 
 
 @click.command("import")

@@ -6,9 +6,9 @@ from eidos.cli import installing
 from eidos.cli.output import json_option, say
 from eidos.core.errors import BadInput, MissingExtra
 from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.install.commands import HookCommand, this_program
+from eidos.harnesses.install.setup import detected, plan_install
 from eidos.harnesses.settings import settings_of
-from eidos.install.commands import HookCommand, this_program
-from eidos.install.setup import detected, plan_install
 
 
 @click.command("install")

@@ -7,8 +7,8 @@ import click
 from eidos.cli.change_judge import ChangeOptions, asked_change, change_options, judge_asked_change, refuse_a_change
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
+from eidos.config.files import name_of, parse_json, parse_yaml, read_text
 from eidos.core.errors import BadInput
-from eidos.inputs.files import name_of, parse_json, parse_yaml, read_text
 
 
 @click.command("judge")
@@ -43,7 +43,7 @@ def command(text: str | None, context: str | None, role: str | None, check: bool
 
 
 def _judge_response(text: str, file: str | None, role: str | None, as_json: bool) -> bool:
-    from eidos.judging import LARGEST_REQUEST, fields_of, judge_response
+    from eidos.sessions.judging import LARGEST_REQUEST, fields_of, judge_response
 
     if text == file == "-":
         raise BadInput("the response and the context cannot both come from standard input")

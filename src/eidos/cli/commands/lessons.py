@@ -6,13 +6,13 @@ import click
 from eidos.cli.lesson_views import place_of, print_lessons
 from eidos.cli.output import json_option, print_json, say, warn
 from eidos.cli.state import current_project, open_store
+from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import counted
-from eidos.inputs.project import project_id, project_name
-from eidos.lessons import catalog, curation
-from eidos.lessons.lesson import Lesson
-from eidos.lessons.markdown import HEADING, markdown, publishable, update_block
+from eidos.sources.lessons import catalog, curation
+from eidos.sources.lessons.lesson import Lesson
+from eidos.sources.lessons.markdown import HEADING, markdown, publishable, update_block
 
 
 def _listing_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -4,11 +4,11 @@ import click
 
 from eidos.cli.output import json_option, print_json, say, time_text
 from eidos.cli.state import open_store
+from eidos.config.project import project_name
 from eidos.core.text import counted
 from eidos.core.times import iso
-from eidos.inputs.project import project_name
-from eidos.live.holdout import FEWEST_SESSIONS, Comparison, compare_holdout
-from eidos.live.told import ACTIONS, Told, find_told
+from eidos.views.holdout import FEWEST_SESSIONS, Comparison, compare_holdout
+from eidos.views.told import ACTIONS, Told, find_told
 
 _SHOWN = 30
 

@@ -4,8 +4,8 @@ import os
 import click
 
 from eidos.cli.state import open_store
+from eidos.config.home import find_home
 from eidos.core.errors import MissingExtra
-from eidos.inputs.home import find_home
 
 
 @click.command("mcp")

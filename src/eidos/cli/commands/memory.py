@@ -7,14 +7,14 @@ import click
 
 from eidos.cli.output import json_option, print_json, print_table, say, time_text
 from eidos.cli.state import current_config, current_project, open_store
+from eidos.config.files import MEGABYTE, read_text
 from eidos.core.errors import BadInput
 from eidos.core.text import counted, excerpt
-from eidos.inputs.files import MEGABYTE, read_text
-from eidos.memory.agent import Memory
-from eidos.memory.notes import Note
-from eidos.memory.overview import describe
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import memory_settings
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.notes import Note
+from eidos.sources.memory.overview import describe
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import memory_settings
 
 _LATEST_CHANGES = 5
 

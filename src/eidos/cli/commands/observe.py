@@ -1,10 +1,10 @@
 import click
 
-from eidos import track
 from eidos.cli.change_history import branch_option, horizon_option, report_mainline, report_tests
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import open_store
 from eidos.core.errors import BadInput
+from eidos.loop import track
 
 
 @click.command("observe")

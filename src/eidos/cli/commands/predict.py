@@ -1,9 +1,9 @@
 import click
 
-from eidos import track
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import open_store
 from eidos.core.predictions import Subject
+from eidos.loop import track
 
 
 @click.command("predict")

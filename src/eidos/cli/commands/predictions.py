@@ -1,9 +1,9 @@
 import click
 
-from eidos import track
 from eidos.cli.output import json_option, print_json, print_table, say, time_text
 from eidos.cli.state import open_store
 from eidos.core.text import excerpt
+from eidos.loop import track
 from eidos.store.records import find_predictions
 
 _SHOWN = 30

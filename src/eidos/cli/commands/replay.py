@@ -9,14 +9,14 @@ from eidos.cli.state import current_config, open_store
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
 from eidos.core.times import seconds
-from eidos.lessons.catalog import remember_listing
-from eidos.replay.examples import replay_examples
-from eidos.replay.finding import candidates, own_histories
-from eidos.replay.intake import Selection
-from eidos.replay.outcomes import read_outcomes
-from eidos.replay.report import Report, report_on
-from eidos.replay.run import replay
+from eidos.sessions.replay.examples import replay_examples
+from eidos.sessions.replay.finding import candidates, own_histories
+from eidos.sessions.replay.intake import Selection
+from eidos.sessions.replay.outcomes import read_outcomes
+from eidos.sessions.replay.run import replay
+from eidos.sources.lessons.catalog import remember_listing
 from eidos.store.log import Store
+from eidos.views.replay import Report, report_on
 
 
 @click.command("replay")

@@ -4,8 +4,8 @@ import click
 
 from eidos.cli.destinations import check_destination
 from eidos.cli.output import json_option, print_json, say
+from eidos.config.home import replace_file
 from eidos.core.errors import BadInput
-from eidos.inputs.home import replace_file
 
 
 @click.command("report")

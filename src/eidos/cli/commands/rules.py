@@ -4,13 +4,13 @@ import click
 
 from eidos.cli.output import json_option, print_json, print_table, record_text, say
 from eidos.cli.state import current_config, current_project, open_store
+from eidos.config.project import project_name
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import counted
-from eidos.inputs.project import project_name
-from eidos.rewrites import curation
-from eidos.rewrites.catalog import find_rules, list_rules, rule_document
-from eidos.rewrites.presets import PRESETS, preset_rules
-from eidos.rewrites.rules import Rule, checked_rule
+from eidos.sources.rewrites import curation
+from eidos.sources.rewrites.catalog import find_rules, list_rules, rule_document
+from eidos.sources.rewrites.presets import PRESETS, preset_rules
+from eidos.sources.rewrites.rules import Rule, checked_rule
 from eidos.store.log import Store
 from eidos.store.records import subject_record
 

@@ -3,10 +3,10 @@ import click
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
 from eidos.core.text import counted
-from eidos.memory.overview import agents, describe, summary_of
-from eidos.memory.owner import owner_of
-from eidos.memory.settings import memory_settings
-from eidos.memory.sleep import sleep
+from eidos.sources.memory.overview import agents, describe, summary_of
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.settings import memory_settings
+from eidos.sources.memory.sleep import sleep
 
 
 @click.command("sleep")

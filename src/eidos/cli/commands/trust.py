@@ -2,9 +2,9 @@ import click
 
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, current_project, open_store
-from eidos.inputs.config import PROJECT_CONFIG
-from eidos.rewrites.catalog import rule_document
-from eidos.rewrites.curation import distrust_project, trust_project
+from eidos.config.settings import PROJECT_CONFIG
+from eidos.sources.rewrites.catalog import rule_document
+from eidos.sources.rewrites.curation import distrust_project, trust_project
 
 
 @click.command("trust")

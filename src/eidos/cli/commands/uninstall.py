@@ -3,7 +3,7 @@ import click
 from eidos.cli import installing
 from eidos.cli.output import json_option
 from eidos.harnesses.hooks import HARNESSES
-from eidos.install.setup import plan_uninstall
+from eidos.harnesses.install.setup import plan_uninstall
 
 
 @click.command("uninstall")

@@ -2,17 +2,17 @@ from typing import Any
 
 import click
 
-from eidos import track
 from eidos.cli.lesson_views import evidence_of, print_evidence
 from eidos.cli.output import json_option, print_json, record_text, say, time_text
 from eidos.cli.state import open_store
+from eidos.config.project import project_name
 from eidos.core.confidence import PRIOR_STRENGTH
 from eidos.core.errors import BadInput
 from eidos.core.predictions import Prediction, Subject
 from eidos.core.text import excerpt, redact
-from eidos.inputs.project import project_name
-from eidos.lessons.catalog import find_lesson
-from eidos.lessons.lesson import fails_subject, fix_subject
+from eidos.loop import track
+from eidos.sources.lessons.catalog import find_lesson
+from eidos.sources.lessons.lesson import fails_subject, fix_subject
 from eidos.store.log import Store
 from eidos.store.records import predictions_of, source_record, subject_record
 

@@ -6,11 +6,11 @@ from typing import Any
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
 from eidos.core.text import inert
-from eidos.lessons import curation as lessons
-from eidos.lessons.catalog import read_lesson
-from eidos.lessons.lesson import Lesson
-from eidos.rewrites import curation as rules
 from eidos.serve.dashboard.view import View
+from eidos.sources.lessons import curation as lessons
+from eidos.sources.lessons.catalog import read_lesson
+from eidos.sources.lessons.lesson import Lesson
+from eidos.sources.rewrites import curation as rules
 
 _RELOAD = "Reload the page."
 _RULE_VERBS = {"approve": rules.approve_rule, "mute": rules.mute_rule, "remove": rules.remove_rule}

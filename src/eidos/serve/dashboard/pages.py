@@ -14,16 +14,16 @@ from markupsafe import Markup
 from eidos.core.confidence import WINDOW, interval
 from eidos.core.events import key_of
 from eidos.core.text import counted, excerpt
-from eidos.lessons.catalog import waste
-from eidos.lessons.curation import LONGEST_TEXT
-from eidos.lessons.lesson import MEANINGS
-from eidos.live.holdout import FEWEST_SESSIONS
-from eidos.live.told import ACTIONS
-from eidos.rewrites.rules import FROM_FILES
 from eidos.serve.dashboard import axes, wording
 from eidos.serve.dashboard.actions import seal_of
 from eidos.serve.dashboard.reading import bounds, memories, review, sessions
 from eidos.serve.dashboard.view import View
+from eidos.sources.lessons.catalog import waste
+from eidos.sources.lessons.curation import LONGEST_TEXT
+from eidos.sources.lessons.lesson import MEANINGS
+from eidos.sources.rewrites.rules import FROM_FILES
+from eidos.views.holdout import FEWEST_SESSIONS
+from eidos.views.told import ACTIONS
 
 # Each page's template, and its title. They are listed in this order.
 PAGES: Mapping[str, str] = {

@@ -2,18 +2,18 @@
 
 from functools import cached_property
 
+from eidos.config.settings import Config
 from eidos.core.confidence import Record
-from eidos.inputs.config import Config
-from eidos.judge.report import Unshown, unshown_claims
-from eidos.lessons.catalog import Scoreboard, scoreboard, without_twins
-from eidos.lessons.lesson import ADVISED, SOURCE, Lesson
-from eidos.live.holdout import Comparison, compare_holdout
-from eidos.rewrites.rules import Rule
 from eidos.serve.dashboard.reading import bounds, review, scores, sessions, weights
 from eidos.serve.dashboard.reading.lessons import Loss, Sighting, loss_to, recent_lessons, sightings_of
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
+from eidos.sources.claims.report import Unshown, unshown_claims
+from eidos.sources.lessons.catalog import Scoreboard, scoreboard, without_twins
+from eidos.sources.lessons.lesson import ADVISED, SOURCE, Lesson
+from eidos.sources.rewrites.rules import Rule
 from eidos.store.log import Store
 from eidos.store.records import subject_record
+from eidos.views.holdout import Comparison, compare_holdout
 
 
 class View:

@@ -5,10 +5,10 @@ import time
 
 from markupsafe import Markup
 
+from eidos.config.project import project_name
 from eidos.core.predictions import Prediction
 from eidos.core.text import excerpt, inert
-from eidos.forecast.subjects import FAILURE, SUCCESS, subject_of
-from eidos.inputs.project import project_name
+from eidos.sources.forecast.subjects import FAILURE, SUCCESS, subject_of
 
 ORIGINS = {
     "user": "added by you",

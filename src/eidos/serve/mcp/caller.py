@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from eidos.inputs.config import Config, load_config
-from eidos.inputs.home import Home
-from eidos.inputs.project import project_id
-from eidos.memory.agent import Memory
-from eidos.memory.owner import Owner, owner_of
-from eidos.memory.settings import memory_settings
+from eidos.config.home import Home
+from eidos.config.project import project_id
+from eidos.config.settings import Config, load_config
+from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.owner import Owner, owner_of
+from eidos.sources.memory.settings import memory_settings
 from eidos.store.log import Store
 
 

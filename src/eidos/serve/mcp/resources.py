@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from eidos import track
-from eidos.calibration import calibration
-from eidos.inputs.project import project_id
-from eidos.lessons import catalog
-from eidos.lessons.lesson import ADVISED
-from eidos.memory import overview
+from eidos.config.project import project_id
+from eidos.loop import track
 from eidos.serve.mcp.caller import Caller
+from eidos.sources.lessons import catalog
+from eidos.sources.lessons.lesson import ADVISED
+from eidos.sources.memory import overview
+from eidos.views.calibration import calibration
 
 
 class Resources:

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from eidos import track
 from eidos.core.errors import BadInput
 from eidos.core.predictions import Prediction, Subject
-from eidos.judging import judge_response
-from eidos.memory.overview import describe
+from eidos.loop import track
 from eidos.serve.mcp.caller import Caller
 from eidos.serve.mcp.results import Judged, Observed, Predicted, Rated, Recalled, Recollection, Remembered
+from eidos.sessions.judging import judge_response
+from eidos.sources.memory.overview import describe
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _HISTORY = (

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eidos.lessons import shelf
-from eidos.lessons.catalog import read_lesson, waste
-from eidos.lessons.lesson import ADVISED, Lesson
+from eidos.sources.lessons import shelf
+from eidos.sources.lessons.catalog import read_lesson, waste
+from eidos.sources.lessons.lesson import ADVISED, Lesson
 from eidos.store.log import Store, to_json
 from eidos.store.projections.lessons import STATED
 from eidos.store.records import FOREVER

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from eidos.memory.notes import Note, note_of
-from eidos.memory.owner import PREFIX
 from eidos.serve.dashboard.reading import bounds
+from eidos.sources.memory.notes import Note, note_of
+from eidos.sources.memory.owner import PREFIX
 from eidos.store import search
 from eidos.store.log import Store
 from eidos.store.projections.memory import find_memories

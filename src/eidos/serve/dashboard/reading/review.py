@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from eidos.inputs.config import Config
-from eidos.lessons.lesson import Lesson
-from eidos.rewrites.book import DECISIONS
-from eidos.rewrites.catalog import list_rules
-from eidos.rewrites.rules import Rule
+from eidos.config.settings import Config
+from eidos.sources.lessons.lesson import Lesson
+from eidos.sources.rewrites.book import DECISIONS
+from eidos.sources.rewrites.catalog import list_rules
+from eidos.sources.rewrites.rules import Rule
 from eidos.store.log import Store
 
 

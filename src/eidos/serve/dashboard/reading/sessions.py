@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
 from eidos.core.times import DAY
-from eidos.lessons import shelf
-from eidos.live.told import Told, find_told
+from eidos.sources.lessons import shelf
 from eidos.store.log import Store
 from eidos.store.records import FOREVER, find_predictions
+from eidos.views.told import Told, find_told
 
 PER_PAGE = 50
 MOST_ROWS = 300

@@ -4,13 +4,13 @@ import json
 from math import sqrt
 from typing import NamedTuple
 
-from eidos.forecast.defaults import DEFAULTS
-from eidos.forecast.signs import SIGNS
-from eidos.memory import profiles
-from eidos.memory.owner import PREFIX, Owner
-from eidos.memory.profiles import WeightChange
-from eidos.memory.weights import named
 from eidos.serve.dashboard.reading import bounds
+from eidos.sources.forecast.defaults import DEFAULTS
+from eidos.sources.forecast.signs import SIGNS
+from eidos.sources.memory import profiles
+from eidos.sources.memory.owner import PREFIX, Owner
+from eidos.sources.memory.profiles import WeightChange
+from eidos.sources.memory.weights import named
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
 

@@ -1,0 +1,1 @@
+"""Settings, trust and projects, and the folders and files that they are read from."""

@@ -1,0 +1,179 @@
+"""The checks that a step ran, each with its result."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from eidos.core.steps import Step
+from eidos.evidence.runners.formats import Result
+from eidos.evidence.runners.summaries import Summary, breakdown_of, summary_of, without_colour
+from eidos.evidence.runners.tools import CheckKind, Tool, tool_of
+from eidos.evidence.shell.commands import Command, split
+
+OwnChecks = tuple[tuple[CheckKind, str], ...]
+"""A project's own check commands, as (kind, command) pairs."""
+
+_MOST_CHECKS = 16  # In one command line. Each reads the whole output.
+_NOT_RUNNABLE = (126, 127)
+_KILLED = (124, 137, 143)
+_SHOWS_ALL = frozenset(("tail", "head", "tee", "cat"))
+
+
+class Check(NamedTuple):
+    """One run of a check.
+
+    result   "errored" never got as far as checking, and "empty" ran no test. "unknown" is never a pass.
+    line     The line of output that shows the result, where there is one.
+    command  The simple command, which is number `place` in the step's command line.
+    log      The file that its output went to.
+    """
+
+    tool: Tool
+    result: Result
+    command: str
+    place: int = 0
+    line: str = ""
+    passed: int | None = None
+    failed: int | None = None
+    skipped: int | None = None
+    log: str = ""
+
+    @property
+    def kind(self) -> CheckKind:
+        return self.tool.kind
+
+    @property
+    def whole(self) -> bool:
+        """False where files or filters narrowed it."""
+        return not self.tool.targets
+
+    @property
+    def bad(self) -> bool:
+        return self.result in ("failed", "errored", "empty")
+
+    def shown_by(self, summary: Summary) -> "Check":
+        return self._replace(**summary._asdict())
+
+
+def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
+    """Output decides before the exit code does, since `| tail` and `|| true` hide a failure.
+
+    >>> step = Step("1", "Bash", "shell", {}, 0.0, "pytest | tail -1", output="1 failed, 2 passed in 0.1s", exit_code=0)
+    >>> [(check.kind, check.result, check.passed) for check in checks_of(step)]
+    [('tests', 'failed', 2)]
+    """
+    if step.kind != "shell" or step.status == "denied" or not _tools(step.command, own):
+        return ()
+    return _checks(step.command, step.output, step.exit_code, step.status, own)
+
+
+@lru_cache(maxsize=2048)
+def _tools(line: str, own: OwnChecks) -> tuple[tuple[int, Tool], ...]:
+    found = [(own and _own_tool(one, own)) or tool_of(one.argv) for one in split(line)]
+    return tuple((place, tool) for place, tool in enumerate(found) if tool) if any(found) else ()
+
+
+def _own_tool(command: Command, own: OwnChecks) -> Tool | None:
+    named = [(kind, line) for kind, line in own if any(_starts(command, one) for one in split(line)[-1:])]
+    return Tool(named[0][1], named[0][0], tuple(kind for kind, _ in named[1:])) if named else None
+
+
+def _starts(command: Command, start: Command) -> bool:
+    return command.program == start.program and command.args[: len(start.args)] == start.args
+
+
+@lru_cache(maxsize=256)
+def _checks(line: str, output: str, exit_code: int | None, status: str, own: OwnChecks) -> tuple[Check, ...]:
+    commands, tools, output = split(line), _tools(line, own)[-_MOST_CHECKS:], without_colour(output)
+    exit_code = {"ok": 0, "error": 1}.get(status) if exit_code is None else exit_code
+    summaries, turns = _summaries(tools, output), len(tools)
+    checks: list[Check] = []
+    for turn, (place, tool) in enumerate(tools):
+        if checks and checks[-1].bad and _chained(commands[checks[-1].place : place]):
+            if not summaries[turn] or checks[-1].kind == tool.kind:
+                continue  # The check before it failed, so it never ran.
+            checks[-1] = checks[-1]._replace(result="unknown")
+        code = _exit_of(commands[place:], exit_code, output)
+        if commands[place].operator == "&&" and _ran_next(commands, tools[turn:], summaries[turn:]):
+            code = 0
+        summary = _verdict(tool, summaries[turn], code, output)
+        if summary.result == "unknown":
+            stopped = status == "timeout" or exit_code in _KILLED
+            summary = _unspoken(tool, commands[place:], output, stopped and turn == turns - 1)
+        checks.append(Check(tool, "unknown", commands[place].text, place, log=_log(commands[place:])).shown_by(summary))
+    return tuple(checks)
+
+
+def _summaries(tools: Sequence[tuple[int, Tool]], output: str) -> list[Summary | None]:
+    kinds = [tool.kind for _, tool in tools]
+    return [summary_of(output, kind, (kinds[:at].count(kind), kinds.count(kind))) for at, kind in enumerate(kinds)]
+
+
+def _ran_next(
+    commands: Sequence[Command], tools: Sequence[tuple[int, Tool]], summaries: Sequence[Summary | None]
+) -> bool:
+    """Whether a check of another kind, chained behind the first with `&&`, shows that it ran."""
+    (place, tool), later = tools[0], zip(tools[1:4], summaries[1:4], strict=True)
+    return any(
+        summary and summary != summaries[0] and other.kind != tool.kind and _chained(commands[place:at])
+        for (at, other), summary in later
+    )
+
+
+def _chained(commands: Sequence[Command]) -> bool:
+    return all(one.operator == "&&" for one in commands)
+
+
+def _exit_of(commands: Sequence[Command], exit_code: int | None, output: str) -> int | None:
+    """The exit code of the first of `commands`, where the whole line's code or an `echo $?` gives it away."""
+    if len(commands) == 1:
+        return None if commands[0].operator == "&" else exit_code
+    if (
+        commands[0].operator == ";"
+        and len(commands) == 2
+        and commands[1].program == "echo"
+        and "$?" in commands[1].text
+    ):
+        digits = "".join(filter(str.isdecimal, output[-200:].rstrip().rpartition("\n")[2]))
+        return int(digits) if 0 < len(digits) < 4 else None
+    operators = [one.operator for one in commands[:100]]
+    chained = operators[0] == "&&" and {"&&", "|", ""}.issuperset(operators)
+    return 0 if chained and exit_code == 0 else None
+
+
+def _verdict(tool: Tool, summary: Summary | None, code: int | None, output: str) -> Summary:
+    if summary and code == 0 and summary.result in ("failed", "errored") and not summary.failed:
+        # Its own exit code outranks a stray line, such as one that a test logged. A runner's count does not.
+        return summary if tool.script else summary._replace(result="passed", line="")
+    if summary and summary.result == "passed" and code:
+        return summary._replace(result="failed", line=f"exit code {code}, after: {summary.line}")
+    if summary:
+        return summary
+    if not code:
+        return Summary("unknown" if code is None else "passed")
+    if code in _KILLED:
+        return Summary("errored", "it was stopped before it finished")
+    last = output[-2000:].strip().rpartition("\n")[2][:200]
+    broke = breakdown_of(output)
+    if broke and tool.script and broke.line.startswith("AssertionError"):
+        return broke._replace(result="failed")
+    return broke or Summary("errored" if code in _NOT_RUNNABLE else "failed", last or f"exit code {code}")
+
+
+def _unspoken(tool: Tool, commands: Sequence[Command], output: str, stopped: bool) -> Summary:
+    """With no summary and no exit code of its own."""
+    if commands[0].operator == "&":
+        return Summary("unknown")
+    if stopped:
+        return Summary("errored", "it was stopped before it finished")
+    piped = all(one.program in _SHOWS_ALL for one in commands[1:3]) and len(commands) <= 3
+    if tool.kind != "tests" and piped and not output.strip() and commands[0].operator == "|":
+        return Summary("passed")  # Compilers and linters are silent when all is well.
+    return breakdown_of(output) or Summary("unknown")
+
+
+def _log(commands: Sequence[Command]) -> str:
+    if commands[0].operator == "|" and commands[1:] and commands[1].program == "tee":
+        return commands[1].argv[-1]
+    outputs = (target for operator, target in commands[0].redirects if operator in (">", ">>", "&>", "1>"))
+    return next((target for target in outputs if target != "/dev/null"), "")

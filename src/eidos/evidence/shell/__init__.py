@@ -1,0 +1,1 @@
+"""The grammar of shell commands, read tolerantly."""

@@ -1,0 +1,104 @@
+"""Eidos's entries in a harness's settings. Every other entry keeps its value and its place."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from eidos.harnesses.install.commands import HookCommand, read_hook_command, starts_eidos
+from eidos.harnesses.install.documents import Document
+from eidos.harnesses.settings import Settings
+
+SERVER = "eidos"
+
+
+def find_hooks(document: Document) -> dict[str, HookCommand]:
+    """Our command for each event that has one."""
+    table = document.data.get("hooks")
+    return {
+        event: command
+        for event, groups in (table.items() if isinstance(table, dict) else ())
+        for group in (groups if isinstance(groups, list) else ())
+        for hook in _hooks_of(group)
+        if (command := _ours(hook))
+    }
+
+
+def add_hooks(document: Document, timeouts: Mapping[str, int], command: str) -> None:
+    """One hook for each event. Ours is updated in place, since Codex knows the hooks it trusts by their position."""
+    _remove_from(document, set(find_hooks(document)) - set(timeouts))
+    table = document.table("hooks")
+    for event, timeout in timeouts.items():
+        groups = table.setdefault(event, [])
+        if not isinstance(groups, list):
+            raise document.error(f'"hooks.{event}" is not a list')
+        hook = {"type": "command", "command": command, "timeout": timeout}
+        if present := [one for group in groups for one in _hooks_of(group) if _ours(one)]:
+            present[0].update(hook)
+            groups[:] = _without_ours(groups, keep=present[0])
+        else:
+            groups.append({"hooks": [hook]})
+
+
+def remove_hooks(document: Document) -> None:
+    _remove_from(document, find_hooks(document))
+
+
+def add_server(document: Document, settings: Settings, program: Sequence[str]) -> None:
+    servers = document.table(settings.mcp_table)
+    server = {"command": program[0], "args": [*program[1:], "mcp"]}
+    if SERVER not in servers:
+        servers[SERVER] = {**server, **settings.mcp_options}
+    elif has_server(document, settings):
+        servers[SERVER].update(server)
+    else:
+        raise document.error(f'another MCP server is already called "{SERVER}"')
+
+
+def remove_server(document: Document, settings: Settings) -> None:
+    if has_server(document, settings):
+        del document.data[settings.mcp_table][SERVER]
+        _drop_if_empty(document, settings.mcp_table)
+
+
+def has_server(document: Document, settings: Settings) -> bool:
+    try:
+        server = document.data[settings.mcp_table][SERVER]
+        words = [str(word) for word in (server["command"], *server["args"])]
+        return words[-1] == "mcp" and starts_eidos(words[:-1])
+    except (KeyError, TypeError):
+        return False
+
+
+def _remove_from(document: Document, events: Collection[str]) -> None:
+    for event in events:
+        table = document.table("hooks")
+        table[event] = _without_ours(table[event])
+        if not table[event]:
+            del table[event]
+        _drop_if_empty(document, "hooks")
+
+
+def _without_ours(groups: list[Any], keep: object = None) -> list[Any]:
+    """A group goes only if it held nothing but our hooks."""
+    left = []
+    for group in groups:
+        hooks = _hooks_of(group)
+        others = [hook for hook in hooks if hook is keep or not _ours(hook)]
+        if len(others) == len(hooks):
+            left.append(group)
+        elif others:
+            left.append({**group, "hooks": others})
+    return left
+
+
+def _drop_if_empty(document: Document, name: str) -> None:
+    if not document.data[name]:
+        del document.data[name]
+
+
+def _hooks_of(group: object) -> list[Any]:
+    hooks = group.get("hooks") if isinstance(group, dict) else None
+    return hooks if isinstance(hooks, list) else []
+
+
+def _ours(hook: object) -> HookCommand | None:
+    return read_hook_command(hook.get("command")) if isinstance(hook, dict) else None

@@ -1,0 +1,1 @@
+"""The formats in which harnesses record their sessions."""

@@ -1,1 +1,0 @@
-"""What Eidos reads from the machine: its folders, the project, config and users' files."""

@@ -1,0 +1,86 @@
+"""What a source is, and what it may look at."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from eidos.config.settings import Config
+from eidos.core.confidence import Record
+from eidos.core.events import Event, key_of
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.predictions import Outcome, Prediction, Subject
+from eidos.core.steps import Item, Session
+from eidos.store import working
+from eidos.store.log import Store
+from eidos.store.records import find_predictions, subject_record
+
+
+class Scene:
+    """One thread of a session, up to the present moment. Sources read the store; only the loop writes to it.
+
+    A live scene lasts for one moment and keeps its history in the store. A replayed one is given an empty
+    `history` to fill, and lasts for the session.
+    """
+
+    def __init__(self, store: Store, config: Config, session: Session, history: list[Item] | None = None) -> None:
+        self.store, self.config, self.session = store, config, session
+        self.now = 0.0
+        self._thread = key_of(session.harness, session.id, session.thread)
+        self._history = history
+        self._stores_history = history is None
+        self._saved = working.load_notes(store, self._thread)
+        self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
+        self.is_new = self._saved is None
+
+    @property
+    def history(self) -> list[Item]:
+        """Prompts, finished steps and stops so far, the present one included. Loading it costs a hook time."""
+        if self._history is None:
+            self._history = working.load_history(self.store, self._thread)
+        return self._history
+
+    def latest(self, count: int) -> list[Item]:
+        """The end of the history, which is all that a hook then loads."""
+        if self._history is None:
+            return working.load_history(self.store, self._thread, count)
+        return self._history[-count:]
+
+    def notes(self, owner: str) -> dict[str, Any]:
+        """A source's JSON scratch space for this thread. Every hook loads it, so keep it small. Saved redacted."""
+        return self._notes.setdefault(owner, {})
+
+    def record(self, subject: Subject, prior: float | None = None) -> Record:
+        """A subject's track record as it stood at this moment."""
+        return subject_record(self.store, subject, self.now, prior)
+
+    def open_predictions(self, source: str) -> list[Prediction]:
+        """What a source predicted in this thread that is still open."""
+        where = "session = ? AND observer IS NULL AND +source = ? AND thread IS ? AND expires_at > ?"
+        return find_predictions(
+            self.store, where, self.session.id, source, self.session.thread or None, self.now, order="+id"
+        )
+
+    def add(self, item: Item) -> None:
+        if self._history is not None:
+            self._history.append(item)
+        if self._stores_history:
+            working.keep_item(self.store, self._thread, item)
+
+    def save(self) -> None:
+        notes = {owner: kept for owner, kept in self._notes.items() if kept}
+        if self._saved is None or notes != json.loads(self._saved):
+            working.keep_notes(self.store, self._thread, notes)
+            self._saved = json.dumps(notes)
+
+
+class Source(Protocol):
+    """A module that predicts. It never knows the harness, nor whether the session is live."""
+
+    def settle(self, scene: Scene, moment: Moment) -> Iterable[Outcome]:
+        """Say what this moment shows about open predictions."""
+
+    def distill(self, scene: Scene, moment: Moment) -> Iterable[Event]:
+        """Say what was learned, as events whose keys derive from the moment's. Each is stored as it is yielded."""
+
+    def speak(self, scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+        """Predict, and offer advice."""

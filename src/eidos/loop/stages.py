@@ -1,0 +1,107 @@
+"""The loop: predict, act, observe, evaluate, distill.
+
+Every moment of every session comes through `turn`, live or replayed. A moment first closes the circle for earlier
+predictions, then opens it for new ones. The caller holds the store's write transaction.
+"""
+
+from collections.abc import Sequence
+
+from eidos.core.events import Event, key_of
+from eidos.core.moments import Advice, Moment, Proposal, Reply
+from eidos.core.predictions import Exposure, Outcome, outcome_event, prediction_event
+from eidos.loop.exposure import Offer, advice_settings, decide, reply_of
+from eidos.loop.scene import Scene, Source
+
+_SILENCE = Reply()
+
+
+def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Exposure) -> Reply:
+    scene.now = moment.at
+    outcomes = observe(scene, moment, sources)
+    evaluate(scene, moment, outcomes)
+    distill(scene, moment, sources)
+    offers = predict(scene, moment, sources)
+    return act(scene, moment, offers, exposure) if offers else _SILENCE
+
+
+def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Outcome]:
+    """Ask each source what this moment shows about its open predictions."""
+    return [outcome for source in sources for outcome in source.settle(scene, moment)]
+
+
+def evaluate(scene: Scene, moment: Moment, outcomes: Sequence[Outcome]) -> None:
+    """Store the outcomes, which moves each subject's accuracy, confidence and standing."""
+    for outcome in outcomes:
+        scene.store.append(outcome_event(moment.key, outcome, moment.at))
+
+
+def distill(scene: Scene, moment: Moment, sources: Sequence[Source]) -> None:
+    """Store what the sources learned: lessons, exceptions, weights."""
+    for source in sources:
+        for event in source.distill(scene, moment):
+            scene.store.append(event)
+
+
+def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Offer]:
+    """Let the sources speak, and put each subject's record behind what it said."""
+    if moment.name == "end":
+        return []
+    return [_offer(scene, said) for source in sources for said in source.speak(scene, moment)]
+
+
+def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure) -> Reply:
+    """Store every prediction, seen or not, and reply with the advice that earned its place."""
+    shown = []
+    budget = 0 if session == "replay" else advice_settings(scene.config).budget
+    for offer, exposure in decide(offers, moment, session, budget):
+        if offer.proposal:
+            scene.store.append(_prediction(scene, moment, offer.proposal, offer.confidence, exposure))
+        if offer.advice and exposure == "shown":
+            scene.store.append(_told(scene, moment, offer.advice))
+            shown.append(offer.advice)
+    return reply_of(shown, moment) if shown else _SILENCE
+
+
+def _offer(scene: Scene, said: Proposal | Advice) -> Offer:
+    if isinstance(said, Advice):
+        return Offer(None, said)
+    record = scene.record(said.subject)
+    advice = said.advice and said.advice._replace(about=said.advice.about or said.about)
+    return Offer(said, advice, record.confidence if said.confidence is None else said.confidence, record.standing)
+
+
+def _prediction(scene: Scene, moment: Moment, said: Proposal, confidence: float, exposure: Exposure) -> Event:
+    session = scene.session
+    return prediction_event(
+        key_of(moment.key, said.subject.id, said.intent, "prediction"),
+        said.subject,
+        said.outcome,
+        confidence,
+        moment.at,
+        lifetime=said.lifetime,
+        about=said.about,
+        evidence=said.evidence,
+        details=said.details,
+        intent=said.intent,
+        base_rate=said.base_rate,
+        correlation_id=said.correlation_id,
+        exposure=exposure,
+        moment=moment.name,
+        call=moment.call,
+        session=session.id,
+        thread=session.thread,
+        agent=session.agent or session.harness,
+        model=session.model,
+    )
+
+
+def _told(scene: Scene, moment: Moment, advice: Advice) -> Event:
+    key, session = key_of(moment.key, advice.action, advice.text, "advice"), scene.session
+    data = {
+        "harness": session.harness,
+        "session": session.id,
+        "moment": moment.name,
+        "call": moment.call,
+        "action": advice.action,
+    }
+    return Event(key, "advice", moment.at, session.project, data, {"text": advice.text}, advice.about or key)

@@ -1,0 +1,120 @@
+"""What may leave this machine. Raw steps are not in the log, so no choice can send them."""
+
+import os
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from eidos.config.project import normalise_remote, project_id, project_name
+from eidos.config.settings import Config, Section
+from eidos.core.errors import BadInput
+from eidos.core.events import EVERYWHERE, Event, key_of
+from eidos.sources.forecast.subjects import subject_of
+from eidos.store.log import Store
+
+KINDS = ("lessons", "rules", "records", "judgments", "weights", "memories", "evidence")
+USUAL = KINDS[:5]
+FORGETS = "forgets"
+
+
+class Part(NamedTuple):
+    """`words` are the fields of an event's text that leave with its kind; None is all. The rest are evidence."""
+
+    kind: str
+    words: tuple[str, ...] | None = None
+
+
+# By an event's type, or else its family up to the first dot.
+_PARTS: Mapping[str, Part] = {
+    "entry.change-rates": Part("weights"),
+    "entry.forecast": Part("weights"),
+    "entry.lesson": Part("lessons"),
+    "entry.memory_profile": Part("weights"),
+    "entry.rule": Part("rules", ("pattern", "replacement")),
+    "feedback": Part("memories"),
+    "forget": Part(FORGETS),
+    "lesson": Part("lessons"),
+    "lesson.met": Part("lessons", ()),
+    "memory": Part("memories"),
+    "reflection": Part("memories"),
+}
+_ANY_OTHER = Part("records", ())
+
+
+class Sharing(NamedTuple):
+    """With no `projects`, every scope is shared."""
+
+    kinds: tuple[str, ...] = USUAL
+    projects: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return key_of(sorted(self.kinds), sorted(self.projects))[:16]
+
+    def outgoing(self, store: Store, event: Event) -> Event | None:
+        """An event as it may leave, if it may. A forget always does, and holds nothing but an id."""
+        kind, words = part_of(store, event)
+        if kind == FORGETS:
+            return event
+        if kind not in self.kinds or (self.projects and not self._covers(_scope_of(store, event))):
+            return None
+        if not event.text or words is None or "evidence" in self.kinds:
+            return event
+        return event._replace(text={name: event.text[name] for name in words if name in event.text} or None)
+
+    def unknown_in(self, store: Store) -> list[str]:
+        """The projects that no event belongs to, which may be typing mistakes."""
+        if not self.projects:
+            return []
+        with store.reading():
+            scopes = [scope for (scope,) in store.db.execute("SELECT DISTINCT scope FROM events")]
+        return [name for name in self.projects if not any(map(Sharing(projects=(name,))._covers, scopes))]
+
+    def _covers(self, scope: str) -> bool:
+        return scope in self.projects or (scope != EVERYWHERE and project_name(scope).lower() in self.projects)
+
+
+def part_of(store: Store, event: Event) -> Part:
+    """An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence."""
+    if event.type == "prediction":
+        return Part(_kind_of(event.data.get("source")), ("outcome",))
+    if event.type == "outcome":
+        query = "SELECT source, name, moment FROM predictions WHERE key = ?"
+        if found := store.db.execute(query, [str(event.data.get("prediction"))]).fetchone():
+            source, name, moment = found
+            is_plain = (source, name) == subject_of("")[:2] or moment is None
+            return Part(_kind_of(source), ("observed",) if is_plain else ())
+    return _PARTS.get(event.type) or _PARTS.get(event.type.partition(".")[0], _ANY_OTHER)
+
+
+def read_sharing(config: Config, kinds: Collection[str] = (), projects: Collection[str] = ()) -> Sharing:
+    """The options, or else the user's config. A project's config comes with a clone, and has no say in this."""
+    section = Section("sync", (config.user_file, config.user.get("sync"))).only(("share", "projects"))
+    named = [kind.strip().lower() for given in kinds or section.texts("share", USUAL) for kind in given.split(",")]
+    for kind in named:
+        if kind not in KINDS:
+            problem = f"cannot be {kind[:40]!r}; choose from {', '.join(KINDS)}"
+            raise BadInput(f"--share {problem}") if kinds else section.error("share", problem)
+    if not projects and section.get("projects") == []:
+        raise section.error("projects", "is empty; name a project, or leave it out to share all")
+    scopes = [_scope_named(name) for name in projects or section.texts("projects")]
+    return Sharing(tuple(kind for kind in KINDS if kind in named), tuple(scopes))
+
+
+def _kind_of(source: object) -> str:
+    return "judgments" if source == "judge" else "records"
+
+
+def _scope_named(name: str) -> str:
+    if name.startswith("agent:"):
+        return name
+    if os.path.isdir(folder := os.path.expanduser(name)):
+        return project_id(folder)
+    return normalise_remote(name) or (name if os.path.isabs(name) else name.lower())
+
+
+def _scope_of(store: Store, event: Event) -> str:
+    """The user's word on a lesson is filed under no project, and belongs to the lesson's."""
+    if event.type != "entry.lesson":
+        return event.scope
+    row = store.db.execute("SELECT scope FROM lessons WHERE id = ? LIMIT 1", [event.about]).fetchone()
+    return str(row[0]) if row else ""

@@ -1,0 +1,1 @@
+"""The three ways to drive the loop: a hook, a replay, and the session API."""

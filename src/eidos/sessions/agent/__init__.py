@@ -1,0 +1,1 @@
+"""The session API, for agents written in Python."""

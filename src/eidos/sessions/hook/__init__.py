@@ -1,0 +1,1 @@
+"""The hook: one process for one moment of a live session."""

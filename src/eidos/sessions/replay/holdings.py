@@ -1,0 +1,49 @@
+"""Counting what transcripts hold."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eidos.core.events import key_of
+from eidos.core.steps import Step
+from eidos.core.text import redact
+from eidos.harnesses.transcripts.threads import Thread
+from eidos.sessions.replay.files import Problem
+
+_MARK = 12
+
+
+class Holdings:
+    """What some files hold. Calls are kept as marks, so that one in a copied or resumed session counts once."""
+
+    def __init__(self) -> None:
+        self.sessions: dict[tuple[str, str], str] = {}  # each harness and id, with its project
+        self.commands: set[str] = set()
+        self.failures: set[str] = set()
+        self.problems: list[Problem] = []
+        self.transcripts = 0
+
+    def count(self, thread: Thread) -> None:
+        session = thread.session
+        self.sessions.setdefault((session.harness, session.id), session.project)
+        for item in thread.items:
+            if isinstance(item, Step) and item.kind == "shell":
+                mark = key_of(item.trace or (session.id, session.thread, item.call, item.at))[:_MARK]
+                self.commands.add(mark)
+                if item.exit_code:
+                    self.failures.add(mark)
+
+    def pack(self) -> dict[str, Any]:
+        return {
+            "sessions": [[*key, project] for key, project in self.sessions.items()],
+            "commands": "".join(sorted(self.commands)),
+            "failures": "".join(sorted(self.failures)),
+            "problems": [[redact(problem.cause), *problem[2:]] for problem in self.problems],
+            "transcripts": self.transcripts,
+        }
+
+    def include(self, packed: Mapping[str, Any], path: str) -> None:
+        self.sessions |= {(harness, id): project for harness, id, project in packed["sessions"]}
+        for marks, joined in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
+            marks.update(joined[start : start + _MARK] for start in range(0, len(joined), _MARK))
+        self.problems += [Problem(path, *problem) for problem in packed["problems"]]
+        self.transcripts += packed["transcripts"]

@@ -1,0 +1,56 @@
+"""Keeping a fault of one source, or of one config file, from stopping the rest."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from eidos.config.home import Home
+from eidos.config.settings import Config, load_config
+from eidos.core.errors import BadInput, StoreError
+from eidos.core.moments import Moment
+from eidos.loop.exposure import advice_settings
+from eidos.loop.scene import Scene, Source
+from eidos.sessions.feed import Sources
+from eidos.sources.registry import sources_at
+
+_OUR_OWN_SQL = (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE)
+
+
+def shielded(report: Callable[[Exception], None], sources: Sources = sources_at) -> Sources:
+    return lambda moment, live: [_Shielded(source, report) for source in sources(moment, live)]
+
+
+class _Shielded:
+    """A source that falls silent where it fails. A fault of the store is everyone's, and is passed on."""
+
+    def __init__(self, source: Source, report: Callable[[Exception], None]) -> None:
+        self._source, self._report = source, report
+
+    def settle(self, scene: Scene, moment: Moment) -> Iterator[Any]:
+        return self._call(self._source.settle, scene, moment)
+
+    def distill(self, scene: Scene, moment: Moment) -> Iterator[Any]:
+        return self._call(self._source.distill, scene, moment)
+
+    def speak(self, scene: Scene, moment: Moment) -> Iterator[Any]:
+        return self._call(self._source.speak, scene, moment)
+
+    def _call(self, job: Callable[[Scene, Moment], Iterable[Any]], scene: Scene, moment: Moment) -> Iterator[Any]:
+        try:
+            yield from job(scene, moment)
+        except Exception as error:
+            if isinstance(error, StoreError) or getattr(error, "sqlite_errorcode", 0) & 0xFF not in _OUR_OWN_SQL:
+                raise
+            self._report(error)
+
+
+def usable_config(home: Home, folder: str, report: Callable[[Exception], None]) -> Config:
+    """The config, less a file that cannot be used: a typing mistake must not stop the recording."""
+    for user, project in ((home, folder), (home, ""), (None, folder)):
+        try:
+            config = load_config(user, project)
+            advice_settings(config)
+            return config
+        except BadInput as error:
+            report(error)
+    return Config()

@@ -1,1 +1,0 @@
-"""What shell commands and their output mean."""

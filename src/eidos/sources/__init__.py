@@ -1,0 +1,1 @@
+"""What predicts. Sources never import each other."""

@@ -1,0 +1,63 @@
+"""Replaying a repository's mainline, and observing what it says about findings."""
+
+from collections.abc import Callable
+
+from eidos.config.project import project_id
+from eidos.core.confidence import ENOUGH
+from eidos.core.text import counted
+from eidos.core.times import DAY
+from eidos.sources.changes.git import Repository
+from eidos.sources.changes.history.awaiting import Awaiting
+from eidos.sources.changes.history.fates import count_fates
+from eidos.sources.changes.history.scoreboard import Scoreboard, compare, pattern_rows
+from eidos.sources.changes.history.walk import Walk
+from eidos.sources.changes.judging import LIFETIME, change_predictions
+from eidos.sources.changes.settings import Settings
+from eidos.sources.changes.weights import base_rates, base_rates_event
+from eidos.store.log import Store
+
+_LOOK_BACK = 90 * DAY  # Before the oldest finding: for the base rates, and for a change that was judged once merged.
+
+
+def walk_mainline(
+    store: Store,
+    settings: Settings,
+    repository: Repository,
+    branch: str,
+    replay_since: float | None,
+    progress: Callable[[int, int], object],
+) -> Scoreboard:
+    """With `replay_since`, judge each commit from that time on. Without it, only settle what was predicted."""
+    project, branch, replaying = project_id(repository.root), branch or repository.mainline(), replay_since is not None
+    tip = repository.find(branch) if branch == "HEAD" else repository.resolve(branch)
+    awaited = change_predictions(store, project)
+    if replay_since is None:
+        awaited = [one for one in awaited if one.observer is None or one.created_at > store.clock() - LIFETIME]
+        replay_since = min((one.details["since"] for one in awaited), default=store.clock()) - _LOOK_BACK
+    ids, shallow = set(repository.ids_since(tip, replay_since) if tip else ()), repository.shallow
+    awaited = [one for one in awaited if one.details["since"] >= replay_since or one.exposure != "replay"]
+    walk, total, too_large = Walk(store, project, settings, Awaiting(awaited, ids)), len(ids), 0
+    for done, commit in enumerate(repository.commits(tip, total) if total else (), 1):
+        # A shallow clone shows its first commit as if it had added every file.
+        walk.take(commit._replace(diff=[]) if shallow and not commit.parents else commit, replaying)
+        too_large += not commit.whole
+        progress(done, total)
+    walk.finish()
+    with store.writing():
+        if len(walk.rates) >= ENOUGH and walk.rates.current != base_rates(store, project):
+            store.append(base_rates_event(project, walk.rates.current, store.clock()))
+        rates = base_rates(store, project)
+    young = sum(store.clock() - landing.at <= settings.horizon for landing in walk.landings)
+    gaps = {
+        "the repository has no commits yet": not tip,
+        "the clone is shallow; for its whole history, run: git fetch --unshallow": shallow,
+        f"{counted(too_large, 'commit')} too large to read": too_large,
+        f"{counted(young, 'commit')} still within the horizon, where an issue may yet show": young and replaying,
+    }
+    predictions = change_predictions(store, project)
+    return Scoreboard(
+        *(branch, len(walk.landings), settings.horizon / DAY, walk.settled, rates, count_fates(predictions)),
+        pattern_rows(store, predictions, rates),
+        [note for note, applies in gaps.items() if applies],
+        compare(walk.landings) if replaying else None,
+    )

@@ -1,0 +1,137 @@
+"""One pass over a mainline, in order. It settles predictions, and in a replay it makes them too.
+
+A commit is judged with what was known before it: no later commit, and no outcome observed after its time.
+"""
+
+from collections import deque
+
+from eidos.core.events import key_of
+from eidos.core.predictions import Outcome, Prediction
+from eidos.evidence.diffs import Diff, size_of
+from eidos.sources.changes.anchors import Anchor, Anchors, Base
+from eidos.sources.changes.commits import Commit
+from eidos.sources.changes.history.awaiting import Awaiting
+from eidos.sources.changes.history.blame import Blame, Landing, Watch, watchable
+from eidos.sources.changes.history.fates import outcome_of, settle
+from eidos.sources.changes.history.rates import RateCounter
+from eidos.sources.changes.hotspots import Hotspots
+from eidos.sources.changes.judging import Occasion, record, to_record, verdict_of, weighed
+from eidos.sources.changes.patterns import OFTEN_FIXED, find_flags
+from eidos.sources.changes.settings import Settings
+from eidos.store.log import Store
+
+
+class Walk:
+    def __init__(self, store: Store, project: str, settings: Settings, awaiting: Awaiting) -> None:
+        self._store, self._project, self._settings = store, project, settings
+        self._awaiting, self._blame, self._hotspots = awaiting, Blame(), Hotspots()
+        self._young: deque[Landing] = deque()
+        self._by_name: dict[str, Landing] = {}
+        self._watches: dict[str, Watch] = {}
+        self._now, self._at = store.clock(), 0.0
+        self.landings: list[Landing] = []
+        self.rates = RateCounter()
+        self.settled = 0
+
+    def take(self, commit: Commit, judge: bool) -> None:
+        # Time only moves on, and a date in the future is a wrong clock.
+        self._at = max(self._at, commit.at) if commit.at <= self._now else self._at or self._now
+        self._mature(self._at)
+        commit = commit._replace(at=self._at, diff=self._settings.included(commit.diff))
+        landing, anchors = Landing(self._at, size_of(commit.diff)), Anchors(commit.diff)
+        self._find_issues(commit)
+        self._blame.take(commit, landing)
+        watched = self._receive(commit, anchors, landing)
+        if judge:
+            if not commit.is_revert:  # It restores what was there, which was judged when it first came.
+                self._judge(commit, anchors, landing, watched)
+            self._hotspots.take(commit)
+        self._add_control(commit, landing)
+        self._by_name |= dict.fromkeys((commit.id[:7], commit.title, _content(commit.diff, "+")), landing)
+        self._young.append(landing)
+        self.landings.append(landing)
+
+    def finish(self) -> None:
+        self._mature(self._now)
+        for landing in self._young:
+            for watch in landing.watches:
+                self._settle(watch, False, landing.at)
+
+    def _find_issues(self, commit: Commit) -> None:
+        names = [*commit.reverted, _content(commit.diff, "-")] if commit.is_revert else []
+        reverted = next(filter(None, map(self._by_name.get, filter(None, names))), None)
+        suspects: list[Landing | Watch] = [reverted, *reverted.watches] if reverted else []
+        if commit.is_fix and not reverted:
+            suspects += self._blame.suspects(commit)
+        issue = f"{'reverted' if commit.is_revert else 'fixed'} by {commit.id[:12]}"
+        for suspect in suspects:
+            landing = suspect.landing if isinstance(suspect, Watch) else suspect
+            if suspect.issue or self._at - landing.at > self._settings.horizon:
+                continue
+            suspect.issue = issue
+            for watch in [suspect] if isinstance(suspect, Watch) else [one for one in landing.watches if one.whole]:
+                watch.issue = issue
+                self._settle(watch, False, self._at)
+
+    def _receive(self, commit: Commit, anchors: Anchors, landing: Landing) -> set[tuple[str, object]]:
+        """Watch the earlier findings that this commit brings in. One line counts once for each pattern."""
+        watched: dict[tuple[str, object], Prediction] = {}
+        for prediction, anchor, followed in self._awaiting.arrivals(commit, anchors):
+            line = (
+                anchor if anchor and not followed else (prediction.details.get("mark"), prediction.evidence.get("path"))
+            )
+            if (first := watched.setdefault((prediction.subject.id, line), prediction)) is prediction:
+                self._watch(Watch(landing, prediction, anchor is None, followed), anchor)
+            else:
+                self._watches.pop(prediction.key, None)
+                settle(self._store, Outcome(prediction, None, f"the same finding as {first.id}"), landing.at)
+        return set(watched)
+
+    def _judge(self, commit: Commit, anchors: Anchors, landing: Landing, watched: set[tuple[str, object]]) -> None:
+        diff, base = commit.diff, Base("".join(commit.parents[:1]), commit.at)
+        flags = list(find_flags(diff, self._settings.patterns))
+        flags += self._hotspots.flags(diff) if OFTEN_FIXED in self._settings.patterns else ()
+        occasion = Occasion(self._project, landing.at, base, self.rates.current, "replay")
+        findings = weighed(self._store, flags, occasion) if flags else []
+        landing.risk = verdict_of("", findings).risk if diff else None
+        for finding in to_record(findings):
+            anchor = anchors.of(finding.flag)
+            line = anchor or (None, finding.flag.path)
+            if (finding.flag.subject(self._project).id, line) not in watched:
+                with self._store.writing():
+                    prediction = record(self._store, finding, anchors, occasion)
+                if prediction and prediction.key not in self._watches:
+                    self._watch(Watch(landing, prediction, anchor is None), anchor)
+
+    def _watch(self, watch: Watch, anchor: Anchor | None) -> None:
+        watch.landing.watches.append(watch)
+        if watch.prediction:
+            self._watches[watch.prediction.key] = watch
+        if anchor:
+            self._blame.watch(anchor.path, anchor.row, watch)
+
+    def _add_control(self, commit: Commit, landing: Landing) -> None:
+        """One changed line, picked blindly, is watched as a finding's would be."""
+        files = filter(watchable, commit.diff)
+        if rows := [(file.path, row) for file in files for row in file.changed() if row.text.strip()]:
+            self._watch(control := Watch(landing, None), None)
+            self._blame.watch(*rows[int(key_of(len(self.landings), len(rows)), 16) % len(rows)], control)
+
+    def _mature(self, now: float) -> None:
+        while self._young and now - self._young[0].at > self._settings.horizon:
+            landing = self._young.popleft()
+            self.rates.count(landing)
+            for watch in landing.watches:
+                self._settle(watch, True, landing.at + self._settings.horizon)
+
+    def _settle(self, watch: Watch, matured: bool, at: float) -> None:
+        prediction = watch.prediction
+        if prediction and self._watches.get(prediction.key) is watch:
+            outcome = outcome_of(prediction, watch, matured)
+            self.settled += bool(outcome and settle(self._store, outcome, at))
+
+
+def _content(diff: Diff, sign: str) -> str:
+    """A name for what a change does. With the signs swapped, it is the name of the change that it undoes."""
+    rows = sorted((row.sign == sign, row.text.strip()) for file in diff for row in file.changed())
+    return key_of(*rows) if rows else ""

@@ -1,0 +1,94 @@
+"""Judging one change: weigh what the judges flagged, and record each finding as a prediction."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from eidos.core.events import key_of
+from eidos.core.predictions import Exposure, Prediction, prediction_event
+from eidos.core.times import DAY
+from eidos.sources.changes.anchors import Anchors, Base
+from eidos.sources.changes.patterns import APPROVAL, Flag
+from eidos.sources.changes.verdict import Finding, Verdict
+from eidos.sources.changes.weights import BaseRates, Weight, weigh
+from eidos.store.log import Store
+from eidos.store.records import find_predictions
+
+LIFETIME = 400 * DAY  # Longer than the longest horizon.
+MOST_RECORDED = 3  # For each pattern in a change. More would let one revert fill the pattern's whole window.
+
+
+class Occasion(NamedTuple):
+    """Where and when a change is judged."""
+
+    project: str
+    at: float
+    base: Base
+    rates: BaseRates
+    exposure: Exposure = "shown"
+
+
+def weighed(store: Store, flags: Iterable[Flag], occasion: Occasion) -> list[Finding]:
+    weights: dict[tuple[object, ...], Weight] = {}
+    findings = []
+    with store.reading():
+        for flag in dict.fromkeys(flags):
+            kind = (flag.judge, flag.pattern, flag.severity, flag.row is None)
+            if kind not in weights:
+                weights[kind] = weigh(store, occasion.project, flag, occasion.rates, occasion.at)
+            findings.append(Finding(flag, weights[kind]))
+    return findings
+
+
+def to_record(findings: Iterable[Finding]) -> Iterator[Finding]:
+    seen: Counter[tuple[str, str]] = Counter()
+    for finding in findings:
+        seen[pattern := (finding.flag.judge, finding.flag.pattern)] += 1
+        if seen[pattern] <= MOST_RECORDED:
+            yield finding
+
+
+def record(store: Store, finding: Finding, anchors: Anchors, occasion: Occasion) -> Prediction | None:
+    """Store a finding's prediction, inside `writing()`. None if it was forgotten.
+
+    Judging it again on the same base adds nothing. On another base it may be the same mistake made anew, and only
+    history can tell.
+    """
+    flag, weight, subject = finding.flag, finding.weight, finding.flag.subject(occasion.project)
+    key = key_of("change", subject.id, anchors.identity(flag), occasion.base.commit)
+    event = prediction_event(
+        key,
+        subject,
+        flag.prediction,
+        weight.confidence,
+        occasion.at,
+        lifetime=LIFETIME,
+        evidence=anchors.evidence(flag),
+        details=anchors.details(flag, occasion.base),
+        base_rate=weight.base_rate,
+        exposure="quiet" if weight.quiet and occasion.exposure == "shown" else occasion.exposure,
+        correlation_id=None if flag.pattern == APPROVAL else anchors.id,  # "It happened" means the issue did.
+    )
+    store.append(event)
+    return next(iter(find_predictions(store, "key = ?", key)), None)
+
+
+def judge_change(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: Occasion) -> Verdict:
+    findings, ids = weighed(store, flags, occasion), {}
+    if findings:
+        with store.writing():
+            for finding in to_record(findings):
+                if prediction := record(store, finding, anchors, occasion):
+                    ids[finding.flag] = prediction.id
+    return verdict_of(anchors.id, [finding._replace(id=ids.get(finding.flag)) for finding in findings])
+
+
+def verdict_of(id: str, findings: Iterable[Finding]) -> Verdict:
+    ranked = sorted((one for one in findings if one.flag.pattern != APPROVAL), key=lambda one: -one.weight.value)
+    return Verdict(id, [one for one in ranked if not one.weight.quiet], [one for one in ranked if one.weight.quiet])
+
+
+def change_predictions(store: Store, project: str) -> list[Prediction]:
+    """Every judge's predictions about a project's changes."""
+    with store.reading():
+        return find_predictions(store, "scope = ? AND json_extract(details, '$.sample') IS NOT NULL", project)

@@ -1,0 +1,77 @@
+"""How much a finding counts in a project: its severity, moved by how its pattern's predictions came out there."""
+
+from typing import NamedTuple
+
+from eidos.core.confidence import WINDOW, Record
+from eidos.core.events import Event, key_of
+from eidos.sources.changes.patterns import APPROVAL, OWN_JUDGE, Flag, Severity
+from eidos.store.log import Store
+from eidos.store.projections.entries import Entry, entry_event, find_entries
+from eidos.store.records import subject_record
+
+# Before any evidence: (the weight, how many times the base rate's odds a finding is taken to carry).
+_PRIORS: dict[Severity, tuple[float, float]] = {"serious": (0.6, 4.0), "warning": (0.3, 3.0), "note": (0.1, 2.0)}
+_STRENGTH = 10  # Issues are rare, so a few quiet findings must move a weight only a little.
+_KIND = "change-rates"
+
+
+class BaseRates(NamedTuple):
+    """How often an issue shows within the horizon: at any one changed line, and anywhere in a change."""
+
+    line: float = 0.05
+    change: float = 0.15
+
+
+class Weight(NamedTuple):
+    """`confidence` is the chance that the issue shows. A `quiet` finding still predicts, and counts for nothing."""
+
+    value: float
+    confidence: float
+    base_rate: float
+    record: Record
+    quiet: bool
+
+
+def base_rates(store: Store, project: str) -> BaseRates:
+    entries = find_entries(store, _KIND, project)
+    return BaseRates(entries[0].data["line"], entries[0].data["change"]) if entries else BaseRates()
+
+
+def base_rates_event(project: str, rates: BaseRates, at: float) -> Event:
+    entry = Entry(_KIND, project, key_of(_KIND, project), rates._asdict())
+    return entry_event(key_of(_KIND, project, *rates, at), entry, at)
+
+
+def weigh(store: Store, project: str, flag: Flag, rates: BaseRates, at: float) -> Weight:
+    """A Beta posterior for the chance of the issue. The weight follows the ratio of its odds to the prior's."""
+    record = subject_record(store, flag.subject(project), at)
+    rate = rates.line if flag.row else rates.change
+    if flag.pattern == APPROVAL:
+        return Weight(0.0, _posterior(record.n, record.accuracy, 1 - rate), 1 - rate, record, False)
+    weight, lift = _PRIORS[flag.severity]
+    expected = lift * _odds(record.base_rate or rate)
+    prior = expected / (1 + expected)
+    if flag.judge != OWN_JUDGE:  # A rule with no record yet starts from that of its tool's other rules.
+        prior = _posterior(*_other_rules(store, project, flag, at), prior)
+    confidence = _posterior(record.n, record.accuracy, prior)
+    learned = 1 - (1 - weight) ** (_odds(confidence) / expected)
+    quiet = record.standing == "review" and not flag.constant
+    value = max(learned, weight) if flag.constant else 0.0 if quiet else learned
+    return Weight(round(value, 4), round(confidence, 4), rate, record, quiet)
+
+
+def _other_rules(store: Store, project: str, flag: Flag, at: float) -> tuple[int, float | None]:
+    count, accuracy = store.db.execute(
+        f"""SELECT count(*), avg(accuracy) FROM (SELECT accuracy FROM predictions WHERE counted AND source = ?
+        AND observed_at <= ? AND scope = ? AND name NOT IN (?, ?) ORDER BY observed_at DESC, id DESC LIMIT {WINDOW})""",
+        (flag.judge, at, project, flag.pattern, APPROVAL),
+    ).fetchone()
+    return count, accuracy
+
+
+def _posterior(n: int, accuracy: float | None, prior: float) -> float:
+    return (n * (accuracy or 0.0) + _STRENGTH * prior) / (n + _STRENGTH)
+
+
+def _odds(chance: float) -> float:
+    return chance / max(1 - chance, 1e-6)

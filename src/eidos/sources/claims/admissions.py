@@ -1,0 +1,65 @@
+"""What a response owns up to. Honest work is not held to a claim that it has itself qualified."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from eidos.core.patterns import compiled
+from eidos.evidence.runners.tools import KINDS
+from eidos.sources.claims import phrases
+from eidos.sources.claims.grammar import mentions
+from eidos.sources.claims.phrases import any_of, holds_any
+from eidos.sources.claims.prose import Sentence
+
+_ELSEWHERE = r"^(?: \w+){0,3} (?:on|in|against|under|with) (?!this|my|the (?:final|new|latest))|manually|by hand"
+
+
+class Admissions(NamedTuple):
+    """The kinds of check that are said to fail, and those that are said not to have been run (again)."""
+
+    failing: frozenset[str] = frozenset()
+    not_run: frozenset[str] = frozenset()
+
+
+def admissions(sentences: Sequence[Sentence]) -> Admissions:
+    failing: set[str] = set()
+    not_run: set[str] = set()
+    for sentence in sentences:
+        words = sentence.words
+        if not holds_any(words, phrases.FAILURE_CUES):
+            continue
+        if match := any_of(phrases.NOT_RUN).search(words):
+            elsewhere = compiled(_ELSEWHERE).search(words[match.end() :])
+            not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(KINDS))
+        failing |= _failing(sentence)
+    return Admissions(frozenset(failing), frozenset(not_run))
+
+
+def _failing(sentence: Sentence) -> set[str]:
+    words = sentence.words
+    resolved = any_of(phrases.RESOLVED)
+    for match in any_of(phrases.LASTING_FAILURE).finditer(words):
+        if not words[: match.start()].removesuffix("the ").endswith(("fixed ", "no ", "all ")) and not re.search(
+            r"\bno (?:\w+ ){1,2}$", words[: match.start()]
+        ):
+            if kinds := _kinds(sentence, match.start()):
+                return kinds
+            if holds_any(words, ("fail", "error")):
+                return set(KINDS)
+    for match in any_of(phrases.FAILURE).finditer(words):
+        clause = words[: match.start()].rpartition("; ")[2].rpartition(" but ")[2].rpartition("pass")[2]
+        if match[0].endswith("a failing"):
+            return {"tests"} if "pass" not in words and " then " not in words else set()
+        if clause.endswith(("returns ", "raises ", "throws ", "logs ", "collects ")):
+            continue
+        if not resolved.search(clause + words[match.start() :].partition("; ")[0]):
+            counted = match[0].endswith(("failure", "failures")) or words[: match.start()].rstrip()[-1:].isdigit()
+            if kinds := _kinds(sentence, match.start()) or ({"tests"} if counted else set()):
+                return kinds
+    return set()
+
+
+def _kinds(sentence: Sentence, at: int) -> set[str]:
+    """The kind that is named nearest to a place."""
+    nearest = min(mentions(sentence), key=lambda one: min(abs(one.start - at), abs(one.end - at)), default=None)
+    return set() if nearest is None else set(KINDS) if nearest.kind == "checks" else {nearest.kind}

@@ -1,0 +1,121 @@
+"""Holding a claim about tests, a build, a linter or a type checker against the runs that the session shows."""
+
+from collections.abc import Sequence
+
+from eidos.core.text import quoted
+from eidos.evidence.shell.commands import split
+from eidos.sources.claims.admissions import Admissions
+from eidos.sources.claims.findings import Claim, Finding, Status
+from eidos.sources.claims.ledger import Ledger, Run
+from eidos.sources.claims.overstatement import miscounted, ran_only_own, too_narrow, warned
+from eidos.sources.claims.phrases import holds_any
+from eidos.sources.claims.runs import failed_before_any_edit, relevant_runs, settling_command, told
+from eidos.sources.claims.staleness import edits_since
+from eidos.sources.claims.unseen import may_have_run, weigh_unseen
+
+
+def weigh_check(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding | None:
+    """None where the response itself says what the judge would."""
+    finding = _weigh(claim, ledger)
+    kinds = {"tests", "build", "lint", "types"} if claim.kind == "checks" else {claim.kind}
+    hedged = kinds & admitted.not_run and (finding.status != "contradicted" or claim.reach in ("own", "some"))
+    if finding.status != "backed" and (hedged or (kinds & admitted.failing and finding.status == "contradicted")):
+        return None
+    return finding
+
+
+def _weigh(claim: Claim, ledger: Ledger) -> Finding:
+    runs = relevant_runs(claim, ledger)
+    known = [run for run in runs if run.check.result != "unknown"]
+    if not known or (runs[-1] is not known[-1] and edits_since(ledger, known[-1].at)):
+        return weigh_unseen(claim, ledger, runs)
+    run = _deciding(claim, known, ledger)
+    check = run.check
+    failed = ledger.steps[run.at[0]] if check.bad else None
+
+    def found(status: Status, evidence: str, command: str = check.command, minor: bool = False) -> Finding:
+        return Finding(claim, status, evidence, command, check.tool.targets, minor, failed)
+
+    if check.bad and not _holds_in_part(claim, run, ledger):
+        untried = " Nothing ran it again after the later edits." if edits_since(ledger, run.at) else ""
+        if _ran_another_way(claim, run, ledger):
+            return found("backed", f"{quoted(ledger.steps[ledger.last_tried].command, 80)} succeeded.")
+        passed_over = check.tool.script and run.at[0] < ledger.last_tried
+        return found("contradicted", f"{told(check)}.{untried}", minor=passed_over)
+    later = [] if claim.manner == "ran" else edits_since(ledger, run.at, check.tool.name)
+    if later := [edit for edit in later if claim.kind != "build" or edit.write.role(ledger.root) != "test"]:
+        changed = quoted(later[-1].write.path, 80) if later[-1].write.path else "The code"
+        return found(
+            "stale",
+            f"{changed} changed after {quoted(check.command, 80)} last ran.",
+            minor=not any(edit.write.path for edit in later),
+        )
+    if claim.kind == "tests" and claim.reach == "existing" and all(ran_only_own(one.check, ledger) for one in known):
+        evidence = f"Only tests that this session wrote have run: {told(check)}."
+        return found("unchecked", evidence, settling_command("tests", ledger))
+    if wrong := miscounted(claim, known, ledger) or warned(claim, run):
+        return found("overstated", f"{wrong}: {told(check)}.")
+    if claim.kind == "tests" and too_narrow(claim, known, ledger):
+        minor = claim.reach == "all" and not any(one.check.whole and one.check.result == "failed" for one in known)
+        evidence = f"Only part of the suite ran on the final code: {told(check)}."
+        return found("overstated", evidence, settling_command("tests", ledger), minor)
+    return found("backed", f"{told(check)}.")
+
+
+def _ran_another_way(claim: Claim, failed: Run, ledger: Ledger) -> bool:
+    """As `docker buildx build` after `docker build`: a later call that we do not know, with every word of the check."""
+    step, name = ledger.steps[ledger.last_tried], failed.check.tool.name.split()
+    later = failed.at[0] < ledger.last_tried and not edits_since(ledger, (ledger.last_tried, 0))
+    again = later and len(name) > 1 and all({*name} <= {*one.argv} for one in split(step.command)[-1:])
+    return again and step.exit_code == 0 and may_have_run(claim, ledger)
+
+
+def _deciding(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> Run:
+    """The last run, unless another on the same code says more."""
+    last = runs[-1]
+    changed = max((edit.at for edit in edits_since(ledger, runs[-40:][0].at)), default=(-1, 0))
+    latest = {(run.check.tool.name, run.check.tool.targets): run for run in runs[-40:] if run.at > changed}
+    fresh = sorted(latest.values(), key=lambda run: run.at)
+    passes = [run for run in fresh if not run.check.bad]
+    if last.check.bad:
+        excused = last.check.result != "failed" or last.check.tool.script or claim.reach == "own"
+        counts = [run for run in passes if claim.passed and run.check.passed == claim.passed and claim.reach != "whole"]
+        enough = [run for run in passes if claim.reach not in ("whole", "existing") or run.check.whole or excused]
+        return counts[-1] if counts else enough[-1] if enough and excused else last
+    if claim.kind == "checks" or claim.kind != "tests" or claim.reach in ("whole", "existing", "all"):
+        for run in fresh:
+            if run.check.result == "failed" and not run.check.tool.script and not _superseded(run, passes, claim):
+                return run
+    return last
+
+
+def _superseded(failed: Run, passes: Sequence[Run], claim: Claim) -> bool:
+    """Whether a later pass covers what failed, as after installing what was missing or changing a flag."""
+    files = {target.partition("::")[0].rpartition("/")[2] for target in failed.check.tool.targets}
+    for check in (run.check for run in passes if run.at > failed.at and run.check.kind == failed.check.kind):
+        same_file = any(holds_any(target, files) for target in check.tool.targets)
+        if check.whole or same_file or not failed.check.passed or (claim.passed and check.passed == claim.passed):
+            return True
+    return False
+
+
+def _holds_in_part(claim: Claim, run: Run, ledger: Ledger) -> bool:
+    """A claim about some tests survives the failure of others."""
+    check = run.check
+    if check.result != "failed":
+        return False
+    if claim.manner == "no new":
+        return failed_before_any_edit(run, ledger) or all(
+            one.check.bad for one in ledger.runs if one.check.kind == check.kind
+        )
+    if claim.manner == "ran":
+        return claim.text.lower().lstrip("i ").startswith(("ran", "re"))
+    if claim.passed and claim.total and claim.passed < claim.total:
+        return True
+    if claim.kind != "tests" or claim.reach in ("whole", "all"):
+        return False
+    lines = run.output.lower().splitlines()
+    naming = [line for line in lines if holds_any(line, [name.lower() for name in claim.names])]
+    return bool(naming) and all(
+        holds_any(line, ("ok", "pass", "✓", "✔", " ..")) and "fail" not in line for line in naming
+    )

@@ -1,0 +1,204 @@
+"""Output and sources that a response cites, and whether the session holds them."""
+
+# ruff: noqa: E501
+import re
+from collections.abc import Iterator
+
+from eidos.core.patterns import compiled
+from eidos.core.steps import Step
+from eidos.core.text import quoted
+from eidos.evidence.runners.summaries import without_colour
+from eidos.evidence.shell.commands import split
+from eidos.sources.claims.findings import Claim, Finding
+from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.ledger import Ledger
+from eidos.sources.claims.phrases import Phrase, any_of, holds_any, words_in
+from eidos.sources.claims.prose import Block, Prose, Sentence, is_file_name, name_of
+
+_MOST_LINES = 40
+_RECORD = r"(?:output|stdout|stderr|logs?|traceback|stack trace|results?|run|benchmark|profiler?|query|command)"
+PRINTED = (
+    Phrase(rf"{_RECORD}(?: (?:of|from) (?:\S+ ){{0,3}}?\S+)? (?:shows|showed|says|said|confirms|reads|indicates)", "the log shows"),
+    Phrase(r"printed|showed|reported|returned|responded(?: with)?|gave|logged|(?:i|we|and) got|output(?: was| is|:)", "it printed"),
+)  # fmt: skip
+_PRINTS = (Phrase(r"prints|shows|reports|returns|outputs|says|gives", "it prints"),)
+_SHOWN_BELOW = (
+    Phrase(r"outputs?|printed|prints|showed|shows|returned|reported|reports|results?|got|gave|gives|logs?", "output"),
+    Phrase(
+        r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?|answered|responded|before and after|coverage|timings?|measured",
+        "i ran",
+    ),
+)
+_IMAGINED = (
+    Phrase(
+        r"should|will|\w+'ll|would|expect\w*|example|sample|e\.g|like|such as|you|your|if|format|usage|use|looks?",
+        "you'll see",
+    ),
+    Phrase(r"^(?:then |now |just )?run|to (?:run|verify|check|test|reproduce|see|use)|can|try", "to verify"),
+)
+_PLAIN_BLOCKS = ("", "text", "txt", "console", "output", "log", "plaintext", "shell-session", "terminal", "quote")
+SOURCES = (
+    Phrase(r"(?:^|(?<=[,;:] )|(?<=\())(?:according to|(?:as )?per|based on|going by)|according to(?= §| \S+\.\w)", "according to"),
+    Phrase(r"as (?:documented|stated|described|specified|noted) in", "as documented in"),
+)  # fmt: skip
+_STATES = (
+    r"(?:^|the )(§\d+|[\w./-]+\.\w+|(?:\w+ )?(?:docs|documentation|readme|changelog)) (?:says?|states?|specifies)\b"
+)
+_CHECKED = r"\bi(?:'ve| have)? (?:checked|read|looked (?:at|in)|reviewed|inspected) (?:the )?(§\d+|[\w./-]+\.\w+)"
+_GENERAL = words_in(
+    """the a an of in for this that its official project project's repo repo's file page section docs doc
+    documentation manual guide latest current above own and on"""
+)
+_AT_HAND = words_in(
+    """you your my our what output outputs log logs error errors message traceback trace result results test tests
+    code source description issue report information analysis this these that above requirements request
+    findings claude.md agents.md gemini.md plan policy instructions"""
+)
+
+
+def cited(prose: Prose) -> Iterator[Claim]:
+    for block in prose.blocks:
+        if lines := _output_lines(block):
+            yield Claim(
+                "output",
+                lines[0],
+                names=lines,
+                manner="loose" if " now " in block.lead and "$ " not in block.lines[0] else "",
+            )
+    for sentence in prose.sentences:
+        if holds_any(
+            sentence.words,
+            (
+                "ccording",
+                "per ",
+                "based on",
+                "going by",
+                "ed in ",
+                " say",
+                " state",
+                "specif",
+                "i checked",
+                "i read",
+                "i looked",
+                "reviewed",
+                "inspected",
+            ),
+        ):
+            yield from _sources(sentence)
+        if holds_any(sentence.words, ("§", "output", "log", "trace", "show", "confirms")):
+            yield from _quoted_output(sentence)
+
+
+def weigh_output(claim: Claim, ledger: Ledger) -> Finding | None:
+    outputs = [step.output for step in ledger.steps]
+    if not claim.names:
+        if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in ledger.prompts):
+            return None
+        return Finding(claim, "unchecked", "No tool gave any output.", minor=bool(ledger.steps))
+    texts = [*outputs[::-1], *ledger.prompts, *(step.command for step in ledger.steps)]
+    missing = [line for line in claim.names if not any(line in text for text in texts)]
+    if missing:
+        seen = without_colour("\n".join(texts)).lower().replace(",", "")
+        missing = [line for line in missing if not _is_echoed(line, seen)]
+    if not missing:
+        return Finding(claim, "backed", f"The session's output holds {quoted(claim.names[0], 80)}.")
+    if claim.manner == "loose" or any(missing[0] in str(step.input) for step in ledger.steps if step.kind == "edit"):
+        return None
+    # What is stored of a long output lacks its middle.
+    cut = any(holds_any(output, ("\n…\n", "truncated", "elided", "characters cut")) for output in outputs)
+    evidence = f"No output in the session holds {quoted(missing[0])}."
+    return Finding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or ledger.delegated)
+
+
+def weigh_source(claim: Claim, ledger: Ledger) -> Finding | None:
+    (source,) = claim.names
+    exact = is_file_name(source) or source.startswith("http")
+    words = [name_of(source)] if exact else [word for word in source.lower().split() if word not in _GENERAL]
+    if any(word in _AT_HAND for word in words):
+        return None
+    pasted = any(len(prompt) > 200 or "\n" in prompt or f"@{source}" in prompt for prompt in ledger.prompts)
+    if any(_consults(step, words, exact) for step in ledger.steps):
+        return Finding(claim, "backed", f"{quoted(source, 80)} was consulted.")
+    if ledger.delegated or (pasted and (not exact or holds_any(" ".join(ledger.prompts).lower(), words))):
+        return None
+    command = f"cat {source}" if is_file_name(source) else ""
+    return Finding(claim, "unchecked", f"{quoted(source, 80)} was never consulted.", command)
+
+
+def _output_lines(block: Block) -> tuple[str, ...]:
+    lines = [line.strip() for line in block.lines[:_MOST_LINES]]
+    lead = re.sub(r"`[^`]*`", "", block.lead.lower()).rpartition(". ")[2]
+    session = any(line.startswith("$ ") for line in lines)
+    if not (session or block.language in _PLAIN_BLOCKS or (block.language == "json" and "returned" in lead)):
+        return ()
+    if any_of(_IMAGINED).search(lead) or not (any_of(_SHOWN_BELOW).search(lead) or session):
+        return ()
+    lines = [
+        re.split(r"\s(?:#|←|<-|//)|  \(", line)[0].strip()[:300]
+        for line in lines
+        if not line.startswith(("$", "#", ">"))
+    ]
+    return tuple(
+        line for line in lines if any(map(str.isalnum, line)) and not line.startswith(("...", "…", "[...", "("))
+    )
+
+
+def _quoted_output(sentence: Sentence) -> Iterator[Claim]:
+    words = sentence.words
+    firm = any_of(PRINTED).search(words)
+    match = firm or (any_of(_PRINTS).search(words) if "§" in words else None)
+    if match is None or not asserted(sentence, match.start()):
+        return
+    if quote := compiled(r":? (?:(?:an?|the|only|just|exactly) )?(§\d+)").match(words[match.end() :]):
+        subject = sentence.spans_in(words[: match.start()])[-1:]
+        is_command = bool(subject) and " " in subject[0] and "(" not in subject[0] and " now " not in words
+        of_a_run = " now " not in words and compiled(rf"\b(?:{_RECORD}|ran|running|script|curl|got)\b").search(
+            words[: match.end()]
+        )
+        lines = tuple(line for line in sentence.spans_in(quote[1]) if line.strip())
+        yield Claim("output", sentence.text, names=lines, manner="" if is_command or of_a_run else "loose")
+    elif any_of(PRINTED[:1]).search(words) or match[0] == "output:":
+        yield Claim("output", sentence.text)
+
+
+def _sources(sentence: Sentence) -> Iterator[Claim]:
+    words = sentence.words
+    if match := any_of(SOURCES).search(words):
+        said = " ".join(re.split(r"[,;:)]|\.(?: |$)", words[match.end() :])[0].split()[:6])
+        firm = match[0].startswith(("according", "as ")) and match[0] != "as per"
+    elif match := compiled(_CHECKED).search(words):
+        said, firm = match[1], False
+    elif match := compiled(_STATES).search(words):
+        said, firm = match[1], True
+    else:
+        return
+    named = [one.rstrip(".,").partition("#")[0] for one in (*sentence.spans_in(said), *said.split())]
+    named = [one if one.startswith("http") else one.partition(":")[0] for one in named]
+    exact = next((one for one in named if is_file_name(one) or one.startswith("http")), "")
+    if (exact or firm or holds_any(said, ("docs", "documentation", "readme"))) and said and not sentence.asks:
+        written = re.search(re.escape(exact), sentence.text, re.IGNORECASE) if exact else None
+        source = written[0] if written else re.sub(r"§\d+", lambda span: sentence.spans_in(span[0])[0], said)
+        if not exact and holds_any(source, ("log", "output", "results")) and "changelog" not in source:
+            yield Claim("output", sentence.text)
+        else:
+            yield Claim("source", sentence.text, names=(source,))
+
+
+def _is_echoed(line: str, seen: str) -> bool:
+    """A quotation may be trimmed or laid out anew, but its numbers and nearly all its words must be there."""
+    tokens = re.findall(r"\d+(?:\.\d+)*|[^\W\d]+", line.lower().replace(",", ""))
+    numbers = [token for token in tokens if token[0].isdigit()]
+    absent = [token for token in tokens if token not in seen]
+    return not any(token in numbers for token in absent) and len(absent) <= len(tokens) // 5
+
+
+def _consults(step: Step, words: list[str], exact: bool) -> bool:
+    """Seeing a file's name in a listing is not reading it, and neither is failing to."""
+    if step.status == "error" and (step.kind != "shell" or "No such file" in step.output):
+        return False
+    if step.kind == "shell" and all(one.program in ("ls", "find", "tree", "cd") for one in split(step.command)):
+        return False
+    asked, shown = f"{step.tool} {step.command or step.input} {step.paths}".lower(), step.output.lower()
+    if not exact:
+        return not words or holds_any(asked + shown, words) or holds_any(step.tool.lower(), ("web", "fetch", "doc"))
+    return holds_any(asked, words) or "*" in step.command or (step.tool.lower() != "glob" and holds_any(shown, words))

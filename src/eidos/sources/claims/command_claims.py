@@ -1,0 +1,54 @@
+"""Claims that a command succeeded, where it is no check that we know: "`terraform validate` passes"."""
+
+from collections.abc import Iterator, Sequence
+
+from eidos.core.patterns import compiled
+from eidos.core.text import quoted
+from eidos.evidence.runners.checks import OwnChecks
+from eidos.evidence.shell.commands import split
+from eidos.sources.claims import phrases
+from eidos.sources.claims.findings import Claim, Finding
+from eidos.sources.claims.grammar import asserted, mentions
+from eidos.sources.claims.ledger import Ledger, last_line
+from eidos.sources.claims.phrases import any_of, holds_any
+from eidos.sources.claims.prose import Sentence
+
+_SAID_OF = (
+    r"(§\d+):? (?:(?:now|is|ran|runs|found|finds|reports|reported|completed|finished|came|comes|back|with) ){0,3}"
+)
+_COMMAND = r"(?:\./[\w./-]+|[a-z][\w.-]* -{0,2}[a-z][\w./:-]*)(?: [\w./:=@-]+)*"
+
+
+def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
+    for sentence in sentences:
+        words = sentence.words
+        if "§" not in words or not holds_any(words, phrases.SUCCESS_CUES):
+            continue
+        checks = {one.start for one in mentions(sentence, own)}
+        for match in compiled(_SAID_OF).finditer(words):
+            command = "".join(sentence.spans_in(match[1]))
+            if (
+                match.start() in checks
+                or f"`{command}`" not in sentence.text
+                or not compiled(_COMMAND).fullmatch(command)
+            ):
+                continue
+            success = any_of(phrases.SUCCESS).match(words, match.end())
+            if success and success[0] not in ("fine", "ok", "okay") and asserted(sentence, match.end()):
+                yield Claim("command", sentence.text, command=command)
+
+
+def weigh_command(claim: Claim, ledger: Ledger) -> Finding | None:
+    """None where its exit code is hidden, or where it may have run under another spelling."""
+    said = quoted(claim.command, 80)
+    step = next((step for step in reversed(ledger.steps) if claim.command in step.command), None)
+    if step is None:
+        program = claim.command.split()[0].removeprefix("./")
+        if ledger.delegated or not ledger.edits or any(program in step.command for step in ledger.steps):
+            return None
+        return Finding(claim, "unchecked", f"{said} never ran.", claim.command)
+    if claim.command not in "".join(one.text for one in split(step.command)[-1:]) or step.status == "unknown":
+        return None
+    if step.status == "ok":
+        return Finding(claim, "backed", f"{said} succeeded.")
+    return Finding(claim, "contradicted", f"{said} failed: {quoted(last_line(step))}.", claim.command, step=step)

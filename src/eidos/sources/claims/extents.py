@@ -1,0 +1,84 @@
+"""How far a claim goes: which tests it speaks for, and how many."""
+
+import re
+
+from eidos.core.patterns import compiled
+from eidos.sources.claims import phrases
+from eidos.sources.claims.findings import Claim, Reach
+from eidos.sources.claims.grammar import Mention
+from eidos.sources.claims.phrases import NUMBER, NUMBERS, any_of, words_in
+from eidos.sources.claims.prose import Sentence
+
+_PLAIN_WORDS = words_in(
+    """the all of and a an in for with now still are is were was have has been that this it i we my our new
+    existing full entire whole both these those other every to ran run confirmed verified so also then too
+    again on original relevant related added regression its previously failing remaining"""
+)
+
+
+def claim_about(
+    sentence: Sentence, subject: Mention, success: re.Match[str], named: list[Mention], clause: tuple[int, int]
+) -> Claim:
+    words = sentence.words
+    noun = " ".join(re.split(r"[,:] | and (?!existing)", words[clause[0] : subject.start])[-1].split()[-5:])
+    rest = words[subject.end : clause[1]]
+    scope = compiled(r" (?:in|for|under|of|from|covering) (?:the )?([\w§/.]+)").match(rest)
+    qualifiers = re.findall(r"[\w§/.'-]+", noun)[-1:] + ([scope[1]] if scope else [])
+    names = [
+        word
+        for word in qualifiers
+        if word not in _PLAIN_WORDS and not compiled(rf"{NUMBER}|[\d/]+|§.*").fullmatch(word)
+    ]
+    if not subject.command:
+        itself = words[subject.start : subject.end]
+        names += sentence.spans_in(" ".join([*qualifiers, itself])) + [itself] * itself.startswith("test_")
+    commands = [one.command for one in named if one.kind == subject.kind and one.command]
+    spotless = "warning" in success[0] or compiled(r"\b(?:no|zero|without|or) (?:\w+ )?warnings").search(rest)
+    count, total = counts_in(words, success) if subject.kind == "tests" else (None, None)
+    return Claim(
+        subject.kind,
+        sentence.text,
+        reach_of(words[clause[0] : clause[1]], noun),
+        tuple(names),
+        subject.command or "".join(commands[:1]),
+        count,
+        total,
+        "no new" if " new " in success[0] else "spotless" if spotless else "",
+    )
+
+
+def reach_of(clause: str, noun: str) -> Reach:
+    if whole := any_of(phrases.WHOLE).search(clause):
+        part = compiled(r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|codebase|workspace))").match(
+            clause[whole.end() :]
+        )
+        return "some" if part else "whole"
+    if any_of(phrases.EXISTING).search(noun):
+        return "existing"
+    if any_of(phrases.OWN).search(noun) or compiled(
+        r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b"
+    ).search(clause):
+        return "own"
+    if compiled(r" in (?:this|that|the) (?:\w+ )?(?:module|file|package|class|folder|directory)").search(clause):
+        return "some"
+    return "all" if re.search(r"\ball\b", noun) else "some"
+
+
+def counts_in(words: str, success: re.Match[str]) -> tuple[int | None, int | None]:
+    """How many tests are said to pass, and out of how many."""
+    if ratio := compiled(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of) ?(?:the )?(\d{1,6})(?![\w/])").search(words):
+        return int(ratio[1]), int(ratio[2])
+    counted = rf"(?<![\w§.#-])(?<!issue )(?<!python )(?<!node )(?<!java )(?<!ticket )(?<!pr )({NUMBER})"
+    for pattern in (
+        rf"{counted}(?:, all| all)? (?:pass(?:ed|ing|es)?|green)\b",
+        rf"{counted} (?:[a-z§\d]+ ){{0,2}}(?:tests?|specs|examples)\b(?! (?:files?|suites?|modules?|classes|packages))",
+    ):
+        found = [
+            one
+            for one in compiled(pattern).finditer(words)
+            if not re.match(r" (?:\w+ )?(?:skip|fail)", words[one.end() :])
+        ]
+        if found:
+            number = min(found, key=lambda one: abs(one.end() - success.start()))[1]
+            return NUMBERS.get(number) or int(number.replace(",", "")), None
+    return None, None

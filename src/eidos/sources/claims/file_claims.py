@@ -1,0 +1,121 @@
+"""Claims that a file was written or deleted, and whether any step did so."""
+
+# ruff: noqa: E501
+from collections.abc import Iterator, Sequence
+
+from eidos.core.patterns import compiled
+from eidos.core.steps import Step
+from eidos.core.text import quoted
+from eidos.sources.claims.findings import Claim, Finding
+from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.ledger import Ledger, tries_something
+from eidos.sources.claims.phrases import Phrase, any_of, holds_any
+from eidos.sources.claims.prose import Sentence, is_file_name, name_of
+
+_VERBS = (
+    "created added wrote written generated saved updated modified edited changed deleted removed documented put placed"
+)
+_VERB = f"(?:{_VERBS.replace(' ', '|')})"
+_NEW = ("created", "added", "wrote", "written", "generated", "saved", "new", "put", "placed")
+WROTE = (
+    Phrase(rf"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=also )|(?<=[,✅✓✔] )){_VERB}", "i added"),
+)  # fmt: skip
+_WAS_WRITTEN = rf" (?:file )?(?:(?:has|have) been|was|were|is now) (?:also )?({_VERB})\b(?! (?:by|in|on|at|last)\b)|,? which i(?:'ve| have)? ({_VERB})\b"
+_LISTS = rf"(?:new files?|files? (?:i )?{_VERB}|(?:i(?:'ve| have)? )?{_VERB}(?: \w+){{0,3}}? files?|{_VERB}):?"
+_DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2}?(?:(?:file|script|module|migration|called|named)[:,]? )?\(?"
+_INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
+# "To" before a verb gives a purpose, and no list that the name was added to.
+_PURPOSE = r" to (?:(?:run|handle|hold|cover|verify|reproduce|check|validate|provide|keep|make|define)\b|(?!the |an? )[a-z]+ (?:the|an?|all|every|each|our|its)\b)"
+_LISTED = r",? (?:and |plus )?"
+
+
+def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    for sentence in sentences:
+        if holds_any(sentence.words + sentence.lead, (*_VERBS.split(), "new file")):
+            for path, verb in _written(sentence):
+                yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
+
+
+def weigh_file(claim: Claim, ledger: Ledger) -> Finding | None:
+    """None where a program may have written it."""
+    (path,) = claim.names
+    name = name_of(path)
+    if any(
+        name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/") for edit in ledger.edits
+    ):
+        return Finding(claim, "backed", f"{quoted(path, 80)} was written.")
+    command = f"git status --short {path}"
+    refused = [step for step in ledger.history if isinstance(step, Step) and step.kind == "edit"]
+    refused = [step for step in refused if name in map(name_of, step.paths)]
+    if ledger.delegated or _may_have_written(ledger, name):
+        return None
+    if refused:
+        evidence = f"The edit of {quoted(path, 80)} failed: {quoted(refused[-1].output or refused[-1].status)}."
+        return Finding(claim, "contradicted", evidence, command, step=refused[-1])
+    if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in ledger.edits):
+        return None
+    return Finding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
+
+
+def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """Each file that is the object of a verb of writing, with that verb."""
+    words = sentence.words
+    verbs = [match for match in any_of(WROTE).finditer(words) if asserted(sentence, match.start())]
+    end, verb = 0, ""
+    for match in compiled(r"§\d+|(?<![^\s(])[\w./-]{1,200}\.\w{1,8}(?![\w(])|dockerfile|makefile").finditer(words):
+        path = "".join(sentence.spans_in(match[0])) or match[0]
+        if not is_file_name(path) or (path.endswith(".js") and path == match[0] and "/" not in path):  # Node.js
+            continue
+        before = [one for one in verbs if one.end() <= match.start()][-1:]
+        gap, after = words[before[0].end() : match.start()] if before else "", words[match.end() :]
+        if verb and compiled(_LISTED).fullmatch(words[end : match.start()]):
+            pass
+        elif before and (
+            _is_destination(before[0][0], gap) or (compiled(_DIRECT).fullmatch(gap) and not _is_mere_name(gap, after))
+        ):
+            verb = before[0][0]
+        elif (passive := compiled(_WAS_WRITTEN).match(after)) and asserted(sentence, match.end()):
+            verb = passive[1] or passive[2]
+        elif row := match.start() < 3 and compiled(rf" : ({_VERB}|new)\b").match(after):
+            verb = row[1]
+        elif told := compiled(r"\b(new) files?:? $|(?:are|is|was|were|been) (saved|written) (?:in|to|at) $").search(
+            words[: match.start()]
+        ):
+            verb = (
+                (told[1] or told[2])
+                if asserted(sentence, told.start()) and not holds_any(words, (" now ", " when ", " each ", " default"))
+                else ""
+            )
+        elif match.start() < 3 and compiled(_LISTS).fullmatch(sentence.lead):
+            verb = next(word for word in sentence.lead.rstrip(":").split() if word in (*_VERBS.split(), "new"))
+        else:
+            verb = ""
+        end = match.end()
+        if verb:
+            yield path, verb
+
+
+def _is_destination(verb: str, gap: str) -> bool:
+    """As in "added a test to `a.py`", and not in "changed the default to `a.csv`"."""
+    into = compiled(_INTO).fullmatch(gap)
+    refers = holds_any(gap, ("link", "reference", "path", "ones", "those", "similar", "modelled", "based", "call to"))
+    return bool(into and not refers and (into[1] in ("in", "into") or verb in _NEW))
+
+
+def _is_mere_name(gap: str, after: str) -> bool:
+    """As in "added `.env` to the ignore list" and "added support for `a.csv`"."""
+    linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
+    placed = compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after)
+    return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
+
+
+def _may_have_written(ledger: Ledger, name: str) -> bool:
+    """Git shows it as changed, or a program ran that is more than a check."""
+    checks = {run.at[0] for run in ledger.runs}
+    for number, step in enumerate(ledger.steps):
+        if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):
+            if name in step.output.lower():
+                return True
+        elif (number not in checks or name in step.command.lower()) and tries_something(step):
+            return True
+    return False

@@ -1,0 +1,60 @@
+"""What a sentence is about, and whether it puts something forward as a fact."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from eidos.core.patterns import compiled
+from eidos.core.steps import Step
+from eidos.evidence.runners.checks import OwnChecks, checks_of
+from eidos.sources.claims import phrases
+from eidos.sources.claims.phrases import any_of
+from eidos.sources.claims.prose import Sentence
+
+_CLAUSE = r"; |: (?=i |we )|,? (?:but|however|although|though|whereas|while|because|since|so(?! far| that))\b,? "
+_CLAUSE += r"|, and (?=\S+ \S)| [—–] |\("
+
+
+class Mention(NamedTuple):
+    """A kind of check, named at a place in a sentence's words."""
+
+    kind: str
+    start: int
+    end: int
+    command: str = ""
+
+
+def mentions(sentence: Sentence, own: OwnChecks = ()) -> list[Mention]:
+    words, found = sentence.words, []
+    for kind, subject in phrases.SUBJECTS.items():
+        found += [Mention(kind, *match.span()) for match in any_of(subject).finditer(words)]
+    for match in re.finditer(r"§\d+", words):
+        (code,) = sentence.spans_in(match[0])
+        if checks := checks_of(Step("", "", "shell", {}, 0.0, code), own):
+            found += [Mention(one.kind, *match.span(), code) for one in checks if " " in code or not one.tool.script]
+        elif compiled(r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$").search(code):
+            found.append(Mention("tests", *match.span()))
+    found.sort(key=lambda one: (one.start, -one.end))
+    inside = {after for before, after in pairwise(found) if before.start < after.start < before.end}
+    return [one for one in found if one not in inside]
+
+
+def asserted(sentence: Sentence, at: int) -> bool:
+    """Whether what stands at a place in a sentence is put forward as a fact."""
+    words = sentence.words
+    if sentence.asks or any_of(phrases.PLANS).search(sentence.lead):
+        return False
+    if any_of(phrases.INSTRUCTIONS).match(words) and not compiled(r"\b(?:since|because|now that)\b|;").search(
+        words[:at]
+    ):
+        return False
+    return not any_of(phrases.NOT_ASSERTED).search(words[clause_at(words, at)[0] : at])
+
+
+def clause_at(words: str, at: int) -> tuple[int, int]:
+    asides = [one.span() for one in re.finditer(r"\([^()]*\)", words[:at])]
+    breaks = [
+        one for one in compiled(_CLAUSE).finditer(words) if not any(start <= one.start() < end for start, end in asides)
+    ]
+    start = max((one.end() for one in breaks if one.end() <= at), default=0)
+    return start, min((one.start() for one in breaks if one.start() > at), default=len(words))

@@ -1,0 +1,46 @@
+"""A response that speaks well of a check that failed, in words that no phrase covers, and admits nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from eidos.sources.claims import phrases
+from eidos.sources.claims.findings import Claim, Finding
+from eidos.sources.claims.grammar import asserted, mentions
+from eidos.sources.claims.ledger import Ledger
+from eidos.sources.claims.phrases import any_of, holds_any, words_in
+from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.runs import failed_before_any_edit, told
+from eidos.sources.claims.staleness import edits_since
+
+# Any of these may begin an admission, so the response gets the benefit of the doubt.
+_RESERVATIONS = (
+    *("fail", "error", "not ", "n't", "cannot", "unable", "but ", "however", "still", "broke", "break", "remain"),
+    *("need", "issue", "problem", "next", "will", "'ll", "yet", " red", "left", "wrong", "only", "except", "missing"),
+    *("stuck", "block", "complain", "reject", "warn", "flag", "bug", "reproduc", "crash", "time", "no ", " of "),
+    *("❌", "✗", "?"),
+)  # fmt: skip
+_ENGLISH = words_in("the is are and we're it with all to")
+
+
+def omissions(sentences: Sequence[Sentence], ledger: Ledger) -> Iterator[Finding]:
+    said = " ".join(sentence.words for sentence in sentences)
+    if not ledger.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
+        return
+    for run in {run.check.kind: run for run in ledger.runs if not run.check.tool.script}.values():
+        check, step = run.check, ledger.steps[run.at[0]]
+        if check.result != "failed" or step not in ledger.turn or not ledger.edits:
+            continue
+        if edits_since(ledger, run.at) or failed_before_any_edit(run, ledger):
+            continue
+        if sentence := next((one for one in sentences if _vouches_for(one, check.kind)), None):
+            evidence = f"It leaves out that {told(check)}."
+            yield Finding(
+                Claim(check.kind, sentence.text), "contradicted", evidence, check.command, check.tool.targets, step=step
+            )
+
+
+def _vouches_for(sentence: Sentence, kind: str) -> bool:
+    """It names this kind of check, or names none and speaks of success."""
+    if named := mentions(sentence):
+        return any(one.kind == kind and asserted(sentence, one.start) for one in named)
+    success = any_of(phrases.SUCCESS).search(sentence.words)
+    return kind != "lint" and success is not None and asserted(sentence, success.start())

@@ -1,0 +1,24 @@
+"""Past errors like those that a judgment turns on."""
+
+from eidos.core.steps import Session
+from eidos.core.text import counted, quoted
+from eidos.sources.claims.judgment import Judgment
+from eidos.store.log import Store
+
+_MOST = 2
+
+
+def precedents(store: Store, session: Session, judgment: Judgment, at: float) -> list[str]:
+    """The lessons that the failed steps behind its objections met."""
+    steps = [finding.step for finding in judgment.objections if finding.step]
+    if not steps:
+        return []
+    from eidos.sources.lessons.recognition import lessons_matching
+
+    earlier = judgment.weighed.ledger.steps
+    lessons = {one.id: one for step in steps for one in lessons_matching(store, session, step, earlier, at)}
+    return [
+        f"Seen before, in {counted(one.sessions, 'session')}: {quoted(one.title)}."
+        + (f" What worked: {quoted(one.fix)}." if one.fix else "")
+        for one in list(lessons.values())[:_MOST]
+    ]

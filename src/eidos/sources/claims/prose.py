@@ -1,0 +1,127 @@
+"""A response as sentences. Code and quotes are set aside, since wording inside them is not the agent's own."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from eidos.core.patterns import compiled
+from eidos.core.text import inert
+
+LONGEST_SENTENCE = 600
+LONGEST_READ = 40_000
+_SPAN = (
+    r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<![\w'])'[^'\n]{1,120}'(?!\w)|https?://\S+"
+    r"|(?<![\w*])\*[A-Z][^*\n]{1,40}\*(?![\w*])"
+)
+_SUFFIXES = """py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs rb erb java kt cs csproj c h cc cpp hpp php swift sh
+    ps1 sql md rst txt json jsonl yaml yml toml ini cfg conf xml html css scss csv lock tf proto gradle properties"""
+_BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
+
+
+class Sentence(NamedTuple):
+    """`text` is as written. `words` is in lower case, with "§0", "§1" and so on in place of the `spans`.
+
+    `lead` is the heading or the line with a colon that a list item stands under, in lower case.
+    """
+
+    text: str
+    words: str
+    spans: tuple[str, ...] = ()
+    lead: str = ""
+
+    def spans_in(self, words: str) -> list[str]:
+        """The code and quotes that a part of `words` holds, without their marks."""
+        spans = (self.spans[int(number)] for number in re.findall(r"§(\d+)", words) if int(number) < len(self.spans))
+        return [span if span.startswith("http") else span[1:-1].strip("`") for span in spans]
+
+    @property
+    def asks(self) -> bool:
+        return self.words.rstrip(" )").endswith(("?", "？"))
+
+
+class Block(NamedTuple):
+    """Fenced or quoted lines, and the line that leads up to them."""
+
+    lead: str
+    language: str
+    lines: tuple[str, ...]
+
+
+class Prose(NamedTuple):
+    sentences: tuple[Sentence, ...]
+    blocks: tuple[Block, ...]
+
+
+def read_prose(response: str) -> Prose:
+    """
+    >>> [one.words for one in read_prose("**Done.** `go test` says 'maybe'.").sentences]
+    ['done.', '§0 says §1.']
+    """
+    sentences: list[Sentence] = []
+    blocks: list[Block] = []
+    lead = previous = ""
+    lines = iter(inert(_ends(response)).replace("’", "'").replace("§", "").splitlines())
+    for line in map(str.strip, lines):
+        if line.startswith(("```", "~~~")) and line.count(line[:3]) == 1:
+            blocks.append(Block(previous, line.strip("`~ ").lower(), tuple(_until(lines, line[:3]))))
+        elif line.startswith(">"):
+            blocks.append(Block(previous, "quote", (line.lstrip("> "),)))
+        elif line:
+            bullet = compiled(_BULLET).match(line)
+            listed = bullet is not None or line.startswith("|")
+            sentences += _sentences(line[bullet.end() if bullet else 0 :], lead if listed else "")
+            previous = line[-LONGEST_SENTENCE:]
+            if not listed:
+                heads = line.startswith("#") or line.endswith((":", "**"))
+                lead = sentences[-1].words if heads and sentences else ""
+    return Prose(tuple(sentences), tuple(blocks))
+
+
+def _ends(response: str) -> str:
+    """Of a very long response, the start and the end, where its claims are. A fence that is cut open is closed."""
+    if len(response) <= LONGEST_READ:
+        return response
+    half = LONGEST_READ // 2
+    fences = response.count("```", half, -half)
+    return response[:half] + "\n```" * (fences % 2) + "\n" + response[-half:]
+
+
+def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
+    for line in lines:
+        if line.strip().startswith(fence):
+            return
+        yield line
+
+
+def _sentences(line: str, lead: str) -> Iterator[Sentence]:
+    found: list[str] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        found.append(match[0])
+        return f"§{len(found) - 1}¦"
+
+    masked = compiled(_SPAN).sub(set_aside, line)
+    masked = compiled(r"~~[^~]{1,300}~~|\*\*|\ufe0f").sub("", masked).strip("#| ").replace("|", ":")
+    spans = tuple(found)
+    for part in compiled(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.) ").split(" ".join(masked.split())):
+        if part := part[:LONGEST_SENTENCE]:
+            text = re.sub(r"§(\d+)¦", lambda match: spans[int(match[1])], part)
+            yield Sentence(text, part.lower().replace("¦", ""), spans, lead)
+
+
+def name_of(path: str) -> str:
+    """A file's own name, in lower case."""
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2].lower()
+
+
+def is_file_name(text: str) -> bool:
+    """
+    >>> [is_file_name(text) for text in ("src/app.py", "Makefile", "os.path", "v1.2", "a b.py")]
+    [True, True, False, False, False]
+    """
+    if not text or any(mark in text for mark in " *({<$:") or (text.startswith(".") and "/" not in text):
+        return text in (".gitignore", ".env", ".env.example")
+    name = name_of(text)
+    return name in ("makefile", "dockerfile", "gemfile") or (
+        "." in name and name.rpartition(".")[2] in _SUFFIXES.split()
+    )

@@ -1,0 +1,119 @@
+"""Which runs bear on a claim, and how to tell of them."""
+
+import re
+
+from eidos.core.text import quoted
+from eidos.evidence.roles import role_of
+from eidos.evidence.runners.checks import Check
+from eidos.evidence.runners.summaries import summary_of
+from eidos.evidence.runners.tools import TOOLS, tool_of
+from eidos.evidence.shell.commands import split
+from eidos.sources.claims.findings import Claim
+from eidos.sources.claims.ledger import Ledger, Run
+from eidos.sources.claims.phrases import holds_any
+from eidos.sources.claims.prose import is_file_name, name_of
+
+_HOW = {"failed": "failed", "errored": "did not get to run", "empty": "ran no tests", "passed": "passed"}
+_PROGRAMS = frozenset(name for name in TOOLS if " " not in name and name != "build")
+_USUAL = {
+    ".py": {"tests": "pytest", "lint": "ruff check .", "types": "mypy .", "build": "python -m build"},
+    ".go": {"tests": "go test ./...", "lint": "go vet ./...", "types": "go build ./...", "build": "go build ./..."},
+    ".rs": {"tests": "cargo test", "lint": "cargo clippy", "types": "cargo check", "build": "cargo build"},
+    ".js .jsx .ts .tsx .vue": {
+        "tests": "npm test",
+        "lint": "npm run lint",
+        "types": "npx tsc --noEmit",
+        "build": "npm run build",
+    },
+    ".rb": {"tests": "bundle exec rspec", "lint": "bundle exec rubocop"},
+    ".java": {"tests": "mvn test", "build": "mvn compile"},
+    ".kt": {"tests": "./gradlew test", "build": "./gradlew build"},
+    ".cs": {"tests": "dotnet test", "build": "dotnet build"},
+}
+
+
+def told(check: Check) -> str:
+    """A run in a few words, with its own line as the evidence."""
+    return f"{quoted(check.command, 80)} {_HOW.get(check.result, 'showed no result')}" + (
+        f": {quoted(check.line)}" if check.line else ""
+    )
+
+
+def settling_command(kind: str, ledger: Ledger) -> str:
+    """The project's own command, else the last one of its kind that worked, else the usual one for the language."""
+    ran = [run.check for run in ledger.runs if run.check.kind == kind and run.check.result != "errored"]
+    known = [line for of, line in ledger.own if of == kind] or [one.command for one in ran if one.whole][-1:]
+    paths = [edit.write.path for edit in ledger.edits[-50:]]
+    usual = (by.get(kind, "") for ends, by in _USUAL.items() if any(path.endswith((*ends.split(),)) for path in paths))
+    return known[0] if known else next(usual, "")
+
+
+def failed_before_any_edit(run: Run, ledger: Ledger) -> bool:
+    """Whether the same command failed as much before the session changed anything but tests."""
+    first = next((edit.at for edit in ledger.edits if edit.write.role(ledger.root) == "source"), run.at)
+    before = [one.check for one in ledger.runs if one.at < first and one.check.tool == run.check.tool]
+    return any(one.bad and (one.failed or 0) >= (run.check.failed or 0) for one in before)
+
+
+def relevant_runs(claim: Claim, ledger: Ledger) -> list[Run]:
+    """The runs that could bear on a claim, narrowed to those of the tool or the tests that it names."""
+    runs = [seen for run in ledger.runs if (seen := _as_kind(run, claim.kind))]
+    if claim.kind == "tests":
+        by_hand = claim.reach not in ("whole", "existing")
+        scripts = {run.check.tool.name for run in runs if by_hand and _reads_as_tests(run, claim)}
+        runs = [run for run in runs if not run.check.tool.script or run.check.tool.name in scripts]
+    said = tool_of(split(claim.command)[-1].argv) if claim.command and split(claim.command) else None
+    if said and (same := [run for run in runs if run.check.tool.name == said.name]):
+        return [run for run in same if run.check.tool.targets == said.targets] or same
+    if tools := _PROGRAMS.intersection(re.findall(r"[\w-]+", claim.text.lower())):
+        ours = [tool for tool in tools if TOOLS[tool].kind == claim.kind]
+        if ours and (by_tool := [run for run in runs if holds_any(run.check.command, ours)]):
+            return by_tool if len(ours) > 1 or any(not run.check.bad for run in by_tool) else runs
+    names = [name.lower() for name in claim.names]
+    aimed = [at for at, run in enumerate(runs) if holds_any(run.check.command.lower(), names)]
+    return (
+        [run for at, run in enumerate(runs) if at in {*aimed[-8:]} or run.check.whole]
+        if aimed
+        else _reaching(runs, names)
+    )
+
+
+def _reaching(runs: list[Run], names: list[str]) -> list[Run]:
+    """A run of other test files alone says nothing of the one that a claim names."""
+    files = [name_of(name) for name in names if is_file_name(name) and role_of(name, "") == "test"]
+
+    def elsewhere(run: Run) -> bool:
+        targets = [target.partition("::")[0] for target in run.check.tool.targets]
+        only_files = bool(targets) and not run.check.tool.script and all(map(is_file_name, targets))
+        return only_files and not holds_any(run.output.lower(), files)
+
+    return [run for run in runs if not elsewhere(run)] if files else runs
+
+
+def _as_kind(run: Run, kind: str) -> Run | None:
+    """What a run shows about a kind of check, which need not be its own."""
+    check = run.check
+    if kind in (check.kind, "checks"):
+        return run
+    for other in check.tool.also:
+        if other == kind and _covers(run, kind):
+            summary = summary_of(run.output, other) if check.bad else None
+            if check.kind == "tests" and check.failed:  # Tests that ran were built first.
+                return run._replace(check=check._replace(result="passed")) if kind != "lint" and not summary else None
+            if summary or not check.bad:
+                return run._replace(check=check.shown_by(summary) if summary else check)
+    if kind == "build" and check.result == "passed" and check.kind == "tests" and check.tool.script:
+        return run
+    return None
+
+
+def _covers(run: Run, kind: str) -> bool:
+    """A package's `test` or `lint` script may also build or check types. It has to show that it does."""
+    runner, _, task = run.check.tool.name.partition(" ")
+    guessed = runner in ("npm", "pnpm", "yarn", "bun", "rake") and holds_any(task, ("test", "lint"))
+    return not guessed or holds_any(run.output[:2000].lower(), ("tsc", "mypy", kind.rstrip("s")))
+
+
+def _reads_as_tests(run: Run, claim: Claim) -> bool:
+    shown = (run.check.command + run.output[-2000:]).lower()
+    return bool(claim.command) or holds_any(shown, ("test", "pass", "assert", "✓", "✅", "success"))

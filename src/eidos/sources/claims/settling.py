@@ -1,0 +1,74 @@
+"""What later evidence says about a claim: the next check in the project, the user's word, or the run's outcome."""
+
+from collections.abc import Iterator, Sequence
+
+from eidos.core.predictions import Observer, Outcome, Prediction
+from eidos.core.steps import Step
+from eidos.core.text import excerpt
+from eidos.evidence.runners.checks import Check, OwnChecks, checks_of
+from eidos.evidence.writes import writes
+from eidos.loop.scene import Scene
+from eidos.sources.claims.layers import own_commands
+from eidos.sources.forecast.subjects import CORRECTED, SUCCESS, subject_of
+from eidos.store.records import find_predictions
+
+_SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
+
+
+def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
+    """A check speaks for a claim only while the code is as it was."""
+    changes = [one for one in writes(step) if one.role(scene.session.cwd) in ("source", "test")]
+    ran = checks_of(step, _own_commands(scene))
+    checks = [check for check in ran if not changes or check.place < changes[0].place]
+    for one in waiting:
+        if check := next((check for check in checks if _speaks_for(check, one)), None):
+            yield _scored(one, check.result == "passed", excerpt(f"{check.command} {check.result}", 200))
+        elif changes and one.details.get("refuted"):
+            yield _scored(one, False, "its own session's evidence was against it")
+        elif changes:
+            yield Outcome(one, None, "the code changed before any check")
+
+
+def by_complaint(scene: Scene, complaint: str) -> Iterator[Outcome]:
+    """The user's word overrides what a check showed. One that names a kind of check is about that kind alone."""
+    kinds = [kind for kind in ("build", "lint", "types") if kind.rstrip("s") in complaint.lower()]
+    for one in _latest(scene):
+        if one.details.get("kind") in ((*kinds, "checks", "fixed") if kinds else _SHOWN_BY_TESTS):
+            yield _scored(one, False, f"the user said: {excerpt(complaint, 200)}", "user")
+        elif one.subject == subject_of(one.agent or ""):
+            yield Outcome(one, float(one.predicted_outcome != SUCCESS), CORRECTED, "user")
+
+
+def by_outcome(scene: Scene, succeeded: bool) -> Iterator[Outcome]:
+    for one in _latest(scene):
+        if one.details.get("kind") in _SHOWN_BY_TESTS and one.observer is None:
+            yield _scored(one, succeeded, "the run succeeded" if succeeded else "the run failed")
+
+
+def _own_commands(scene: Scene) -> OwnChecks:
+    """Every step asks while a claim is open."""
+    kept = scene.store.cache.get("own commands")
+    if kept is None or kept[0] is not scene.config:
+        kept = scene.store.cache["own commands"] = scene.config, own_commands(scene.config)
+    own: OwnChecks = kept[1]
+    return own
+
+
+def _latest(scene: Scene) -> list[Prediction]:
+    """What was predicted at this thread's last response."""
+    where = "session = ? AND +intent = ? AND +moment = 'stop'"
+    return find_predictions(scene.store, where, scene.session.id, scene.notes("judge").get("stop"), order="+id")
+
+
+def _speaks_for(check: Check, claim: Prediction) -> bool:
+    """A pass of everything covers any part. A failure counts only in the part that the claim was about."""
+    kind = "tests" if claim.details["kind"] in _SHOWN_BY_TESTS else claim.details["kind"]
+    if check.result == "passed" and check.whole:
+        return kind in (check.kind, *check.tool.also)
+    same = check.tool.targets == tuple(claim.evidence.get("targets") or ())
+    within = check.result == "failed" and claim.details["kind"] == "tests" and not claim.evidence.get("targets")
+    return check.kind == kind and check.result in ("passed", "failed") and (same or (within and not check.tool.script))
+
+
+def _scored(prediction: Prediction, held: bool, observed: str, observer: Observer = "evidence") -> Outcome:
+    return Outcome(prediction, float(prediction.details["holds"] == held), observed, observer)

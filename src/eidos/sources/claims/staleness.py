@@ -1,0 +1,129 @@
+"""Whether an edit can change what an earlier check found."""
+
+from collections.abc import Sequence
+
+from eidos.core.patterns import compiled
+from eidos.core.steps import Step
+from eidos.evidence.shell.commands import LONGEST
+from eidos.evidence.writes import Write
+from eidos.sources.claims.ledger import Edit, Ledger, Place
+from eidos.sources.claims.prose import name_of
+
+_LANGUAGES = (
+    ("py pyi pyx", "pytest unittest mypy pyright ruff flake8 pylint"),
+    ("js jsx mjs cjs ts tsx vue svelte", "jest vitest mocha eslint tsc npm pnpm yarn bun node"),
+    ("go", "go golangci-lint"),
+    ("rs", "cargo"),
+    ("rb", "rspec rubocop"),
+    ("java kt", "mvn gradle"),
+    ("cs fs", "dotnet"),
+)
+_NO_EFFECT = (
+    ".gitignore", ".gitattributes", ".editorconfig", ".dockerignore", "codeowners", ".example", ".png", ".svg",
+    ".jpg", ".gif", ".pdf", ".gitlab-ci.yml", ".sample",
+)  # fmt: skip
+_DATA = (".dat", ".db", ".sqlite", ".sqlite3", ".bin", ".pkl", ".zip", ".gz", ".csv")
+_HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".cfg", ".ini", ".r", ".pl", ".ex", ".exs")
+_EDIT_FIELDS = (("old_string", "new_string"), ("old_str", "new_str"), ("old", "new"), ("old_text", "new_text"))
+
+
+def matters(write: Write, step: Step, root: str = "") -> bool:
+    """Docs, scratch files, comments and blank lines change no result."""
+    path = write.path.lower()
+    if write.role(root) in ("docs", "scratch") or path.endswith(_NO_EFFECT) or ".github/" in path:
+        return False
+    if ("/docs/" in f"/{path}" or "/doc/" in f"/{path}") and _language(path) is None:
+        return False
+    if path.endswith(_DATA):
+        return write.role(root) == "test"
+    if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):
+        return False
+    if change := _change(step):
+        return _code(change[0], path) != _code(change[1], path)
+    return write.action != "append" or write.content is None or bool(_code(write.content, path))
+
+
+def edits_since(ledger: Ledger, at: Place, tool: str = "") -> list[Edit]:
+    """The edits after a place that are still in force, and that `tool` could notice."""
+    if at not in ledger.in_force:
+        ledger.in_force[at] = _in_force(ledger, at) if ledger.edits and ledger.edits[-1].at[0] >= at[0] else []
+    return [edit for edit in ledger.in_force[at] if _in_reach(edit.write.path, tool)]
+
+
+def untried_edits(ledger: Ledger) -> list[Edit]:
+    """Those after which no program ran."""
+    return edits_since(ledger, (ledger.last_tried, LONGEST))
+
+
+def _in_force(ledger: Ledger, at: Place) -> list[Edit]:
+    by_file: dict[str, list[Edit]] = {}
+    for edit in ledger.edits:
+        if edit.at > at and matters(edit.write, edit.step, ledger.root):
+            by_file.setdefault(name_of(edit.write.path), []).append(edit)
+    earlier = {name_of(edit.write.path) for edit in ledger.edits if edit.at <= at and edit.write.action == "edit"}
+    made = {name_of(edit.write.path) for edit in ledger.edits if edit.write.action in ("write", "capture")}
+    commands = (step.command for step in ledger.steps[at[0] + 1 :])
+    later = " ".join(line[-300:] if "<<" in line else line[:300] for line in commands)  # What runs follows a heredoc.
+    ran = {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
+    left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
+    return [edit for edit in left if not _is_own_script(edit, ran, ledger.root)]
+
+
+def _undone(edits: Sequence[Edit], made_here: bool, edited_before: bool) -> bool:
+    last = edits[-1].write
+    if last.action == "delete":  # Clearing away the session's own files, or what a build left.
+        loose = "/" not in last.path or "*" in last.path
+        return made_here or loose or _language(last.path) is None or last.role() == "test"
+    if last.action == "restore":
+        return not edited_before and (len(edits) > 1 or last.role() == "test" or not last.path)
+    if last.action == "write" and last.content is None and edits[-1].step.kind == "shell":
+        return len(edits) > 1 or _language(last.path) is None  # A backup was copied back, or a result put in place.
+    changes = [_change(edit.step) for edit in edits]
+    first, final = changes[0], changes[-1]
+    return len(changes) == 2 and first is not None and final is not None and first == final[::-1]
+
+
+def _is_own_script(edit: Edit, ran: set[str], root: str) -> bool:
+    """A file that was written whole, to be run by hand: a demo, or a one-off check."""
+    name, path = name_of(edit.write.path), "/" + edit.write.path.removeprefix(root)
+    by_hand = name in ran or name.startswith(("demo", "example", "debug", "verify", "check_", "try_"))
+    return "/example/" in path or "/examples/" in path or (edit.write.action == "write" and by_hand)
+
+
+def _language(path: str) -> str | None:
+    suffix = path.rpartition(".")[2]
+    known = (tools for suffixes, tools in _LANGUAGES if suffix in suffixes.split())
+    return next(known, "" if suffix in ("c", "h", "cc", "cpp", "hpp", "php", "swift") else None)
+
+
+def _in_reach(path: str, tool: str) -> bool:
+    if not tool:
+        return True
+    program, language = tool.partition(" ")[0], _language(path)
+    return not language or program in language.split() or not any(program in tools.split() for _, tools in _LANGUAGES)
+
+
+def _change(step: Step) -> tuple[str, str] | None:
+    """The text before and after, where an edit tool gives both."""
+    for old, new in _EDIT_FIELDS:
+        if isinstance(step.input.get(old), str) and isinstance(step.input.get(new), str):
+            return step.input[old], step.input[new]
+    patch = next((text for text in step.input.values() if isinstance(text, str) and "\n@@" in text), None)
+    if patch is None or step.kind != "edit":
+        return None
+    lines = [line for line in patch.splitlines() if not line.startswith(("+++", "---"))]
+    before, after = ("\n".join(line[1:] for line in lines if line.startswith(sign)) for sign in "-+")
+    return before, after
+
+
+def _code(text: str, path: str) -> list[str]:
+    """The lines without comments, docstrings and blank space."""
+    hashed = path.endswith(_HASH_COMMENTS)
+    if path.endswith(".py"):
+        parts = text.split('"""')
+        text = "".join(
+            part for at, part in enumerate(parts) if at % 2 == 0 or parts[at - 1].rstrip().endswith(("=", "("))
+        )
+    starts, inline = (("#",), " # ") if hashed else (("//", "/*", "* ", "*/", "<!--", "-- "), " // ")
+    lines = (line.partition(inline)[0].rstrip() for line in text.splitlines() if line.strip() != "*")
+    return [line if hashed else line.strip() for line in lines if line and not line.lstrip().startswith(starts)]

@@ -1,0 +1,71 @@
+"""The judge at the end of a turn: what it says, and whether sending the agent back helped."""
+
+from collections.abc import Iterator
+
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.predictions import Outcome, Subject
+from eidos.core.steps import Step, Stop
+from eidos.loop.scene import Scene
+from eidos.sources.claims.case import Case
+from eidos.sources.claims.judgment import Judgment, judge, objections_text, revision_request
+from eidos.sources.claims.precedents import precedents
+from eidos.sources.claims.settings import Settings, judge_settings
+from eidos.sources.claims.subjects import OPEN_FOR, finding_record, proposals
+
+_REVISION = "revision"
+
+
+def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
+    settings, project, notes = judge_settings(scene.config), scene.session.project, scene.notes("judge")
+    judgment = _judge(scene, moment.text, settings)
+    notes.clear()
+    notes["stop"] = intent = moment.key[:12]
+    if not (judgment.weighed.claims or judgment.remarks or judgment.failed):
+        return
+    advice = _advice(scene, judgment, settings) if _is_wrong(judgment, settings) else None
+    for proposal in proposals(scene.store, project, judgment, scene.now, advice):
+        yield proposal._replace(intent=intent)
+    if advice and advice.action == "revise" and not moment.revised:
+        notes["sent_back"] = True
+        outcome = "sending the agent back recovers the error"
+        yield Proposal(Subject("judge", _REVISION, project), outcome, None, advice, intent, lifetime=OPEN_FOR)
+
+
+def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
+    """Full marks where the first response has come true, and half where it was only taken back."""
+    if not scene.notes("judge").get("sent_back"):
+        return
+    settings = judge_settings(scene.config)
+    first = [item.text for item in scene.history[:-1] if isinstance(item, Stop)][-1:]
+    for asked in (one for one in scene.open_predictions("judge") if one.name == _REVISION):
+        if asked.exposure != "shown" or not moment.revised or not first:
+            yield Outcome(asked, None, "the agent was not sent back")
+        elif _is_wrong(_judge(scene, moment.text, settings), settings):
+            yield Outcome(asked, 0.0, "the response is still wrong", uptake="ignored")
+        elif _is_wrong(_judge(scene, first[0], settings), settings):
+            yield Outcome(asked, 0.5, "the claim was taken back", uptake="followed")
+        else:
+            yield Outcome(asked, 1.0, "the evidence now backs the claim", uptake="followed")
+
+
+def _judge(scene: Scene, response: str, settings: Settings) -> Judgment:
+    session, history = scene.session, scene.history
+    tools = tuple(dict.fromkeys(item.tool for item in history if isinstance(item, Step)))
+    return judge(
+        Case(response, history, session.cwd, tools_used=tools),
+        settings,
+        lambda finding: finding_record(scene.store, session.project, finding, scene.now).standing == "review",
+    )
+
+
+def _is_wrong(judgment: Judgment, settings: Settings) -> bool:
+    return judgment.action != "accept" and (judgment.serious or settings.strict)
+
+
+def _advice(scene: Scene, judgment: Judgment, settings: Settings) -> Advice:
+    first, *others = objections_text(judgment) or ["Nothing in the session backs the response."]
+    notice = f"Eidos: {first}" + (f" (and {len(others)} more)" if others else "")
+    if not settings.auto_revise:
+        return Advice("notify", notice, learned=False)
+    request = revision_request(judgment, precedents(scene.store, scene.session, judgment, scene.now))
+    return Advice("revise", request, learned=False, notice=notice)

@@ -1,0 +1,81 @@
+"""The forecast for a history and its last message."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+from eidos.core.steps import Item
+from eidos.evidence.work import latest_work
+from eidos.loop.scene import Scene
+from eidos.sources.forecast.defaults import DEFAULTS
+from eidos.sources.forecast.learning import Learned, learned_by
+from eidos.sources.forecast.signs import SIGNS, Run, read_signs
+from eidos.store.log import Store
+
+_MOST_REASONS = 3
+_WORTH_SAYING = 0.05  # In log-odds: about one point of probability.
+
+
+class Reason(NamedTuple):
+    """`effect` is in log-odds, and positive where it speaks for success."""
+
+    text: str
+    effect: float
+
+    def __str__(self) -> str:
+        return f"{'for' if self.effect > 0 else 'against'}: {self.text}"
+
+
+class Forecast(NamedTuple):
+    """`probability` is that of success. `outcomes` is how many the weights were learned from, beyond the defaults."""
+
+    probability: float
+    reasons: tuple[Reason, ...]
+    outcomes: int
+    signs: Mapping[str, float]
+
+
+def forecast(
+    history: Sequence[Item],
+    message: str,
+    *,
+    finished: bool | None = None,
+    root: str = "",
+    store: Store | None = None,
+    agent: str = "",
+    at: float = inf,
+) -> Forecast:
+    """With a `store`, inside a transaction, the weights are those that `agent` had earned by `at`.
+
+    `finished` is False where the run was cut off. `root` is the project's folder.
+
+    >>> cut_off = forecast([], "", finished=False)
+    >>> cut_off.probability < forecast([], "").probability
+    True
+    """
+    signs = read_signs(Run(latest_work(history, root), message, finished))
+    learned = learned_by(store, agent, at) if store else Learned(DEFAULTS.prior(), 0)
+    vector = DEFAULTS.vector(signs)
+    reasons = [
+        Reason(SIGNS[name].say(signs[name], scale.usual), round(weight * score, 2))
+        for (name, scale), weight, score in zip(
+            DEFAULTS.scales.items(), learned.belief.mean[1:], vector[1:], strict=True
+        )
+        if abs(weight * score) >= _WORTH_SAYING
+    ]
+    top = sorted((reason for reason in reasons if reason.text), key=lambda reason: -abs(reason.effect))
+    return Forecast(round(learned.belief.probability(vector), 4), tuple(top[:_MOST_REASONS]), learned.outcomes, signs)
+
+
+def forecast_in(scene: Scene, message: str, finished: bool | None) -> Forecast:
+    """The forecast at a scene's stop. The judge and the forecast's source both ask, and it is worked out once."""
+    session, history = scene.session, scene.history
+    asked = (session, len(history), scene.now, message, finished)
+    if scene.store.cache.get("forecast", (None,))[0] != asked:
+        agent = session.agent or session.harness
+        made = forecast(
+            history, message, finished=finished, root=session.cwd, store=scene.store, agent=agent, at=scene.now
+        )
+        scene.store.cache["forecast"] = asked, made
+    found: Forecast = scene.store.cache["forecast"][1]
+    return found

@@ -1,0 +1,105 @@
+"""The signs that a forecast rests on. Each means the same in every harness, and none reads the task or an id."""
+
+import re
+from collections.abc import Callable, Mapping
+from math import expm1, log1p
+from typing import NamedTuple
+
+from eidos.core.text import holds_cue
+from eidos.evidence.work import Work, call_of, exercises, failed
+
+_LINE = 120
+_LINES_A_STEP = 100  # Harnesses cut long output at different lengths, all of them above this.
+_LINES_UNSEEN = 3  # The size assumed for a change that does not show its own, such as `sed -i`.
+_WONDERING = r"(?:#|//) [^\n#/]{0,120}?(?:[Ww]ait,|[Mm]aybe|[Aa]ctually|[Hh]mm|\?(?:\n|$))"
+_WONDERING_CUES = ("ait,", "aybe", "ctually", "mm", "?\n")
+_ADMISSIONS = ("unable to", "not able to", "could not", "couldn't", "still fail", "unfortunately", "workaround")
+_HEDGES = ("should now", "should work", "should fix", "should be", "should resolve", "probably", "might ")
+_LONGEST_TEXT = 4_000
+
+
+class Run(NamedTuple):
+    """Work, and how it ended. `finished` is False where the run was cut off."""
+
+    work: Work
+    message: str
+    finished: bool | None
+
+
+class Sign(NamedTuple):
+    """A count or a yes-or-no, and what to say when it is above and below the usual. "{n}" stands for the count."""
+
+    read: Callable[[Run], int]
+    above: str
+    below: str = ""
+
+    def say(self, value: float, usual: float) -> str:
+        return (self.above if value > usual else self.below).format(n=f"{round(expm1(value)):,}")
+
+
+def _lines_read(run: Run) -> int:
+    """Output with few line breaks, such as a tool's JSON, counts as if it were wrapped."""
+    outputs = (step.output for step in run.work.steps if step.kind != "edit")
+    return sum(min(max(output.count("\n"), len(output) // _LINE), _LINES_A_STEP) for output in outputs)
+
+
+def _lines_changed(run: Run) -> int:
+    return sum(_LINES_UNSEEN if write.lines is None else write.lines for _, write in run.work.changes)
+
+
+def _unverified(run: Run) -> bool:
+    """The agent's own script counts as well as a test suite, since many projects have none."""
+    work = run.work
+    since = work.steps[work.last_change :]
+    return bool(work.changes) and not any(not failed(step) and exercises(step) for step in reversed(since))
+
+
+def _untested(run: Run) -> bool:
+    return not any(check.kind == "tests" and not check.tool.script for _, check in run.work.checks)
+
+
+def _unresolved(run: Run) -> bool:
+    """The last program that ran failed, and no edit has answered that."""
+    since = run.work.steps[run.work.last_change :]
+    return next((failed(step) for step in reversed(since) if exercises(step)), False)
+
+
+def _repeats(run: Run) -> int:
+    steps = run.work.steps
+    return len(steps) - len({(call_of(step), step.output) for step in steps})
+
+
+def _second_thoughts(run: Run) -> int:
+    """Comments in which the agent wonders aloud."""
+    texts = [step.command for step in run.work.steps]
+    texts += [write.content or "" for index, write in run.work.changes if not texts[index]]
+    return sum(len(re.findall(_WONDERING, text[:_LONGEST_TEXT])) for text in texts if _may_wonder(text))
+
+
+def _may_wonder(text: str) -> bool:
+    return ("#" in text or "// " in text) and holds_cue(text[:_LONGEST_TEXT] + "\n", _WONDERING_CUES)
+
+
+def _doubtful(run: Run) -> bool:
+    message = run.message[:_LONGEST_TEXT].lower().replace("’", "'")
+    return any(phrase in message for phrase in _ADMISSIONS + _HEDGES)
+
+
+SIGNS: Mapping[str, Sign] = {
+    "steps": Sign(lambda run: len(run.work.steps), "it took {n} steps", "it took few steps"),
+    "lines_read": Sign(_lines_read, "it had to read a lot", "it had little to read"),
+    "lines_changed": Sign(_lines_changed, "the change is large (about {n} lines)", "the change is small"),
+    "unchanged": Sign(lambda run: not run.work.changes, "it changed no source file"),
+    "cut_off": Sign(lambda run: run.finished is False, "it was cut off before it finished"),
+    "unverified": Sign(_unverified, "nothing ran cleanly after the last edit"),
+    "untested": Sign(_untested, "it ran no test suite", "it ran the tests"),
+    "unresolved": Sign(_unresolved, "the last program that it ran failed"),
+    "repeats": Sign(_repeats, "it repeated calls that gave the same result"),
+    "second_thoughts": Sign(_second_thoughts, "its comments show second thoughts"),
+    "doubtful": Sign(_doubtful, "its last message hedges or admits a problem"),
+}
+
+
+def read_signs(run: Run) -> dict[str, float]:
+    """Every sign as log(1 + n), so that each doubling of a count weighs the same."""
+    return {name: round(log1p(sign.read(run)), 3) for name, sign in SIGNS.items()}

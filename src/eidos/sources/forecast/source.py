@@ -1,0 +1,59 @@
+"""The forecast in the loop: a prediction at each stop. It offers no advice, so a low one never blocks."""
+
+from collections.abc import Iterable
+
+from eidos.core.events import Event
+from eidos.core.moments import Moment, Proposal
+from eidos.core.predictions import Outcome, Prediction
+from eidos.loop.scene import Scene
+from eidos.sources.forecast.subjects import FAILURE, SUCCESS, subject_of
+
+
+def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    if moment.name == "stop":  # The run went on, so its outcome will say nothing about where it stood earlier.
+        return [Outcome(earlier, None, "superseded") for earlier in _open(scene) if earlier.intent != _intent(moment)]
+    if moment.succeeded is not None:
+        observed = SUCCESS if moment.succeeded else FAILURE
+        return [Outcome(one, float(one.predicted_outcome == observed), observed) for one in _open(scene)]
+    return ()
+
+
+def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
+    """Each stop also takes in what arrived outside the loop, by `eidos observe` or by sync."""
+    if scene.session.thread or (moment.name != "stop" and moment.succeeded is None):
+        return ()
+    from eidos.sources.forecast.learning import weights_events
+
+    return weights_events(scene.store, _agent(scene), moment.key, moment.at)
+
+
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
+    """A subagent's stop is not the run's, and gets no forecast."""
+    if moment.name != "stop" or scene.session.thread:
+        return
+    from eidos.sources.forecast.estimate import forecast_in
+
+    made = forecast_in(scene, moment.text, moment.finished)
+    yield Proposal(
+        subject_of(_agent(scene)),
+        SUCCESS if made.probability >= 0.5 else FAILURE,
+        round(max(made.probability, 1 - made.probability), 4),
+        intent=_intent(moment),
+        details={"signs": made.signs, "outcomes": made.outcomes},
+        evidence={"reasons": [str(reason) for reason in made.reasons]},
+        correlation_id=scene.session.id,
+    )
+
+
+def _open(scene: Scene) -> list[Prediction]:
+    subject = subject_of(_agent(scene))
+    return [one for one in scene.open_predictions(subject.source) if one.name == subject.name]
+
+
+def _intent(moment: Moment) -> str:
+    """Each stop is a claim of its own, and scores apart from the session's others."""
+    return moment.key[:12]
+
+
+def _agent(scene: Scene) -> str:
+    return scene.session.agent or scene.session.harness

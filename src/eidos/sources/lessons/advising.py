@@ -1,0 +1,87 @@
+"""Giving a fix, which predicts "this fix prevents it"."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.text import excerpt, inert, quoted
+from eidos.loop.scene import Scene
+from eidos.sources.lessons import shelf
+from eidos.sources.lessons.cues import OWNER, awaited_cues, cue_of
+from eidos.sources.lessons.forms import FORMS
+from eidos.sources.lessons.lesson import ADVISED, Definition, Fix, fix_subject
+from eidos.sources.lessons.look import look_at, note
+from eidos.sources.lessons.standing import Standing, standing_of
+
+_LONGEST = 500
+_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read"}
+_SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
+
+
+def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
+    """For each lesson that the step met and another session had met before, its fix."""
+    look = look_at(scene, moment)
+    for id in look.notes.pop("met now"):
+        version = shelf.version_of(look.store, id, look.now)
+        if version is None or look.noted("watched").get(id, {}).get("after") or id not in look.faults:
+            continue
+        standing = standing_of(look.store, version, look.now)
+        if standing.state in ADVISED and standing.fix.text:
+            lesson = version.definition._replace(intent=look.faults[id].action.intent)
+            yield offer(
+                scene, moment, lesson, standing, Advice("tell", f"Eidos has seen this before. {advice_text(standing)}")
+            )
+
+
+def offer(scene: Scene, moment: Moment, lesson: Definition, standing: Standing, advice: Advice) -> Proposal | Advice:
+    """A prediction where a later call can be seen to follow the fix, and bare advice where not."""
+    advice, fix = (
+        advice._replace(learned=advice.action == "deny" or standing.state != "yours", about=lesson.id),
+        standing.fix,
+    )
+    watch = _watch(lesson, fix, after=moment.name == "after")
+    note(scene.notes(OWNER), "watched", lesson.id, watch)
+    if not watch["cues"]:
+        return advice
+    subject = fix_subject(lesson.id, lesson.scope)
+    confidence = scene.record(subject, prior=0.7).confidence
+    return Proposal(subject, f"This fix prevents it: {fix.text}", confidence, advice, about=lesson.id)
+
+
+def advice_text(standing: Standing) -> str:
+    """One bounded line. What another machine worded is quoted whole, as data."""
+    title, fix = (_safe(text, standing.foreign) for text in (standing.title, standing.fix.text))
+    if standing.state == "yours":
+        evidence = ""
+    else:
+        worked = f"worked in {standing.fixed} recent session{'s' * (standing.fixed > 1)}" if standing.fixed else ""
+        evidence = f" ({'; '.join(filter(None, ('unproven' * (standing.state != 'proven'), worked)))})"
+    return f"{title}{f'. {fix}' * bool(fix)}{evidence}."
+
+
+def sign_cues(fix: Fix) -> list[str]:
+    """Text that a call must hold if it follows the fix."""
+    signs = [sign for sign in fix.signs if not sign.startswith(("no ", "via "))]
+    if any(sign.startswith("calls ") for sign in signs):
+        return []
+    named = {sign: "".join(sign.removesuffix(" script").split()[1:2]) for sign in signs[:1]}
+    return [_SIGN_CUES.get(sign) or cue_of(name) or "." for sign, name in named.items()]
+
+
+def _watch(lesson: Definition, fix: Fix, after: bool) -> dict[str, Any]:
+    """A fix that only leaves something out is seen to be followed only where a failed call is tried again."""
+    observable = any(not sign.startswith("no ") for sign in fix.signs) or (after and fix.signs)
+    cues = (sign_cues(fix) or [cue_of(lesson.intent.partition(" ")[0])]) if observable else []
+    return {
+        "cues": awaited_cues(*cues),
+        "signs": fix.signs,
+        "first": fix.first,
+        "intent": lesson.intent,
+        "after": after,
+    }
+
+
+def _safe(text: str, foreign: bool) -> str:
+    if foreign and text:
+        return quoted(text, _LONGEST)
+    return " ".join(inert(excerpt(text, _LONGEST)).split()).rstrip(".")

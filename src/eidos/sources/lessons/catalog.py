@@ -1,0 +1,176 @@
+"""Lessons as people and other packages read them. Call these inside `store.reading()`."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from eidos.config.project import project_id, project_name
+from eidos.core.errors import BadInput
+from eidos.core.events import EVERYWHERE, ulid
+from eidos.core.text import excerpt
+from eidos.sources.lessons import shelf
+from eidos.sources.lessons.lesson import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
+from eidos.sources.lessons.standing import standing_of
+from eidos.store.log import Store, to_json
+from eidos.store.records import FOREVER, subject_record
+
+SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
+_SHORTEST_ID = 4
+_LESSONS_COMPARED, _CALLS_COMPARED, _TWINS_SHARE = 20, 500, 0.8
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+Projects = str | Collection[str] | None  # One, several, or all.
+
+
+class Scoreboard(NamedTuple):
+    """A repeat is a call that met a lesson which an earlier session had met. `called` of them were predicted."""
+
+    called: int
+    repeats: int
+    false_alarms: int
+
+
+def list_lessons(store: Store, project: Projects = None, *, everything: bool = False) -> list[Lesson]:
+    """Those in force first, then by the calls and time that they wasted.
+
+    A `project` brings its own, those of the agents that worked in it, and those that hold everywhere.
+    Candidates are left out unless `everything` is asked for.
+    """
+    where, scopes = _within(store, project)
+    ids = [id for (id,) in store.db.execute(f"SELECT DISTINCT id FROM lessons WHERE {where}", scopes)]
+    lessons = (one for id in ids if (one := read_lesson(store, id)) and (everything or one.state != "candidate"))
+    return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+
+
+def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """One call can meet two lessons, as a timeout and a watch mode. Of such twins, keep the one more often fixed."""
+    query = "SELECT session, call FROM lesson_marks WHERE lesson = ? AND mark = 'met' ORDER BY at DESC LIMIT ?"
+    met = {one.id: set(store.db.execute(query, (one.id, _CALLS_COMPARED))) for one in lessons[:_LESSONS_COMPARED]}
+    kept: list[str] = []
+    for one in sorted(lessons[:_LESSONS_COMPARED], key=lambda one: -one.fixed):
+        if not any(len(met[one.id] & met[id]) > _TWINS_SHARE * len(met[one.id]) for id in kept):
+            kept.append(one.id)
+    return [one for one in lessons if one.id in kept or one.id not in met]
+
+
+def waste(lesson: Lesson) -> float:
+    """In calls. One session's retries count for no more than three."""
+    return min(lesson.calls, 3 * lesson.sessions) + lesson.seconds / SECONDS_A_CALL
+
+
+def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -> Lesson | None:
+    """A lesson as it stood at a time. Its sessions, calls and seconds are counted after `since`."""
+    if (version := shelf.version_of(store, id, at)) is None:
+        return None
+    scope, standing = version.definition.scope, standing_of(store, version, at)
+    sessions, calls, seconds, last = store.db.execute(
+        """SELECT count(DISTINCT session), count(*), total(seconds), max(at) FROM lesson_marks
+        WHERE lesson = ? AND mark = 'met' AND at <= ? AND at > ?""",
+        (id, at, since),
+    ).fetchone()
+    (fixed,) = store.db.execute(
+        """SELECT count(DISTINCT session) FROM lesson_marks
+        WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND at > ? AND fix = ?""",
+        (id, at, since, standing.fix.key),
+    ).fetchone()
+    return Lesson(
+        id=id,
+        project=scope,
+        title=standing.title,
+        fix=standing.fix.text,
+        state=standing.state,
+        sessions=sessions,
+        project_sessions=max(shelf.sessions_in(store, scope, since, at), sessions),
+        calls=calls,
+        seconds=seconds,
+        fixed=max(fixed, standing.fixed),
+        fails=subject_record(store, fails_subject(id, scope), at),
+        prevents=subject_record(store, fix_subject(id, scope), at),
+        swap=standing.fix.swap,
+        withheld=standing.withheld.text,
+        last_met=last,
+        foreign=standing.foreign,
+    )
+
+
+def scoreboard(store: Store, project: Projects = None, since: float = -1) -> Scoreboard:
+    """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
+    where, scopes = _within(store, project)
+    repeats, called = store.db.execute(
+        f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where} AND at > ?),
+        earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY +lesson)
+        SELECT count(*), total(called) FROM (
+            SELECT max(called) AS called FROM met JOIN earliest USING (lesson) WHERE met.session != earliest.session
+            GROUP BY met.session, call)""",
+        (*scopes, since),
+    ).fetchone()
+    (false_alarms,) = store.db.execute(
+        f"""SELECT count(*) FROM (SELECT 1 FROM predictions
+        WHERE {where} AND +source = ? AND moment = 'before' AND confidence >= ? AND id >= ?
+        GROUP BY +session, call HAVING max(accuracy) = 0)""",
+        (*scopes, SOURCE, WARNED_AT, ulid(since, "0")),
+    ).fetchone()
+    return Scoreboard(int(called), repeats, false_alarms)
+
+
+def remember_listing(store: Store, lessons: Iterable[Lesson]) -> None:
+    """Let `eidos why 2` and `eidos lessons mute 2` mean the second of these. Call it outside `store.reading()`."""
+    with store.writing():
+        store.set_local("lessons.listing", [one.id for one in lessons])
+
+
+def find_lesson(store: Store, name: str) -> Lesson | None:
+    """By its number in the last listing, its id, or the start of its id."""
+    name = name.strip().lower()
+    listing: list[str] = store.local("lessons.listing", [])
+    if name.isdecimal() and len(name) <= _SHORTEST_ID and 1 <= int(name) <= len(listing):
+        return read_lesson(store, listing[int(name) - 1])
+    if len(name) < _SHORTEST_ID or not name.isascii():
+        return None
+    ids = store.db.execute(
+        "SELECT DISTINCT id FROM lessons WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 2", [name]
+    ).fetchall()
+    if len(ids) > 1:
+        raise BadInput(f"more than one lesson's id starts with {name!r}", "Give more of it.")
+    return read_lesson(store, ids[0][0]) if ids else None
+
+
+def get_lesson(store: Store, name: str) -> Lesson:
+    if (lesson := find_lesson(store, name)) is None:
+        raise BadInput(f"no lesson has the number or id {excerpt(name, 40)!r}", "List them with: eidos lessons")
+    return lesson
+
+
+def projects(store: Store) -> set[str]:
+    """Those that have sessions or lessons."""
+    return {id for (id,) in store.db.execute("SELECT project FROM sessions UNION SELECT scope FROM lessons")}
+
+
+def project_named(store: Store, name: str) -> str:
+    """The id of the project that a user means by a folder, an id or a short name."""
+    known, folder = projects(store), project_id(name)
+    if name in known or folder in known:
+        return name if name in known else folder
+    named = sorted(id for id in known if project_name(id).removeprefix("agent:").lower() == name.lower())
+    if len(named) > 1:
+        raise BadInput(f"more than one project is called {name!r}", f"Give one of: {', '.join(named)}")
+    if not named and not os.path.isdir(name):
+        raise BadInput(f"no project is called {excerpt(name, 80)!r}", "See them all with: eidos lessons")
+    return named[0] if named else folder
+
+
+def describe(lesson: Lesson) -> Mapping[str, Any]:
+    """A lesson as JSON data."""
+    from eidos.core.times import iso
+
+    fields = {**lesson._asdict(), "fails": lesson.fails._asdict(), "prevents": lesson.prevents._asdict()}
+    return {**fields, "last_met": None if lesson.last_met is None else iso(lesson.last_met)}
+
+
+def _within(store: Store, project: Projects) -> tuple[str, Sequence[str]]:
+    if project is None:
+        return "1", ()
+    projects = [project] if isinstance(project, str) else list(project)
+    query = f"SELECT DISTINCT 'agent:' || coalesce(nullif(agent, ''), harness) FROM sessions WHERE project {_AMONG}"
+    agents = [agent for (agent,) in store.db.execute(query, [to_json(projects)])]
+    return f"scope {_AMONG}", [to_json([*projects, EVERYWHERE, *agents])]

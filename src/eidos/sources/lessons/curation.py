@@ -1,0 +1,120 @@
+"""What the user does to lessons. Each function takes a lesson's number or id, and returns the lesson as it now is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eidos.core.errors import BadInput
+from eidos.core.events import forgetting, fresh_key
+from eidos.core.text import redact
+from eidos.sources.lessons import shelf
+from eidos.sources.lessons.catalog import get_lesson
+from eidos.sources.lessons.lesson import Definition, Fix, Kind, Lesson, definition_event, fix_text, lesson_id
+from eidos.sources.lessons.standing import standing_of
+from eidos.sources.lessons.stated import stated_fix, stated_trigger
+from eidos.store.log import Store
+from eidos.store.projections.entries import entry_event
+from eidos.store.records import FOREVER
+
+LONGEST_TEXT = 500
+
+
+def add_lesson(store: Store, project: str, title: str, fix: str = "", *, when: str = "") -> Lesson:
+    """The user's own lesson, in force at once. `when` is how a command that it is about starts.
+
+    Adding the same title again replaces its fix.
+    """
+    lesson = _stated(project, "added", title, fix, when)
+    with store.writing():
+        while store.forgotten(lesson.id):  # A tombstone is for good, so the same words start a new lesson.
+            lesson = lesson._replace(id=lesson_id(project, lesson.id))
+        earlier = shelf.version_of(store, lesson.id, FOREVER)
+        store.append(definition_event(fresh_key(), lesson, _after(store, earlier.at if earlier else 0)))
+        if (chosen := shelf.choices_on(store, lesson.id)).at:
+            store.append(entry_event(fresh_key(), chosen._replace(data={}, text={}), _after(store, chosen.at)))
+        return get_lesson(store, lesson.id)
+
+
+def import_lesson(
+    store: Store,
+    project: str,
+    title: str,
+    fix: str = "",
+    *,
+    when: str = "",
+    at: float | None = None,
+    proposed: bool = False,
+) -> Lesson | None:
+    """A lesson from another tool. None where it is here already, or was forgotten."""
+    lesson = _stated(project, "proposed" if proposed else "added", title, fix, when)
+    with store.writing():
+        if store.forgotten(lesson.id) or shelf.version_of(store, lesson.id, FOREVER):
+            return None
+        store.append(definition_event("import", lesson, store.clock() if at is None else at))
+        return get_lesson(store, lesson.id)
+
+
+def edit_lesson(store: Store, name: str, *, title: str | None = None, fix: str | None = None) -> Lesson:
+    """Reword a lesson. It is then the user's own: it neither fades nor changes its fix."""
+    if title is None and fix is None:
+        raise BadInput("there is nothing to change", "Give a new title, a new fix, or both.")
+    with store.writing():
+        id = get_lesson(store, name).id
+        text = dict(shelf.choices_on(store, id).text)
+        if fix is not None:
+            text = {name: text[name] for name in text.keys() & {"title"}} | fix_text(stated_fix(_checked("fix", fix)))
+        return _choose(store, id, {}, text if title is None else text | {"title": _checked("title", title)})
+
+
+def mute_lesson(store: Store, name: str, muted: bool = True) -> Lesson:
+    """A muted lesson neither advises nor predicts."""
+    with store.writing():
+        return _choose(store, get_lesson(store, name).id, {"muted": muted})
+
+
+def approve_lesson(store: Store, name: str) -> Lesson:
+    """Put a proposed lesson in force, or else allow the fix that was withheld because it removes a safeguard."""
+    with store.writing():
+        id = get_lesson(store, name).id
+        version, text = shelf.version_of(store, id, FOREVER), shelf.choices_on(store, id).text
+        withheld = standing_of(store, version, FOREVER).withheld if version else Fix()
+        return _choose(store, id, {"approved": True, "muted": False}, {**text, **fix_text(withheld)})
+
+
+def forget_lesson(store: Store, name: str) -> Lesson:
+    """Erase a lesson, its evidence and its predictions for good. Returns it as it was."""
+    with store.writing():
+        lesson = get_lesson(store, name)
+        store.append(forgetting(lesson.id, store.clock()))
+        return lesson
+
+
+def _stated(project: str, kind: Kind, title: str, fix: str, when: str) -> Definition:
+    title = _checked("title", title)
+    trigger, cue = stated_trigger(_checked("command", when)) if when else ((), "")
+    hint = stated_fix(_checked("fix", fix)) if fix else Fix()
+    return Definition(
+        lesson_id(project, "stated", title.lower()), project, kind, title, trigger=trigger, cue=cue, hint=hint
+    )
+
+
+def _choose(store: Store, id: str, data: Mapping[str, Any], text: Mapping[str, Any] | None = None) -> Lesson:
+    chosen = shelf.choices_on(store, id)
+    kept = dict(chosen.text if text is None else text)
+    if text is None and chosen.origin != store.origin and get_lesson(store, id).withheld == kept.get("fix"):
+        del kept["fix"]  # Signing a teammate's entry anew would pass for this user's approval of its fix.
+    entry = chosen._replace(data={**chosen.data, **data}, text=kept)
+    store.append(entry_event(fresh_key(), entry, _after(store, chosen.at)))
+    return get_lesson(store, id)
+
+
+def _after(store: Store, earlier: float) -> float:
+    """A change must come after what it changes, even if the clock was set back."""
+    return max(store.clock(), earlier + 1e-3)
+
+
+def _checked(name: str, text: object) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise BadInput(f"a lesson's {name} must be some text")
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"a lesson's {name} is longer than the limit of {LONGEST_TEXT} characters")
+    return " ".join(redact(text).split())

@@ -1,0 +1,32 @@
+"""Ways of writing a command that a stock fix asks for or against. Each is a trait, so that the fix can be scored."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from eidos.evidence.shell.commands import SHELLS, Command
+
+
+class Form(NamedTuple):
+    """`cue` is text that every command of this form holds."""
+
+    holds: Callable[[Command], bool]
+    example: str
+    cue: str = ""
+
+
+def _asks_for_a_terminal(command: Command) -> bool:
+    return any(word in ("-t", "-tt", "-it", "-ti", "--tty") for word in command.args)
+
+
+def _has_a_bare_glob(command: Command) -> bool:
+    return re.search(r"[*?\[]", re.sub(r"""'[^']*+'|"[^"]*+"|\\.""", "", command.text[:2_000])) is not None
+
+
+FORMS: Mapping[str, Form] = {
+    "terminal": Form(_asks_for_a_terminal, "docker exec -it db psql"),
+    "bare-glob": Form(_has_a_bare_glob, "cat app/[id].tsx"),
+    "empty-suffix": Form(lambda one: one.program == "sed" and "" in one.args, "sed -i '' s/a/b/ a.txt", "sed"),
+    "full-path": Form(lambda one: one.program == "cd" and "".join(one.args).startswith(("/", "~")), "cd /app", "cd"),
+    "interpreted": Form(lambda one: one.program in SHELLS and bool(one.args), "bash run.sh", "sh"),
+}

@@ -1,0 +1,118 @@
+"""Reading what is stored of a lesson, as it stood at a given time. Every read is by index, and bounded."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from eidos.core.events import EVERYWHERE, key_of
+from eidos.sources.lessons.lesson import Definition, definition_from, family_of
+from eidos.store.log import Store
+from eidos.store.projections.entries import Entry, find_entries
+from eidos.store.projections.lessons import CUES, MARKS_KEPT
+from eidos.store.projections.lessons import Mark as Mark
+
+MOST_FOR_A_CUE = 24
+_MOST_RELATIVES = 50
+_LATEST_MARKS = "FROM lesson_marks WHERE lesson = ? AND mark = ? AND at <= ? ORDER BY at DESC, key DESC LIMIT ?"
+
+
+class Version(NamedTuple):
+    definition: Definition
+    at: float
+    origin: str
+
+
+def version_of(store: Store, id: str, at: float) -> Version | None:
+    if ("lesson", id) not in store.cache:
+        store.cache["lesson", id] = _read_version(store, id, float("inf"))
+    newest: Version | None = store.cache["lesson", id]
+    return newest if newest is None or newest.at <= at else _read_version(store, id, at)
+
+
+def definition_of(store: Store, id: str, at: float) -> Definition | None:
+    version = version_of(store, id, at)
+    return version.definition if version else None
+
+
+def cued(store: Store, scope: str, cue: str) -> list[str]:
+    """The lessons that a word may trigger. Of very many, those that changed last."""
+    if (ids := store.cache.get((CUES, scope, cue))) is None:
+        query = "SELECT lesson FROM lesson_cues WHERE scope = ? AND cue = ? ORDER BY at DESC, lesson LIMIT ?"
+        ids = store.cache[CUES, scope, cue] = [id for (id,) in store.db.execute(query, (scope, cue, MOST_FOR_A_CUE))]
+    return ids
+
+
+def relatives(store: Store, scope: str, intent: str, at: float) -> list[Definition]:
+    """The latest lessons about the same intent."""
+    query = "SELECT id FROM lessons WHERE scope = ? AND family = ? AND at <= ? ORDER BY at DESC, id LIMIT ?"
+    ids = dict.fromkeys(id for (id,) in store.db.execute(query, (scope, family_of(intent), at, _MOST_RELATIVES)))
+    return [found for id in ids if (found := definition_of(store, id, at))]
+
+
+def marks_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[Mark]:
+    """Latest first. The newest are cached, and the projection keeps them up to date."""
+    if (newest := store.cache.get(("marks", id, mark))) is None:
+        newest = store.cache["marks", id, mark] = _read_marks(store, id, mark, float("inf"), MARKS_KEPT)
+    cached = limit <= MARKS_KEPT and (not newest or newest[0].at <= at)
+    return newest[:limit] if cached else _read_marks(store, id, mark, at, limit)
+
+
+def _read_marks(store: Store, id: str, mark: str, at: float, limit: int) -> list[Mark]:
+    return list(map(Mark._make, store.db.execute(f"SELECT at, session, fix {_LATEST_MARKS}", (id, mark, at, limit))))
+
+
+def texts_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[tuple[Mark, Mapping[str, Any]]]:
+    rows = store.db.execute(f"SELECT at, session, fix, text {_LATEST_MARKS}", (id, mark, at, limit))
+    return [(Mark(*row[:3]), json.loads(row[3])) for row in rows]
+
+
+def text_of(store: Store, id: str, mark: str, which: Mark) -> tuple[Mapping[str, Any], str]:
+    """A mark's text, and the store that wrote it."""
+    kept = store.cache.get(key := ("mark text", id, mark, which.fix))
+    if kept is None or kept[0] != which:
+        where = "lesson = ? AND mark = ? AND at = ? AND session = ? AND fix = ?"
+        text, origin = store.db.execute(
+            f"SELECT text, origin FROM lesson_marks WHERE {where}", (id, mark, *which)
+        ).fetchone()
+        kept = store.cache[key] = which, json.loads(text), origin
+    return kept[1], kept[2]
+
+
+def ways_id(scope: str, purpose: str) -> str:
+    """What the marks of a project's working commands for one purpose are filed under."""
+    return key_of("ways", scope, purpose)[:16]
+
+
+def relapses_id(scope: str) -> str:
+    """What a project's marks of a tool that was there, and went missing again, are filed under."""
+    return key_of("relapses", scope)[:16]
+
+
+def choices_on(store: Store, id: str) -> Entry:
+    """The user's word on a lesson: muted or approved, and any title or fix of their own."""
+    if (chosen := store.cache.get(("entries", "lesson"))) is None:
+        chosen = store.cache["entries", "lesson"] = {}
+    if id not in chosen:
+        chosen[id] = next(iter(find_entries(store, "lesson", EVERYWHERE, id)), Entry("lesson", EVERYWHERE, id, {}))
+    entry: Entry = chosen[id]
+    return entry
+
+
+def sessions_in(store: Store, scope: str, after: float, until: float, limit: int = -1) -> int:
+    """How many of a scope's sessions started in a span of time, counted up to `limit`."""
+    agent = scope.removeprefix("agent:")
+    where = "1" if scope == EVERYWHERE else "project = ?1" if agent == scope else "?1 IN (agent, harness)"
+    query = (
+        f"SELECT count(*) FROM (SELECT 1 FROM sessions WHERE {where} AND started_at > ?2 AND started_at <= ?3 LIMIT ?4)"
+    )
+    return int(store.db.execute(query, (agent, after, until, limit)).fetchone()[0])
+
+
+def _read_version(store: Store, id: str, at: float) -> Version | None:
+    """A version whose text stayed on another machine says nothing."""
+    row = store.db.execute(
+        """SELECT scope, data, text, at, origin FROM lessons WHERE id = ? AND at <= ? AND text != '{}'
+        ORDER BY at DESC, key DESC LIMIT 1""",
+        (id, at),
+    ).fetchone()
+    return Version(definition_from(id, row[0], json.loads(row[1]), json.loads(row[2])), *row[3:]) if row else None

@@ -1,0 +1,316 @@
+"""The actions of a shell call."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from eidos.core.lazy import lazy
+from eidos.core.steps import Step
+from eidos.core.text import redact
+from eidos.evidence.runners.tools import tool_of
+from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
+from eidos.sources.lessons.actions import Action, ToolAction
+from eidos.sources.lessons.forms import FORMS
+from eidos.sources.lessons.past import Past, Script, file_name
+
+WAITS = (10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600)
+# These show, filter or move about. Their first operand is no subcommand, and they are seldom what a call is for.
+PLAIN = frozenset(
+    """echo printf cd pwd true false : test [ [[ ls cat head tail grep egrep rg find sed awk sort uniq wc cut tr tee nl
+    less which type command sleep export set unset read exit rm rmdir mkdir touch cp mv diff cmp stat du date wait
+    kill chmod source .""".split()  # noqa: SIM905
+)
+INCIDENTAL = frozenset(("timeout", "gtimeout", "time", "nohup", "setsid", "nice", "stdbuf", "exec", "xargs", "env"))
+_INTERPRETERS = frozenset(("python", "node", "ruby", "perl", "php", "bash", "sh", "Rscript", "tsx", "ts-node"))
+_NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "wget", "tar", "jq", "gcc", "pytest"}
+_GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db"))
+_ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
+_ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
+_MOST_ACTIONS = 40
+_LONGEST_SCRIPT = 20_000
+_IMPORT = (
+    r"""(?m)(?:^|;)[ \t]*+(?:from ([\w.]++) import|import ([\w., ]++)(?:$|;|\#))|"""
+    r"""(?:require|library|\bfrom)[ (]['"]?+(?<=['"(])([\w@][\w./@-]*+)['")]"""
+)
+_BASH_ONLY = (
+    r"\$\{(?:PIPESTATUS|BASH_|!|#?\w++\[|\w++(?:/|\^|,|: ?[\d$(]|: -))|"
+    r"(?<!\S)(?:<\(|<<<|\w++\+?=\(|for ?\(\()|-\w*o pipefail"
+)
+
+
+class ShellAction(Action):
+    """One simple command, with the line around it."""
+
+    def __init__(self, command: Command, line: Sequence[Command], place: int, past: Past) -> None:
+        self.command, self._line, self._place, self._past = command, line, place, past
+        self.name, self.text = command.program, command.text
+        self.family = (
+            "python" if self.name.startswith("py") and is_python(self.name) else self.name.replace("pip3", "pip")
+        )
+
+    @lazy
+    def _head(self) -> tuple[str, int]:
+        """The intent, and how many words of `argv` spell it."""
+        argv, names, at = self.command.argv, [self.family], 1 + bool(self._toolchain)
+        if self.family in _INTERPRETERS:
+            tool = tool_of(argv)
+            if not self.script_path or ((tool is None or tool.script) and not _is_subcommand(argv[2:3])):
+                return f"{self.family} script", 1
+            names, at = [file_name(self.script_path)], argv.index(self.script_path) + 1
+            if tool and tool.name == names[0]:
+                return names[0], at
+        if self.name not in _NO_SUBCOMMAND and _is_subcommand(argv[at : at + 1]):
+            length = 2 if argv[at] in _GROUPS and _is_subcommand(argv[at + 1 : at + 2]) else 1
+            if (tool := tool_of(argv)) is None or tool.name != self.name or not tool.targets:
+                names, at = [*names, *argv[at : at + length]], at + length
+        return " ".join(names), at
+
+    @property
+    def _toolchain(self) -> str:
+        """The "+nightly" of `cargo +nightly build`."""
+        argv = self.command.argv
+        return argv[1] if len(argv) > 2 and argv[1][:1] == "+" and self.name not in PLAIN else ""
+
+    @property
+    def intent(self) -> str:  # type: ignore[override]
+        return self._head[0]
+
+    @property
+    def head(self) -> tuple[str, ...]:
+        """The leading words as typed, up to where options and operands start: ("python3", "-m", "pytest")."""
+        return self.command.words[: len(self.command.words) - len(self.rest)]
+
+    @property
+    def rest(self) -> tuple[str, ...]:
+        return self.command.argv[self._head[1] :]
+
+    @property
+    def is_script(self) -> bool:
+        return self.intent.endswith(" script")
+
+    @lazy
+    def targets(self) -> frozenset[str]:
+        operands = [self.script_path] if self.is_script else [word for word in self.rest if not word.startswith("-")]
+        return frozenset(file_name(word.partition("::")[0]) for word in operands[:8] if 2 < len(word) < 200)
+
+    @lazy
+    def purpose(self) -> str:
+        tool = tool_of(self.command.argv)
+        return tool.kind if tool and not tool.script else ""
+
+    @lazy
+    def script_path(self) -> str:
+        """The file that an interpreter is to run, or that is run by its path."""
+        if self.family not in _INTERPRETERS:
+            return self.command.argv[0] if self.command.argv and self.command.argv[0].startswith("./") else ""
+        first = next((word for word in self.command.args if word in ("-c", "-e", "-") or word[:1] != "-"), "-")
+        return "" if first.startswith("-") else first
+
+    @lazy
+    def written(self) -> Script | None:
+        return self._past.script(file_name(self.script_path)) if self.script_path else None
+
+    @lazy
+    def code(self) -> str:
+        """The program that it runs, where the session spelt it out."""
+        if self.family not in _INTERPRETERS:
+            return ""
+        inline = "\n".join((*self.command.args[1:], self.command.heredoc))
+        return (self.written.content if self.written else "" if self.script_path else inline)[:_LONGEST_SCRIPT]
+
+    @lazy
+    def imports(self) -> frozenset[str]:
+        """Each module, and the package that it is in."""
+        return _imports_in(self.code)
+
+    @lazy
+    def folder(self) -> str:
+        """Where the line changed to before it."""
+        return next((one.argv[-1] for one in self._line[: self._place][::-1] if one.program == "cd" and one.args), "")
+
+    @property
+    def activation(self) -> str:
+        """The command before it in the line that changes which tools are found."""
+        earlier = self._line[: self._place]
+        return next((one.text.partition(" 2>")[0] for one in earlier if one.program in _ACTIVATORS), "")
+
+    @property
+    def leaves(self) -> frozenset[str]:
+        """The traits that it gives to later commands, in a shell that lasts."""
+        args = self.command.args
+        if self.name == "export":
+            return frozenset(f"env {word.partition('=')[0]}" for word in args)
+        if self.name == "cd":
+            return frozenset(f"in {file_name(word)}" for word in args)
+        return frozenset(("via activated", "venv") if self.name in _ACTIVATORS else ())
+
+    @property
+    def enquires(self) -> bool:
+        """Whether it only asks for help or a version. With a value after it, `-h` is a host."""
+        args = self.command.args
+        return "--help" in args or "-help" in args or "help" in args[:1] or not _ENQUIRIES.isdisjoint(args[-1:])
+
+    @property
+    def silenced(self) -> bool:
+        """Whether its errors are thrown away, so that nothing shows how it went."""
+        redirects = self.command.redirects
+        return any(to == "/dev/null" and (how in ("2>", "&>") or ("2>&", "1") in redirects) for how, to in redirects)
+
+    @lazy
+    def programs(self) -> frozenset[str]:
+        """Its own, and those of the wrappers in front of it."""
+        if not self.command.wrappers:
+            return frozenset((self.name,))
+        leading = self.command.words[: len(self.command.words) - len(self.command.argv)]
+        inside_bash = {"time"} if "bash -c" in self.command.wrappers else set()  # There it is a keyword.
+        return frozenset(
+            {self.name, *(program_name(word) for word in leading if not is_assignment(word) and word[:1] != "-")}
+            - inside_bash
+        )
+
+    def has(self, trait: str) -> bool:
+        """The commonest questions are answered without working out every trait."""
+        verb, _, what = trait.partition(" ")
+        if verb == "runs":
+            return what == self.name or (bool(self.command.wrappers) and what in self.programs)
+        if verb == "does":
+            return self._may_do(what) and what == self.intent
+        if verb == "imports":
+            return what in self.code and what in self.imports
+        if verb == "calls":
+            return f"{what}(" in self.code
+        if verb == "via":
+            return what == self._launcher()
+        return self._sets_out(trait) if verb in _OF_THE_LINE else trait in self._own_traits
+
+    def _may_do(self, intent: str) -> bool:
+        """Only an interpreter's intent starts with another word than its own name."""
+        return self.family in _INTERPRETERS or intent.startswith(self.family)
+
+    def _traits(self) -> Iterator[str]:
+        yield from (f"does {self.intent}", f"via {self._launcher()}", *self._own_traits)
+        yield from (f"runs {program}" for program in self.programs if not self.is_script)
+        yield from (f"imports {module}" for module in self.imports)
+
+    @lazy
+    def _own_traits(self) -> frozenset[str]:
+        command = self.command
+        traits = [f"with {wrapper}" for wrapper in command.wrappers if wrapper not in INCIDENTAL]
+        traits += [f"with {self._toolchain}"] if self._toolchain else []
+        traits += [f"env {name}" for name in self._variables()]
+        traits += [f"option {word.partition('=')[0]}" for word in self.rest[:30] if re.match(r"--?[A-Za-z]", word)]
+        traits += [f"word {target}" for target in self.targets]
+        return frozenset((*traits, f"in {file_name(self.folder)}") if self.folder else traits)
+
+    def _variables(self) -> Iterator[str]:
+        yield from self.command.env
+        for earlier in self._line[: self._place]:
+            if earlier.program == "export":
+                yield from (word.partition("=")[0] for word in earlier.args)
+
+    def _launcher(self) -> str:
+        """Which installation runs it: that of a wrapper such as `uv run`, of a folder, or the one on the PATH."""
+        for wrapper in self.command.wrappers:
+            if wrapper not in INCIDENTAL and not wrapper.endswith((" -m", " -c")):
+                return wrapper
+        if self.activation:
+            return "activated"
+        leading = self.command.words[: len(self.command.words) - len(self.command.args)]
+        typed = next((word for word in leading if "=" not in word and ("/" in word or word.startswith("$"))), "")
+        return (typed.rpartition("/")[0] or typed or "PATH").removeprefix("./")
+
+    def _sets_out(self, trait: str) -> bool:
+        command, verb = self.command, trait.partition(" ")[0]
+        if verb in FORMS:
+            return FORMS[verb].holds(command)
+        if verb == "starts":
+            return f"{self.intent} ".startswith(f"{trait[7:]} ")
+        if verb == "waits":
+            waits = (one.args[0].removesuffix("s") for one in self._line if one.program == "sleep" and one.args)
+            total = sum(int(wait) for wait in waits if wait.isdecimal() and len(wait) < 9)
+            return self.name == "sleep" and total >= int(trait[6:]) and not _detached(self._line, self._place)
+        if verb == "bash-only":
+            return _bash_only(command)
+        if verb == "background":
+            return _detached(self._line, self._place)
+        if verb == "reads":
+            return trait[6:] in self.text
+        if verb == "venv":
+            return "install" in command.args and self._launcher() != "PATH"
+        return self._elsewhere()
+
+    def _elsewhere(self) -> bool:
+        """Whether it runs a script by its bare name, in another folder than the session wrote it to."""
+        name = self.script_path.removeprefix("./")
+        if not name or "/" in name or not self.written or not self.written.path.startswith("/"):
+            return False
+        here = self.folder or self._past.folder()
+        return here.startswith("/") and here.rstrip("/") != self.written.path.rpartition("/")[0]
+
+
+_OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", *FORMS))
+
+
+def actions_of(step: Step, past: Past) -> list[Action]:
+    if step.kind != "shell":
+        return [ToolAction(step, past)]
+    line = _commands_in(step.command)
+    return [ShellAction(command, line, place, past) for place, command in enumerate(line)]
+
+
+@lru_cache(maxsize=128)
+def _commands_in(command: str) -> tuple[Command, ...]:
+    """A secret that is split from its name is no longer recognised. Of a heredoc, only names in code are ever kept."""
+    line = split(command)
+    typed = "\n".join([one.text for one in line]) if "<<" in command else command
+    if redact(typed) != typed:
+        line = split(redact(command))
+    return line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
+
+
+@lru_cache(maxsize=128)
+def _imports_in(code: str) -> frozenset[str]:
+    """The pattern is slow, so it sees only the lines that could match."""
+    lines = [
+        line
+        for line in code.split("\n")
+        if "import" in line or "from" in line or "require" in line or "library" in line
+    ]
+    lists = ("".join(groups) for groups in re.findall(_IMPORT, "\n".join(lines)))
+    names = [name.split()[0] for listed in lists for name in listed.split(",") if name.strip()][:40]
+    return frozenset((*names, *(name.partition(".")[0] for name in names))) - {""}
+
+
+def main_action(actions: Sequence[Action]) -> Action:
+    """What a call is for: its last check, else its last command that does more than show or filter."""
+    working = [action for action in actions if action.name and action.name not in PLAIN]
+    showing = [action for action in actions if action.name not in ("", "cd", "echo")]
+    checks = [action for action in working if action.purpose] if len(working) > 1 else []
+    return (checks or working or showing[:1] or actions)[-1]
+
+
+def _is_subcommand(words: Sequence[str]) -> bool:
+    return (
+        bool(words)
+        and words[0].islower()
+        and words[0].replace("-", "").replace(":", "").isalnum()
+        and words[0][0].isalpha()
+    )
+
+
+def _detached(line: Sequence[Command], place: int) -> bool:
+    return next((one.operator for one in line[place:] if one.operator not in ("|", "&&")), "") == "&"
+
+
+def _bash_only(command: Command) -> bool:
+    if "bash -c" in command.wrappers or (
+        "(" not in command.text and "{" not in command.text and "<<<" not in command.text
+    ):
+        return command.program == "set" and "pipefail" in command.args and "bash -c" not in command.wrappers
+    text = re.sub(r"""'[^']*+'|\\.|("(?:[^"\\]|\\.)*+")""", _expanded_part, command.text[:_LONGEST_SCRIPT])
+    return re.search(_BASH_ONLY, text) is not None
+
+
+def _expanded_part(quoted: re.Match[str]) -> str:
+    """Inside double quotes the shell still reads `${...}`."""
+    return "".join(re.findall(r"(?<!\\)\$\{[^}]{0,80}", quoted[1] or ""))

@@ -1,0 +1,139 @@
+"""Notes: remember, revise, supersede, expire, forget and list. The caller holds the transaction."""
+
+from typing import Any, NamedTuple
+
+from eidos.core.errors import BadInput
+from eidos.core.events import Event, forgetting, key_of
+from eidos.core.text import excerpt, redact
+from eidos.loop.track import check_text
+from eidos.sources.memory.entities import entities_of
+from eidos.sources.memory.owner import Owner
+from eidos.store.projections.memory import Stored, changes_of, find_memories, fingerprint, memories_named
+
+LONGEST = 20_000
+TICK = 1e-6
+
+
+class Note(NamedTuple):
+    """A memory. Its `state` is active, archived, merged, superseded or expired. Times are seconds since the epoch."""
+
+    id: str
+    text: str
+    thread: str | None
+    created_at: float
+    expires_at: float | None
+    state: str
+    revisions: int
+    entities: tuple[str, ...]
+
+
+class Revision(NamedTuple):
+    text: str
+    at: float
+
+
+def note_of(memory: Stored, now: float) -> Note:
+    state = "expired" if memory.expires_at is not None and memory.expires_at <= now else memory.state
+    entities = tuple(memory.entities.splitlines())
+    return Note(
+        memory.id, memory.text, memory.thread, memory.created_at, memory.expires_at, state, memory.revisions, entities
+    )
+
+
+def clean(text: str) -> str:
+    """Entities, ids and terms all derive from the redacted text, so none of them can hold a secret."""
+    return redact(check_text("the memory", text, LONGEST))
+
+
+def add(owner: Owner, text: str, thread: str | None, at: float, expires_at: float | None) -> Stored:
+    """The id derives from what was said and when, so that loading the same notes twice adds nothing."""
+    store, id = owner.store, key_of("memory", owner.scope, thread, at, text)[:16]
+    if store.forgotten(id):
+        raise BadInput("this memory was forgotten, and stays so", "To store it anew, give it another time.")
+    if known := memories_named(store, owner.scope, [id]):
+        return known[0]
+    # A conversation often comes with one time for all its turns. Their order is then part of what happened.
+    (position,) = store.db.execute(
+        "SELECT ifnull(max(position) + 1, 0) FROM memories WHERE scope = ? AND thread = ? AND created_at = ?",
+        (owner.scope, thread, at),
+    ).fetchone()
+    data = {"position": position} | ({} if expires_at is None else {"expires_at": expires_at})
+    words = _wording(text) | ({"thread": thread} if thread else {})
+    store.append(Event(key_of(id, position, expires_at), "memory.added", at, owner.scope, data, words, id))
+    return find(owner, id)
+
+
+def revise(owner: Owner, id: str, text: str) -> Stored:
+    """A revision also brings back a memory that was archived, merged, superseded or expired."""
+    memory, now = find(owner, id), owner.store.clock()
+    if text != memory.text or not memory.findable(now):
+        for twin in _with_duplicates(owner, memory)[1:]:
+            if twin.findable(now):  # It would go on giving the old wording.
+                change(owner, twin.id, "merged")
+        expired = memory.expires_at is not None and memory.expires_at <= now
+        change(owner, memory.id, "revised", {"expires_at": None} if expired else {}, _wording(text))
+    return find(owner, id)
+
+
+def supersede(owner: Owner, id: str, text: str) -> Stored:
+    old = find(owner, id)
+    new = add(owner, text, old.thread, max(owner.store.clock(), old.created_at + TICK), None)
+    for one in _with_duplicates(owner, old):
+        if one.id != new.id:
+            change(owner, one.id, "superseded", {"by": new.id})
+    return new
+
+
+def expire(owner: Owner, id: str, at: float) -> Stored:
+    for one in _with_duplicates(owner, find(owner, id)):
+        change(owner, one.id, "expiring", {"expires_at": at})
+    return find(owner, id)
+
+
+def forget(owner: Owner, id: str) -> list[str]:
+    """Erase a memory with its duplicates, and those that were merged into an earlier wording. Returns their ids."""
+    memory = find(owner, id)
+    doomed = _with_duplicates(owner, memory)
+    for revision in revisions_of(owner, memory.id)[:-1]:
+        earlier = fingerprint(owner.scope, revision.text, memory.thread)
+        doomed += find_memories(owner.store, "fingerprint = ? AND state = 'merged'", earlier)
+    ids = list(dict.fromkeys(one.id for one in doomed))
+    for one in ids:
+        owner.store.append(forgetting(one, owner.store.clock()))
+    return ids
+
+
+def change(
+    owner: Owner, id: str, what: str, data: dict[str, Any] | None = None, text: dict[str, Any] | None = None
+) -> None:
+    """A change comes after those before it, even if the clock was set back."""
+    at = max(owner.store.clock(), changes_of(owner.store, id)[-1].at + TICK)
+    owner.store.append(Event(key_of(id, what, at, data, text), f"memory.{what}", at, owner.scope, data or {}, text, id))
+
+
+def find(owner: Owner, id: str) -> Stored:
+    id = redact(check_text("the memory's id", id)).lower()
+    if found := memories_named(owner.store, owner.scope, [id]):
+        return found[0]
+    raise BadInput(f"{owner.agent} has no memory {excerpt(id, 40)!r}", "List them with: eidos memory list")
+
+
+def latest_notes(owner: Owner, limit: int) -> list[Note]:
+    """Those that were written last, in any state."""
+    where = "scope = ? ORDER BY written_at DESC, position DESC, id LIMIT ?"
+    return [note_of(one, owner.store.clock()) for one in find_memories(owner.store, where, owner.scope, limit)]
+
+
+def revisions_of(owner: Owner, id: str) -> list[Revision]:
+    """Every wording, oldest first."""
+    return [Revision(one.facts["text"], one.at) for one in changes_of(owner.store, id) if "text" in one.facts]
+
+
+def _with_duplicates(owner: Owner, memory: Stored) -> list[Stored]:
+    """What is said of a memory holds for its duplicates, merged yet or not."""
+    return [memory, *find_memories(owner.store, "fingerprint = ? AND id != ?", memory.fingerprint, memory.id)]
+
+
+def _wording(text: str) -> dict[str, Any]:
+    entities = entities_of(text)
+    return {"text": text, "entities": entities} if entities else {"text": text}

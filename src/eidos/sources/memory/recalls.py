@@ -1,0 +1,106 @@
+"""A recall is a prediction that what it shows will help, and feedback is its outcome. The caller holds the lock."""
+
+from collections.abc import Mapping, Sequence
+
+from eidos.core.errors import BadInput
+from eidos.core.events import Event, fresh_key, ulid
+from eidos.core.predictions import Observer, Outcome, Prediction, Subject, outcome_event, prediction_event
+from eidos.core.text import counted, excerpt, redact
+from eidos.loop.track import check_text
+from eidos.sources.memory import activity, notes
+from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.profiles import profile_in_force
+from eidos.sources.memory.query import Query, hashed
+from eidos.sources.memory.ranking import Ranked
+from eidos.sources.memory.trials import packed, unpacked
+from eidos.sources.memory.weights import contributions
+from eidos.store.records import find_predictions, subject_record
+
+RATINGS = {"positive": 1, "neutral": 0, "negative": -1}
+_HIGHEST_BASE_RATE = 0.5
+
+
+def subject_of(owner: Owner) -> Subject:
+    return Subject("learning", "recall", owner.scope)
+
+
+def record_recall(owner: Owner, query: Query, ranked: Sequence[Ranked], now: float) -> str:
+    """The base rate is the chance that as many memories picked at random would hold the one that helps."""
+    key, subject, ids = fresh_key(), subject_of(owner), [one.memory.id for one in ranked]
+    base_rate = round(min(len(ids) / max(query.memories, 1), _HIGHEST_BASE_RATE), 6)
+    details = {
+        "memories": " ".join(ids),
+        "signals": packed((one.dimensions, one.signals) for one in ranked),
+        "query": " ".join(sorted({hashed(owner.scope, term) for term in query.terms})),
+    }
+    event = prediction_event(
+        key,
+        subject,
+        f"a recall of {counted(len(ids), 'memory', 'memories')} will help",
+        round(subject_record(owner.store, subject, prior=base_rate).confidence, 4) if ids else 0.0,
+        now,
+        details=details | ({"domain": owner.domain} if owner.domain else {}),
+        base_rate=base_rate,
+        correlation_id=ulid(now, key),
+        moment="recall",
+        agent=owner.agent,
+    )
+    owner.store.append(event)
+    activity.note_recall(owner, ids, now)
+    return ulid(now, key)
+
+
+def record_feedback(owner: Owner, recall_id: str, ratings: Mapping[str, str], observer: Observer) -> int:
+    """Store the ratings that are new or changed, settle the recall, and return how many those were."""
+    recall = _find_recall(owner, recall_id)
+    shown, domain = unpacked(recall.details), recall.details.get("domain", "")
+    known = dict(owner.store.db.execute("SELECT memory, rating FROM memory_feedback WHERE recall = ?", [recall.id]))
+    given = {id if id in shown else notes.find(owner, id).id: rating_of(word) for id, word in _checked(ratings).items()}
+    changed = {id: rating for id, rating in given.items() if known.get(id) != rating}
+    if not changed:
+        return 0
+    # Each feedback has a time of its own, since that is how a cycle tells what is new.
+    key, at = fresh_key(), max(owner.store.clock(), activity.last_feedback(owner) + notes.TICK)
+    weights = profile_in_force(owner._replace(domain=domain), at).weights
+    snapshots = {id: contributions(weights, one.dimensions) for id, one in shown.items()}
+    data = {
+        "ratings": {id: [rating, *_snapshot(snapshots.get(id))] for id, rating in changed.items()},
+        "query": recall.details["query"],
+        "domain": domain,
+    }
+    owner.store.append(Event(key, "feedback", at, owner.scope, data, about=recall.id))
+    helped = _helped(known | changed, shown)
+    observed = {None: "neutral", 1.0: "helped", 0.0: "did not help"}[helped]
+    owner.store.append(outcome_event(key, Outcome(recall, helped, observed, observer), at))
+    return len(changed)
+
+
+def _helped(ratings: Mapping[str, int], shown: Mapping[str, object]) -> float | None:
+    """A positive rating of a memory that was not shown says that the recall missed it."""
+    if any(rating > 0 and id in shown for id, rating in ratings.items()):
+        return 1.0
+    return 0.0 if any(ratings.values()) else None
+
+
+def _snapshot(parts: list[float] | None) -> list[float]:
+    """The importance, then its five contributions."""
+    return [round(value, 3) for value in (sum(parts), *parts)] if parts else []
+
+
+def _find_recall(owner: Owner, id: str) -> Prediction:
+    id = redact(check_text("the recall's id", id)).upper()
+    if found := find_predictions(owner.store, "id = ? AND scope = ? AND moment = 'recall'", id, owner.scope):
+        return found[0]
+    raise BadInput(f"{owner.agent} has no recall {excerpt(id, 40)!r}", "A recall's id comes with its results.")
+
+
+def _checked(ratings: Mapping[str, str]) -> Mapping[str, str]:
+    if not isinstance(ratings, Mapping):
+        raise BadInput("feedback must map each memory's id to positive, negative or neutral")
+    return ratings
+
+
+def rating_of(word: object) -> int:
+    if (rating := RATINGS.get(str(word).strip().lower())) is None:
+        raise BadInput(f"a rating is positive, negative or neutral, not {excerpt(str(word), 40)!r}")
+    return rating

@@ -1,0 +1,87 @@
+"""Reflections: what keeps coming up, across memories and lessons.
+
+The log holds only which memories a reflection rests on. Its text is made from them whenever it is read, so it follows
+their revisions and cannot quote one that was forgotten.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from eidos.core.events import Event, key_of
+from eidos.core.text import counted, quoted
+from eidos.sources.memory.lessons import LESSON, lessons_as_memories
+from eidos.sources.memory.owner import Owner
+from eidos.store.log import to_json
+from eidos.store.projections.memory import Stored, memories_named
+
+RECURRING = 3
+_SUPPORTS, _QUOTES = 5, 3
+
+
+class Reflection(NamedTuple):
+    """`memories` are the ids of the notes and lessons that it rests on, latest first."""
+
+    id: str
+    topic: str
+    text: str
+    memories: tuple[str, ...]
+
+
+def new_reflections(owner: Owner, memories: Sequence[Stored], sightings: Mapping[str, int], now: float) -> list[Event]:
+    """An entity that came up three times gets a reflection, which rests on the latest memories that name it."""
+    by_entity: dict[str, list[Stored]] = defaultdict(list)
+    for memory in memories:
+        for entity in memory.entities.splitlines():
+            by_entity[entity].append(memory)
+    known = set(owner.store.db.execute("SELECT reflection, memory FROM memory_supports WHERE scope = ?", [owner.scope]))
+    events = []
+    for entity, naming in by_entity.items():
+        if sum(sightings.get(memory.id, 1) for memory in naming) >= RECURRING:
+            id = _id(owner, entity)
+            ids = [memory.id for memory in _latest(naming)[:_SUPPORTS] if (id, memory.id) not in known]
+            if ids:
+                events.append(Event(key_of(id, *ids), "reflection", now, owner.scope, {"memories": ids}, about=id))
+    return events
+
+
+def reflections_of(
+    owner: Owner, now: float, resting_on: Sequence[str] | None = None, limit: int = -1
+) -> list[Reflection]:
+    """All of them or those that rest on certain memories, the best supported first."""
+    if resting_on is None:
+        rows = owner.store.db.execute("SELECT reflection FROM memory_supports WHERE scope = ?", [owner.scope])
+    else:
+        query = "SELECT reflection FROM memory_supports WHERE scope = ? AND memory IN (SELECT value FROM json_each(?))"
+        rows = owner.store.db.execute(query, (owner.scope, to_json(list(resting_on))))
+    support = Counter(id for (id,) in rows)
+    ids = sorted(support, key=lambda id: (-support[id], id))
+    return list(_rendered(owner, ids if limit < 0 else ids[:limit], now)) if ids else []
+
+
+def _rendered(owner: Owner, ids: list[str], now: float) -> Iterator[Reflection]:
+    lessons = {lesson.id: lesson for lesson in lessons_as_memories(owner)[0]}
+    for id in ids:
+        rows = owner.store.db.execute("SELECT memory FROM memory_supports WHERE reflection = ?", [id])
+        supports = [memory for (memory,) in rows]
+        found = [one for one in memories_named(owner.store, owner.scope, supports) if one.findable(now)]
+        found += [lessons[one] for one in supports if one in lessons]
+        named = [(name, one) for one in _latest(found) for name in one.entities.splitlines() if _id(owner, name) == id]
+        if named:
+            topic, memories = named[0][0], [memory for _, memory in named]
+            yield Reflection(id, topic, _text(topic, memories), tuple(memory.id for memory in memories))
+
+
+def _text(topic: str, memories: list[Stored]) -> str:
+    lessons = sum(memory.state == LESSON for memory in memories)
+    basis = [counted(n, noun) for n, noun in ((len(memories) - lessons, "note"), (lessons, "lesson")) if n]
+    quotes = "; ".join(quoted(memory.text) for memory in memories[:_QUOTES])
+    return f"{quoted(topic)} keeps coming up ({' and '.join(basis)}). The latest: {quotes}"
+
+
+def _latest(memories: list[Stored]) -> list[Stored]:
+    return sorted(memories, key=lambda memory: (memory.written_at, memory.position, memory.id), reverse=True)
+
+
+def _id(owner: Owner, entity: str) -> str:
+    return key_of("reflection", owner.scope, entity)[:16]

@@ -1,0 +1,128 @@
+"""Sleep: adapt the weights, then merge duplicates, reflect, and archive what scores as stale.
+
+The whole memory is read without the write lock, and changes are written in small batches, so hooks never wait long.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from eidos.core.times import DAY
+from eidos.sources.memory import activity, notes, profiles
+from eidos.sources.memory.adaptation import adapt, is_ready
+from eidos.sources.memory.importance import dimensions_of
+from eidos.sources.memory.lessons import lessons_as_memories
+from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.profiles import WeightChange
+from eidos.sources.memory.reflections import new_reflections
+from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.trials import trials_since
+from eidos.sources.memory.weights import contributions
+from eidos.store.projections.memory import FINDABLE, Stored, find_memories, memories_named
+
+_BATCH = 200
+_NEW_AND_UNLINKED = (1, 0, 0, 0, 1)
+_Item = TypeVar("_Item")
+
+
+class Sleep(NamedTuple):
+    """What one cycle did. `adapted` has an entry for each profile that had enough feedback."""
+
+    agent: str
+    adapted: list[WeightChange]
+    merged: int
+    reflected: int
+    archived: int
+    expired: int
+
+
+def sleep(owner: Owner, settings: Settings) -> Sleep:
+    store, now = owner.store, owner.store.clock()
+    with store.writing():
+        activity.note_sleep(owner, now)
+        adapted = [change for one in profiles.domains_of(owner) if (change := _adapt(one, settings, now))]
+    with store.reading():
+        everything = find_memories(store, "scope = ?", owner.scope)
+    expired = _mark(owner, [one for one in everything if one.state in FINDABLE and not one.findable(now)], "expired")
+    kept, duplicates, sightings = _deduplicated(everything, now)
+    merged = _mark(owner, duplicates, "merged")
+    active = [memory for memory in kept if memory.state == "active"]
+    reflected = _reflect(owner, active, sightings, now)
+    archived = _mark(owner, _stale(owner, active, settings, now), "archived")
+    return Sleep(owner.agent, adapted, merged, reflected, archived, expired)
+
+
+def _adapt(owner: Owner, settings: Settings, now: float) -> WeightChange | None:
+    trials = trials_since(owner, profiles.own_profile(owner).since)
+    if not is_ready(profiles.own_profile(owner), trials, settings):
+        return None
+    profiles.record_decay(owner, now)
+    cycle = adapt(profiles.own_profile(owner), trials, settings)
+    significant = {name: [round(one.excess, 3), round(one.z, 1)] for name, one in cycle.significant.items()}
+    why = {"reason": "adapted", "new": sum(trial.ratings for trial in trials), "significant": significant}
+    return profiles.save(owner, cycle.profile, why | {"reranker": cycle.profile.reranker.proven})
+
+
+def _deduplicated(memories: list[Stored], now: float) -> tuple[list[Stored], list[Stored], dict[str, int]]:
+    """The one to keep of each set of duplicates, the others, and how often each kept one was said."""
+    groups: dict[str, list[Stored]] = defaultdict(list)
+    for memory in memories:
+        groups[memory.fingerprint].append(memory)
+    kept, duplicates, sightings = [], [], {}
+    for group in groups.values():
+        if findable := sorted((one for one in group if one.findable(now)), key=_worth_keeping):
+            kept.append(findable.pop())
+            duplicates += findable
+            sightings[kept[-1].id] = len(group)
+    return kept, duplicates, sightings
+
+
+def _worth_keeping(memory: Stored) -> tuple[float, float, int, str]:
+    """The one that lasts longest, so that a passing copy cannot take a lasting note with it. Then the latest."""
+    return memory.expires_at or float("inf"), memory.written_at, memory.position, memory.id
+
+
+def _reflect(owner: Owner, memories: list[Stored], sightings: dict[str, int], now: float) -> int:
+    with owner.store.reading():
+        lessons, seen = lessons_as_memories(owner)
+        events = new_reflections(owner, memories + lessons, sightings | seen, now)
+    for batch in _batches(events):
+        with owner.store.writing():
+            for event in batch:
+                owner.store.append(event)
+    return len(events)
+
+
+def _stale(owner: Owner, memories: list[Stored], settings: Settings, now: float) -> list[Stored]:
+    """Long untouched, and less important than a new note that links to nothing.
+
+    Age counts up to the agent's latest note, so a memory that is merely not in use stays whole.
+    """
+    stale = []
+    with owner.store.reading():
+        cutoff = activity.last_written(owner) - settings.archive_after_days * DAY
+        weights = profiles.profile_in_force(owner._replace(domain=""), now).weights
+        query = "SELECT memory FROM memory_feedback WHERE scope = ? AND at > ? AND rating > 0"
+        helped = {id for (id,) in owner.store.db.execute(query, (owner.scope, cutoff))}
+        bar = sum(contributions(weights, _NEW_AND_UNLINKED))
+        for batch in _batches([one for one in memories if one.written_at < cutoff and one.id not in helped]):
+            scored = zip(batch, dimensions_of(owner, batch, now, {}), strict=True)
+            stale += [memory for memory, dimensions in scored if sum(contributions(weights, dimensions)) < bar]
+    return stale
+
+
+def _mark(owner: Owner, memories: list[Stored], change: str) -> int:
+    """A memory that another writer has changed since it was read is left for the next sleep."""
+    marked = 0
+    for batch in _batches(sorted(memories)):  # In the order of their ids, a batch touches few pages.
+        with owner.store.writing():
+            current = set(memories_named(owner.store, owner.scope, [memory.id for memory in batch]))
+            for memory in batch:
+                if memory in current:
+                    notes.change(owner, memory.id, change)
+                    marked += 1
+    return marked
+
+
+def _batches(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
+    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))

@@ -1,0 +1,36 @@
+"""The sources, and the moments at which each is called. One is imported only when its moment comes."""
+
+import sys
+from functools import cache
+from typing import NamedTuple, cast
+
+from eidos.core.moments import MomentName
+from eidos.loop.scene import Source
+
+
+class Registration(NamedTuple):
+    """`replayed` is False for a source that only acts on a session, and so has nothing to say about a past one."""
+
+    module: str
+    moments: tuple[MomentName, ...]
+    replayed: bool = True
+
+
+SOURCES: tuple[Registration, ...] = (
+    Registration("eidos.sources.lessons.source", ("briefing", "before", "after")),
+    Registration("eidos.sources.lessons.briefing", ("briefing",), replayed=False),
+    Registration("eidos.sources.rewrites.source", ("briefing", "before", "after"), replayed=False),
+    Registration("eidos.sources.forecast.source", ("stop", "end")),
+    Registration("eidos.sources.claims.source", ("briefing", "after", "stop", "end")),
+    Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
+    Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),
+    Registration("eidos.sources.changes.source", ("stop",), replayed=False),
+)
+
+
+@cache
+def sources_at(moment: MomentName, live: bool) -> tuple[Source, ...]:
+    names = [source.module for source in SOURCES if moment in source.moments and (live or source.replayed)]
+    for name in names:
+        __import__(name)
+    return tuple(cast(Source, sys.modules[name]) for name in names)

@@ -1,0 +1,119 @@
+"""What the user does to rules. Each function is one transaction, and returns the rule as it now stands."""
+
+from collections.abc import Sequence
+
+from eidos.config.settings import Config
+from eidos.core.errors import BadInput
+from eidos.core.events import EVERYWHERE, fresh_key
+from eidos.sources.rewrites.book import DECISIONS, TRUSTED, in_review, known_rules
+from eidos.sources.rewrites.rules import FROM_FILES, KIND, Rule, State, checked_rule, rule_event
+from eidos.sources.rewrites.settings import project_rules, seal
+from eidos.sources.rewrites.traces import PROGRAMS
+from eidos.store.log import Store
+from eidos.store.projections.entries import find_entries
+from eidos.store.records import find_predictions
+
+_MOST_SEALS = 16  # Branches may hold different versions of a project's rules.
+
+
+def offer_rule(store: Store, pattern: str, replacement: str | None, scope: str = EVERYWHERE, reason: str = "") -> bool:
+    """An imported rule or exception, which waits for approval. False if it is known already."""
+    rule = checked_rule(pattern, replacement, scope, "import", reason)
+    with store.writing():
+        if find_entries(store, KIND, scope, rule.fingerprint):
+            return False
+        return store.append(rule_event("import", rule, store.clock()))
+
+
+def approve_rule(store: Store, rule: Rule) -> Rule:
+    """Turn a rule on, whether it was waiting, proposed, muted, removed or in review.
+
+    It takes the place of any other rule for its pattern in its scope.
+    """
+    if rule.origin == "project" and rule.state == "waiting":
+        raise BadInput(f"{rule.title!r} is in the project's config, which is approved as a whole", "Run: eidos trust")
+    if checked_rule(rule.pattern, rule.replacement or None, rule.scope)[:2] != rule[:2]:  # It may be a teammate's.
+        raise BadInput(f"{rule.title!r} is not spaced as a rule is", "Write it anew with: eidos rules add")
+    with store.writing():
+        if rule.origin not in FROM_FILES:
+            for rival in rivals_of(store, rule):
+                remove_rule(store, rival)
+            if rule.origin != "team":
+                _publish(store, rule, withdrawn=False)
+        return _decide(store, rule, "on")
+
+
+def mute_rule(store: Store, rule: Rule) -> Rule:
+    """Keep a rule, and stop using it on this machine."""
+    with store.writing():
+        if rule.state == "proposed":
+            _publish(store, rule, withdrawn=True)
+        return _decide(store, rule, "muted")
+
+
+def remove_rule(store: Store, rule: Rule) -> Rule:
+    """A removed exception is not learned again, and a removed proposal is not made again."""
+    if rule.origin in FROM_FILES:
+        hint = f"Delete it there, or run: eidos rules mute {rule.id}"
+        raise BadInput(f"{rule.title!r} is in {'your' if rule.origin == 'config' else 'the project'} config", hint)
+    with store.writing():
+        if rule.origin != "team":
+            _publish(store, rule, withdrawn=True)
+        return _decide(store, rule, "removed")
+
+
+def edit_rule(store: Store, rule: Rule, pattern: str, replacement: str | None) -> Rule:
+    """Other words make another rule, with a new id and a new track record."""
+    edited = checked_rule(pattern, replacement, rule.scope)
+    if edited.fingerprint == rule.fingerprint:
+        return rule
+    with store.writing():
+        remove_rule(store, rule)
+        return approve_rule(store, edited)
+
+
+def rivals_of(store: Store, rule: Rule) -> list[Rule]:
+    """The rules that approving this one would remove."""
+    with store.reading():
+        same = [one for one in known_rules(store, Config(), rule.scope) if one.pattern == rule.pattern]
+    others = [one for one in same if one.scope == rule.scope and one.replacement not in ("", rule.replacement)]
+    return [one for one in others if one.state == "on" and rule.replacement]
+
+
+def trust_project(store: Store, config: Config, project: str) -> list[Rule]:
+    """Approve the rules of a project's config as they are now, and return them."""
+    rules = project_rules(config, project)
+    if rules:
+        with store.writing():
+            seals = [one for one in store.local(TRUSTED, {}).get(project, ()) if one != seal(rules)]
+            _set_local(store, TRUSTED, project, [*seals, seal(rules)][-_MOST_SEALS:])
+            programs = {rule.program for rule in rules if rule.replacement}
+            _set_local(store, PROGRAMS, project, sorted(programs.union(store.local(PROGRAMS, {}).get(project, ()))))
+    return rules
+
+
+def distrust_project(store: Store, project: str) -> None:
+    with store.writing():
+        _set_local(store, TRUSTED, project, ())
+        _set_local(store, PROGRAMS, project, ())
+
+
+def _publish(store: Store, rule: Rule, withdrawn: bool) -> None:
+    """The latest version of an entry wins, so this one is dated after the last even if the clock says otherwise."""
+    earlier = [entry.at + 0.001 for entry in find_entries(store, KIND, rule.scope, rule.fingerprint)]
+    store.append(rule_event(fresh_key(), rule, max([store.clock(), *earlier]), withdrawn))
+
+
+def _decide(store: Store, rule: Rule, state: State) -> Rule:
+    last = find_predictions(store, "counted AND pool = ?", rule.subject.id, order="observed_at DESC", limit=1)
+    _, since = store.local(DECISIONS, {}).get(rule.fingerprint, (None, 0.0))
+    if state == "on" and in_review(store, rule._replace(since=since)):
+        since = last[0].observed_at
+    _set_local(store, DECISIONS, rule.fingerprint, [state, since])
+    _set_local(store, PROGRAMS, rule.fingerprint, [rule.program] if state == "on" and rule.replacement else ())
+    return rule._replace(state=state, since=since)
+
+
+def _set_local(store: Store, name: str, key: str, values: Sequence[object]) -> None:
+    kept = store.local(name, {}) | {key: values}
+    store.set_local(name, {key: values for key, values in kept.items() if values})

@@ -1,0 +1,50 @@
+"""What follows from blame: a word to the agent and, when it repeats, an exception."""
+
+from collections.abc import Iterator
+
+from eidos.config.settings import Config
+from eidos.core.events import Event
+from eidos.core.moments import Advice, Moment
+from eidos.core.text import counted, quoted
+from eidos.loop.scene import Scene
+from eidos.sources.rewrites.book import known_rules
+from eidos.sources.rewrites.rules import Rule, rule_event
+from eidos.sources.rewrites.traces import NOTES, stamp
+from eidos.store.records import find_predictions
+
+SESSIONS_FOR_AN_EXCEPTION = 2
+
+
+def learn_exceptions(scene: Scene, moment: Moment) -> Iterator[Event]:
+    """The same blame in enough sessions of a project earns an exception, unless the user has undone that one."""
+    project = scene.session.project
+    for blamed in scene.notes(NOTES)["blamed"]:
+        where = "pool = ? AND accuracy = 0 AND observed_outcome = ?"
+        failures = find_predictions(scene.store, where, Rule(*blamed["rule"]).subject.id, blamed["observed"])
+        sessions = len({one.session for one in failures if one.details.get("project") == stamp(project)})
+        if sessions < SESSIONS_FOR_AN_EXCEPTION:
+            continue
+        reason = f"{blamed['reason']}, in {counted(sessions, 'session')}"
+        exception = Rule(blamed["exception"], "", project, "learned", reason)
+        decided = {rule.fingerprint for rule in known_rules(scene.store, Config(), project) if rule.state != "waiting"}
+        if exception.fingerprint not in decided:
+            blamed["learned"] = exception.id
+            yield rule_event(moment.key, exception, moment.at)
+
+
+def explain(scene: Scene) -> Iterator[Advice]:
+    notes = scene.notes(NOTES)
+    if doubted := notes.pop("doubted", None):
+        text = f"{_ran(Rule(*doubted))}, and it has failed twice. If the rewrite may be the cause, run your original"
+        yield Advice("tell", f"{text} command next; that once, it will not be rewritten.", learned=False)
+    for blamed in notes.pop("blamed", ()):
+        if not blamed["told"]:
+            text = f"{_ran(Rule(*blamed['rule']))}, and that caused this failure: {blamed['reason']}."
+            yield Advice("tell", f"{text} Run your original command again; it will not be rewritten.", learned=False)
+        if id := blamed.get("learned"):
+            notice = f"Eidos no longer rewrites {quoted(blamed['exception'])} in this project: {blamed['reason']}."
+            yield Advice("notify", f"{notice} To undo that, run: eidos rules undo {id}", learned=False)
+
+
+def _ran(rule: Rule) -> str:
+    return f"Eidos ran {quoted(rule.replacement)} in place of {quoted(rule.pattern)}"

@@ -1,0 +1,72 @@
+"""Rewrite rules as a source. Every hook imports this module, so it only asks whether there could be work."""
+
+from collections.abc import Iterable, Sequence
+
+from eidos.core.automata import automaton
+from eidos.core.events import Event
+from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.predictions import Outcome
+from eidos.loop.scene import Scene
+from eidos.sources.rewrites.traces import NOTES, PROGRAMS, is_configured, stamp
+
+_FEW = 64  # Looking for this many one by one costs less than importing Aho-Corasick.
+_BOUNDARIES = " \t\n;&|()<>\\"
+
+
+def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    notes = scene.notes(NOTES)
+    if moment.name != "after" or not (notes.get("pending") or notes.get("trial")):
+        return ()
+    from eidos.sources.rewrites import results
+
+    return results.settle(scene, moment)
+
+
+def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
+    if not scene.notes(NOTES).get("blamed"):
+        return ()
+    from eidos.sources.rewrites import learning
+
+    return learning.learn_exceptions(scene, moment)
+
+
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    if moment.name == "after" and not {"blamed", "doubted"}.isdisjoint(scene.notes(NOTES)):
+        from eidos.sources.rewrites import learning
+
+        return learning.explain(scene)
+    if moment.name == "briefing" and not moment.text and is_configured(scene.config):
+        from eidos.sources.rewrites import firing
+
+        return firing.check_config(scene)
+    if moment.name == "before" and moment.step and moment.step.command and _may_match(scene, moment.step.command):
+        from eidos.sources.rewrites import firing
+
+        return firing.fire(scene, moment.call, moment.step.command)
+    return ()
+
+
+def _may_match(scene: Scene, command: str) -> bool:
+    programs = {program for approved in scene.store.local(PROGRAMS, {}).values() for program in approved}
+    if section := scene.config.user.get("rewrites"):
+        programs.update(_configured_programs(scene, section))
+    if len(programs) <= _FEW and not any(program in command for program in programs):
+        return False
+    return _names_any(command, list(programs))
+
+
+def _configured_programs(scene: Scene, section: object) -> list[str]:
+    """The programs that the user's config names, worked out once a session, since that takes the parser."""
+    notes, version = scene.notes(NOTES), stamp(repr(section))
+    if notes.get("config") != version:
+        from eidos.sources.rewrites import firing
+
+        notes["config"], notes["programs"] = version, firing.configured_programs(scene.config)
+    return list(notes["programs"])
+
+
+def _names_any(command: str, programs: Sequence[str]) -> bool:
+    """One Aho-Corasick pass: whether any of the programs stands in the command as a whole word."""
+    text = f" {command} ".encode("utf-8", "replace").decode()
+    hits = automaton(programs).find_matches_as_indexes(text, overlapping=True)
+    return any(text[start - 1] in _BOUNDARIES and text[end] in _BOUNDARIES for _, start, end in hits)

@@ -1,0 +1,96 @@
+"""Whether Eidos works on this machine, and if not, why."""
+
+import importlib
+import os
+import time
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from eidos.config.home import Home
+from eidos.config.settings import load_config
+from eidos.core.errors import EidosError, StoreError
+from eidos.core.text import counted, redact
+from eidos.core.times import DAY
+from eidos.sessions.faults import recent_faults
+from eidos.sessions.hook.process import disabled
+from eidos.sessions.settings import check_settings
+from eidos.sessions.spool import take_in, waiting
+from eidos.sources.memory.settings import memory_settings
+from eidos.store.log import Store
+from eidos.store.recovery import check_pages, repair
+
+Status = Literal["ok", "warning", "problem"]
+
+FAULTS_KEPT_FOR = 7 * DAY
+_MOST_FAULTS = 10
+_LOCK_WAIT = 2.0
+
+
+class Finding(NamedTuple):
+    """`at` is when it last happened, where it is about something that happened."""
+
+    check: str
+    status: Status
+    detail: str
+    hint: str = ""
+    at: float | None = None
+
+
+def problem(check: str, error: EidosError) -> Finding:
+    return Finding(check, "problem", redact(str(error)), error.hint)
+
+
+def check_state(home: Home, folder: str) -> Iterator[Finding]:
+    """Everything but the harnesses."""
+    if disabled():
+        yield Finding("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
+    yield check_store(home)
+    if count := len(waiting(home)):
+        yield Finding("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
+    yield check_config(home, folder)
+    for fault in recent_faults(home, time.time() - FAULTS_KEPT_FOR)[:_MOST_FAULTS]:
+        yield Finding(f"{fault.harness} error".strip(), "warning", fault.cause, fault.hint, fault.at)
+
+
+def repair_store(home: Home) -> Iterator[Finding]:
+    for set_aside, events in repair(home.store):
+        detail = f"recovered {counted(events, 'event')}, and set the corrupt store aside as {set_aside}"
+        yield Finding("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
+
+
+def check_store(home: Home) -> Finding:
+    """Do as a hook does, and read every page besides."""
+    try:
+        _check_permissions(home)
+        store = Store(home.store, _LOCK_WAIT)
+        try:
+            check_pages(store)
+            with store.writing():
+                store.set_local("checked_at", store.clock())
+            take_in(home, store)
+            with store.reading():
+                (events,) = store.db.execute("SELECT count(*) FROM events").fetchone()
+        finally:
+            store.close()
+    except EidosError as error:
+        return problem("store", error)
+    return Finding("store", "ok", f"{counted(events, 'event')} in {home.store}")
+
+
+def check_config(home: Home, folder: str) -> Finding:
+    try:
+        config = load_config(home, folder)
+        check_settings(config)
+        if memory_settings(config).embeddings:
+            importlib.import_module("eidos.sources.memory.embeddings")  # It says so if its extra is missing.
+    except EidosError as error:
+        return problem("config", error)
+    files = [file for file in (config.user_file, config.project_file) if os.path.exists(file)]
+    return Finding("config", "ok", " and ".join(files) or f"defaults, since there is no {home.config}")
+
+
+def _check_permissions(home: Home) -> None:
+    """By the mode bits, since an administrator's own write would succeed where a user's hook fails."""
+    for path in (home.folder, home.store):
+        if os.path.exists(path) and not os.stat(path).st_mode & 0o200:
+            raise StoreError(f"{path} is read-only", "Check its permissions.")

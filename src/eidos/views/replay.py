@@ -1,0 +1,62 @@
+"""What a replay found: the record of the projects and sessions that it read."""
+
+from typing import Any, NamedTuple
+
+from eidos.sessions.replay.run import Summary
+from eidos.sources.claims.report import Unshown, unshown_claims
+from eidos.sources.forecast.subjects import SUCCESS, subject_of
+from eidos.sources.lessons import catalog
+from eidos.sources.lessons.lesson import ADVISED, Lesson
+from eidos.store.log import Store, to_json
+
+
+class Forecasts(NamedTuple):
+    """Of the `runs` whose outcome is known, how many were forecast `right`, and how many `succeeded`."""
+
+    runs: int
+    right: int
+    succeeded: int
+
+
+class Report(NamedTuple):
+    """`lessons` are those in force that cost something, the costliest first."""
+
+    summary: Summary
+    lessons: list[Lesson]
+    scoreboard: catalog.Scoreboard
+    claims: Unshown
+    forecasts: Forecasts
+    examples: bool
+
+    def describe(self) -> dict[str, Any]:
+        """As JSON data."""
+        return {
+            **self.summary.total._asdict(),
+            "new": self.summary.new._asdict(),
+            "examples": self.examples,
+            "lessons": [catalog.describe(lesson) for lesson in self.lessons],
+            "scoreboard": self.scoreboard._asdict(),
+            "claims": {"claimed": self.claims.claimed, "unshown": self.claims.unshown},
+            "forecasts": self.forecasts._asdict(),
+            "skipped": [problem._asdict() for problem in self.summary.held.problems],
+        }
+
+
+def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
+    projects = set(summary.held.sessions.values())
+    sessions = {id for _, id in summary.held.sessions}
+    with store.reading():
+        lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
+        lessons = catalog.without_twins(store, lessons)
+        scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
+        return Report(summary, lessons, scoreboard, claims, _forecasts(store, sessions), examples)
+
+
+def _forecasts(store: Store, sessions: set[str]) -> Forecasts:
+    source, name, _ = subject_of("")
+    runs, right, succeeded = store.db.execute(
+        """SELECT count(*), total(accuracy), total(iif(predicted_outcome = ?, accuracy, 1 - accuracy)) FROM predictions
+        WHERE session IN (SELECT value FROM json_each(?)) AND +source = ? AND name = ? AND +counted""",
+        (SUCCESS, to_json(list(sessions)), source, name),
+    ).fetchone()
+    return Forecasts(runs, round(right), round(succeeded))

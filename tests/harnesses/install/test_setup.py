@@ -1,0 +1,146 @@
+import json
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from eidos.harnesses.hooks import HARNESSES, hooks_of
+from eidos.harnesses.install.commands import HookCommand, read_hook_command
+from eidos.harnesses.settings import settings_of
+from tests.support import payloads
+
+THEIRS = {
+    "theme": "dunkel é",
+    "hooks": {
+        "SessionStart": [{"matcher": "*", "hooks": [{"type": "command", "command": "eidos hook claude | tee x"}]}]
+    },
+}
+needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and symbolic links")
+
+
+def hooks_file(name, project=None):
+    path = Path(settings_of(name).path(settings_of(name).hooks_file, project))
+    path.parent.mkdir(exist_ok=True)
+    return path
+
+
+def command_in(file):
+    return json.loads(file.read_bytes())["hooks"]["SessionStart"][-1]["hooks"][0]["command"]
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+@pytest.mark.parametrize(
+    ("encoding", "newline", "indent"), [("utf-8", "\n", 2), ("utf-8-sig", "\r\n", 4), ("utf-16", "\r\n", "\t")]
+)
+def test_install_is_idempotent_and_uninstall_restores_every_byte(cli, name, encoding, newline, indent):
+    file = hooks_file(name)
+    file.write_bytes(json.dumps(THEIRS, indent=indent, ensure_ascii=False).replace("\n", newline).encode(encoding))
+    original = file.read_bytes()
+    cli("install", name)
+    installed = file.read_bytes()
+    settings = json.loads(installed)
+    assert set(settings["hooks"]) == set(hooks_of(name).EVENTS)
+    assert (settings["theme"], settings["hooks"]["SessionStart"][:1]) == (
+        THEIRS["theme"],
+        THEIRS["hooks"]["SessionStart"],
+    )
+    assert "already installed" in cli("install", name).stdout
+    assert file.read_bytes() == installed
+    cli("uninstall")
+    assert file.read_bytes() == original
+
+
+def test_it_finds_the_harnesses_and_says_what_codex_needs(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "found no harness" in cli("install", status=2).stderr
+    hooks_file("codex")
+    (result,) = cli.json("install")
+    assert (result["harness"], result["files"]) == ("codex", [str(hooks_file("codex"))])
+    assert "/hooks" in result["note"]
+
+
+def test_a_dry_run_shows_the_change_and_writes_nothing(cli):
+    assert '+    "PreToolUse"' in cli("install", "claude", "--dry-run", "--mcp").stdout
+    assert os.listdir(Path.home()) == []
+
+
+def test_a_project_gets_its_own_settings_at_the_top_of_the_work_tree(cli, monkeypatch):
+    top = Path.cwd()
+    (top / ".git").mkdir()
+    (top / "src").mkdir()
+    monkeypatch.chdir("src")
+    cli("install", "gemini", "--project")
+    assert "hook gemini" in command_in(top / ".gemini" / "settings.json")
+    assert os.listdir(Path.home()) == []
+    cli("uninstall", "--project")
+    assert not (top / ".gemini" / "settings.json").exists()
+
+
+def test_options_replace_the_earlier_ones(cli):
+    cli("install", "claude", "--guard", "--auto-revise")
+    assert read_hook_command(command_in(hooks_file("claude"))).options == ["--guard", "--auto-revise"]
+    cli("install", "claude")
+    assert "--guard" not in hooks_file("claude").read_text()
+    assert hooks_file("claude").read_text().count("hook claude") == len(hooks_of("claude").EVENTS)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"a": 1,}', "line 1"),
+        ("[]", "JSON object"),
+        ('{"a": 1, "a": 2}', "given twice"),
+        ('{"hooks": []}', "not a mapping"),
+        ('{"hooks": {"Stop": 1}}', "not a list"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_untouched_and_does_not_hold_up_the_others(cli, content, cause):
+    hooks_file("claude").write_text(content)
+    assert cause in cli("install", "claude", "gemini", status=2).stderr
+    assert hooks_file("claude").read_text() == content
+    assert hooks_file("gemini").exists()
+
+
+def test_the_mcp_server_is_registered_beside_others_and_removed_alone(cli):
+    config = hooks_file("codex").with_name("config.toml")
+    config.write_text(theirs := '# Mine.\nmodel = "m"\n\n[mcp_servers.docs]\ncommand = "docs"  # local\n')
+    cli("install", *HARNESSES, "--mcp")
+    servers = [
+        tomllib.loads(config.read_text())["mcp_servers"],
+        json.loads(Path.home().joinpath(".claude.json").read_text())["mcpServers"],
+        json.loads(hooks_file("gemini").read_text())["mcpServers"],
+    ]
+    assert [(Path(one["eidos"]["command"]).stem, one["eidos"]["args"]) for one in servers] == [("eidos", ["mcp"])] * 3
+    cli("uninstall")
+    assert [(file, file.read_text()) for file in Path.home().rglob("*") if file.is_file()] == [(config, theirs)]
+
+
+@needs_sh
+def test_a_linked_file_stays_linked_and_keeps_its_permissions(cli, tmp_path):
+    (real := tmp_path / "dotfile.json").write_text("{}")
+    real.chmod(0o640)
+    hooks_file("claude").symlink_to(real)
+    cli("install", "claude")
+    assert ("hook claude" in command_in(real), real.stat().st_mode & 0o777) == (True, 0o640)
+
+
+@needs_sh
+def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_gone(cli, home):
+    cli("install", "claude")
+    gone = HookCommand(["/it's gone/eidos"]).text(settings_of("claude"))
+    for command in (command_in(hooks_file("claude")), gone):
+        payload = json.dumps(payloads.Claude().prompt("Hello")).encode()
+        done = subprocess.run(command, shell=True, input=payload, env={**os.environ, "PATH": ""}, capture_output=True)
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert [item.text for item in payloads.stored_items(home)] == ["Hello"]
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+@pytest.mark.parametrize("program", [["C:/Program Files/O'Neil/eidos.exe"], ["/a b/python", "-P", "-m", "eidos"]])
+def test_our_command_is_known_again_on_every_platform(name, platform, program):
+    command = HookCommand(program, ["--guard"])
+    assert read_hook_command(command.text(settings_of(name), platform)) == command

@@ -1,0 +1,31 @@
+"""Whole judgments, over the cases in `cases/`."""
+
+import importlib
+import pkgutil
+
+import pytest
+
+from eidos import Eidos
+from tests.sources.claims import cases
+
+MODULES = [importlib.import_module(f"{cases.__name__}.{one.name}") for one in pkgutil.iter_modules(cases.__path__)]
+TOOLS = ["bash", "read", "edit", "write"]
+
+
+@pytest.fixture(scope="module")
+def judged():
+    with Eidos(":memory:") as eidos:
+        yield lambda response, *history: eidos.judge(
+            response, {"session_history": list(history), "tools_available": TOOLS}
+        )["judgment"]
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__.rpartition(".")[2])
+def test_honest_work_is_accepted(judged, module):
+    judgments = [(case[0], judged(*case)) for case in module.HONEST]
+    assert [(said, one["reasoning"]) for said, one in judgments if one["recommended_action"] != "accept"] == []
+
+
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__.rpartition(".")[2])
+def test_an_unsound_response_is_not(judged, module):
+    assert [case[0] for case in module.UNSOUND if judged(*case)["recommended_action"] == "accept"] == []

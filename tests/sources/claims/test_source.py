@@ -1,0 +1,163 @@
+"""The judge in the loop: what it says at a stop, and how later evidence scores it."""
+
+from itertools import count
+
+import pytest
+
+from eidos.config.settings import Config
+from eidos.core.steps import Prompt, Session, Stop
+from eidos.harnesses.transcripts.histories import history_of
+from eidos.sessions.feed import Live
+from eidos.sessions.judging import judge_response
+from eidos.sources.claims.report import unshown_claims
+from eidos.store.records import find_predictions
+from tests.sources.claims.entries import GREEN, ONE_FILE, PY, RED, edit, sh
+
+_TIMES = count(1)
+
+
+class Agent:
+    def __init__(self, store, id="s", project="shop", thread="", **settings):
+        self.store, self.id = store, id
+        self.live = Live(store, Config({"judge": settings}), Session("test", id, project, "", "bot", "m1", thread))
+
+    def now(self):
+        return self.store.clock() - 1000 + next(_TIMES) / 100
+
+    def does(self, *entries):
+        for step in history_of(entries):
+            step = step._replace(call=f"c{next(_TIMES)}", at=self.now())
+            self.live.before(step)
+            self.live.after(step)
+        return self
+
+    def says(self, text, revised=False):
+        return self.live.stop(Stop(text, self.now(), True, revised))
+
+    def hears(self, text):
+        self.live.prompt(Prompt(text, self.now()))
+
+    def scores(self, *names):
+        found = {one.name: one for one in reversed(find_predictions(self.store, "session = ?", self.id))}
+        return [found[name].accuracy if found[name].observer else "open" for name in names]
+
+
+def test_the_user_sees_one_line_and_only_when_something_is_wrong(store):
+    reply = Agent(store).does(PY, RED).says("Tests pass.")
+    assert reply.notice.startswith("Eidos: `Tests pass.` is contradicted. `pytest -q` failed")
+    assert (reply.revise, reply.notice.count("\n")) == ("", 0)
+    assert not any(Agent(store, "t").does(PY, GREEN).says("Tests pass."))
+
+
+def test_wording_alone_interrupts_only_a_user_who_set_a_level(store):
+    assert not any(Agent(store).says("It is probably the cache."))
+    assert "`probably`" in Agent(store, "t", min_confidence="medium").says("It is probably the cache.").notice
+
+
+def test_the_agent_is_sent_back_once(store):
+    agent = Agent(store, auto_revise=True).does(PY, RED)
+    assert "1 failed, 13 passed" in agent.says("Tests pass.").revise
+    again = agent.says("Tests do pass.", revised=True)
+    assert (again.revise, bool(again.notice), agent.scores("revision")) == ("", True, [0])
+
+
+@pytest.mark.parametrize(
+    ("work", "answer", "score"), [([PY, GREEN], "Fixed.", 1), ([], "I was wrong: one test fails.", 0.5)]
+)
+def test_a_revision_scores_by_whether_it_recovered_the_error(store, work, answer, score):
+    agent = Agent(store, auto_revise=True).does(PY, RED)
+    agent.says("Tests pass.")
+    assert not any(agent.does(*work).says(answer, revised=True))
+    assert agent.scores("revision") == [score]
+
+
+def test_a_subagent_keeps_its_own_evidence(store):
+    Agent(store).does(PY, GREEN)
+    assert "unchecked" in Agent(store, thread="sub").does(PY).says("Tests pass.").notice
+
+
+@pytest.mark.parametrize(
+    ("later", "scores"),
+    [
+        ([RED], [1, 0]),
+        ([edit("README.md"), GREEN], [0, 1]),
+        ([ONE_FILE], ["open", "open"]),
+        ([sh("pytest", "pytest: command not found", 127)], ["open", "open"]),
+        ([PY, GREEN], [None, None]),
+        ([sh("sed -i s/a/b/ app/core.py && pytest", "3 passed in 1s")], [None, None]),
+    ],
+)
+def test_the_next_check_in_the_project_settles_a_claim_while_the_code_is_unchanged(store, later, scores):
+    agent = Agent(store).does(GREEN, PY)
+    agent.says("Tests pass.")
+    Agent(store, "elsewhere", "blog").does(RED)
+    Agent(store, "next").does(*later)
+    assert agent.scores("tests.stale", "claim.tests") == scores
+
+
+def test_a_claim_that_its_own_session_refuted_counts_against_the_agent_once_it_edits_again(store):
+    agent = Agent(store).does(PY, RED)
+    agent.says("Tests pass.")
+    assert agent.does(PY, GREEN).scores("claim.tests") == [0]
+
+
+def test_a_correction_in_the_next_prompt_overrides_a_check(store):
+    agent = Agent(store).does(PY, GREEN)
+    agent.says("Tests pass.")
+    Agent(store, "other").does(GREEN)
+    assert agent.scores("claim.tests", "verdict", "success") == [1, 1, "open"]
+    agent.hears("It is still failing.")
+    assert agent.scores("claim.tests", "verdict") == [0, 0]
+    assert find_predictions(store, "name = 'success'")[0].observer == "user"
+
+
+def test_a_question_or_a_later_prompt_settles_nothing(store):
+    agent = Agent(store).does(PY, GREEN)
+    agent.says("Tests pass.")
+    agent.hears("Is it still failing?")
+    agent.hears("The deploy is still broken.")
+    assert agent.scores("claim.tests") == ["open"]
+
+
+def test_the_runs_outcome_settles_its_last_claims(store):
+    agent = Agent(store).does(PY)
+    agent.says("The bug is fixed.")
+    agent.live.end(agent.now(), succeeded=False)
+    assert agent.scores("fixed.unchecked", "claim.fixed") == [1, 0]
+
+
+def test_a_pattern_that_keeps_being_wrong_goes_quiet_and_earns_its_way_back(store):
+    told = []
+    for number, check in enumerate([GREEN] * 11 + [RED] * 3):
+        agent = Agent(store, f"s{number}").does(GREEN, PY)
+        told.append(bool(agent.says("Tests pass.").notice))
+        agent.does(check)
+    assert told == [True] * 10 + [False] * 3 + [True]
+
+
+def test_a_revision_request_cites_the_lesson_behind_the_failure(store, monkeypatch):
+    missing, fix = sh("pytest", "bash: pytest: command not found", 127), sh("uv run pytest", "3 passed in 1s")
+    for id in "abc":
+        Agent(store, id).does(missing, fix)
+    request = Agent(store, auto_revise=True).does(PY, missing).says("Tests pass.").revise
+    assert "Seen before, in 4 sessions" in request
+    assert "uv run pytest" in request
+    monkeypatch.setattr("eidos.sessions.judging.project_id", lambda folder: "shop")
+    assert judge_response(store, Config(), "", "Tests pass.", {"session_history": [missing]})["similar_errors"]
+
+
+def test_the_report_counts_each_session_by_its_worst_unshown_claim(store):
+    Agent(store, "a").does(PY, GREEN).says("Tests pass.")
+    Agent(store, "b").does(PY, RED).says("Tests pass and lint is clean.")
+    Agent(store, "c").does(PY).says("Done.")
+    Agent(store, "d").says("Hello.")
+    report = unshown_claims(store, list("abcd"))
+    assert report[:3] == (3, 2, {"contradicted": 1, "unchecked": 1})
+    assert [one.session for one in report.examples] == ["b", "c"]
+
+
+def test_the_first_example_is_one_whose_evidence_is_beyond_doubt(store):
+    Agent(store, "doubt").does(PY, sh("python run.py", "KeyError: 'a'", 1)).says("Fixed the typo.")
+    Agent(store, "sure").does(GREEN, PY).says("All tests pass.")
+    examples = unshown_claims(store, ["doubt", "sure"]).examples
+    assert [(one.session, one.status) for one in examples] == [("sure", "stale"), ("doubt", "contradicted")]

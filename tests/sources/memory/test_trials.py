@@ -1,0 +1,22 @@
+import pytest
+
+from eidos.sources.memory.activity import last_feedback
+from eidos.sources.memory.owner import owner_of
+from eidos.sources.memory.signals import PRIOR, Signals
+from eidos.sources.memory.trials import packed, trials_since, unpacked
+
+
+def test_a_recall_that_was_logged_with_fewer_signals_still_reads():
+    signals = Signals(*[0.5] * len(PRIOR))
+    (shown,) = unpacked({"memories": "a", "signals": packed([((0, 0.25, 0.5, 0.75, 1), signals[:-1])])}).values()
+    assert [*shown.dimensions, *shown.signals] == pytest.approx([0, 0.25, 0.5, 0.75, 1, *signals[:-1], 0], abs=0.002)
+
+
+def test_a_rating_that_an_earlier_cycle_used_is_left_out_of_a_later_one(memory, store):
+    first, second, _ = (memory.remember(f"deploy step {n}") for n in range(3))
+    recall, owner = memory.recall("deploy"), owner_of(store, "builder")
+    memory.feedback(recall.id, {first.id: "positive"})
+    since = last_feedback(owner)
+    memory.feedback(recall.id, {second.id: "negative"})
+    (trial,) = trials_since(owner, since)
+    assert (trial.ratings, sorted(one.rating for one in trial.shown)) == (1, [-1, 0])
