@@ -7,7 +7,8 @@ import pytest
 
 from eidos.config.settings import Config
 from eidos.core.steps import Prompt, Session, Step, Stop
-from eidos.sessions.feed import Live, Replayed
+from eidos.sessions.feed import Live
+from eidos.sessions.replay.feed import Replayed
 from eidos.sources.registry import SOURCES
 from eidos.store.log import Store
 from eidos.store.records import find_predictions

@@ -7,7 +7,8 @@ from eidos.core.moments import Advice, Proposal
 from eidos.core.predictions import Outcome, Subject
 from eidos.core.steps import Prompt, Session, Step, Stop
 from eidos.loop.exposure import in_holdout
-from eidos.sessions.feed import Live, Replayed
+from eidos.sessions.feed import Live
+from eidos.sessions.replay.feed import Replayed
 from eidos.store.records import find_predictions
 from tests.support.stores import events_of
 

@@ -2,7 +2,7 @@
 
 from eidos.core.moments import Advice
 from eidos.core.steps import Stop
-from eidos.sessions.feed import content_key
+from eidos.sessions.keys import content_key
 from eidos.store.records import find_predictions
 from tests.loop.test_stages import Doomsayer, live, replay, run, session, step
 from tests.support.stores import events_of

@@ -13,7 +13,8 @@ from eidos.core.moments import MomentName
 from eidos.core.steps import Item, Session
 from eidos.core.text import redact_all
 from eidos.sessions.faults import record_fault
-from eidos.sessions.feed import Live, content_key
+from eidos.sessions.feed import Live
+from eidos.sessions.keys import content_key
 from eidos.sessions.shield import shielded, usable_config
 from eidos.store import working
 from eidos.store.log import Store

@@ -6,7 +6,8 @@ from eidos.config.settings import Config
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Session, Stop
 from eidos.loop import track
-from eidos.sessions.feed import Live, Replayed
+from eidos.sessions.feed import Live
+from eidos.sessions.replay.feed import Replayed
 from eidos.sources.forecast import source
 from eidos.sources.forecast.defaults import DEFAULTS
 from eidos.sources.forecast.estimate import forecast

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from eidos.config.settings import Config
 from eidos.core.steps import Session, Step
 from eidos.evidence.faults import SHELL_FAULTS, TOOL_FAULTS
-from eidos.sessions.feed import Replayed
+from eidos.sessions.replay.feed import Replayed
 from eidos.sources.lessons import source
 from eidos.store.log import Store
 from eidos.store.records import find_predictions

@@ -18,8 +18,9 @@ from eidos.loop.track import check_text
 from eidos.sessions import spool
 from eidos.sessions.agent.values import finished, plain
 from eidos.sessions.faults import record_fault
-from eidos.sessions.feed import Live, content_key
+from eidos.sessions.feed import Live
 from eidos.sessions.judging import weigh_response
+from eidos.sessions.keys import content_key
 from eidos.sessions.settings import check_settings
 from eidos.sessions.shield import shielded
 from eidos.sources.claims.case import Case

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.steps import Step
-from eidos.sessions.feed import Replayed
+from eidos.sessions.replay.feed import Replayed
 from eidos.sessions.replay.files import Problem, our_fault
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
