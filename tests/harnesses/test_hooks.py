@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from eidos.config.home import find_home
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Step, Stop
-from eidos.harnesses.hooks import HARNESSES, hooks_of
+from eidos.harnesses.registry import HARNESSES, harness_named
 from eidos.sessions.faults import recent_faults
 from tests.support import payloads
 from tests.support.payloads import stored_items
@@ -29,12 +29,12 @@ def harness(request):
 
 
 def item_of(harness, payload):
-    hooks = hooks_of(harness.name)
-    return hooks.item(hooks.EVENTS[payload["hook_event_name"]], payload, 1.0)
+    hooks = harness_named(harness.name)
+    return hooks.item(hooks.events[payload["hook_event_name"]], payload, 1.0)
 
 
 def test_there_is_a_hook_for_every_moment(harness):
-    assert set(hooks_of(harness.name).EVENTS.values()) == {"briefing", "before", "after", "stop", "end"}
+    assert set(harness_named(harness.name).events.values()) == {"briefing", "before", "after", "stop", "end"}
 
 
 def test_a_session_is_stored_alike_and_in_silence(harness, home):
@@ -75,11 +75,11 @@ def test_a_notice_of_the_harness_is_not_a_prompt(harness):
     ],
 )
 def test_every_reply_can_be_said(harness, moment, reply):
-    assert harness.read(hooks_of(harness.name).answer(harness.every_kind()[moment], reply)) == reply
+    assert harness.read(harness_named(harness.name).answer(harness.every_kind()[moment], reply)) == reply
 
 
 def test_a_rewrite_keeps_the_other_arguments_and_grants_nothing(harness):
-    said = json.dumps(hooks_of(harness.name).answer(harness.call("make")[0], Reply(command="just")))
+    said = json.dumps(harness_named(harness.name).answer(harness.call("make")[0], Reply(command="just")))
     assert '{"command": "just", "description": "Run it"}' in said
     # Codex takes a rewrite only with that word. The end-to-end tests show that it grants nothing there.
     assert ("allow" in said) == (harness.name == "codex")
@@ -88,7 +88,7 @@ def test_a_rewrite_keeps_the_other_arguments_and_grants_nothing(harness):
 @pytest.mark.parametrize("name", HARNESSES)
 @given(data=st.data())
 def test_no_field_of_the_wrong_type_makes_it_raise(name, data):
-    harness, hooks = payloads.HARNESSES[name](), hooks_of(name)
+    harness, hooks = payloads.HARNESSES[name](), harness_named(name)
     payload = data.draw(st.sampled_from(harness.every_kind()[:-1]))
     fields = sorted(set(payload) - {"hook_event_name", "session_id"})
     payload |= data.draw(st.dictionaries(st.sampled_from(fields), JSON, min_size=1))
@@ -106,7 +106,7 @@ def test_claude_does_not_take_every_quiet_result_for_exit_code_0(sign):
 
 
 def test_claude_gives_a_subagent_its_own_thread():
-    assert hooks_of("claude").place({**payloads.Claude().call("ls")[0], "agent_id": "a7"})[1] == "a7"
+    assert harness_named("claude").place({**payloads.Claude().call("ls")[0], "agent_id": "a7"})[1] == "a7"
 
 
 def test_codex_leaves_the_exit_code_unknown_when_its_transcript_has_none():

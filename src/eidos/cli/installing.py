@@ -11,9 +11,9 @@ from eidos.cli.root import BAD_INPUT
 from eidos.config.project import nearest
 from eidos.core.errors import EidosError
 from eidos.core.text import redact
-from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.harness import Harness
 from eidos.harnesses.install.documents import Document
-from eidos.harnesses.settings import Settings, settings_of
+from eidos.harnesses.registry import HARNESSES, harness_named
 
 harnesses_argument = click.argument("harnesses", nargs=-1, type=click.Choice(HARNESSES, case_sensitive=False))
 project_option = click.option("--project", is_flag=True, help="In this project's settings, in place of your own.")
@@ -35,12 +35,12 @@ def project_folder() -> str:
     return nearest(os.getcwd(), ".git") or os.getcwd()
 
 
-def carry_out(names: Sequence[str], plan: Callable[[Settings], list[Document]], dry_run: bool) -> list[Result]:
+def carry_out(names: Sequence[str], plan: Callable[[Harness], list[Document]], dry_run: bool) -> list[Result]:
     """One harness's broken file does not hold up the others."""
     results = []
     for name in dict.fromkeys(names):
         try:
-            documents = plan(settings_of(name))
+            documents = plan(harness_named(name))
             diff = redact("\n".join(document.diff() for document in documents))
             for document in () if dry_run else documents:
                 document.save()
@@ -55,7 +55,7 @@ def report(results: Sequence[Result], done: str, unchanged: str, dry_run: bool, 
     if as_json:
         print_json([result._asdict() for result in results])
     for result in results:
-        title, files = settings_of(result.harness).title, " and ".join(result.files)
+        title, files = harness_named(result.harness).title, " and ".join(result.files)
         if result.error:
             warn(f"eidos: {title}: {result.error}\n{result.note}".rstrip())
         elif not as_json:

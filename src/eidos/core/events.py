@@ -1,12 +1,8 @@
 """The event: one fact in the append-only log."""
 
 from collections.abc import Mapping
+from hashlib import blake2b
 from typing import Any, NamedTuple
-
-try:  # hashlib loads OpenSSL, which a hook cannot afford; this is the same function.
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
 
 VERSION = 1
 EVERYWHERE = "*"

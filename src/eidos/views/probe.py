@@ -10,20 +10,20 @@ from collections.abc import Iterator
 from eidos.config.home import Home, find_home
 from eidos.core.errors import EidosError
 from eidos.core.limits import PATIENCE
-from eidos.harnesses.hooks import hooks_of
+from eidos.harnesses.harness import Harness
 from eidos.harnesses.install.commands import HookCommand, this_program
 from eidos.harnesses.install.documents import Document
 from eidos.harnesses.install.entries import find_hooks
-from eidos.harnesses.settings import Settings
+from eidos.harnesses.registry import harness_named
 from eidos.sessions.faults import recent_faults
 from eidos.sessions.hook.answer import firing_file
 from eidos.views.doctor import Finding, problem
 
 
-def check_harness(home: Home, settings: Settings, project: str, present: bool) -> Iterator[Finding]:
+def check_harness(home: Home, harness: Harness, project: str, present: bool) -> Iterator[Finding]:
     """A harness that is not `present` on this machine is mentioned only if it has our hooks."""
-    name, installed, unreadable = settings.name, [], False
-    files = {settings.path(settings.hooks_file, project): " --project", settings.path(settings.hooks_file): ""}
+    name, installed, unreadable = harness.name, [], False
+    files = {harness.path(harness.hooks_file, project): " --project", harness.path(harness.hooks_file): ""}
     for path, option in files.items():
         try:
             document = Document(path)
@@ -31,7 +31,7 @@ def check_harness(home: Home, settings: Settings, project: str, present: bool) -
             unreadable = True
             yield problem(name, error)
             continue
-        yield from _switched_off(settings, document)
+        yield from _switched_off(harness, document)
         if hooks := find_hooks(document):
             installed.append(path)
             yield _check_hooks(name, path, hooks, f"Run: eidos install {name}{option}")
@@ -39,28 +39,28 @@ def check_harness(home: Home, settings: Settings, project: str, present: bool) -
         detail = "installed for both you and this project, so the agent may be told things twice"
         yield Finding(name, "warning", detail, f"Run: eidos uninstall {name} --project")
     if installed:
-        yield _check_firing(home, settings)
+        yield _check_firing(home, harness)
     elif present and not unreadable:
         yield Finding(name, "warning", "not installed", f"Run: eidos install {name}")
 
 
 def last_fired(home: Home, harness: str) -> dict[str, float | None]:
-    files = {event: firing_file(home, harness, event) for event in hooks_of(harness).EVENTS}
+    files = {event: firing_file(home, harness, event) for event in harness_named(harness).events}
     return {event: os.path.getmtime(file) if os.path.exists(file) else None for event, file in files.items()}
 
 
-def _switched_off(settings: Settings, document: Document) -> Iterator[Finding]:
-    for path, off in settings.switches_off.items():
+def _switched_off(harness: Harness, document: Document) -> Iterator[Finding]:
+    for path, off in harness.switches_off.items():
         value: object = document.data
         for name in path:
             value = value.get(name) if isinstance(value, dict) else None
         if value is off:
             detail = f"{document.path} turns all hooks off with {'.'.join(path)}"
-            yield Finding(settings.name, "problem", detail, "Remove that setting.")
+            yield Finding(harness.name, "problem", detail, "Remove that setting.")
 
 
 def _check_hooks(name: str, path: str, hooks: dict[str, HookCommand], reinstall: str) -> Finding:
-    if missing := [event for event in hooks_of(name).EVENTS if event not in hooks]:
+    if missing := [event for event in harness_named(name).events if event not in hooks]:
         return Finding(name, "problem", f"{path} has no hook for {', '.join(missing)}", reinstall)
     for command in hooks.values():
         if not shutil.which(command.program[0]):
@@ -76,7 +76,7 @@ def _try_out(name: str, command: HookCommand) -> str:
     """Start a session in a store of its own, and say what went wrong, if anything did."""
     with tempfile.TemporaryDirectory() as folder:
         home = find_home(folder)
-        payload = {"session_id": "doctor", "hook_event_name": next(iter(hooks_of(name).EVENTS)), "cwd": folder}
+        payload = {"session_id": "doctor", "hook_event_name": next(iter(harness_named(name).events)), "cwd": folder}
         try:
             done = subprocess.run(
                 command.words(name),
@@ -93,12 +93,12 @@ def _try_out(name: str, command: HookCommand) -> str:
         return "" if os.path.exists(home.store) else done.stderr.strip().rpartition("\n")[2] or "it stored nothing"
 
 
-def _check_firing(home: Home, settings: Settings) -> Finding:
-    times = last_fired(home, settings.name)
+def _check_firing(home: Home, harness: Harness) -> Finding:
+    times = last_fired(home, harness.name)
     fired = {event: at for event, at in times.items() if at is not None}
     if not fired:
-        hint = settings.approval or f"Start a new {settings.title} session, then run this again."
-        return Finding(settings.name, "warning", "no hook has fired yet", hint)
+        hint = harness.approval or f"Start a new {harness.title} session, then run this again."
+        return Finding(harness.name, "warning", "no hook has fired yet", hint)
     silent = [event for event in times if event not in fired]
     detail = f"fired: {', '.join(fired)}" + (f"; not yet: {', '.join(silent)}" if silent else "")
-    return Finding(settings.name, "ok", detail, settings.approval, max(fired.values()))
+    return Finding(harness.name, "ok", detail, harness.approval, max(fired.values()))

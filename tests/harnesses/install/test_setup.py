@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from eidos.harnesses.hooks import HARNESSES, hooks_of
 from eidos.harnesses.install.commands import HookCommand, read_hook_command
-from eidos.harnesses.settings import settings_of
+from eidos.harnesses.registry import HARNESSES, harness_named
 from tests.support import payloads
 
 THEIRS = {
@@ -22,7 +21,7 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and symb
 
 
 def hooks_file(name, project=None):
-    path = Path(settings_of(name).path(settings_of(name).hooks_file, project))
+    path = Path(harness_named(name).path(harness_named(name).hooks_file, project))
     path.parent.mkdir(exist_ok=True)
     return path
 
@@ -42,7 +41,7 @@ def test_install_is_idempotent_and_uninstall_restores_every_byte(cli, name, enco
     cli("install", name)
     installed = file.read_bytes()
     settings = json.loads(installed)
-    assert set(settings["hooks"]) == set(hooks_of(name).EVENTS)
+    assert set(settings["hooks"]) == set(harness_named(name).events)
     assert (settings["theme"], settings["hooks"]["SessionStart"][:1]) == (
         THEIRS["theme"],
         THEIRS["hooks"]["SessionStart"],
@@ -84,7 +83,7 @@ def test_options_replace_the_earlier_ones(cli):
     assert read_hook_command(command_in(hooks_file("claude"))).options == ["--guard", "--auto-revise"]
     cli("install", "claude")
     assert "--guard" not in hooks_file("claude").read_text()
-    assert hooks_file("claude").read_text().count("hook claude") == len(hooks_of("claude").EVENTS)
+    assert hooks_file("claude").read_text().count("hook claude") == len(harness_named("claude").events)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +129,7 @@ def test_a_linked_file_stays_linked_and_keeps_its_permissions(cli, tmp_path):
 @needs_sh
 def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_gone(cli, home):
     cli("install", "claude")
-    gone = HookCommand(["/it's gone/eidos"]).text(settings_of("claude"))
+    gone = HookCommand(["/it's gone/eidos"]).text(harness_named("claude"))
     for command in (command_in(hooks_file("claude")), gone):
         payload = json.dumps(payloads.Claude().prompt("Hello")).encode()
         done = subprocess.run(command, shell=True, input=payload, env={**os.environ, "PATH": ""}, capture_output=True)
@@ -143,4 +142,4 @@ def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_
 @pytest.mark.parametrize("program", [["C:/Program Files/O'Neil/eidos.exe"], ["/a b/python", "-P", "-m", "eidos"]])
 def test_our_command_is_known_again_on_every_platform(name, platform, program):
     command = HookCommand(program, ["--guard"])
-    assert read_hook_command(command.text(settings_of(name), platform)) == command
+    assert read_hook_command(command.text(harness_named(name), platform)) == command

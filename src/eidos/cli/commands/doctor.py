@@ -7,9 +7,8 @@ from eidos.cli.output import json_option, print_json, say, time_text
 from eidos.config.home import find_home
 from eidos.core.text import counted
 from eidos.core.times import iso
-from eidos.harnesses.hooks import HARNESSES
 from eidos.harnesses.install.setup import detected
-from eidos.harnesses.settings import settings_of
+from eidos.harnesses.registry import HARNESSES, harness_named
 from eidos.views.doctor import Finding, check_state, repair_store
 from eidos.views.probe import check_harness, last_fired
 
@@ -29,7 +28,7 @@ def command(repair: bool, strict: bool, as_json: bool) -> None:
     home, present = find_home(), detected()
     findings = [*(repair_store(home) if repair else ()), *check_state(home, os.getcwd())]
     for name in HARNESSES:
-        findings += check_harness(home, settings_of(name), project_folder(), name in present)
+        findings += check_harness(home, harness_named(name), project_folder(), name in present)
     problems = sum(finding.status == "problem" for finding in findings)
     if as_json:
         fired = {name: {event: at and iso(at) for event, at in last_fired(home, name).items()} for name in HARNESSES}

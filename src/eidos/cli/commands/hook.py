@@ -1,6 +1,6 @@
 import click
 
-from eidos.harnesses.hooks import HARNESSES
+from eidos.harnesses.registry import HARNESSES
 from eidos.sessions.hook.process import respond
 
 

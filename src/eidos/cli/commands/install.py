@@ -5,10 +5,9 @@ import click
 from eidos.cli import installing
 from eidos.cli.output import json_option, say
 from eidos.core.errors import BadInput, MissingExtra
-from eidos.harnesses.hooks import HARNESSES
 from eidos.harnesses.install.commands import HookCommand, this_program
 from eidos.harnesses.install.setup import detected, plan_install
-from eidos.harnesses.settings import settings_of
+from eidos.harnesses.registry import HARNESSES, harness_named
 
 
 @click.command("install")
@@ -40,8 +39,8 @@ def command(
     hook = HookCommand(this_program(), ["--guard"] * guard + ["--auto-revise"] * auto_revise)
     folder = installing.project_folder() if project else None
     results = [
-        result if result.error else result._replace(note=settings_of(result.harness).approval)
-        for result in installing.carry_out(names, lambda settings: plan_install(settings, folder, hook, mcp), dry_run)
+        result if result.error else result._replace(note=harness_named(result.harness).approval)
+        for result in installing.carry_out(names, lambda harness: plan_install(harness, folder, hook, mcp), dry_run)
     ]
     installing.report(results, "installed in", "already installed", dry_run, as_json)
     if not (dry_run or as_json):

@@ -2,8 +2,8 @@ import click
 
 from eidos.cli import installing
 from eidos.cli.output import json_option
-from eidos.harnesses.hooks import HARNESSES
 from eidos.harnesses.install.setup import plan_uninstall
+from eidos.harnesses.registry import HARNESSES
 
 
 @click.command("uninstall")
@@ -21,5 +21,5 @@ def command(harnesses: tuple[str, ...], project: bool, dry_run: bool, as_json: b
       eidos uninstall codex
     """
     folder = installing.project_folder() if project else None
-    results = installing.carry_out(harnesses or HARNESSES, lambda settings: plan_uninstall(settings, folder), dry_run)
+    results = installing.carry_out(harnesses or HARNESSES, lambda harness: plan_uninstall(harness, folder), dry_run)
     installing.report(results, "removed from", "not installed", dry_run, as_json)

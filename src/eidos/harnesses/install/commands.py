@@ -9,7 +9,7 @@ import sysconfig
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eidos.harnesses.settings import Settings
+from eidos.harnesses.harness import Harness
 
 # A harness may refuse the prompt or the call when a hook fails, so the command succeeds even once Eidos is gone.
 _SH = "{} 2>/dev/null || true"
@@ -26,11 +26,11 @@ class HookCommand(NamedTuple):
     def words(self, harness: str) -> list[str]:
         return [*self.program, "hook", harness, *self.options]
 
-    def text(self, settings: Settings, platform: str = sys.platform) -> str:
-        words = self.words(settings.name)
+    def text(self, harness: Harness, platform: str = sys.platform) -> str:
+        words = self.words(harness.name)
         if platform == "win32":
             words[0] = words[0].replace("\\", "/")
-            if settings.windows_shell == "powershell":
+            if harness.windows_shell == "powershell":
                 return _POWERSHELL.format(" ".join(["'" + words[0].replace("'", "''") + "'", *words[1:]]))
         return _SH.format(shlex.join(words))
 

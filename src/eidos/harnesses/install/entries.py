@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from eidos.harnesses.harness import Harness
 from eidos.harnesses.install.commands import HookCommand, read_hook_command, starts_eidos
 from eidos.harnesses.install.documents import Document
-from eidos.harnesses.settings import Settings
 
 SERVER = "eidos"
 
@@ -22,7 +22,7 @@ def find_hooks(document: Document) -> dict[str, HookCommand]:
     }
 
 
-def add_hooks(document: Document, timeouts: Mapping[str, int], command: str) -> None:
+def add_hooks(document: Document, timeouts: Mapping[str, int], matchers: Mapping[str, str], command: str) -> None:
     """One hook for each event. Ours is updated in place, since Codex knows the hooks it trusts by their position."""
     _remove_from(document, set(find_hooks(document)) - set(timeouts))
     table = document.table("hooks")
@@ -31,37 +31,45 @@ def add_hooks(document: Document, timeouts: Mapping[str, int], command: str) -> 
         if not isinstance(groups, list):
             raise document.error(f'"hooks.{event}" is not a list')
         hook = {"type": "command", "command": command, "timeout": timeout}
-        if present := [one for group in groups for one in _hooks_of(group) if _ours(one)]:
-            present[0].update(hook)
-            groups[:] = _without_ours(groups, keep=present[0])
+        matcher = matchers.get(event)
+        # A group that also holds the user's hooks keeps its matcher, so ours leaves it if it needs another.
+        usable = (one for one in groups if all(map(_ours, _hooks_of(one))) or _matcher_of(one) == matcher)
+        present = [(one, own) for one in usable for own in _hooks_of(one) if _ours(own)]
+        group, ours = present[0] if present else ({}, {})
+        ours.update(hook)
+        if matcher:
+            group["matcher"] = matcher
         else:
-            groups.append({"hooks": [hook]})
+            group.pop("matcher", None)
+        if "hooks" not in group:
+            groups.append({**group, "hooks": [ours]})
+        groups[:] = _without_ours(groups, keep=ours)
 
 
 def remove_hooks(document: Document) -> None:
     _remove_from(document, find_hooks(document))
 
 
-def add_server(document: Document, settings: Settings, program: Sequence[str]) -> None:
-    servers = document.table(settings.mcp_table)
+def add_server(document: Document, harness: Harness, program: Sequence[str]) -> None:
+    servers = document.table(harness.mcp_table)
     server = {"command": program[0], "args": [*program[1:], "mcp"]}
     if SERVER not in servers:
-        servers[SERVER] = {**server, **settings.mcp_options}
-    elif has_server(document, settings):
+        servers[SERVER] = {**server, **harness.mcp_options}
+    elif has_server(document, harness):
         servers[SERVER].update(server)
     else:
         raise document.error(f'another MCP server is already called "{SERVER}"')
 
 
-def remove_server(document: Document, settings: Settings) -> None:
-    if has_server(document, settings):
-        del document.data[settings.mcp_table][SERVER]
-        _drop_if_empty(document, settings.mcp_table)
+def remove_server(document: Document, harness: Harness) -> None:
+    if has_server(document, harness):
+        del document.data[harness.mcp_table][SERVER]
+        _drop_if_empty(document, harness.mcp_table)
 
 
-def has_server(document: Document, settings: Settings) -> bool:
+def has_server(document: Document, harness: Harness) -> bool:
     try:
-        server = document.data[settings.mcp_table][SERVER]
+        server = document.data[harness.mcp_table][SERVER]
         words = [str(word) for word in (server["command"], *server["args"])]
         return words[-1] == "mcp" and starts_eidos(words[:-1])
     except (KeyError, TypeError):
@@ -98,6 +106,10 @@ def _drop_if_empty(document: Document, name: str) -> None:
 def _hooks_of(group: object) -> list[Any]:
     hooks = group.get("hooks") if isinstance(group, dict) else None
     return hooks if isinstance(hooks, list) else []
+
+
+def _matcher_of(group: object) -> object:
+    return group.get("matcher") if isinstance(group, dict) else None
 
 
 def _ours(hook: object) -> HookCommand | None:

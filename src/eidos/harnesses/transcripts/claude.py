@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from eidos.core.steps import Session, Status, Step
 from eidos.harnesses.calls import call_step, with_result
-from eidos.harnesses.claude.results import reported
 from eidos.harnesses.fields import Row, content_text, first_text, mapping, mappings, seconds_in, text
+from eidos.harnesses.transcripts.claude_results import reported
 from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of
 
 HARNESS = "claude"

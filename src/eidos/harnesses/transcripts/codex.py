@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from eidos.core.events import key_of
 from eidos.core.steps import Item, Session, Step
 from eidos.harnesses.calls import with_result
-from eidos.harnesses.codex.executions import asked, asked_by, executed
 from eidos.harnesses.fields import Row, content_text, embedded, first_text, mapping, mappings, text
 from eidos.harnesses.prompts import typed
+from eidos.harnesses.transcripts.codex_executions import asked, asked_by, executed
 from eidos.harnesses.transcripts.threads import UNDATED, Origin, Thread, Turns, time_of
 
 HARNESS = "codex"

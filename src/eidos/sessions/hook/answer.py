@@ -13,7 +13,7 @@ from eidos.core.errors import BadInput, StoreCorrupt, StoreError
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Session
 from eidos.harnesses.fields import text
-from eidos.harnesses.hooks import hooks_of
+from eidos.harnesses.registry import harness_named
 from eidos.sessions.feed import Live
 from eidos.sessions.shield import shielded, usable_config
 from eidos.store.log import Store
@@ -30,12 +30,14 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: li
     Closing the store waits for the disk, which takes longer than the loop does. So a process that is about to exit
     may take it in `left_open`. What was committed is then in the write-ahead log, and one hook in many folds that in.
     """
-    home, hooks, payload = find_home(), hooks_of(harness), _read_payload(stream)
+    home, hooks, payload = find_home(), harness_named(harness), _read_payload(stream)
     event = text(payload.get("hook_event_name"))
-    if event not in hooks.EVENTS or not text(payload.get("session_id")):
+    if event not in hooks.events or not text(payload.get("session_id")):
         raise BadInput(f"the payload is not one of {harness}'s: it needs a session_id and a known hook_event_name")
     _note_firing(home, harness, event)
-    name, now = hooks.EVENTS[event], time.time()
+    if event == "SessionStart":
+        _remove_old_caches(home)
+    name, now = hooks.events[event], time.time()
     item = Prompt("", now) if name == "end" else hooks.item(name, payload, now)
     if item is None:
         return ""
@@ -57,7 +59,7 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: li
 
                 take_in(home, store, FEW)
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
-            reply = live.take(name, item, hooks.DROPS_CONTEXT_BEFORE_A_CALL)
+            reply = live.take(name, item, hooks.holds_context)
         finally:
             if left_open is None or name == "end" or not _log_is_short(home):
                 store.close()
@@ -112,6 +114,16 @@ def _note_firing(home: Home, harness: str, event: str) -> None:
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
         except OSError:
             return  # The store is about to name the cause.
+
+
+def _remove_old_caches(home: Home) -> None:
+    """Delete the compiled code that the first release kept, which nothing reads now."""
+    try:
+        for name in os.listdir(home.path("cache")):
+            if name.startswith(("patterns-", "constructors-")):
+                os.unlink(home.path("cache", name))
+    except OSError:
+        return
 
 
 def _with_options(config: Config, options: Sequence[str]) -> Config:

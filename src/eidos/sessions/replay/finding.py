@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eidos.core.errors import BadInput
+from eidos.harnesses.registry import every_harness
 
 _NEVER_HISTORY = (".git", ".hg", ".venv", "node_modules", "__pycache__", "tool-results", "tool-outputs")
 
@@ -19,15 +20,7 @@ class Candidate(NamedTuple):
 
 def own_histories() -> list[str]:
     """The folders in which the harnesses keep this user's sessions."""
-    user = os.path.expanduser("~")
-    claude = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(user, ".claude")
-    codex = os.environ.get("CODEX_HOME") or os.path.join(user, ".codex")
-    gemini = os.path.join(os.environ.get("GEMINI_CLI_HOME") or user, ".gemini", "tmp")
-    folders = [os.path.join(claude, "projects"), os.path.join(codex, "sessions")]
-    folders += [os.path.join(codex, "archived_sessions")]
-    if os.path.isdir(gemini):
-        folders += [os.path.join(gemini, project, "chats") for project in sorted(os.listdir(gemini))]
-    return [folder for folder in map(os.path.expanduser, folders) if os.path.isdir(folder)]
+    return [path for harness in every_harness() for path in harness.history_paths()]
 
 
 def candidates(paths: Iterable[str]) -> list[Candidate]:

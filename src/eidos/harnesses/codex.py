@@ -1,34 +1,24 @@
-"""Codex's hook payloads and replies."""
+"""Codex."""
 
 import os
 import time
-from collections.abc import Mapping
 from typing import Any
 
 from eidos.core.moments import MomentName, Reply
 from eidos.core.steps import Item, Stop
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, mapping, text, whole_number
-from eidos.harnesses.hooks import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.harness import Harness
+from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
 
-EVENTS: Mapping[str, MomentName] = {
-    "SessionStart": "briefing",
-    "UserPromptSubmit": "briefing",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "Stop": "stop",
-    "SubagentStop": "stop",
-    "SessionEnd": "end",
-}
-DROPS_CONTEXT_BEFORE_A_CALL = False
 _LAGS = (0.02, 0.08)  # seconds to wait for a transcript that is behind
 
 
-def place(payload: Row) -> tuple[str, str]:
+def _place(payload: Row) -> tuple[str, str]:
     return folder_of(payload), text(payload.get("agent_id"))
 
 
-def item(moment: MomentName, payload: Row, at: float) -> Item | None:
+def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
         return briefing_item(payload, at)
     if moment == "stop":
@@ -41,7 +31,7 @@ def item(moment: MomentName, payload: Row, at: float) -> Item | None:
     return with_result(step, payload.get("tool_response"), exit_code=code)
 
 
-def answer(payload: Row, reply: Reply) -> dict[str, Any]:
+def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     """Codex takes `updatedInput` only with "allow", which here leaves its sandbox and approvals in force."""
     specific = {
         "permissionDecision": "deny" if reply.deny else reply.command and "allow",
@@ -62,3 +52,32 @@ def _exit_code(transcript: str, call: str) -> int | None:
             if done.get("id") == call and "exit_code" in done:
                 return whole_number(done["exit_code"])
     return None
+
+
+HARNESS = Harness(
+    "codex",
+    "Codex",
+    events={
+        "SessionStart": "briefing",
+        "UserPromptSubmit": "briefing",
+        "PreToolUse": "before",
+        "PostToolUse": "after",
+        "Stop": "stop",
+        "SubagentStop": "stop",
+        "SessionEnd": "end",
+    },
+    place=_place,
+    item=_item,
+    answer=_answer,
+    hooks_file="{folder}/hooks.json",
+    matchers={"PreToolUse": "^(Bash|mcp__.*)$"},
+    guard_matchers={"PreToolUse": "^(Bash|apply_patch|mcp__.*)$"},
+    moved_by="CODEX_HOME",
+    mcp_file="{folder}/config.toml",
+    project_mcp_file="{folder}/config.toml",
+    mcp_table="mcp_servers",
+    mcp_options={"env_vars": ["EIDOS_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"]},  # A server gets no others.
+    approval="Codex silently skips a new or changed hook until you trust it: start Codex and run /hooks.",
+    history=("{folder}/sessions", "{folder}/archived_sessions"),
+    reader="eidos.harnesses.transcripts.codex",
+)

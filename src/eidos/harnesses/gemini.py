@@ -1,32 +1,22 @@
-"""Gemini CLI's hook payloads and replies. A call has no id."""
+"""Gemini CLI. Its calls have no id."""
 
 import os
-from collections.abc import Mapping
 from typing import Any
 
 from eidos.core.moments import MomentName, Reply
 from eidos.core.steps import Item, Stop
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, content_text, mapping, mappings, text
-from eidos.harnesses.hooks import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.harness import Harness
+from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
 from eidos.harnesses.tails import last_rows
 
-EVENTS: Mapping[str, MomentName] = {
-    "SessionStart": "briefing",
-    "BeforeAgent": "briefing",
-    "BeforeTool": "before",
-    "AfterTool": "after",
-    "AfterAgent": "stop",
-    "SessionEnd": "end",
-}
-DROPS_CONTEXT_BEFORE_A_CALL = True
 
-
-def place(payload: Row) -> tuple[str, str]:
+def _place(payload: Row) -> tuple[str, str]:
     return folder_of(payload), _subagent(payload) if "tool_name" in payload else ""
 
 
-def item(moment: MomentName, payload: Row, at: float) -> Item | None:
+def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
         return briefing_item(payload, at)
     if moment == "stop":
@@ -39,7 +29,7 @@ def item(moment: MomentName, payload: Row, at: float) -> Item | None:
     return with_result(step, content_text(response.get("llmContent")), error=bool(response.get("error")))
 
 
-def answer(payload: Row, reply: Reply) -> dict[str, Any]:
+def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     """A request for revision comes back as a prompt, so it is marked as not the user's."""
     if reply.revise:
         reply = reply._replace(revise=f"Stop hook feedback:\n{reply.revise}")
@@ -73,3 +63,32 @@ def _subagent(payload: Row) -> str:
         if call.get("name") == payload["tool_name"] and "result" not in call
     ]
     return max(scheduled)[1] if scheduled else ""
+
+
+HARNESS = Harness(
+    "gemini",
+    "Gemini CLI",
+    events={
+        "SessionStart": "briefing",
+        "BeforeAgent": "briefing",
+        "BeforeTool": "before",
+        "AfterTool": "after",
+        "AfterAgent": "stop",
+        "SessionEnd": "end",
+    },
+    place=_place,
+    item=_item,
+    answer=_answer,
+    hooks_file="{folder}/settings.json",
+    matchers={"BeforeTool": "^(run_shell_command|mcp_.*)$"},
+    guard_matchers={"BeforeTool": "^(run_shell_command|replace|write_file|mcp_.*)$"},
+    holds_context=True,
+    moved_by="GEMINI_CLI_HOME",
+    moved_to=".gemini",
+    mcp_file="{folder}/settings.json",
+    project_mcp_file="{folder}/settings.json",
+    timeout_unit=1000,
+    switches_off={("hooksConfig", "enabled"): False},
+    history=("{folder}/tmp/*/chats",),
+    reader="eidos.harnesses.transcripts.gemini",
+)

@@ -1,36 +1,26 @@
-"""Claude Code's hook payloads and replies."""
+"""Claude Code."""
 
 import os
-from collections.abc import Mapping
 from typing import Any
 
 from eidos.core.moments import MomentName, Reply
 from eidos.core.steps import Item, Status, Step, Stop
 from eidos.harnesses.calls import call_step, with_result
-from eidos.harnesses.claude.results import reported
 from eidos.harnesses.fields import Row, mapping, seconds_in, text
-from eidos.harnesses.hooks import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.harness import Harness
+from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
 
-EVENTS: Mapping[str, MomentName] = {
-    "SessionStart": "briefing",
-    "UserPromptSubmit": "briefing",
-    "PreToolUse": "before",
-    "PostToolUse": "after",
-    "PostToolUseFailure": "after",
-    "Stop": "stop",
-    "SubagentStop": "stop",
-    "SessionEnd": "end",
-}
-DROPS_CONTEXT_BEFORE_A_CALL = False
+_ACTING = "Bash|PowerShell|mcp__.*"
+_EDITING = "Edit|MultiEdit|Write|NotebookEdit"
 
 
-def place(payload: Row) -> tuple[str, str]:
+def _place(payload: Row) -> tuple[str, str]:
     """The payload's `cwd` follows the agent's `cd`. The session stays where it began."""
     cwd, start = folder_of(payload), os.environ.get("CLAUDE_PROJECT_DIR")
     return start if start and cwd.startswith(os.path.join(start, "")) else cwd, text(payload.get("agent_id"))
 
 
-def item(moment: MomentName, payload: Row, at: float) -> Item | None:
+def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
         return briefing_item(payload, at)
     if moment == "stop":
@@ -43,7 +33,7 @@ def item(moment: MomentName, payload: Row, at: float) -> Item | None:
     return None if not tool else step if moment == "before" else _finished(step, payload)
 
 
-def answer(payload: Row, reply: Reply) -> dict[str, Any]:
+def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     """With no `permissionDecision`, a rewritten command still goes through the user's approval."""
     specific = {
         "permissionDecision": reply.deny and "deny",
@@ -51,6 +41,15 @@ def answer(payload: Row, reply: Reply) -> dict[str, Any]:
         "updatedInput": reply.command and rewritten_input(payload, reply),
     }
     return answer_with(payload, reply, specific)
+
+
+def _transcript(payload: Row) -> str:
+    """A subagent has a file of its own, which only its stop names."""
+    path, agent = text(payload.get("transcript_path")), text(payload.get("agent_id"))
+    if not (path and agent):
+        return path
+    own = os.path.join(path.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
+    return text(payload.get("agent_transcript_path")) or own
 
 
 def _finished(step: Step, payload: Row) -> Step | None:
@@ -64,5 +63,41 @@ def _finished(step: Step, payload: Row) -> Step | None:
     response = payload["tool_response"]
     if step.kind != "shell":
         return with_result(step, response, error=False, duration=duration)
+    from eidos.harnesses.transcripts.claude_results import reported
+
     code, status = reported(step, mapping(response))
     return with_result(step, response, exit_code=code, status=status, duration=duration)
+
+
+HARNESS = Harness(
+    "claude",
+    "Claude Code",
+    events={
+        "SessionStart": "briefing",
+        "UserPromptSubmit": "briefing",
+        "PreToolUse": "before",
+        "PostToolUse": "after",
+        "PostToolUseFailure": "after",
+        "Stop": "stop",
+        "SubagentStop": "stop",
+        "SessionEnd": "end",
+    },
+    place=_place,
+    item=_item,
+    answer=_answer,
+    hooks_file="{folder}/settings.json",
+    # Calls that only read, search or plan start no hook. They are taken from the transcript.
+    matchers={"PreToolUse": f"^({_ACTING})$", "PostToolUse": f"^({_ACTING}|{_EDITING})$"},
+    guard_matchers={"PreToolUse": f"^({_ACTING}|{_EDITING})$"},
+    moved_by="CLAUDE_CONFIG_DIR",
+    mcp_file="{base}/.claude.json",
+    project_mcp_file="{base}/.mcp.json",
+    windows_shell="sh",
+    switches_off={("disableAllHooks",): True},
+    history=("{folder}/projects",),
+    reader="eidos.harnesses.transcripts.claude",
+    transcript=_transcript,
+    result_cues=(b'"tool_result"',),
+    urgent_cues=(b"<tool_use_error>", b"<task-notification>"),
+    result_ids=rb'(?:"tool_use_id": ?"|<tool-use-id>)([\w-]+)',
+)
