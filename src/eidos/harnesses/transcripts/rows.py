@@ -1,25 +1,23 @@
-"""Streaming the JSON objects in a file: one a line or one document, compressed or not, in any usual encoding."""
+"""Streaming the JSON objects in a file that holds one a line, or one document."""
 
-import gzip
-import io
 import json
-import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from functools import partial
 from itertools import chain, islice, pairwise
-from typing import IO, cast
+from typing import IO
 
-from eidos.config.files import MEGABYTE, encoding_of
+import orjson
+
+from eidos.config.files import MEGABYTE
 from eidos.harnesses.fields import Row, mappings
 from eidos.harnesses.transcripts.formats import format_of
 from eidos.harnesses.transcripts.messages import is_message
+from eidos.harnesses.transcripts.streams import DamagedCompression, utf8_stream
 
 LONGEST_LINE = 64 * MEGABYTE
 _PIECE = MEGABYTE
 _LINES_TO_TELL = 4
 _LINES_TO_GIVE_UP = 200
-_GZIP = b"\x1f\x8b"
 _TOO_LONG = f"it is longer than the limit of {LONGEST_LINE // MEGABYTE} MB"
 
 
@@ -37,43 +35,45 @@ class Rows:
 
     def __iter__(self) -> Iterator[Row]:
         try:
-            with ExitStack() as stack:
-                yield from self._rows(_open(self.path, stack))
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+            with utf8_stream(self.path) as file:
+                yield from self._rows(file)
+        except DamagedCompression:
             self.skip("the compressed data is damaged or cut short")
         except OSError as error:
             self.skip(f"it cannot be read: {error.strerror or error}")
 
-    def _rows(self, file: IO[str]) -> Iterator[Row]:
+    def _rows(self, file: IO[bytes]) -> Iterator[Row]:
         lines = self._lines(file)
         opening = list(islice(lines, 1))
-        if opening and opening[0][1].startswith(("{", "[")) and not _is_whole(opening[0][1]):
+        if opening and opening[0][1].startswith((b"{", b"[")) and not _is_whole(opening[0][1]):
             opening += islice(lines, _LINES_TO_TELL)
             if not any(_is_a_row(before, line) for (_, before), (_, line) in pairwise(opening)):
                 yield from self._document(opening, file)
                 return
         found = False
         for count, (self.line, line) in enumerate(chain(opening, lines)):
-            for row in self._objects(*_parse(line)):
+            value, cause = _parse(line)
+            for row in (value,) if isinstance(value, dict) else self._objects(value, cause):
                 found = True
                 yield row
             if not found and count > _LINES_TO_GIVE_UP:  # A log or a video is passed over, not read to its end.
                 return
 
-    def _lines(self, file: IO[str]) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+    def _lines(self, file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
+        """Each line that is not blank, with its number. It may still end in a line break."""
+        for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
             if len(line) > LONGEST_LINE:
                 self.line = number
                 self.skip(_TOO_LONG)
-                while line and not line.endswith("\n"):
+                while line and not line.endswith(b"\n"):
                     line = file.readline(_PIECE)
-            elif line := line.strip("\ufeff\0 \t\r\n"):
+            elif line.startswith(b"{") or (line := _stripped(line)):
                 yield number, line
 
-    def _document(self, opening: list[tuple[int, str]], file: IO[str]) -> Iterator[Row]:
-        whole = "\n".join([*(line for _, line in opening), file.read(LONGEST_LINE)])
+    def _document(self, opening: list[tuple[int, bytes]], file: IO[bytes]) -> Iterator[Row]:
+        whole = b"\n".join([*(_stripped(line) for _, line in opening), file.read(LONGEST_LINE)])
         self.line = 0
-        value, cause = (None, _TOO_LONG) if len(whole) > LONGEST_LINE else _parse(whole.rstrip())
+        value, cause = (None, _TOO_LONG) if len(whole) > LONGEST_LINE else _parse(whole)
         yield from self._objects(value, cause)
 
     def _objects(self, value: object, cause: str) -> Iterator[Row]:
@@ -88,28 +88,29 @@ class Rows:
             self.skip(cause or "it is not a JSON object")
 
 
-def _is_whole(line: str) -> bool:
-    return line.endswith(("}", "]")) and not _parse(line)[1]
+def _stripped(line: bytes) -> bytes:
+    return line.strip(b"\0 \t\r\n").removeprefix(b"\xef\xbb\xbf").strip()
 
 
-def _is_a_row(before: str, line: str) -> bool:
+def _is_whole(line: bytes) -> bool:
+    return _stripped(line).endswith((b"}", b"]")) and not _parse(line)[1]
+
+
+def _is_a_row(before: bytes, line: bytes) -> bool:
     """Whether a file whose first line is not JSON holds damaged rows, and not one document."""
-    return line.startswith("{") and not before.endswith((",", "[", ":")) and _is_whole(line)
+    return line.startswith(b"{") and not _stripped(before).endswith((b",", b"[", b":")) and _is_whole(line)
 
 
-def _open(path: str, stack: ExitStack) -> IO[str]:
-    source = cast(io.RawIOBase, sys.stdin.buffer) if path == "-" else io.FileIO(path)
-    file = stack.enter_context(io.BufferedReader(source, 1 << 16))
-    raw = stack.enter_context(gzip.GzipFile(fileobj=file)) if file.peek(2)[:2] == _GZIP else file
-    return stack.enter_context(io.TextIOWrapper(raw, encoding_of(raw.peek(4)[:4]), errors="replace"))
-
-
-def _parse(text: str) -> tuple[object, str]:
+def _parse(content: bytes) -> tuple[object, str]:
     """A value, or the cause of there being none."""
+    try:
+        return orjson.loads(content), ""
+    except orjson.JSONDecodeError:  # It also refuses what harnesses do write, such as half an emoji at a cut.
+        text = _stripped(content).decode("utf-8", "replace")
     try:
         return json.loads(text, strict=False), ""
     except json.JSONDecodeError as error:
-        torn = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        torn = error.pos >= len(text) or error.msg.startswith("Unterminated")
         return None, "its JSON is cut short" if torn else "it is not valid JSON"
     except RecursionError:
         return None, "it is nested too deeply"
