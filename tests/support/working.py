@@ -6,7 +6,7 @@ from eidos.config.settings import Config
 from eidos.core.steps import Prompt, Session, Step
 from eidos.sessions.feed import Live
 from eidos.sources.lessons import briefing, source
-from eidos.sources.lessons.catalog import list_lessons
+from eidos.store.lessons.catalog import list_lessons
 from eidos.store.records import find_predictions
 
 PROJECT = "shop"

@@ -5,12 +5,12 @@ from typing import Any
 
 from eidos.cli.output import cell, print_table, record_text, say, time_text
 from eidos.config.project import project_name
+from eidos.core.lessons import ADVISED, MEANINGS, Lesson
 from eidos.core.text import counted
 from eidos.core.times import iso
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.catalog import describe
-from eidos.sources.lessons.lesson import ADVISED, MEANINGS, Lesson
+from eidos.store.lessons.catalog import describe
 from eidos.store.log import Store
+from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
 
 _SIGHTINGS = 5
@@ -34,7 +34,7 @@ def print_lessons(lessons: Sequence[Lesson]) -> None:
 
 def evidence_of(store: Store, lesson: Lesson) -> dict[str, Any]:
     """A lesson as JSON data, with its trigger and the latest sessions that met it."""
-    definition = shelf.definition_of(store, lesson.id, FOREVER)
+    definition = stored.definition_of(store, lesson.id, FOREVER)
     sightings = [
         {"session": mark.session, "at": iso(mark.at), "call": text.get("call", ""), "error": text.get("error", "")}
         for mark, text in _sightings(store, lesson)
@@ -72,6 +72,6 @@ def print_evidence(store: Store, lesson: Lesson) -> None:
         say(f"\nWrong? eidos lessons {'unmute' if lesson.state == 'muted' else 'mute'} {lesson.id}")
 
 
-def _sightings(store: Store, lesson: Lesson) -> list[tuple[shelf.Mark, Any]]:
-    marks = shelf.texts_of(store, lesson.id, "met", FOREVER, 20 * _SIGHTINGS)
+def _sightings(store: Store, lesson: Lesson) -> list[tuple[stored.Mark, Any]]:
+    marks = stored.texts_of(store, lesson.id, "met", FOREVER, 20 * _SIGHTINGS)
     return [(mark, text) for mark, text in marks if text][:_SIGHTINGS]

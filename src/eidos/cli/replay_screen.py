@@ -10,11 +10,11 @@ from rich.text import Text
 
 from eidos.cli.output import cell, console, warn
 from eidos.config.project import project_name
+from eidos.core.lessons import Lesson
 from eidos.core.text import counted, excerpt
 from eidos.sessions.replay.files import Problem
 from eidos.sessions.replay.run import Progress, unwatched
 from eidos.sources.claims.report import Unshown
-from eidos.sources.lessons.lesson import Lesson
 from eidos.views.replay import Report
 
 MOST_LESSONS = 5

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from eidos.core.lessons import ADVISED, Lesson
 from eidos.sessions.replay.run import Summary
 from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
-from eidos.sources.lessons import catalog
-from eidos.sources.lessons.lesson import ADVISED, Lesson
+from eidos.store.lessons import catalog
 from eidos.store.log import Store, to_json
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from eidos.config.home import find_home
 from eidos.core.errors import BadInput
 from eidos.serve.team.terraphim import Swap, read_markdown
-from eidos.sources.lessons.catalog import list_lessons
+from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
 from tests.support.secrets import PLANTED, leaks_under
 from tests.support.stores import tables

@@ -12,10 +12,10 @@ from eidos.serve.team.address import read_address
 from eidos.serve.team.server import ServerError
 from eidos.serve.team.sharing import KINDS, USUAL, Sharing
 from eidos.serve.team.sync import sync, unsent
-from eidos.sources.lessons.catalog import list_lessons
 from eidos.sources.lessons.curation import add_lesson, forget_lesson
 from eidos.sources.rewrites.book import known_rules
 from eidos.store.exchange import to_document
+from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store, to_json
 from eidos.store.records import find_predictions
 from tests.support.postgres import ask, everything_in

@@ -4,8 +4,7 @@ import pytest
 
 from eidos.core.steps import Session, Step
 from eidos.sources.lessons import curation
-from eidos.sources.lessons.catalog import scoreboard
-from eidos.sources.lessons.recognition import lessons_matching
+from eidos.store.lessons.catalog import lessons_matching, scoreboard
 from tests.support.working import NO_PYTEST, PASSED, PROJECT
 
 FIX = "Use `uv run pytest`"
@@ -153,5 +152,5 @@ def test_a_failed_step_is_traced_to_its_lesson(place):
     place.teach(2)
     session = Session("python", "new", PROJECT)
     step = Step("c1", "Bash", "shell", {}, place.time(), "pytest", output=NO_PYTEST, status="error")
-    assert [one.fix for one in lessons_matching(place.store, session, step, [step], step.at)] == [FIX]
-    assert lessons_matching(place.store, session, step._replace(output="1 failed"), [], step.at) == []
+    assert [one.fix for one in lessons_matching(place.store, session, step, step.at)] == [FIX]
+    assert lessons_matching(place.store, session, step._replace(output="1 failed"), step.at) == []

@@ -3,7 +3,7 @@
 import pytest
 
 from eidos.sources.lessons import curation
-from eidos.sources.lessons.catalog import scoreboard
+from eidos.store.lessons.catalog import scoreboard
 from tests.support.working import NO_PYTEST, PASSED
 
 UNINITIALISED = ("terraform plan", 'Error: Backend initialization required, please run "terraform init"', 1)

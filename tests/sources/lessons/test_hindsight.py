@@ -2,7 +2,7 @@
 
 import pytest
 
-from eidos.sources.lessons.catalog import scoreboard
+from eidos.store.lessons.catalog import scoreboard
 from tests.support.stores import assert_rebuilds_and_converges
 from tests.support.working import PASSED
 

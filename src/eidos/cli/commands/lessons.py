@@ -9,10 +9,11 @@ from eidos.cli.state import current_project, open_store
 from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
+from eidos.core.lessons import Lesson
 from eidos.core.text import counted
-from eidos.sources.lessons import catalog, curation
-from eidos.sources.lessons.lesson import Lesson
+from eidos.sources.lessons import curation
 from eidos.sources.lessons.markdown import HEADING, markdown, publishable, update_block
+from eidos.store.lessons import catalog
 
 
 def _listing_options(function: Callable[..., None]) -> Callable[..., None]:

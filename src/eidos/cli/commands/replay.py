@@ -14,7 +14,7 @@ from eidos.sessions.replay.finding import candidates, own_histories
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.outcomes import read_outcomes
 from eidos.sessions.replay.run import replay
-from eidos.sources.lessons.catalog import remember_listing
+from eidos.store.lessons.catalog import remember_listing
 from eidos.store.log import Store
 from eidos.views.replay import Report, report_on
 

@@ -8,11 +8,11 @@ from eidos.cli.state import open_store
 from eidos.config.project import project_name
 from eidos.core.confidence import PRIOR_STRENGTH
 from eidos.core.errors import BadInput
+from eidos.core.lessons import fails_subject, fix_subject
 from eidos.core.predictions import Prediction, Subject
 from eidos.core.text import excerpt, redact
 from eidos.loop import track
-from eidos.sources.lessons.catalog import find_lesson
-from eidos.sources.lessons.lesson import fails_subject, fix_subject
+from eidos.store.lessons.catalog import find_lesson
 from eidos.store.log import Store
 from eidos.store.records import predictions_of, source_record, subject_record
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
+from eidos.core.lessons import Lesson
 from eidos.core.text import inert
 from eidos.serve.dashboard.view import View
 from eidos.sources.lessons import curation as lessons
-from eidos.sources.lessons.catalog import read_lesson
-from eidos.sources.lessons.lesson import Lesson
 from eidos.sources.rewrites import curation as rules
+from eidos.store.lessons.catalog import read_lesson
 
 _RELOAD = "Reload the page."
 _RULE_VERBS = {"approve": rules.approve_rule, "mute": rules.mute_rule, "remove": rules.remove_rule}

@@ -13,15 +13,15 @@ from markupsafe import Markup
 
 from eidos.core.confidence import WINDOW, interval
 from eidos.core.events import key_of
+from eidos.core.lessons import MEANINGS
 from eidos.core.text import counted, excerpt
 from eidos.serve.dashboard import axes, wording
 from eidos.serve.dashboard.actions import seal_of
 from eidos.serve.dashboard.reading import bounds, memories, review, sessions
 from eidos.serve.dashboard.view import View
-from eidos.sources.lessons.catalog import waste
 from eidos.sources.lessons.curation import LONGEST_TEXT
-from eidos.sources.lessons.lesson import MEANINGS
 from eidos.sources.rewrites.rules import FROM_FILES
+from eidos.store.lessons.catalog import waste
 from eidos.views.holdout import FEWEST_SESSIONS
 from eidos.views.told import ACTIONS
 

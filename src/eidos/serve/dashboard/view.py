@@ -4,13 +4,13 @@ from functools import cached_property
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
+from eidos.core.lessons import ADVISED, SOURCE, Lesson
 from eidos.serve.dashboard.reading import bounds, review, scores, sessions, weights
 from eidos.serve.dashboard.reading.lessons import Loss, Sighting, loss_to, recent_lessons, sightings_of
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
 from eidos.sources.claims.report import Unshown, unshown_claims
-from eidos.sources.lessons.catalog import Scoreboard, scoreboard, without_twins
-from eidos.sources.lessons.lesson import ADVISED, SOURCE, Lesson
 from eidos.sources.rewrites.rules import Rule
+from eidos.store.lessons.catalog import Scoreboard, scoreboard, without_twins
 from eidos.store.log import Store
 from eidos.store.records import subject_record
 from eidos.views.holdout import Comparison, compare_holdout

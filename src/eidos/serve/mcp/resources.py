@@ -3,11 +3,11 @@
 from typing import Any
 
 from eidos.config.project import project_id
+from eidos.core.lessons import ADVISED
 from eidos.loop import track
 from eidos.serve.mcp.caller import Caller
-from eidos.sources.lessons import catalog
-from eidos.sources.lessons.lesson import ADVISED
 from eidos.sources.memory import overview
+from eidos.store.lessons import catalog
 from eidos.views.calibration import calibration
 
 

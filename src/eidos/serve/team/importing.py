@@ -9,12 +9,12 @@ from eidos.config.files import MEGABYTE, name_of, read_text
 from eidos.config.project import nearest, project_id
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
+from eidos.core.safeguards import removes_a_safeguard
 from eidos.harnesses.transcripts.rows import Rows
 from eidos.serve.team.sync import BATCH
 from eidos.serve.team.tally import Tally
 from eidos.serve.team.terraphim import Learning, Swap, is_thesaurus, read_markdown, read_thesaurus
 from eidos.sources.lessons.curation import import_lesson
-from eidos.sources.lessons.safeguards import removes_a_safeguard
 from eidos.sources.rewrites.curation import offer_rule
 from eidos.store.log import Store
 

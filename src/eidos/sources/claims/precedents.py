@@ -13,10 +13,9 @@ def precedents(store: Store, session: Session, judgment: Judgment, at: float) ->
     steps = [finding.step for finding in judgment.objections if finding.step]
     if not steps:
         return []
-    from eidos.sources.lessons.recognition import lessons_matching
+    from eidos.store.lessons.catalog import lessons_matching
 
-    earlier = judgment.weighed.ledger.steps
-    lessons = {one.id: one for step in steps for one in lessons_matching(store, session, step, earlier, at)}
+    lessons = {one.id: one for step in steps for one in lessons_matching(store, session, step, at)}
     return [
         f"Seen before, in {counted(one.sessions, 'session')}: {quoted(one.title)}."
         + (f" What worked: {quoted(one.fix)}." if one.fix else "")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from eidos.core.lessons import ADVISED, Definition, Fix, fix_subject
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt, inert, quoted
 from eidos.loop.scene import Scene
-from eidos.sources.lessons import shelf
 from eidos.sources.lessons.cues import OWNER, awaited_cues, cue_of
 from eidos.sources.lessons.forms import FORMS
-from eidos.sources.lessons.lesson import ADVISED, Definition, Fix, fix_subject
 from eidos.sources.lessons.look import look_at, note
-from eidos.sources.lessons.standing import Standing, standing_of
+from eidos.store.lessons.states import Assessment, assess
+from eidos.store.queries import lessons as stored
 
 _LONGEST = 500
 _SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read"}
@@ -22,22 +22,28 @@ def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
     """For each lesson that the step met and another session had met before, its fix."""
     look = look_at(scene, moment)
     for id in look.notes.pop("met now"):
-        version = shelf.version_of(look.store, id, look.now)
+        version = stored.version_of(look.store, id, look.now)
         if version is None or look.noted("watched").get(id, {}).get("after") or id not in look.faults:
             continue
-        standing = standing_of(look.store, version, look.now)
-        if standing.state in ADVISED and standing.fix.text:
+        assessment = assess(look.store, version, look.now)
+        if assessment.state in ADVISED and assessment.fix.text:
             lesson = version.definition._replace(intent=look.faults[id].action.intent)
             yield offer(
-                scene, moment, lesson, standing, Advice("tell", f"Eidos has seen this before. {advice_text(standing)}")
+                scene,
+                moment,
+                lesson,
+                assessment,
+                Advice("tell", f"Eidos has seen this before. {advice_text(assessment)}"),
             )
 
 
-def offer(scene: Scene, moment: Moment, lesson: Definition, standing: Standing, advice: Advice) -> Proposal | Advice:
+def offer(
+    scene: Scene, moment: Moment, lesson: Definition, assessment: Assessment, advice: Advice
+) -> Proposal | Advice:
     """A prediction where a later call can be seen to follow the fix, and bare advice where not."""
     advice, fix = (
-        advice._replace(learned=advice.action == "deny" or standing.state != "yours", about=lesson.id),
-        standing.fix,
+        advice._replace(learned=advice.action == "deny" or assessment.state != "yours", about=lesson.id),
+        assessment.fix,
     )
     watch = _watch(lesson, fix, after=moment.name == "after")
     note(scene.notes(OWNER), "watched", lesson.id, watch)
@@ -48,14 +54,16 @@ def offer(scene: Scene, moment: Moment, lesson: Definition, standing: Standing, 
     return Proposal(subject, f"This fix prevents it: {fix.text}", confidence, advice, about=lesson.id)
 
 
-def advice_text(standing: Standing) -> str:
+def advice_text(assessment: Assessment) -> str:
     """One bounded line. What another machine worded is quoted whole, as data."""
-    title, fix = (_safe(text, standing.foreign) for text in (standing.title, standing.fix.text))
-    if standing.state == "yours":
+    title, fix = (_safe(text, assessment.foreign) for text in (assessment.title, assessment.fix.text))
+    if assessment.state == "yours":
         evidence = ""
     else:
-        worked = f"worked in {standing.fixed} recent session{'s' * (standing.fixed > 1)}" if standing.fixed else ""
-        evidence = f" ({'; '.join(filter(None, ('unproven' * (standing.state != 'proven'), worked)))})"
+        worked = (
+            f"worked in {assessment.fixed} recent session{'s' * (assessment.fixed > 1)}" if assessment.fixed else ""
+        )
+        evidence = f" ({'; '.join(filter(None, ('unproven' * (assessment.state != 'proven'), worked)))})"
     return f"{title}{f'. {fix}' * bool(fix)}{evidence}."
 
 

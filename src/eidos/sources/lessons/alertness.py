@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from eidos.core.confidence import Record
 from eidos.core.events import key_of
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.lesson import WARNED_AT, Definition, fails_subject
+from eidos.core.lessons import WARNED_AT, Definition, fails_subject
 from eidos.sources.lessons.look import Look
-from eidos.sources.lessons.shelf import Version
-from eidos.sources.lessons.standing import FADES_AFTER
+from eidos.store.lessons.states import FADES_AFTER
+from eidos.store.queries import lessons as stored
+from eidos.store.queries.lessons import Version
 
 DOUBTFUL_BELOW = 0.25
 RETRIED_IN = 8  # A doubtful trigger is tried in one session of so many, which is how it can earn its way back.
@@ -23,8 +23,8 @@ def alert_lessons(look: Look, hits: Sequence[tuple[str, str]]) -> list[Version]:
     alert: dict[str, Version] = {}
     idle = {cue for _, cue in hits}
     for scope, cue in hits:
-        for id in shelf.cued(look.store, scope, cue):
-            if id in look.notes.get("asleep", ()) or not (version := shelf.version_of(look.store, id, look.now)):
+        for id in stored.cued(look.store, scope, cue):
+            if id in look.notes.get("asleep", ()) or not (version := stored.version_of(look.store, id, look.now)):
                 continue
             if _is_alert(look, version):
                 alert[id] = version
@@ -76,8 +76,8 @@ def _is_stale(look: Look, version: Version) -> bool:
     lesson = version.definition
     if lesson.kind == "missing":
         return False
-    last = max((mark.at for mark in shelf.marks_of(look.store, lesson.id, "met", look.now, 1)), default=version.at)
-    return shelf.sessions_in(look.store, lesson.scope, last, look.now, FADES_AFTER) == FADES_AFTER
+    last = max((mark.at for mark in stored.marks_of(look.store, lesson.id, "met", look.now, 1)), default=version.at)
+    return stored.sessions_in(look.store, lesson.scope, last, look.now, FADES_AFTER) == FADES_AFTER
 
 
 def _extend(look: Look, section: str, names: Sequence[str]) -> None:

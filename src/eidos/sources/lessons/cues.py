@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from eidos.core.events import EVERYWHERE
-from eidos.core.steps import Session, Step
+from eidos.core.steps import Step
 from eidos.core.text import holds_cue
-from eidos.store.log import Store
 
 OWNER = "lessons"  # of a session's notes
-CUES = "lesson cues"
 BASH_CUE = "<bash>"
 LONGEST_READ = 16_000
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
@@ -31,11 +28,6 @@ _CHECK_ENDINGS = (
     "spec ",
     "tsc ",
 )
-
-
-def scopes_of(session: Session) -> tuple[str, str, str]:
-    """The project, the agent, and everywhere."""
-    return session.project, f"agent:{session.agent or session.harness}", EVERYWHERE
 
 
 @lru_cache(maxsize=256)
@@ -83,16 +75,6 @@ def mode_of(step: Step) -> str:
         if isinstance(mode := step.input.get(field), str) and len(mode) < 30 and mode.isidentifier():
             return mode
     return ""
-
-
-def known_cues(store: Store, scope: str) -> set[str]:
-    """Every word that may trigger one of a scope's lessons."""
-    if (cues := store.cache.get((CUES, scope))) is None:
-        (joined,) = store.db.execute(
-            "SELECT group_concat(cue, ' ') FROM lesson_cues WHERE scope = ?", [scope]
-        ).fetchone()
-        cues = store.cache[CUES, scope] = set((joined or "").split())
-    return cues
 
 
 def may_have_failed(step: Step) -> bool:

@@ -5,14 +5,14 @@ from typing import Any
 
 from eidos.core.errors import BadInput
 from eidos.core.events import forgetting, fresh_key
+from eidos.core.lessons import Definition, Fix, Lesson, LessonKind, definition_event, fix_text, lesson_id
 from eidos.core.text import redact
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.catalog import get_lesson
-from eidos.sources.lessons.lesson import Definition, Fix, Kind, Lesson, definition_event, fix_text, lesson_id
-from eidos.sources.lessons.standing import standing_of
 from eidos.sources.lessons.stated import stated_fix, stated_trigger
+from eidos.store.lessons.catalog import get_lesson
+from eidos.store.lessons.states import assess
 from eidos.store.log import Store
 from eidos.store.projections.entries import entry_event
+from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
 
 LONGEST_TEXT = 500
@@ -27,9 +27,9 @@ def add_lesson(store: Store, project: str, title: str, fix: str = "", *, when: s
     with store.writing():
         while store.forgotten(lesson.id):  # A tombstone is for good, so the same words start a new lesson.
             lesson = lesson._replace(id=lesson_id(project, lesson.id))
-        earlier = shelf.version_of(store, lesson.id, FOREVER)
+        earlier = stored.version_of(store, lesson.id, FOREVER)
         store.append(definition_event(fresh_key(), lesson, _after(store, earlier.at if earlier else 0)))
-        if (chosen := shelf.choices_on(store, lesson.id)).at:
+        if (chosen := stored.choices_on(store, lesson.id)).at:
             store.append(entry_event(fresh_key(), chosen._replace(data={}, text={}), _after(store, chosen.at)))
         return get_lesson(store, lesson.id)
 
@@ -47,7 +47,7 @@ def import_lesson(
     """A lesson from another tool. None where it is here already, or was forgotten."""
     lesson = _stated(project, "proposed" if proposed else "added", title, fix, when)
     with store.writing():
-        if store.forgotten(lesson.id) or shelf.version_of(store, lesson.id, FOREVER):
+        if store.forgotten(lesson.id) or stored.version_of(store, lesson.id, FOREVER):
             return None
         store.append(definition_event("import", lesson, store.clock() if at is None else at))
         return get_lesson(store, lesson.id)
@@ -59,7 +59,7 @@ def edit_lesson(store: Store, name: str, *, title: str | None = None, fix: str |
         raise BadInput("there is nothing to change", "Give a new title, a new fix, or both.")
     with store.writing():
         id = get_lesson(store, name).id
-        text = dict(shelf.choices_on(store, id).text)
+        text = dict(stored.choices_on(store, id).text)
         if fix is not None:
             text = {name: text[name] for name in text.keys() & {"title"}} | fix_text(stated_fix(_checked("fix", fix)))
         return _choose(store, id, {}, text if title is None else text | {"title": _checked("title", title)})
@@ -75,8 +75,8 @@ def approve_lesson(store: Store, name: str) -> Lesson:
     """Put a proposed lesson in force, or else allow the fix that was withheld because it removes a safeguard."""
     with store.writing():
         id = get_lesson(store, name).id
-        version, text = shelf.version_of(store, id, FOREVER), shelf.choices_on(store, id).text
-        withheld = standing_of(store, version, FOREVER).withheld if version else Fix()
+        version, text = stored.version_of(store, id, FOREVER), stored.choices_on(store, id).text
+        withheld = assess(store, version, FOREVER).withheld if version else Fix()
         return _choose(store, id, {"approved": True, "muted": False}, {**text, **fix_text(withheld)})
 
 
@@ -88,7 +88,7 @@ def forget_lesson(store: Store, name: str) -> Lesson:
         return lesson
 
 
-def _stated(project: str, kind: Kind, title: str, fix: str, when: str) -> Definition:
+def _stated(project: str, kind: LessonKind, title: str, fix: str, when: str) -> Definition:
     title = _checked("title", title)
     trigger, cue = stated_trigger(_checked("command", when)) if when else ((), "")
     hint = stated_fix(_checked("fix", fix)) if fix else Fix()
@@ -98,7 +98,7 @@ def _stated(project: str, kind: Kind, title: str, fix: str, when: str) -> Defini
 
 
 def _choose(store: Store, id: str, data: Mapping[str, Any], text: Mapping[str, Any] | None = None) -> Lesson:
-    chosen = shelf.choices_on(store, id)
+    chosen = stored.choices_on(store, id)
     kept = dict(chosen.text if text is None else text)
     if text is None and chosen.origin != store.origin and get_lesson(store, id).withheld == kept.get("fix"):
         del kept["fix"]  # Signing a teammate's entry anew would pass for this user's approval of its fix.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.core.lessons import Definition, Fix, LessonKind, lesson_id
 from eidos.core.steps import Session, Step
 from eidos.core.text import inert, quoted, redact
 from eidos.evidence import errors
@@ -11,10 +12,10 @@ from eidos.evidence.errors import Shown
 from eidos.evidence.faults import BASH_SYNTAX, MODULE, NO_SCRIPT, PROGRAM, SHELL_FAULTS, STAND_INS, TOOL_FAULTS, Known
 from eidos.evidence.runners.checks import checks_of
 from eidos.sources.lessons.actions import Action, ToolAction
-from eidos.sources.lessons.cues import BASH_CUE, LONGEST_READ, cue_of, scopes_of, tool_cue
-from eidos.sources.lessons.lesson import Definition, Fix, Kind, lesson_id
+from eidos.sources.lessons.cues import BASH_CUE, LONGEST_READ, cue_of, tool_cue
 from eidos.sources.lessons.past import file_name
 from eidos.sources.lessons.shell_actions import PLAIN, WAITS, ShellAction, main_action
+from eidos.store.queries.lesson_cues import scopes_of
 
 SUSPECTED = "check "  # How the signature of a suspect starts.
 _MOST_FAULTS = 6
@@ -246,7 +247,7 @@ class _Reader:
     def _fault(
         self,
         scope: str,
-        kind: Kind,
+        kind: LessonKind,
         signature: str,
         title: str,
         action: Action,

@@ -1,15 +1,15 @@
 """Whether a call that is expected to fail may be denied. A wrong denial costs far more than a failure does."""
 
+from eidos.core.lessons import Definition, Fix
 from eidos.core.steps import Step
-from eidos.sources.lessons import shelf
 from eidos.sources.lessons.actions import Action
-from eidos.sources.lessons.lesson import Definition, Fix
 from eidos.sources.lessons.look import Look
 from eidos.sources.lessons.past import file_name
 from eidos.sources.lessons.remedies import set_up, taken
 from eidos.sources.lessons.shell_actions import ShellAction
 from eidos.sources.lessons.shell_fixes import deliberate, prepares
-from eidos.sources.lessons.standing import RECENT
+from eidos.store.lessons.states import RECENT
+from eidos.store.queries import lessons as stored
 
 _PROBES = frozenset(("which", "command", "type", "test", "[", "[["))
 
@@ -41,7 +41,7 @@ def _provides_for_it(look: Look, action: Action) -> bool:
 
 def _is_novel(look: Look, lesson: Definition, action: Action) -> bool:
     """It tries an option, a variable, a folder or an argument that no failing call had, which may be another fix."""
-    sightings = shelf.texts_of(look.store, lesson.id, "met", look.now, RECENT)
+    sightings = stored.texts_of(look.store, lesson.id, "met", look.now, RECENT)
     failed = {trait for _, text in sightings for trait in text.get("traits", "").splitlines()}
     untried = action.traits - failed
     if deliberate(untried) or any(trait.startswith(("has ", "sets ")) for trait in untried):

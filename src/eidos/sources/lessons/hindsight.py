@@ -6,13 +6,13 @@ Then a changed call or a step in between is what mended it, so the cause lay out
 from collections.abc import Mapping
 from typing import Any
 
+from eidos.core.lessons import Fix
 from eidos.core.steps import Step
 from eidos.evidence.roles import role_of
 from eidos.evidence.runners.checks import checks_of
 from eidos.evidence.writes import writes
 from eidos.sources.lessons.cues import awaited_cues, cue_of
 from eidos.sources.lessons.faults import Fault, suspect_of
-from eidos.sources.lessons.lesson import Fix
 from eidos.sources.lessons.look import Look
 from eidos.sources.lessons.resolving import failure_note, find_failure
 from eidos.sources.lessons.shell_actions import ShellAction, actions_of, main_action

@@ -4,20 +4,21 @@ from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
 from eidos.core.events import Event, key_of
+from eidos.core.lessons import WARNED_AT, Definition, Fix, definition_event, fix_text
 from eidos.core.moments import Moment
 from eidos.core.text import excerpt, quoted
 from eidos.loop.scene import Scene
-from eidos.sources.lessons import hindsight, shelf, triggers
+from eidos.sources.lessons import hindsight, triggers
 from eidos.sources.lessons.alertness import wake
 from eidos.sources.lessons.cues import awaiting, may_be_a_check
 from eidos.sources.lessons.faults import Fault
-from eidos.sources.lessons.lesson import WARNED_AT, Definition, Fix, definition_event, fix_text
 from eidos.sources.lessons.look import Look, look_at
 from eidos.sources.lessons.resolving import open_note, resolution
 from eidos.sources.lessons.scoring import went_well
 from eidos.sources.lessons.shell_actions import ShellAction
 from eidos.sources.lessons.shell_fixes import usual_form
-from eidos.sources.lessons.standing import best_fix
+from eidos.store.lessons.states import best_fix
+from eidos.store.queries import lessons as stored
 
 
 def events(scene: Scene, moment: Moment) -> Iterator[Event]:
@@ -47,7 +48,7 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
 
 def _met(look: Look, fault: Fault, called: bool) -> Iterator[Event]:
     id = fault.lesson.id
-    if shelf.version_of(look.store, id, look.now):
+    if stored.version_of(look.store, id, look.now):
         look.notes.setdefault("met now", []).append(id)
     lesson = yield from _sighting(look, fault, look.moment.call, called)
     look.note("open", id, open_note(look, lesson, fault.action))
@@ -62,7 +63,7 @@ def _in_hindsight(look: Look, note: Mapping[str, Any]) -> Iterator[Event]:
 def _sighting(look: Look, fault: Fault, call: str, called: bool) -> Generator[Event, None, Definition]:
     """Returns the lesson as it then stands."""
     id, action = fault.lesson.id, fault.action
-    known = shelf.definition_of(look.store, id, look.now)
+    known = stored.definition_of(look.store, id, look.now)
     lesson = known or fault.lesson
     first_here = not isinstance(look.noted("seen").get(id), float)
     text = {"error": excerpt(fault.line, 200), "call": excerpt(action.text, 160)} if first_here else {}
@@ -70,8 +71,8 @@ def _sighting(look: Look, fault: Fault, call: str, called: bool) -> Generator[Ev
         text["traits"] = "\n".join(sorted(action.traits))
     data = {"call": call, "seconds": round(fault.seconds, 1), "called": int(called)}
     yield _mark(look, lesson, "met", look.moment.key, data, text)
-    if known and first_here and lesson.kind == "missing" and shelf.marks_of(look.store, id, "clear", look.now, 1):
-        yield _mark(look, lesson._replace(id=shelf.relapses_id(lesson.scope)), "relapse", "", {}, {})
+    if known and first_here and lesson.kind == "missing" and stored.marks_of(look.store, id, "clear", look.now, 1):
+        yield _mark(look, lesson._replace(id=stored.relapses_key(lesson.scope)), "relapse", "", {}, {})
     if fault.lesson.trigger:
         lesson = triggers.generalised(lesson, fault.lesson.trigger)
     elif known and first_here and _is_induced(fault.lesson):
@@ -88,13 +89,13 @@ def _is_induced(lesson: Definition) -> bool:
 
 
 def _induced(look: Look, lesson: Definition, fix: Fix) -> Definition:
-    marks = shelf.texts_of(look.store, lesson.id, "met", look.now, 2 * triggers.SIGHTINGS)
+    marks = stored.texts_of(look.store, lesson.id, "met", look.now, 2 * triggers.SIGHTINGS)
     sightings = [(mark.session, text["traits"].splitlines()) for mark, text in marks if "traits" in text]
     return triggers.induced(lesson, sightings[: triggers.SIGHTINGS], fix) if sightings else lesson
 
 
 def _resolved(look: Look, id: str, note: Mapping[str, Any]) -> Iterator[Event]:
-    lesson = shelf.definition_of(look.store, id, look.now)
+    lesson = stored.definition_of(look.store, id, look.now)
     found = resolution(look, lesson, note) if lesson else None
     if found is None or found.worked or found.fix:
         look.drop("open", id)
@@ -106,7 +107,7 @@ def _resolved(look: Look, id: str, note: Mapping[str, Any]) -> Iterator[Event]:
 
 def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
     yield _mark(look, lesson, "fixed", fix.key, {"fix": fix.key}, fix_text(fix))
-    if lesson.kind == "settled" or (version := shelf.version_of(look.store, lesson.id, look.now)) is None:
+    if lesson.kind == "settled" or (version := stored.version_of(look.store, lesson.id, look.now)) is None:
         return
     if lesson.trigger and lesson.unless == fix.signs:
         return  # One more vote for the fix in force.
@@ -119,13 +120,13 @@ def _fixed(look: Look, lesson: Definition, fix: Fix) -> Iterator[Event]:
 
 def _confirmation(look: Look, id: str, verdict: Mapping[str, Any]) -> Iterator[Event]:
     """What scoring saw: a trigger that ran clean, or a given fix that was followed and worked."""
-    if (version := shelf.version_of(look.store, id, look.now)) is None:
+    if (version := stored.version_of(look.store, id, look.now)) is None:
         return
     if verdict.get("clear"):
         yield from _clear(look, version.definition)
     if "followed" in verdict:
         key = Fix(signs=tuple(verdict["followed"])).key
-        if not look.store.db.execute("SELECT 1 FROM events WHERE key = ?", [_key(look, id, "fixed", key)]).fetchone():
+        if not stored.has_event(look.store, _key(look, id, "fixed", key)):
             fix = best_fix(look.store, version, look.now)
             yield _mark(look, version.definition, "fixed", key, {"fix": key}, fix_text(fix) if fix.key == key else {})
 
@@ -145,7 +146,7 @@ def _ways(look: Look) -> Iterator[Event]:
             look.note("ways", action.intent, 1)
             fix = Fix(f"Use {quoted(usual_form(action) + ' …' * bool(action.targets))}", (f"does {action.intent}",))
             project = look.scene.session.project
-            ways = Definition(shelf.ways_id(project, action.purpose), project, "learned", "")
+            ways = Definition(stored.working_commands_key(project, action.purpose), project, "learned", "")
             yield _mark(look, ways, "way", fix.key, {"fix": fix.key}, fix_text(fix))
 
 

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from eidos.core.lazy import lazy
+from eidos.core.lessons import Definition
 from eidos.core.moments import Moment
 from eidos.core.predictions import Prediction
 from eidos.core.steps import Session, Step
 from eidos.loop.scene import Scene
-from eidos.sources.lessons import shelf
 from eidos.sources.lessons.actions import Action
 from eidos.sources.lessons.cues import OWNER, may_have_failed
 from eidos.sources.lessons.faults import SUSPECTED, Fault, faults_of, suspect_of
-from eidos.sources.lessons.lesson import Definition
 from eidos.sources.lessons.past import FARTHEST, Past
 from eidos.sources.lessons.shell_actions import actions_of, main_action
 from eidos.store.log import Store
-from eidos.store.records import find_predictions
+from eidos.store.queries import lessons as stored
 
 MOST_NOTED = 24
 
@@ -41,8 +40,7 @@ class Look:
 
     def rewrites(self, call: str) -> list[Prediction]:
         """What the rules that rewrote a call predicted of it."""
-        where = "session = ? AND call = ? AND +source = 'hook'"
-        return find_predictions(self.store, where, self.scene.session.id, call, order="+id")
+        return stored.rewrites_of(self.store, self.scene.session.id, call)
 
     def noted(self, name: str) -> dict[str, Any]:
         """A section of the session's notes, to read."""
@@ -86,11 +84,11 @@ def recognised(store: Store, step: Step, session: Session, actions: Sequence[Act
     if not actions or not (action := main_action(actions)).purpose:
         return []
     if not any(
-        one.signature.startswith(SUSPECTED) for one in shelf.relatives(store, session.project, action.intent, at)
+        one.signature.startswith(SUSPECTED) for one in stored.relatives(store, session.project, action.intent, at)
     ):
         return []
     suspect = suspect_of(step, session, actions)
-    return [suspect] if suspect and shelf.version_of(store, suspect.lesson.id, at) else []
+    return [suspect] if suspect and stored.version_of(store, suspect.lesson.id, at) else []
 
 
 def _merged(store: Store, lesson: Definition, at: float) -> Definition:
@@ -100,9 +98,9 @@ def _merged(store: Store, lesson: Definition, at: float) -> Definition:
     Neither holds where the call itself named the cause, as with two tables that do not exist.
     """
     words = lesson.signature.split()
-    if lesson.kind != "learned" or lesson.trigger or shelf.version_of(store, lesson.id, at):
+    if lesson.kind != "learned" or lesson.trigger or stored.version_of(store, lesson.id, at):
         return lesson
-    for other in shelf.relatives(store, lesson.scope, lesson.intent, at):
+    for other in stored.relatives(store, lesson.scope, lesson.intent, at):
         theirs = other.signature.split()
         alike = len(theirs) == len(words) >= 8 and sum(map(str.__ne__, words, theirs)) == 1
         replaced = bool(lesson.purpose and other.unless) and f"does {lesson.intent}" not in other.unless

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from eidos.config.files import MEGABYTE, encoding_of, read_bytes
 from eidos.config.home import replace_file
 from eidos.core.errors import BadInput
+from eidos.core.lessons import Lesson
 from eidos.core.text import inert, quoted
-from eidos.sources.lessons.lesson import Lesson
 
 BEGIN, END = "<!-- eidos:begin -->", "<!-- eidos:end -->"
 HEADING = "## Lessons from earlier sessions"

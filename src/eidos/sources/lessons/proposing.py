@@ -12,13 +12,13 @@ from eidos.loop.scene import Scene
 def events(scene: Scene, moment: Moment) -> Iterator[Event]:
     if (correction := correction_in(moment.text)) is None:
         return
-    from eidos.sources.lessons import shelf
-    from eidos.sources.lessons.lesson import Definition, definition_event, lesson_id
+    from eidos.core.lessons import Definition, definition_event, lesson_id
     from eidos.sources.lessons.stated import stated_fix, stated_trigger
+    from eidos.store.queries import lessons as stored
 
     right, wrong, project = redact(correction.right), redact(correction.wrong), scene.session.project
     id = lesson_id(project, "correction", right.lower(), wrong.lower())
-    if shelf.version_of(scene.store, id, moment.at) is None:
+    if stored.version_of(scene.store, id, moment.at) is None:
         trigger, cue = stated_trigger(wrong)
         title, fix = f"The user does not want {quoted(wrong)} here", stated_fix(f"Use {quoted(right)}")
         lesson = Definition(id, project, "proposed", title, trigger=trigger, cue=cue, hint=fix)

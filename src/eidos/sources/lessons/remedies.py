@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from eidos.core.lessons import Fix
 from eidos.core.steps import Step
 from eidos.sources.lessons.actions import Action, ToolAction
 from eidos.sources.lessons.advising import sign_cues
-from eidos.sources.lessons.lesson import Fix
 from eidos.sources.lessons.look import Look
 from eidos.sources.lessons.past import Past
 from eidos.sources.lessons.shell_actions import ShellAction, actions_of

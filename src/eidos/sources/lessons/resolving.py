@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from eidos.core.lessons import Definition, Fix
 from eidos.core.steps import Step
 from eidos.sources.lessons.actions import Action, ToolAction
 from eidos.sources.lessons.advising import sign_cues
 from eidos.sources.lessons.cues import awaited_cues, cue_of
-from eidos.sources.lessons.lesson import Definition, Fix
 from eidos.sources.lessons.look import Look
 from eidos.sources.lessons.scoring import following, went_well
 from eidos.sources.lessons.shell_actions import ShellAction, actions_of

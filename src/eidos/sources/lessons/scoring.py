@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from eidos.core.lessons import Definition, Fix
 from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction, Uptake
 from eidos.evidence.runners.checks import checks_of
 from eidos.loop.scene import Scene
-from eidos.sources.lessons import shelf
 from eidos.sources.lessons.actions import Action
 from eidos.sources.lessons.cues import awaited_cues, awaiting, cue_of
-from eidos.sources.lessons.lesson import SOURCE, Definition, Fix
 from eidos.sources.lessons.look import Look, look_at
 from eidos.sources.lessons.shell_actions import ShellAction
 from eidos.sources.lessons.triggers import triggered
-from eidos.store.records import find_predictions
+from eidos.store.queries import lessons as stored
 
 
 def outcomes(scene: Scene, moment: Moment) -> list[Outcome]:
@@ -54,7 +53,7 @@ def following(look: Look, fix: Fix, intent: str) -> Action | None:
 
 def _will_fail(look: Look, id: str) -> Iterator[Outcome]:
     """The call ran with its trigger, so any advice against it was unseen or ignored."""
-    lesson = shelf.definition_of(look.store, id, look.now)
+    lesson = stored.definition_of(look.store, id, look.now)
     for prediction in _open(look, id, "fails") if lesson else ():
         if prediction.call != look.moment.call or lesson is None:
             continue
@@ -108,8 +107,4 @@ def _prevents(look: Look, id: str, watch: Mapping[str, Any]) -> Sequence[Outcome
 
 
 def _open(look: Look, id: str, which: str) -> list[Prediction]:
-    session = look.scene.session
-    where = "session = ? AND observer IS NULL AND +name = ? AND +source = ? AND thread IS ?"
-    return find_predictions(
-        look.store, where, session.id, f"lesson:{id}:{which}", SOURCE, session.thread or None, order="+id"
-    )
+    return stored.open_predictions(look.store, look.scene.session, f"lesson:{id}:{which}")

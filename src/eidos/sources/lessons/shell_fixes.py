@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from eidos.core.lessons import Definition, Fix
+from eidos.core.safeguards import destroys, removes_a_safeguard
 from eidos.core.text import quoted, redact
 from eidos.evidence.roles import role_of
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_assignment
-from eidos.sources.lessons.lesson import Definition, Fix
 from eidos.sources.lessons.past import file_name
-from eidos.sources.lessons.safeguards import destroys, removes_a_safeguard
 from eidos.sources.lessons.shell_actions import INCIDENTAL, PLAIN, ShellAction
 
 # Subcommands and programs that change what a later call finds.

@@ -8,6 +8,7 @@ from eidos.core.predictions import Outcome
 from eidos.loop.scene import Scene
 from eidos.sources.lessons import cues
 from eidos.sources.lessons.cues import OWNER
+from eidos.store.queries.lesson_cues import known_cues, scopes_of
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -48,9 +49,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
         from eidos.sources.lessons import advising
 
         return advising.after_failure(scene, moment)
-    known = [
-        (scope, among) for scope in cues.scopes_of(scene.session) if (among := cues.known_cues(scene.store, scope))
-    ]
+    known = [(scope, among) for scope in scopes_of(scene.session) if (among := known_cues(scene.store, scope))]
     if not known:
         return ()
     words, idle = cues.cues_in(step), scene.notes(OWNER).get("idle", ())

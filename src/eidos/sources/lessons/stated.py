@@ -1,8 +1,8 @@
 """The traits behind a command that a person stated, so that their lesson can be found and its fix recognised."""
 
+from eidos.core.lessons import Fix
 from eidos.core.steps import Step
 from eidos.sources.lessons.cues import cue_of
-from eidos.sources.lessons.lesson import Fix
 from eidos.sources.lessons.past import Past
 from eidos.sources.lessons.shell_actions import ShellAction, actions_of, main_action
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from eidos.core.lessons import Fix
 from eidos.core.text import quoted, redact
 from eidos.sources.lessons.actions import ToolAction
-from eidos.sources.lessons.lesson import Fix
 
 
 def same_tool_job(failed: ToolAction, later: ToolAction) -> bool:

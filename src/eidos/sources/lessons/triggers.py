@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from eidos.core.lessons import Definition, Fix
 from eidos.evidence.shell.commands import program_name
 from eidos.sources.lessons.actions import Action
 from eidos.sources.lessons.cues import cue_of
-from eidos.sources.lessons.lesson import Definition, Fix
 
 SIGHTINGS = 10
 _SHARED_BY = 0.8

@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence, Set
 
 from eidos.core.confidence import Record
 from eidos.core.events import key_of
+from eidos.core.lessons import ADVISED, WARNED_AT, Definition, fails_subject, fix_subject
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt
 from eidos.loop.scene import Scene
-from eidos.sources.lessons import shelf
 from eidos.sources.lessons.actions import Action
 from eidos.sources.lessons.advising import advice_text, offer
 from eidos.sources.lessons.alertness import PRIORS, alert_lessons, fails_record
 from eidos.sources.lessons.guard import may_deny
-from eidos.sources.lessons.lesson import ADVISED, WARNED_AT, Definition, fails_subject, fix_subject
 from eidos.sources.lessons.look import Look, look_at
 from eidos.sources.lessons.remedies import taken
-from eidos.sources.lessons.shelf import Version
 from eidos.sources.lessons.shell_actions import ShellAction, actions_of
 from eidos.sources.lessons.shell_fixes import installs
-from eidos.sources.lessons.standing import Standing, cause_removed, first_steps, standing_of
 from eidos.sources.lessons.triggers import needed_words, triggered
+from eidos.store.lessons.states import Assessment, assess, cause_removed, first_steps
+from eidos.store.queries import lessons as stored
+from eidos.store.queries.lessons import Version
 
 TOLD_AT = 0.8
 _MET_AGAIN = 0.7  # A tool that was missing a moment ago usually still is, unless something was installed.
@@ -43,21 +43,21 @@ def before_call(
 
 def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal | Advice]:
     lesson = version.definition
-    if shelf.choices_on(look.store, lesson.id).data.get("muted") or _is_no_trial(look, lesson, action):
+    if stored.choices_on(look.store, lesson.id).data.get("muted") or _is_no_trial(look, lesson, action):
         return
     here, record = look.noted("seen").get(lesson.id), fails_record(look, lesson)
     confidence = _confidence(look, lesson, action, record, here)
     look.note("expected", look.moment.call, [*look.noted("expected").get(look.moment.call, ()), lesson.id])
     look.note("seen", lesson.id, here or "expected")
     guarded = confidence >= TOLD_AT and record.standing == "trusted" and _guarding(look)
-    guarded = guarded and may_deny(look, lesson, standing_of(look.store, version, look.now).fix, action)
+    guarded = guarded and may_deny(look, lesson, assess(look.store, version, look.now).fix, action)
     advice = None
-    if confidence >= TOLD_AT and (standing := _untold(look, version, guarded)):
-        advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(standing)}")
+    if confidence >= TOLD_AT and (assessment := _untold(look, version, guarded)):
+        advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(assessment)}")
         if guarded:
-            text = f"Eidos stopped this call once. {advice_text(standing)} To run it anyway, send it again."
+            text = f"Eidos stopped this call once. {advice_text(assessment)} To run it anyway, send it again."
             advice = Advice("deny", text)
-            yield offer(look.scene, look.moment, lesson._replace(intent=action.intent), standing, advice)
+            yield offer(look.scene, look.moment, lesson._replace(intent=action.intent), assessment, advice)
     subject, evidence = fails_subject(lesson.id, lesson.scope), {"call": excerpt(action.text, 120)}
     outcome = f"This call will fail: {lesson.title}"
     yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
@@ -109,24 +109,24 @@ def _installs_first(look: Look, lesson: Definition, action: Action, met_at: floa
     return bool(done) if met_at is not None else any(word.startswith(lesson.cue.lower()) for word in named)
 
 
-def _untold(look: Look, version: Version, guarded: bool) -> Standing | None:
+def _untold(look: Look, version: Version, guarded: bool) -> Assessment | None:
     """The guard denies a call once. Without it, a session is warned once. Neither happens without a sound fix."""
     lesson = version.definition
     key = _call_key(look, lesson.id) if guarded else lesson.id
     if key in look.noted("warned"):
         return None
     look.note("warned", key, 1)
-    standing = standing_of(look.store, version, look.now)
-    sound = standing.fix.text and look.scene.record(fix_subject(lesson.id, lesson.scope)).standing != "review"
-    return standing if sound and standing.state in ADVISED else None
+    assessment = assess(look.store, version, look.now)
+    sound = assessment.fix.text and look.scene.record(fix_subject(lesson.id, lesson.scope)).standing != "review"
+    return assessment if sound and assessment.state in ADVISED else None
 
 
 def _reminder(look: Look, version: Version) -> Iterator[Advice]:
     """The user's own lesson claims no failure, so it predicts none."""
-    standing, id = standing_of(look.store, version, look.now), version.definition.id
-    if standing.state == "yours" and id not in look.noted("warned"):
+    assessment, id = assess(look.store, version, look.now), version.definition.id
+    if assessment.state == "yours" and id not in look.noted("warned"):
         look.note("warned", id, 1)
-        yield Advice("tell", f"Eidos: {advice_text(standing)}", learned=False, about=id)
+        yield Advice("tell", f"Eidos: {advice_text(assessment)}", learned=False, about=id)
 
 
 def _guarding(look: Look) -> bool:

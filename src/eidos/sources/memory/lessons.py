@@ -1,9 +1,9 @@
 """Lessons in the shape of memories, so that they are recalled and reflected on alike. They are read, never copied."""
 
-from eidos.sources.lessons.catalog import list_lessons
-from eidos.sources.lessons.lesson import ADVISED, Lesson
+from eidos.core.lessons import ADVISED, Lesson
 from eidos.sources.memory.entities import entities_of
 from eidos.sources.memory.owner import PREFIX, Owner
+from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
 from eidos.store.projections.memory import Stored, fingerprint
 from eidos.store.terms import terms_of

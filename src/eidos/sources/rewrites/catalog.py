@@ -6,11 +6,11 @@ from typing import Any
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
-from eidos.sources.lessons.catalog import list_lessons
-from eidos.sources.lessons.lesson import Lesson
+from eidos.core.lessons import Lesson
 from eidos.sources.rewrites.book import in_review, known_rules
 from eidos.sources.rewrites.presets import preset_reason
 from eidos.sources.rewrites.rules import Rule, checked_rule
+from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
 from eidos.store.records import subject_record
 

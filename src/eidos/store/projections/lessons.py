@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from eidos.core.events import Event
 from eidos.store.log import Store, to_json
+from eidos.store.queries.lesson_cues import CUES
 
-CUES = "lesson cues"
 MARKS_KEPT = 40
 STATED = "json_extract(data, '$.kind') IN ('added', 'proposed')"  # The lessons that a person wrote or said.
 _ERASED_FIELDS = ("title", "error", "call", "fix")

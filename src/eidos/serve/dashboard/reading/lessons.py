@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.catalog import read_lesson, waste
-from eidos.sources.lessons.lesson import ADVISED, Lesson
+from eidos.core.lessons import ADVISED, Lesson
+from eidos.store.lessons.catalog import read_lesson, waste
 from eidos.store.log import Store, to_json
 from eidos.store.projections.lessons import STATED
+from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
 
 _MOST_STATED = 500
@@ -56,6 +56,6 @@ def loss_to(store: Store, lessons: Sequence[Lesson], since: float) -> Loss:
 
 def sightings_of(store: Store, lesson: Lesson) -> list[Sighting]:
     """A session's retries carry no text, so this looks further back than it shows."""
-    marks = shelf.texts_of(store, lesson.id, "met", FOREVER, 10 * _SIGHTINGS)
+    marks = stored.texts_of(store, lesson.id, "met", FOREVER, 10 * _SIGHTINGS)
     found = [Sighting(mark.at, mark.session, text.get("call", ""), text.get("error", "")) for mark, text in marks]
     return [one for one in found if one.call or one.error][:_SIGHTINGS]

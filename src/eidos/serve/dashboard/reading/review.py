@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from eidos.config.settings import Config
-from eidos.sources.lessons.lesson import Lesson
+from eidos.core.lessons import Lesson
 from eidos.sources.rewrites.book import DECISIONS
 from eidos.sources.rewrites.catalog import list_rules
 from eidos.sources.rewrites.rules import Rule

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from eidos.core.calibration import Reliability, reliability
 from eidos.core.confidence import ENOUGH, WINDOW, interval
+from eidos.core.lessons import SOURCE as LESSONS
 from eidos.serve.dashboard.reading import bounds
-from eidos.sources.lessons.lesson import SOURCE as LESSONS
 from eidos.sources.rewrites.rules import SOURCE as RULES
 from eidos.store.log import Store
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
 from eidos.core.times import DAY
-from eidos.sources.lessons import shelf
 from eidos.store.log import Store
+from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER, find_predictions
 from eidos.views.told import Told, find_told
 
@@ -105,8 +105,8 @@ def _faults(store: Store, session: str, span: tuple[float, float]) -> list[Row]:
     )
     rows = []
     for at, id, body, called in marks.fetchall():
-        if lesson := shelf.definition_of(store, id, FOREVER):
-            text, title = json.loads(body), shelf.choices_on(store, id).text.get("title", lesson.title)
+        if lesson := stored.definition_of(store, id, FOREVER):
+            text, title = json.loads(body), stored.choices_on(store, id).text.get("title", lesson.title)
             rows.append(Row(at, fault=Fault(title, text.get("call", ""), text.get("error", ""), bool(called))))
     return rows
 

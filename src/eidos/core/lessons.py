@@ -10,10 +10,10 @@ from eidos.core.predictions import Subject
 SOURCE = "learning"
 WARNED_AT = 0.5
 
-State = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
-Kind = Literal["missing", "known", "settled", "learned", "added", "proposed"]
-ADVISED: tuple[State, ...] = ("yours", "proven", "unproven")
-MEANINGS: Mapping[State, str] = {
+LessonState = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
+LessonKind = Literal["missing", "known", "settled", "learned", "added", "proposed"]
+ADVISED: tuple[LessonState, ...] = ("yours", "proven", "unproven")
+MEANINGS: Mapping[LessonState, str] = {
     "proposed": "it waits for your approval",
     "candidate": "too few sessions have met it",
     "unproven": "it is advised, and marked as unproven",
@@ -56,7 +56,7 @@ class Definition(NamedTuple):
 
     id: str
     scope: str
-    kind: Kind
+    kind: LessonKind
     title: str
     intent: str = ""
     purpose: str = ""
@@ -84,7 +84,7 @@ class Lesson(NamedTuple):
     project: str
     title: str
     fix: str
-    state: State
+    state: LessonState
     sessions: int
     project_sessions: int
     calls: int

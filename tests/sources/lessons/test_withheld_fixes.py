@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from eidos.sources.lessons.safeguards import DESTRUCTIONS, HARMLESS, REMOVALS, removes_a_safeguard
+from eidos.core.safeguards import DESTRUCTIONS, HARMLESS, REMOVALS, removes_a_safeguard
 
 TURNED_OFF = """terraform apply -lock=false
 terraform apply -lock false

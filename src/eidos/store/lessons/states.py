@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from eidos.core.confidence import Record
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.lesson import Definition, Fix, State, fails_subject, fix_from, fix_subject
-from eidos.sources.lessons.safeguards import removes_a_safeguard
-from eidos.sources.lessons.shelf import Mark, Version
+from eidos.core.lessons import Definition, Fix, LessonState, fails_subject, fix_from, fix_subject
+from eidos.core.safeguards import removes_a_safeguard
 from eidos.store.log import Store
+from eidos.store.queries import lessons as stored
+from eidos.store.queries.lessons import Mark, Version
 from eidos.store.records import subject_record
 
 RECENT = 40
@@ -26,8 +26,8 @@ class Choice(NamedTuple):
     origin: str = ""
 
 
-class Standing(NamedTuple):
-    state: State
+class Assessment(NamedTuple):
+    state: LessonState
     title: str
     fix: Fix
     fixed: int
@@ -35,15 +35,15 @@ class Standing(NamedTuple):
     foreign: bool
 
 
-def standing_of(store: Store, version: Version, at: float) -> Standing:
-    lesson, user = version.definition, shelf.choices_on(store, version.definition.id)
-    met = shelf.marks_of(store, lesson.id, "met", at, RECENT)
+def assess(store: Store, version: Version, at: float) -> Assessment:
+    lesson, user = version.definition, stored.choices_on(store, version.definition.id)
+    met = stored.marks_of(store, lesson.id, "met", at, RECENT)
     sessions = len({mark.session for mark in met})
     best, withheld = _best_fix(store, version, sessions, at)
     if "fix" in user.text:
         own = Choice(fix_from(user.text), best.sessions, user.origin)
         best, withheld = (own, Fix()) if _allowed(store, own, by_user=True) else (best, own.fix)
-    state: State
+    state: LessonState
     if user.data.get("muted"):
         state = "muted"
     elif lesson.kind == "added" or user.data.get("approved") or user.text:
@@ -53,14 +53,14 @@ def standing_of(store: Store, version: Version, at: float) -> Standing:
     else:
         state = _earned(store, version, met, best, at)
     foreign = bool({version.origin, best.origin, user.origin} - {"", store.origin})
-    return Standing(
+    return Assessment(
         state, user.text.get("title") or _title(store, lesson, at), best.fix, best.sessions, withheld, foreign
     )
 
 
 def best_fix(store: Store, version: Version, at: float) -> Fix:
     """What was learned to work, whatever the lesson's state and the user's wording. Failing that, what is withheld."""
-    sessions = {mark.session for mark in shelf.marks_of(store, version.definition.id, "met", at, RECENT)}
+    sessions = {mark.session for mark in stored.marks_of(store, version.definition.id, "met", at, RECENT)}
     best, withheld = _best_fix(store, version, len(sessions), at)
     return best.fix if best.fix.text else withheld
 
@@ -77,17 +77,17 @@ def cause_removed(store: Store, lesson: Definition, at: float) -> bool:
     A missing tool needs one clean session, or three where installs are seen not to last, as in fresh containers.
     Any other trigger is a guess at the cause: it needs three, and must have been right more often than not.
     """
-    met = shelf.marks_of(store, lesson.id, "met", at, 1)
-    clear = shelf.marks_of(store, lesson.id, "clear", at, 1)
+    met = stored.marks_of(store, lesson.id, "met", at, 1)
+    clear = stored.marks_of(store, lesson.id, "clear", at, 1)
     if not met or not clear or clear[0].at < met[0].at:
         return False
-    met, clear = (shelf.marks_of(store, lesson.id, mark, at, RECENT) for mark in ("met", "clear"))
+    met, clear = (stored.marks_of(store, lesson.id, mark, at, RECENT) for mark in ("met", "clear"))
     streaks = Counter(sum(one.at > mark.at for one in met) for mark in clear if mark.at >= met[-1].at)
     since = streaks.pop(0)
     if since <= 2 * max(streaks.values(), default=0):
         return False
     if lesson.kind == "missing":
-        return since >= 3 or len(shelf.marks_of(store, shelf.relapses_id(lesson.scope), "relapse", at, 2)) < 2
+        return since >= 3 or len(stored.marks_of(store, stored.relapses_key(lesson.scope), "relapse", at, 2)) < 2
     return since >= 3 and subject_record(store, fails_subject(lesson.id, lesson.scope), met[0].at, 0.5).confidence > 0.5
 
 
@@ -101,13 +101,13 @@ def _title(store: Store, lesson: Definition, at: float) -> str:
     return lesson.title
 
 
-def _earned(store: Store, version: Version, met: list[Mark], best: Choice, at: float) -> State:
+def _earned(store: Store, version: Version, met: list[Mark], best: Choice, at: float) -> LessonState:
     lesson, sessions = version.definition, len({mark.session for mark in met})
     if sessions < _sessions_needed(lesson, best):
         return "candidate"
     if cause_removed(store, lesson, at):
         return "cause removed"
-    if sessions == 1 and len(shelf.marks_of(store, lesson.id, "clear", at, PROVEN_AFTER)) == PROVEN_AFTER:
+    if sessions == 1 and len(stored.marks_of(store, lesson.id, "clear", at, PROVEN_AFTER)) == PROVEN_AFTER:
         return "candidate"  # It was a slip.
     if _faded(store, lesson, met, sessions, at):
         return "faded" if sessions > 1 else "candidate"
@@ -131,11 +131,11 @@ def _proven(sessions: int, fixed: int, prevents: Record) -> bool:
 
 def _faded(store: Store, lesson: Definition, met: list[Mark], sessions: int, at: float) -> bool:
     """Age is counted in the project's sessions, and a rare lesson gets longer. Following the fix keeps it fresh."""
-    last = max(mark.at for mark in (met[0], *shelf.marks_of(store, lesson.id, "fixed", at, 1)))
-    idle = shelf.sessions_in(store, lesson.scope, last, at, _LONGEST_WAIT)
+    last = max(mark.at for mark in (met[0], *stored.marks_of(store, lesson.id, "fixed", at, 1)))
+    idle = stored.sessions_in(store, lesson.scope, last, at, _LONGEST_WAIT)
     if idle < FADES_AFTER or idle == _LONGEST_WAIT:
         return idle == _LONGEST_WAIT
-    usual_gap = shelf.sessions_in(store, lesson.scope, met[-1].at, met[0].at, _LONGEST_WAIT * RECENT) / sessions
+    usual_gap = stored.sessions_in(store, lesson.scope, met[-1].at, met[0].at, _LONGEST_WAIT * RECENT) / sessions
     return idle >= 4 * usual_gap
 
 
@@ -169,7 +169,7 @@ def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
     """How the project's other sessions do what this call was for. Two builds seldom build the same thing."""
     if not lesson.purpose or (lesson.purpose == "build" and lesson.kind != "missing"):
         return None
-    ways = _tally(store, shelf.ways_id(lesson.scope, lesson.purpose), "way", at)
+    ways = _tally(store, stored.working_commands_key(lesson.scope, lesson.purpose), "way", at)
     if not ways or not ways[0].fix.text:
         return None
     own = next((one.sessions for one in ways if f"does {lesson.intent}" in one.fix.signs), 0)
@@ -179,7 +179,7 @@ def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
 
 def _tally(store: Store, id: str, mark: str, at: float) -> list[Choice]:
     """The three fixes that worked in most sessions, each as it was last worded."""
-    marks = shelf.marks_of(store, id, mark, at, RECENT)
+    marks = stored.marks_of(store, id, mark, at, RECENT)
     tallied = store.cache.get(("tally", id, mark))
     if tallied is None or tallied[0] != marks:
         tallied = store.cache["tally", id, mark] = marks, _most_voted(store, id, mark, marks)
@@ -191,7 +191,7 @@ def _most_voted(store: Store, id: str, mark: str, marks: list[Mark]) -> list[Cho
     votes = Counter(fix for fix, _ in dict.fromkeys((one.fix, one.session) for one in marks))
     choices = []
     for fix, sessions in votes.most_common(3):
-        text, origin = shelf.text_of(store, id, mark, next(one for one in marks if one.fix == fix))
+        text, origin = stored.text_of(store, id, mark, next(one for one in marks if one.fix == fix))
         choices.append(Choice(fix_from(text), sessions, origin))
     return choices
 

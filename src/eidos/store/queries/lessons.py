@@ -1,18 +1,25 @@
 """Reading what is stored of a lesson, as it stood at a given time. Every read is by index, and bounded."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.events import EVERYWHERE, key_of
-from eidos.sources.lessons.lesson import Definition, definition_from, family_of
+from eidos.core.lessons import SOURCE, Definition, definition_from, family_of
+from eidos.core.predictions import Prediction
+from eidos.core.steps import Session, Step
+from eidos.core.text import redact
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, find_entries
-from eidos.store.projections.lessons import CUES, MARKS_KEPT
+from eidos.store.projections.lessons import MARKS_KEPT
 from eidos.store.projections.lessons import Mark as Mark
+from eidos.store.queries.lesson_cues import CUES
+from eidos.store.records import find_predictions
 
 MOST_FOR_A_CUE = 24
 _MOST_RELATIVES = 50
+_LATEST_SIGHTINGS = 2_000
+_LONGEST_SEARCHED = 16_000
 _LATEST_MARKS = "FROM lesson_marks WHERE lesson = ? AND mark = ? AND at <= ? ORDER BY at DESC, key DESC LIMIT ?"
 
 
@@ -78,13 +85,13 @@ def text_of(store: Store, id: str, mark: str, which: Mark) -> tuple[Mapping[str,
     return kept[1], kept[2]
 
 
-def ways_id(scope: str, purpose: str) -> str:
-    """What the marks of a project's working commands for one purpose are filed under."""
+def working_commands_key(scope: str, purpose: str) -> str:
+    """The key under which a project's commands that worked for one purpose are stored."""
     return key_of("ways", scope, purpose)[:16]
 
 
-def relapses_id(scope: str) -> str:
-    """What a project's marks of a tool that was there, and went missing again, are filed under."""
+def relapses_key(scope: str) -> str:
+    """The key under which a project records each tool that was installed and went missing again."""
     return key_of("relapses", scope)[:16]
 
 
@@ -106,6 +113,49 @@ def sessions_in(store: Store, scope: str, after: float, until: float, limit: int
         f"SELECT count(*) FROM (SELECT 1 FROM sessions WHERE {where} AND started_at > ?2 AND started_at <= ?3 LIMIT ?4)"
     )
     return int(store.db.execute(query, (agent, after, until, limit)).fetchone()[0])
+
+
+def met_by(store: Store, scopes: Sequence[str], session: str, step: Step, at: float) -> list[str]:
+    """The lessons that a step was seen to meet, or whose error stands in its output word for word."""
+    rows = store.db.execute(
+        """SELECT DISTINCT lesson FROM (
+            SELECT * FROM lesson_marks WHERE mark = 'met' AND scope IN (?, ?) AND at <= ? ORDER BY at DESC LIMIT ?)
+        WHERE (session = ? AND call = ?) OR instr(?, nullif(json_extract(text, '$.error'), ''))""",
+        (*scopes[:2], at, _LATEST_SIGHTINGS, session, step.call or None, redact(step.output[-_LONGEST_SEARCHED:])),
+    )
+    return [id for (id,) in rows]
+
+
+def briefing_candidates(store: Store, scopes: Sequence[str], at: float, limit: int) -> list[str]:
+    """The user's own lessons, then those that the most recent sessions met."""
+    own = store.db.execute(
+        """SELECT id FROM lessons WHERE scope IN (?1, ?2, ?3) AND (family = '' OR id IN (
+            SELECT id FROM entries WHERE kind = 'lesson')) GROUP BY id ORDER BY max(at) DESC, id LIMIT ?4""",
+        (*scopes, 4 * limit),
+    ).fetchall()
+    met = store.db.execute(
+        """SELECT lesson FROM (
+            SELECT lesson, session, at FROM lesson_marks WHERE mark = 'met' AND scope IN (?1, ?2) AND at <= ?3
+            ORDER BY at DESC LIMIT ?4)
+        GROUP BY lesson ORDER BY count(DISTINCT session) DESC, max(at) DESC, lesson LIMIT ?5""",
+        (*scopes[:2], at, _LATEST_SIGHTINGS, limit),
+    ).fetchall()
+    return list(dict.fromkeys(id for (id,) in own + met))
+
+
+def has_event(store: Store, key: str) -> bool:
+    return store.db.execute("SELECT 1 FROM events WHERE key = ?", [key]).fetchone() is not None
+
+
+def open_predictions(store: Store, session: Session, name: str) -> list[Prediction]:
+    """A thread's unsettled predictions under one of a lesson's two subjects."""
+    where = "session = ? AND observer IS NULL AND +name = ? AND +source = ? AND thread IS ?"
+    return find_predictions(store, where, session.id, name, SOURCE, session.thread or None, order="+id")
+
+
+def rewrites_of(store: Store, session: str, call: str) -> list[Prediction]:
+    """What the rules that rewrote a call predicted of it."""
+    return find_predictions(store, "session = ? AND call = ? AND +source = 'hook'", session, call, order="+id")
 
 
 def _read_version(store: Store, id: str, at: float) -> Version | None:

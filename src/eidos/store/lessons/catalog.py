@@ -1,4 +1,4 @@
-"""Lessons as people and other packages read them. Call these inside `store.reading()`."""
+"""Lessons as people and other sources read them. Call these inside `store.reading()`."""
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, ulid
+from eidos.core.lessons import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
+from eidos.core.steps import Session, Step
 from eidos.core.text import excerpt
-from eidos.sources.lessons import shelf
-from eidos.sources.lessons.lesson import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
-from eidos.sources.lessons.standing import standing_of
+from eidos.store.lessons.states import assess
 from eidos.store.log import Store, to_json
+from eidos.store.queries import lessons as stored
+from eidos.store.queries.lesson_cues import scopes_of
 from eidos.store.records import FOREVER, subject_record
 
 SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
@@ -60,9 +62,9 @@ def waste(lesson: Lesson) -> float:
 
 def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -> Lesson | None:
     """A lesson as it stood at a time. Its sessions, calls and seconds are counted after `since`."""
-    if (version := shelf.version_of(store, id, at)) is None:
+    if (version := stored.version_of(store, id, at)) is None:
         return None
-    scope, standing = version.definition.scope, standing_of(store, version, at)
+    scope, assessment = version.definition.scope, assess(store, version, at)
     sessions, calls, seconds, last = store.db.execute(
         """SELECT count(DISTINCT session), count(*), total(seconds), max(at) FROM lesson_marks
         WHERE lesson = ? AND mark = 'met' AND at <= ? AND at > ?""",
@@ -71,25 +73,25 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
     (fixed,) = store.db.execute(
         """SELECT count(DISTINCT session) FROM lesson_marks
         WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND at > ? AND fix = ?""",
-        (id, at, since, standing.fix.key),
+        (id, at, since, assessment.fix.key),
     ).fetchone()
     return Lesson(
         id=id,
         project=scope,
-        title=standing.title,
-        fix=standing.fix.text,
-        state=standing.state,
+        title=assessment.title,
+        fix=assessment.fix.text,
+        state=assessment.state,
         sessions=sessions,
-        project_sessions=max(shelf.sessions_in(store, scope, since, at), sessions),
+        project_sessions=max(stored.sessions_in(store, scope, since, at), sessions),
         calls=calls,
         seconds=seconds,
-        fixed=max(fixed, standing.fixed),
+        fixed=max(fixed, assessment.fixed),
         fails=subject_record(store, fails_subject(id, scope), at),
         prevents=subject_record(store, fix_subject(id, scope), at),
-        swap=standing.fix.swap,
-        withheld=standing.withheld.text,
+        swap=assessment.fix.swap,
+        withheld=assessment.withheld.text,
         last_met=last,
-        foreign=standing.foreign,
+        foreign=assessment.foreign,
     )
 
 
@@ -157,6 +159,12 @@ def project_named(store: Store, name: str) -> str:
     if not named and not os.path.isdir(name):
         raise BadInput(f"no project is called {excerpt(name, 80)!r}", "See them all with: eidos lessons")
     return named[0] if named else folder
+
+
+def lessons_matching(store: Store, session: Session, step: Step, at: float) -> list[Lesson]:
+    """The lessons in force at a time that a finished step met. The store need not have seen the step."""
+    ids = stored.met_by(store, scopes_of(session), session.id, step, at)
+    return [one for id in ids if (one := read_lesson(store, id, at)) and one.state in ADVISED]
 
 
 def describe(lesson: Lesson) -> Mapping[str, Any]:

@@ -1,0 +1,20 @@
+"""The one query of lessons that every call makes. It stands apart, so that a hook imports little for it."""
+
+from eidos.core.events import EVERYWHERE
+from eidos.core.steps import Session
+from eidos.store.log import Store
+
+CUES = "lesson cues"
+
+
+def scopes_of(session: Session) -> tuple[str, str, str]:
+    """The scopes whose lessons apply to a session: its project, its agent, and everywhere."""
+    return session.project, f"agent:{session.agent or session.harness}", EVERYWHERE
+
+
+def known_cues(store: Store, scope: str) -> set[str]:
+    """Every word that may trigger one of a scope's lessons."""
+    if (cues := store.cache.get((CUES, scope))) is None:
+        query = "SELECT group_concat(cue, ' ') FROM lesson_cues WHERE scope = ?"
+        cues = store.cache[CUES, scope] = set((store.db.execute(query, [scope]).fetchone()[0] or "").split())
+    return cues
