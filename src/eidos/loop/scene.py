@@ -2,17 +2,21 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast, overload
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction, Subject
-from eidos.core.steps import Item, Session
+from eidos.core.steps import Item, Session, Step
+from eidos.evidence.facts import Facts
+from eidos.loop.notes import Notes
 from eidos.store import working
 from eidos.store.log import Store
 from eidos.store.records import find_predictions, subject_record
+
+N = TypeVar("N", bound=Notes)
 
 
 class Scene:
@@ -30,6 +34,10 @@ class Scene:
         self._stores_history = history is None
         self._saved = working.load_notes(store, self._thread)
         self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
+        self._typed_notes: dict[type[Notes], Notes] = {}
+        self._facts: dict[int, Facts] = {}  # By the id of the step, which its facts keep alive.
+        self._present: Facts | None = None
+        self._expected: Facts | None = None
         self.is_new = self._saved is None
 
     @property
@@ -45,9 +53,36 @@ class Scene:
             return working.load_history(self.store, self._thread, count)
         return self._history[-count:]
 
-    def notes(self, owner: str) -> dict[str, Any]:
-        """A source's JSON scratch space for this thread. Every hook loads it, so keep it small. Saved redacted."""
-        return self._notes.setdefault(owner, {})
+    def facts(self, step: Step) -> Facts:
+        """What a step shows: the moment's step, or one from the history. Every source gets the same object."""
+        if known := self._facts.get(id(step)):
+            return known
+        if self._present and self._present.step is step:
+            return self._present
+        expected = self._expected
+        if expected and step.status == "unknown" and step.command == expected.step.command:
+            self._present = expected.before(step)
+            return self._present
+        facts = self._facts[id(step)] = Facts(step)
+        return facts
+
+    def expect(self, facts: Facts) -> None:
+        """Take the facts of a replayed step that is about to be fed, so that they are not worked out again."""
+        self._expected = self._facts[id(facts.step)] = facts
+
+    @overload
+    def notes(self, kind: type[N]) -> N: ...
+
+    @overload
+    def notes(self, kind: str) -> dict[str, Any]: ...
+
+    def notes(self, kind: type[N] | str) -> N | dict[str, Any]:
+        """A source's scratch notes for this thread. Changes to them are saved with the scene."""
+        if isinstance(kind, str):
+            return self._notes.setdefault(kind, {})
+        if kind not in self._typed_notes:
+            self._typed_notes[kind] = kind.from_stored(self._notes.get(kind.owner, {}))
+        return cast(N, self._typed_notes[kind])
 
     def record(self, subject: Subject, prior: float | None = None) -> Record:
         """A subject's track record as it stood at this moment."""
@@ -67,6 +102,7 @@ class Scene:
             working.keep_item(self.store, self._thread, item)
 
     def save(self) -> None:
+        self._notes |= {kind.owner: notes.to_stored() for kind, notes in self._typed_notes.items()}
         notes = {owner: kept for owner, kept in self._notes.items() if kept}
         if self._saved is None or notes != json.loads(self._saved):
             working.keep_notes(self.store, self._thread, notes)

@@ -1,0 +1,107 @@
+"""What one step shows, read once for every source.
+
+Importing this costs a hook nothing: each part is worked out, and its parser loaded, when it is first asked for.
+"""
+
+from typing import TYPE_CHECKING
+
+from eidos.core.lazy import lazy
+from eidos.core.steps import Step
+
+if TYPE_CHECKING:
+    from eidos.evidence.edits import Write
+    from eidos.evidence.git import GitAct
+    from eidos.evidence.runners.checks import Check, OwnChecks
+    from eidos.evidence.shell.commands import Command
+
+# Programs that only show, move or edit files. Running one shows nothing about whether the work is right.
+_INERT = """ag apply_patch awk cat cd chmod cp cut df diff du echo export false fd file find git grep head jq less ln ls
+    mkdir more mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wait
+    wc which xxd"""
+INERT_PROGRAMS = frozenset(("", *_INERT.split()))
+
+
+class Facts:
+    """A step with what it shows. Each part's `place` is the number of the simple command that it came from.
+
+    >>> facts = Facts(Step("1", "Bash", "shell", {}, 0.0, "pytest -q | tail -1", output="1 failed in 0.1s"))
+    >>> [one.program for one in facts.commands], facts.checks[0].result, facts.failed
+    (['pytest', 'tail'], 'failed', True)
+    """
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+
+    @lazy
+    def commands(self) -> "tuple[Command, ...]":
+        """The simple commands of a shell step, in order."""
+        if not self.step.command:
+            return ()
+        from eidos.evidence.shell.commands import split
+
+        return split(self.step.command)
+
+    @lazy
+    def checks(self) -> "tuple[Check, ...]":
+        """The tests, builds, linters and type checks among the commands, each with its result."""
+        return self.checks_with(())
+
+    @lazy
+    def writes(self) -> "tuple[Write, ...]":
+        """The files that it changed or, before it runs, would change."""
+        if self.step.kind not in ("shell", "edit"):
+            return ()
+        from eidos.evidence.writes import writes
+
+        return writes(self.step)
+
+    @lazy
+    def reads(self) -> tuple[str, ...]:
+        """The files that it showed, as it spelt them, after any `cd` in it."""
+        if self.step.kind != "shell" or self.step.status == "denied":
+            return self.step.paths if self.step.kind == "read" and self.step.status in ("ok", "unknown") else ()
+        from eidos.evidence.reads import files_read
+
+        return files_read(self.commands)
+
+    @lazy
+    def git(self) -> "tuple[GitAct, ...]":
+        """Its git commands, each with what became of it."""
+        if "git" not in self.step.command:
+            return ()
+        from eidos.evidence.git import git_acts
+
+        return git_acts(self.step, self.commands)
+
+    @lazy
+    def failed(self) -> bool:
+        """Whether the call or a check in it failed. A refusal or an interruption is no failure."""
+        return self.step.status in ("error", "timeout") or any(check.bad for check in self.checks)
+
+    @lazy
+    def ran_program(self) -> bool:
+        """Whether it ran a program, as opposed to reading, editing or moving files."""
+        return self.step.kind == "shell" and any(one.program not in INERT_PROGRAMS for one in self.commands)
+
+    def checks_with(self, own: "OwnChecks") -> "tuple[Check, ...]":
+        """`checks`, where a project's own commands count as checks too."""
+        if self.step.kind != "shell":
+            return ()
+        if not own and "checks" in vars(self):
+            return self.checks
+        from eidos.evidence.runners.checks import checks_of
+
+        return checks_of(self.step, own)
+
+    def work_out(self) -> "Facts":
+        """Work out now the parts that replay needs, so that they are pickled with the step."""
+        for part in ("commands", "checks", "writes", "git", "failed", "ran_program"):
+            getattr(self, part)
+        return self
+
+    def before(self, unfinished: Step) -> "Facts":
+        """The facts of the same call before it ran. They share nothing but the parsed commands."""
+        facts = Facts(unfinished)
+        if "commands" in vars(self):
+            vars(facts)["commands"] = self.commands
+        return facts
