@@ -91,8 +91,8 @@ def test_advice_is_ranked_within_the_budget_and_logged(store):
 
 def test_a_denied_call_is_not_rewritten(store):
     rewrite = Proposal(Subject("test", "rule"), "x", advice=Advice("rewrite", "rewritten", False, command="just"))
-    reply = live(store, Doomsayer(rewrite, Advice("deny", "no"))).before(step())
-    assert (reply.deny, reply.command, find_predictions(store)) == ("no", "", [])
+    reply = live(store, Doomsayer(rewrite, Advice("deny", "no")), guard=True).before(step())
+    assert (bool(reply.deny), reply.command, find_predictions(store)) == (True, "", [])
 
 
 def test_a_revision_is_asked_for_once_a_turn(store):

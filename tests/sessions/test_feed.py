@@ -15,7 +15,7 @@ def calls(source):
 
 
 def test_a_denied_call_and_its_retry_count_once_when_replayed(store):
-    live(store, Doomsayer(Advice("deny", "no"))).before(MAKE)
+    live(store, Doomsayer(Advice("deny", "no")), guard=True).before(MAKE)
     run(live(store, Doomsayer()), MAKE)
     assert replay(store, Doomsayer(), [MAKE._replace(status="denied"), MAKE]) == [False, False]
 

@@ -37,7 +37,7 @@ class Advice(NamedTuple):
     """Something a source would like done. The loop decides whether it is.
 
     tell     Add `text` to the agent's context.
-    deny     Refuse the call, with `text` as the reason.
+    deny     Object to the call, with `text` as the reason. The gate decides whether it is denied.
     rewrite  Run `command` instead, and tell the agent `text`.
     revise   Send the agent back with `text`. The user sees `notice` instead if it was sent back this turn already.
     notify   Show `text` to the user alone.

@@ -62,12 +62,14 @@ def decide(offers: Sequence[Offer], moment: Moment, session: Exposure, budget: i
 
 
 def reply_of(shown: Sequence[Advice], moment: Moment) -> Reply:
+    """What the harness should do with the advice. A denial is left to the gate."""
+
     def said(*actions: str) -> str:
         return "\n".join(dict.fromkeys(advice.text for advice in shown if advice.action in actions and advice.text))
 
     context = said("tell", "rewrite")
     command = next((advice.command for advice in shown if advice.action == "rewrite"), "")
-    return Reply(context and _heading(moment) + context, said("deny"), command, said("revise"), said("notify"))
+    return Reply(context and _heading(moment) + context, "", command, said("revise"), said("notify"))
 
 
 def _allowed(offer: Offer, session: Exposure) -> Exposure:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Advice, Moment, Proposal, Reply
 from eidos.core.predictions import Exposure, Outcome, outcome_event, prediction_event
+from eidos.loop import gate
 from eidos.loop.exposure import Offer, advice_settings, decide, reply_of
 from eidos.loop.scene import Scene, Source
 
@@ -21,6 +22,8 @@ def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Expo
     evaluate(scene, moment, outcomes)
     distill(scene, moment, sources)
     offers = predict(scene, moment, sources)
+    if exposure != "replay":
+        offers = gate.review(scene, moment, offers)
     return act(scene, moment, offers, exposure) if offers else _SILENCE
 
 
@@ -59,7 +62,9 @@ def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure
         if offer.advice and exposure == "shown":
             scene.store.append(_told(scene, moment, offer.advice))
             shown.append(offer.advice)
-    return reply_of(shown, moment) if shown else _SILENCE
+    reply = reply_of(shown, moment) if shown else _SILENCE
+    objections = [advice for advice in shown if advice.action == "deny"]
+    return reply._replace(deny=gate.deny(scene, moment.step, objections)) if objections and moment.step else reply
 
 
 def _offer(scene: Scene, said: Proposal | Advice) -> Offer:

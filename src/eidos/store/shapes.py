@@ -85,6 +85,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
         {**_texts("text? thread?"), "entities?": [TEXT]},
     ),
     "outcome": (_OUTCOME, _texts("observed?")),
+    "override": (_texts("harness session call"), MAPPING),
     "prediction": (_PREDICTION, {"outcome?": TEXT, "evidence?": {"targets?": ([TEXT], NOTHING)}}),
     "reflection": ({"memories": [TEXT]}, MAPPING),
     "session": (_texts("id harness agent model exposure"), MAPPING),

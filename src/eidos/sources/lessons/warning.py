@@ -55,8 +55,7 @@ def _warning(look: Look, version: Version, action: Action) -> Iterator[Proposal 
     if confidence >= TOLD_AT and (assessment := _untold(look, version, guarded)):
         advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(assessment)}")
         if guarded:
-            text = f"Eidos stopped this call once. {advice_text(assessment)} To run it anyway, send it again."
-            advice = Advice("deny", text)
+            advice = Advice("deny", advice_text(assessment))
             yield offer(look.scene, look.moment, lesson._replace(intent=action.intent), assessment, advice)
     subject, evidence = fails_subject(lesson.id, lesson.scope), {"call": excerpt(action.text, 120)}
     outcome = f"This call will fail: {lesson.title}"
