@@ -21,7 +21,7 @@ def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Expo
     outcomes = observe(scene, moment, sources)
     evaluate(scene, moment, outcomes)
     distill(scene, moment, sources)
-    offers = predict(scene, moment, sources)
+    offers: Sequence[Offer] = predict(scene, moment, sources)
     if exposure != "replay":
         offers = gate.review(scene, moment, offers)
     return act(scene, moment, offers, exposure) if offers else _SILENCE
