@@ -34,7 +34,7 @@ def report_mainline(
     as_json: bool,
     replay_since: float | None = None,
 ) -> None:
-    from eidos.cli.replay_screen import progress_bar
+    from eidos.cli.replay_screen.progress import progress_bar
     from eidos.sources.changes.git import Repository
     from eidos.sources.changes.history.mainline import walk_mainline
     from eidos.sources.changes.settings import LONGEST_HORIZON, change_settings

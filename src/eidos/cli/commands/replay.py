@@ -4,7 +4,10 @@ import click
 
 from eidos.cli.change_history import branch_option, horizon_option, report_mainline
 from eidos.cli.output import json_option, print_json, warn
-from eidos.cli.replay_screen import MOST_LESSONS, print_problems, print_report, progress_bar
+from eidos.cli.replay_screen.lessons import MOST_LESSONS
+from eidos.cli.replay_screen.problems import print_problems
+from eidos.cli.replay_screen.progress import progress_bar
+from eidos.cli.replay_screen.report import print_report
 from eidos.cli.state import current_config, open_store
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
