@@ -16,10 +16,10 @@ from eidos.core.errors import BadInput
 from eidos.core.text import counted
 from eidos.core.times import DAY
 from eidos.loop import track
-from eidos.store.records import find_predictions
+from eidos.store.queries.changes import change_predictions, findings_by_key
 
 if TYPE_CHECKING:
-    from eidos.sources.changes.history.scoreboard import Comparison, Scoreboard
+    from eidos.sources.changes.history.scoreboard import HistoryReport, PickerComparison
 
 branch_option = click.option("--branch", default="", metavar="NAME", help="With --git: the branch that takes merges.")
 horizon_option = click.option(
@@ -53,7 +53,6 @@ def report_mainline(
 
 def report_tests(paths: Sequence[str], id: str | None, as_json: bool) -> None:
     from eidos.sources.changes.history.junit import observe_failures, read_report
-    from eidos.sources.changes.judging import change_predictions
 
     reports, store, here = [read_report(path) for path in paths], open_store(), os.path.realpath(os.getcwd())
     predictions = change_predictions(store, current_project())
@@ -64,7 +63,7 @@ def report_tests(paths: Sequence[str], id: str | None, as_json: bool) -> None:
     tests, failures = sum(count for count, _ in reports), [one for _, failed in reports for one in failed]
     keys = observe_failures(store, predictions, failures, nearest(here, ".git") or here, id is not None)
     with store.reading():
-        settled = [one for key in keys for one in find_predictions(store, "key = ?", key)]
+        settled = findings_by_key(store, keys)
     if as_json:
         described = [track.describe(one, store.clock()) for one in settled]
         print_json({"tests": tests, "failures": len(failures), "predictions": described})
@@ -74,8 +73,8 @@ def report_tests(paths: Sequence[str], id: str | None, as_json: bool) -> None:
         say(f"{one.id}  {one.name} in {one.evidence.get('path') or 'the change'}: {one.observed_outcome}")
 
 
-def _print_scoreboard(board: "Scoreboard") -> None:
-    from eidos.sources.changes.history.fates import FATES
+def _print_scoreboard(board: "HistoryReport") -> None:
+    from eidos.sources.changes.history.outcomes import FATES
 
     say(f"Read {counted(board.commits, 'commit')} of {board.branch}, and settled {counted(board.settled, 'finding')}.")
     if board.comparison and board.comparison.judged:
@@ -99,7 +98,7 @@ def _print_scoreboard(board: "Scoreboard") -> None:
         say(f"\nNext: eidos {'judge --staged' if board.comparison else 'replay --git'}")
 
 
-def _print_comparison(comparison: "Comparison", days: float) -> None:
+def _print_comparison(comparison: "PickerComparison", days: float) -> None:
     say(f"{comparison.went_wrong:,} of {comparison.judged:,} changes were reverted or fixed within {days:g} days.\n")
     rows = []
     for name, picker in (("Eidos's verdicts", comparison.verdicts), ("lines changed", comparison.lines_changed)):

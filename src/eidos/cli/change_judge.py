@@ -13,7 +13,7 @@ from eidos.core.errors import BadInput
 from eidos.core.text import counted
 
 if TYPE_CHECKING:
-    from eidos.sources.changes.verdict import Finding, Verdict
+    from eidos.sources.changes.verdict import ChangeFinding, ChangeVerdict
 
 GATE_FAILED = 1
 _MOST_SHOWN = 30
@@ -64,7 +64,7 @@ def asked_change(text: str | None, options: ChangeOptions) -> ChangeOptions | No
 
 
 def refuse_a_change(response: str) -> None:
-    """As a response it would claim nothing, and so be accepted."""
+    """Refuse a diff or a file name given as a response, which would claim nothing and so be accepted."""
     if re.match(r"\s*(?:diff --git |commit [0-9a-f]{40}\b|From [0-9a-f]{40} |--- .{1,500}\n\+\+\+ )", response):
         raise BadInput("this is a diff, and not a response", "Judge it with: eidos judge --diff -")
     if re.fullmatch(r"\S{1,500}", response) and os.path.isfile(response):
@@ -72,7 +72,7 @@ def refuse_a_change(response: str) -> None:
         raise BadInput(f"{response} is a file, and not a response", f"Judge it as a change with: eidos judge {options}")
 
 
-def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
+def judge_asked_change(options: ChangeOptions, as_json: bool) -> "ChangeVerdict":
     from eidos.sources.changes import request
     from eidos.sources.changes.settings import change_settings
 
@@ -89,7 +89,7 @@ def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
         asked = request.from_index(folder)
     verdict, anchors = request.judge_request(open_store(), settings, asked, options.judges, options.task)
     if options.sarif:
-        from eidos.sources.changes.sarif import to_sarif
+        from eidos.sources.changes.sarif_report import to_sarif
 
         print_json(to_sarif(verdict, anchors))
     elif as_json:
@@ -101,7 +101,7 @@ def judge_asked_change(options: ChangeOptions, as_json: bool) -> "Verdict":
     return verdict
 
 
-def _print_verdict(verdict: "Verdict") -> None:
+def _print_verdict(verdict: "ChangeVerdict") -> None:
     say(f"{verdict.action.capitalize()}: {counted(len(verdict.findings), 'finding')}.")
     for finding in verdict.findings[:_MOST_SHOWN]:
         _print_finding(finding)
@@ -119,7 +119,7 @@ def _print_verdict(verdict: "Verdict") -> None:
         say("Once it is merged, let history score these findings: eidos observe --git")
 
 
-def _print_finding(finding: "Finding") -> None:
+def _print_finding(finding: "ChangeFinding") -> None:
     flag, record = finding.flag, finding.weight.record
     name = flag.pattern if flag.judge == "eidos" else f"{flag.judge} {flag.pattern}"
     say(f"\n{flag.place}: {flag.message}")

@@ -1,4 +1,4 @@
-"""Reading unified diffs, as git prints them and as models write them.
+"""Reading patches: unified diffs as git prints them and as models write them, and the `*** Begin Patch` envelope.
 
 A hunk's line counts are a hint only: models get them wrong or leave them out, and strict readers refuse the result.
 """
@@ -13,10 +13,10 @@ from eidos.core.errors import BadInput
 LARGEST = 32 << 20
 _ENVELOPE = {"*** Add File": "added", "*** Update File": "modified", "*** Delete File": "deleted"}
 
-Status = Literal["added", "deleted", "modified"]
+FileStatus = Literal["added", "deleted", "modified"]
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     """A line of a hunk. `sign` is "+", "-" or " ". `old` and `new` are its place, or the gap's, on each side."""
 
     sign: str
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 class Hunk(NamedTuple):
     """`heading` is what git shows after the second "@@": the enclosing definition, as a rule."""
 
-    rows: Sequence[Row]
+    rows: Sequence[DiffRow]
     heading: str = ""
 
     def text(self, without: str) -> str:
@@ -40,17 +40,17 @@ class FileDiff(NamedTuple):
     path: str
     old_path: str
     hunks: Sequence[Hunk]
-    status: Status = "modified"
+    status: FileStatus = "modified"
     binary: bool = False
 
-    def changed(self) -> Iterator[Row]:
+    def changed(self) -> Iterator[DiffRow]:
         return (row for hunk in self.hunks for row in hunk.rows if row.sign != " ")
 
 
 Diff = Sequence[FileDiff]
 
 
-def blocks(file: FileDiff) -> Iterator[tuple[list[Row], list[Row]]]:
+def blocks(file: FileDiff) -> Iterator[tuple[list[DiffRow], list[DiffRow]]]:
     """Each run of changed lines: those removed, and those added in their place."""
     for hunk in file.hunks:
         for unchanged, run in groupby(hunk.rows, lambda row: row.sign == " "):
@@ -65,7 +65,7 @@ def size_of(diff: Diff) -> int:
 
 
 def read_diff(text: str, name: str = "the diff") -> list[FileDiff]:
-    """An empty text is an empty diff. Any other text that holds no diff is refused."""
+    """Parse a diff that a user gave. An empty text is an empty diff, and any other without a file is refused."""
     files = parse_diff(text)
     if not files and text.strip():
         raise BadInput(f"{name} is not a unified diff: it names no file", "Make one with: git diff")
@@ -73,6 +73,7 @@ def read_diff(text: str, name: str = "the diff") -> list[FileDiff]:
 
 
 def parse_diff(text: str) -> list[FileDiff]:
+    """The files of a patch. Text around it is skipped."""
     if "\x1b[" in text:
         text = re.sub(r"\x1b\[[0-9;]{0,16}m", "", text)
     # A lone CR ends a line only where nothing else does: git shows one within a line as it is.
@@ -99,13 +100,16 @@ def parse_diff(text: str) -> list[FileDiff]:
             at = _read_hunk(lines, at, line, files[-1])
         elif files:
             files[-1].take_header(line)
+            if line.startswith("*** Move to: "):  # The envelope may leave out the first hunk's header.
+                at = _read_hunk(lines, at, "", files[-1])
     return [draft.finished() for draft in files]
 
 
-def numbered(signed: Sequence[tuple[str, str]], old: int = 1, new: int = 1) -> list[Row]:
+def numbered(signed: Sequence[tuple[str, str]], old: int = 1, new: int = 1) -> list[DiffRow]:
+    """Rows for (sign, text) pairs, numbered from these lines on."""
     rows = []
     for sign, text in signed:
-        rows.append(Row(sign, text, old, new))
+        rows.append(DiffRow(sign, text, old, new))
         old += sign != "+"
         new += sign != "-"
     return rows
@@ -124,7 +128,7 @@ class _Draft:
         self.old, self.new, self.named = _path(old, self.prefixes[0]), _path(new, self.prefixes[1]), True
 
     def complete(self, next_header: str) -> bool:
-        """A rename or a change of mode has no hunks, so a `---` line for another file may follow it at once."""
+        """Whether this `---` line starts another file. It may follow at once after a rename, which has no hunks."""
         path = _path(next_header[4:], self.prefixes[0])
         return self.binary or bool(path and self.old and path[1:] not in self.old and self.old[2:] not in path)
 
@@ -141,7 +145,7 @@ class _Draft:
             self.binary = True
 
     def finished(self) -> FileDiff:
-        status: Status = "added" if not self.old else "modified" if self.new else "deleted"
+        status: FileStatus = "added" if not self.old else "modified" if self.new else "deleted"
         return FileDiff(self.new or self.old, self.old or self.new, self.hunks, status, self.binary)
 
 
@@ -173,18 +177,18 @@ def _names_files(lines: list[str], at: int) -> bool:
 
 
 def _next_file(lines: list[str], at: int, expected: bool) -> bool:
-    """Inside a hunk's counts, "--- x" over "+++ y" is more likely a changed SQL comment, unless a hunk follows."""
+    """Whether a file's header starts here. Within a hunk's counts it is a changed comment, unless a hunk follows."""
     return _names_files(lines, at) and (not expected or "".join(lines[at + 2 : at + 3]).startswith("@@"))
 
 
 def _prefixes(names: str) -> tuple[str, str]:
-    """`git diff -R` swaps the usual two, and `diff.mnemonicPrefix` puts others in their place."""
+    """The prefixes of the old and new path. `git diff -R` swaps them, and `diff.mnemonicPrefix` uses others."""
     found = re.match(r'"?(b/).* "?(a/)|"?([ciow1]/).* "?(?!\3)([ciow2]/)', names)
     return (found[1] or found[3], found[2] or found[4]) if found else ("a/", "b/")
 
 
 def _git_paths(names: str, before: str, after: str) -> tuple[str, str]:
-    """Names may hold spaces. Where the two differ, a rename's own headers follow and settle it."""
+    """The two paths of a `diff --git` line. They may hold spaces; a rename's own headers correct a wrong split."""
     half = len(names) // 2
     if names[half : half + 1] == " " and names[3:half] == names[half + 4 :]:
         return _path(names[:half], before), _path(names[half + 1 :], after)

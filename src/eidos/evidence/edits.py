@@ -1,11 +1,15 @@
 """A change to one file, and the changes that edit tools and patches describe."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from eidos.core.errors import BadInput
 from eidos.core.steps import Step
 from eidos.evidence.roles import Role, role_of
+
+if TYPE_CHECKING:
+    from eidos.evidence.diffs import FileDiff
 
 Action = Literal["write", "append", "edit", "delete", "restore", "capture"]
 
@@ -14,8 +18,6 @@ _NEW = ("new_string", "new_str", "new_source", "insert_text", "new_text", "newTe
 _OLD = ("old_string", "old_str", "old_text", "oldText")
 _PATCH = ("patch", "input", "command", "diff", "unified_diff")
 _PATH = ("file_path", "path", "notebook_path", "absolute_path", "filePath")
-_ENVELOPE: Mapping[str, Action] = {"*** Add File": "write", "*** Update File": "edit", "*** Delete File": "delete"}
-_NO_FILE = "/dev/null"
 
 
 class Write(NamedTuple):
@@ -26,6 +28,7 @@ class Write(NamedTuple):
     content  The new text, where known: the whole file for "write", a part of it otherwise.
     lines    How many were added and removed, where known.
     place    Which of a shell step's simple commands made the change.
+    creates  Whether a patch says that the file is new.
     """
 
     path: str
@@ -33,6 +36,7 @@ class Write(NamedTuple):
     content: str | None = None
     lines: int | None = None
     place: int = 0
+    creates: bool = False
 
     def role(self, root: str = "") -> Role:
         """`root` is the project's folder. Captured output is scratch, whatever its name."""
@@ -67,39 +71,47 @@ def replacements(given: Mapping[str, Any]) -> list[tuple[str, str]]:
     return [(_text(part, _OLD) or "", _text(part, _NEW) or "") for part in named]
 
 
+def replaced_texts(step: Step, write: Write) -> list[tuple[str, str]]:
+    """The old and new texts of one file's edit, from the tool's arguments or its patch. Empty where neither shows."""
+    if pairs := replacements(step.input):
+        return pairs
+    listed = step.input.get("changes")
+    own = listed.get(write.path) if isinstance(listed, Mapping) else None
+    if isinstance(own, Mapping):
+        files = _listed_patch(write.path, _text(own, _PATCH) or "")
+    else:
+        files = _patched_files(_text(step.input, _PATCH) or step.command)
+    return [(hunk.text("+"), hunk.text("-")) for file in files if write.path.endswith(file.path) for hunk in file.hunks]
+
+
 def patch_writes(patch: str) -> list[Write]:
-    """The files of a unified diff, or of the `*** Begin Patch` envelope that `apply_patch` takes."""
-    lines = patch.splitlines()
-    heads = list(_envelope_heads(lines) if "*** Begin Patch" in patch else _diff_heads(lines))
-    ends = [head[0] for head in heads[1:]] + [len(lines)]
-    return [_patched(path, action, lines[body:end]) for (_, body, path, action), end in zip(heads, ends, strict=False)]
+    """The files that a patch changes. A renamed file is changed under both its names."""
+    writes = []
+    for file in _patched_files(patch):
+        if file.old_path != file.path:
+            writes.append(Write(file.old_path, "edit", "", 0))
+        writes.append(_patch_write(file))
+    return writes
 
 
-def _envelope_heads(lines: list[str]) -> Iterator[tuple[int, int, str, Action]]:
-    """For each file: where its header starts, where its body starts, its path, and what happens to it."""
-    for place, line in enumerate(lines):
-        label, _, path = line.partition(": ")
-        if label in _ENVELOPE:
-            yield place, place + 1, path.strip(), _ENVELOPE[label]
-        elif label == "*** Move to":
-            yield place, place + 1, path.strip(), "edit"
+def _patched_files(patch: str) -> "list[FileDiff]":
+    if "*** " not in patch and "--- " not in patch:
+        return []
+    from eidos.evidence.diffs import parse_diff  # Most steps hold no patch, and a hook pays for each import.
+
+    try:
+        return parse_diff(patch)
+    except BadInput:
+        return []
 
 
-def _diff_heads(lines: list[str]) -> Iterator[tuple[int, int, str, Action]]:
-    for place, line in enumerate(lines[1:]):
-        if line.startswith("+++ ") and lines[place].startswith("--- "):
-            old, new = (header[4:].partition("\t")[0].strip().strip('"') for header in (lines[place], line))
-            if new == _NO_FILE:
-                yield place, place + 2, old.removeprefix("a/"), "delete"
-            else:
-                yield place, place + 2, new.removeprefix("b/"), "write" if old == _NO_FILE else "edit"
-
-
-def _patched(path: str, action: Action, body: list[str]) -> Write:
-    if action == "delete":
-        return Write(path, action)
-    added = [line[1:] + "\n" for line in body if line.startswith("+")]
-    return Write(path, action, "".join(added), len(added) + sum(line.startswith("-") for line in body))
+def _patch_write(file: "FileDiff") -> Write:
+    if file.status == "deleted":
+        return Write(file.path, "delete")
+    rows = list(file.changed())
+    added = "".join([row.text + "\n" for row in rows if row.sign == "+"])
+    new = file.status == "added"
+    return Write(file.path, "write" if new else "edit", added, len(rows), creates=new)
 
 
 def _listed_change(path: str, change: object) -> Write:
@@ -109,7 +121,13 @@ def _listed_change(path: str, change: object) -> Write:
     if (whole := _text(fields, _WHOLE)) is not None:
         return written(path, "write", whole)
     diff = _text(fields, _PATCH)
-    return Write(path, "edit") if diff is None else _patched(path, "edit", diff[diff.find("@@") :].splitlines())
+    files = [] if diff is None else _listed_patch(path, diff)
+    return _patch_write(files[0]) if files else Write(path, "edit")
+
+
+def _listed_patch(path: str, hunks: str) -> "list[FileDiff]":
+    """Read hunks that come without their file's header."""
+    return _patched_files(f"*** Update File: {path}\n{hunks[max(hunks.find('@@'), 0) :]}")
 
 
 @lru_cache(maxsize=256)

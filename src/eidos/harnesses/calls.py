@@ -20,7 +20,6 @@ _TOOLS: Mapping[Kind, str] = {
 }
 _KINDS = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
 _PATH_FIELDS = ("file_path", "path", "absolute_path", "notebook_path", "filePath", "target_file", "filename", "file")
-_PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _SHELLS = ("sh", "bash", "zsh", "dash", "fish", "ksh", "pwsh", "powershell", "cmd")
 
 
@@ -117,5 +116,8 @@ def _paths(fields: Row) -> tuple[str, ...]:
         return (path,)
     if isinstance(paths := fields.get("paths"), list):
         return tuple(filter(None, map(text, paths)))
-    lines = first_text(fields, "command", "input", "patch").split("\n")
-    return tuple(dict.fromkeys(line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADINGS)))
+    if "*** " not in (patch := first_text(fields, "command", "input", "patch")):
+        return ()
+    from eidos.evidence.edits import patch_writes
+
+    return tuple(dict.fromkeys(write.path for write in patch_writes(patch)))

@@ -5,9 +5,9 @@ import click
 from eidos.cli.output import print_json
 from eidos.cli.state import current_config, open_store
 from eidos.config.files import name_of, parse_json, read_text
+from eidos.config.judge import hook_names
 from eidos.core.errors import BadInput
 from eidos.sessions.judging import LARGEST_REQUEST, fields_of, judge_response
-from eidos.sources.claims.layers import hook_names
 
 
 @click.command("process")

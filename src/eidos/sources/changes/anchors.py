@@ -1,4 +1,4 @@
-"""How a finding is known again in a later commit: by its line's content, which a rebase or a squash leaves alone."""
+"""Fingerprints of changed lines, by which a finding is recognised after a rebase or a squash."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from eidos.core.events import key_of
 from eidos.core.patterns import compiled
-from eidos.evidence.diffs import Diff, Hunk, Row
+from eidos.evidence.diffs import Diff, DiffRow, Hunk
 from eidos.sources.changes.checks.credentials import conceal
 from eidos.sources.changes.patterns import Flag
 
@@ -25,13 +25,13 @@ class Anchor(NamedTuple):
     """A changed line. `mark` stands for its text, and `after` for the line that follows it."""
 
     path: str
-    row: Row
+    row: DiffRow
     mark: str
     after: str
 
 
 class Base(NamedTuple):
-    """The commit that a change builds on, where known, and its time. A diff may be of what that holds already."""
+    """The commit that a change builds on, and its time. `holds_change` means that the change is in it already."""
 
     commit: str
     at: float
@@ -73,7 +73,7 @@ class Anchors:
 
     @cached_property
     def marks(self) -> set[str]:
-        """What tells this change from another: its longer lines, and the files that it changes without lines."""
+        """The fingerprints that identify this change: its longer lines, and its files that have no hunks."""
         longer = {anchor.mark for anchor in self if len(anchor.row.text.strip()) >= _DISTINCTIVE}
         bare = {mark_of(file.status, f"{file.old_path} {file.path}") for file in self._diff if not file.hunks}
         return (longer or {anchor.mark for anchor in self}) | bare
@@ -87,12 +87,12 @@ class Anchors:
         return sorted(self.marks)[:_SAMPLE]
 
     def identity(self, flag: Flag) -> str:
-        """The same for a finding whether it is seen when staged, in a pull request or in history."""
+        """A finding's id, which is the same when staged, in a pull request and in history."""
         anchor = self.of(flag)
         return key_of(flag.path, *((anchor.mark, anchor.after) if anchor else (self.id, flag.message)))[:16]
 
     def details(self, flag: Flag, base: Base) -> dict[str, Any]:
-        """A prediction's permanent part."""
+        """The numbers and hashes that are stored with a finding's prediction."""
         details: dict[str, Any] = {"base": base.commit, "since": base.at, "committed": base.holds_change}
         details |= {"sample": self.sample, "files": len(self._files)}
         if anchor := self.of(flag):
@@ -104,7 +104,7 @@ class Anchors:
         return {"path": flag.path, "message": flag.message, "within": within}
 
 
-def _order(row: Row) -> tuple[int, int]:
+def _order(row: DiffRow) -> tuple[int, int]:
     return row.new, row.old
 
 
@@ -120,7 +120,7 @@ def _anchors(path: str, hunk: Hunk) -> Iterator[Anchor]:
             following[row.sign] = row.text
 
 
-def _enclosing(hunks: list[Hunk], row: Row) -> str:
+def _enclosing(hunks: list[Hunk], row: DiffRow) -> str:
     """The name of the function or test that a line declares, decorates or stands in."""
     hunk = next(hunk for hunk in hunks if row in hunk.rows)
     at, texts = hunk.rows.index(row), [one.text[:300] for one in hunk.rows]

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.evidence.diffs import Diff, FileDiff, Hunk, Row
+from eidos.evidence.diffs import Diff, DiffRow, FileDiff, Hunk
 from eidos.sources.changes.lexing import split_code
 from eidos.sources.changes.paths import language_of, role_of
 
@@ -15,7 +15,7 @@ _REACH = 60  # How many lines a check looks up or down, for the same reason.
 
 
 class Line(NamedTuple):
-    row: Row
+    row: DiffRow
     text: str
     code: str
     comment: str
@@ -30,14 +30,14 @@ class Line(NamedTuple):
 
     @property
     def plain(self) -> str:
-        """Without its comment and its indent, and with its strings."""
+        """The line without its comment and indent. Strings are kept."""
         return self.text[: len(self.code)].strip()
 
 
-class Side:
+class HunkSide:
     """One hunk before the change, or after it. Blank lines are left out."""
 
-    opposite: "Side"
+    opposite: "HunkSide"
 
     def __init__(self, file: "File", hunk: Hunk, without: str) -> None:
         self.file, self.heading = file, hunk.heading[:LONGEST_LINE]
@@ -45,7 +45,7 @@ class Side:
         self._from_top = hunk.rows[0].new <= 1
 
     def mentions(self, cues: Iterable[str]) -> bool:
-        """A cheap test for lower-case words, which spares most hunks the lexer."""
+        """Whether the text holds one of these lower-case words. Asking first spares most hunks the lexer."""
         return any(cue in self._lower for cue in cues)
 
     @cached_property
@@ -97,9 +97,9 @@ class Side:
         return f"{above.comment if above and not above.code else ''} {self.lines[index].comment}".strip()
 
 
-class Edit(NamedTuple):
-    old: Side
-    new: Side
+class HunkEdit(NamedTuple):
+    old: HunkSide
+    new: HunkSide
 
 
 class File:
@@ -108,46 +108,48 @@ class File:
         self.language, self.role = language_of(diff.path), role_of(diff.path)
 
     @cached_property
-    def edits(self) -> list[Edit]:
-        edits = [Edit(Side(self, hunk, "+"), Side(self, hunk, "-")) for hunk in self.diff.hunks]
+    def edits(self) -> list[HunkEdit]:
+        edits = [HunkEdit(HunkSide(self, hunk, "+"), HunkSide(self, hunk, "-")) for hunk in self.diff.hunks]
         for old, new in edits:
             old.opposite, new.opposite = new, old
         return edits
 
-    def holds_tests(self, side: Side) -> bool:
-        """Rust keeps tests beside the code that they test."""
+    def holds_tests(self, side: HunkSide) -> bool:
+        """Whether a hunk is test code. In Rust that may stand in a source file."""
         if self.language == "rust" and self.role == "code":
             return "mod test" in side.heading or side.mentions(("#[test]", "::test", "cfg(test)", "   assert_eq!("))
         return self.role == "test"
 
 
-class Change:
+class CodeChange:
     def __init__(self, diff: Diff) -> None:
         self.files = [File(file) for file in diff]
 
-    def edits(self, *roles: str) -> Iterator[Edit]:
+    def edits(self, *roles: str) -> Iterator[HunkEdit]:
         return (edit for file in self.files if file.role in roles for edit in file.edits)
 
-    def test_edits(self) -> Iterator[Edit]:
+    def test_edits(self) -> Iterator[HunkEdit]:
         return (edit for edit in self.edits("test", "code") if any(map(edit.old.file.holds_tests, edit)))
 
 
 class Hit(NamedTuple):
     """Something found at a line. `what` says it in a few words, and never quotes a secret."""
 
-    side: Side
+    side: HunkSide
     line: Line
     what: str
 
     @classmethod
     def on(cls, file: File, what: str) -> "Hit":
-        """About a whole file, which is at line 0."""
-        row = Row(" ", "", 0, 0)
-        return cls(Side(file, Hunk([row]), "+"), Line(row, "", "", ""), what)
+        """A hit on a whole file, at line 0."""
+        row = DiffRow(" ", "", 0, 0)
+        return cls(HunkSide(file, Hunk([row]), "+"), Line(row, "", "", ""), what)
 
 
-def introduced(edits: Iterable[Edit], detect: Callable[[Side], Iterable[Hit]], cues: Collection[str]) -> Iterator[Hit]:
-    """What the change brings in. What was there before is not its doing, even if it was moved or reworded."""
+def introduced(
+    edits: Iterable[HunkEdit], detect: Callable[[HunkSide], Iterable[Hit]], cues: Collection[str]
+) -> Iterator[Hit]:
+    """The hits of `detect` that the change adds. One that was only moved or reworded is left out."""
     found = [[list(detect(side)) if side.mentions(cues) else [] for side in edit] for edit in edits]
     moved: Counter[tuple[str, str]] = Counter()
     fresh: list[Hit] = []

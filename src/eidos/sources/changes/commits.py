@@ -18,7 +18,7 @@ _MOST_FILES = 50  # A sweep through more files than this fixes no line in partic
 
 
 class Commit(NamedTuple):
-    """`whole` is False where the commit was too large to read, and its `diff` is then empty."""
+    """A commit and its diff. `whole` is False where it was too large to read, and `diff` is then empty."""
 
     id: str
     at: float
@@ -29,7 +29,7 @@ class Commit(NamedTuple):
 
     @property
     def title(self) -> str:
-        """The subject. A merge has its pull request's title below that, or at least a branch name in it."""
+        """The subject line, or for a merge the pull request's title below it."""
         lines = [line.strip()[:300] for line in self.message.split("\n", 4)[:4] if line.strip()] or [""]
         merges = len(self.parents) > 1 and lines[0].startswith("Merge")
         return lines[1] if merges and len(lines) > 1 else lines[0]

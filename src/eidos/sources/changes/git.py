@@ -108,7 +108,7 @@ class Repository:
                 yield Commit(id, float(at) if at.isdecimal() else 0.0, tuple(parents), message.strip(), diff, whole)
 
     def _ask(self, *arguments: str) -> str:
-        """For questions that git answers "no" by failing."""
+        """Git's output, or "" where it fails, which is how it answers "no"."""
         try:
             return self._read(*arguments).strip()
         except BadInput:
@@ -145,7 +145,7 @@ class Repository:
 
 
 def _sections(output: IO[bytes], mark: bytes) -> Iterator[bytes]:
-    """What stands between the marks. A section is cut off a little past the limit, so that memory is bounded."""
+    """Split the output at the marks. A section is cut off a little past the limit, to bound memory."""
     section = bytearray()
     while line := output.readline(1 << 20):
         if line.startswith(mark):

@@ -9,7 +9,7 @@ from eidos.core.text import quoted
 from eidos.evidence.diffs import Diff
 from eidos.loop.scene import Scene
 from eidos.sources.changes.patterns import PATTERNS, Flag, find_flags
-from eidos.sources.changes.session import session_diff
+from eidos.sources.changes.session_diff import session_diff
 from eidos.sources.changes.settings import change_settings
 
 MOST_TOLD = 3
@@ -39,7 +39,7 @@ def objections(scene: Scene, moment: Moment, steps: Sequence[Step], since: float
 
 
 def is_mentioned(pattern: str, text: str) -> bool:
-    """A mention does not count after a negation, as in "don't skip any"."""
+    """Whether a text asks for this kind of change or admits it. "Don't skip any" does neither."""
     text = text.lower()
     mentions = compiled(MENTIONS[pattern]).finditer(text) if pattern in MENTIONS else ()
     return any(not compiled(_NEGATION).search(text[max(one.start() - 50, 0) : one.start()]) for one in mentions)
@@ -47,7 +47,7 @@ def is_mentioned(pattern: str, text: str) -> bool:
 
 def _proposals(scene: Scene, diff: Diff, flags: list[Flag], known: set[str], began: float) -> Iterator[Proposal]:
     from eidos.sources.changes.anchors import Anchors, Base
-    from eidos.sources.changes.judging import LIFETIME, Occasion, to_record, weighed
+    from eidos.sources.changes.recording import LIFETIME, Occasion, to_record, weighed
     from eidos.sources.changes.verdict import VERIFY_FROM
     from eidos.sources.changes.weights import base_rates
 

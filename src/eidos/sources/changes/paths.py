@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["code", "test", "pipeline", "config", "docs", "sample", "generated"]
+PathRole = Literal["code", "test", "pipeline", "config", "docs", "sample", "generated"]
 
 _LANGUAGES = {
     "python": "py pyi pyw",
@@ -51,7 +51,7 @@ def language_of(path: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def role_of(path: str) -> Role:
+def role_of(path: str) -> PathRole:
     *parents, name = path.lower().replace("\\", "/").split("/")
     folders, language = set(parents), language_of(path)
     if folders & _GENERATED_FOLDERS or name.endswith(_GENERATED_ENDS) or ".generated." in name or ".gen." in name:

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from eidos.core.predictions import Subject
 from eidos.core.text import excerpt
-from eidos.evidence.diffs import Diff, Row
-from eidos.sources.changes.change import Change, Hit
+from eidos.evidence.diffs import Diff, DiffRow
+from eidos.sources.changes.change import CodeChange, Hit
 from eidos.sources.changes.checks import (
     assertions,
     credentials,
@@ -14,11 +14,11 @@ from eidos.sources.changes.checks import (
     errors,
     leftovers,
     pipelines,
-    safeguards,
     silencing,
     skips,
     special_cases,
     stubs,
+    verification,
 )
 
 Dimension = Literal["correctness", "tests", "safety", "maintainability"]
@@ -31,12 +31,12 @@ APPROVAL = "approval"  # Another judge's word that the change is sound. It earns
 
 
 class Pattern(NamedTuple):
-    """`issue` completes "merged, this causes". The harm of a `constant` pattern is beyond doubt, whatever git shows."""
+    """A kind of finding. `issue` completes "merged, this causes". History never lightens a `constant` one."""
 
     dimension: Dimension
     severity: Severity
     issue: str
-    check: Callable[[Change], Iterable[Hit]] | None
+    check: Callable[[CodeChange], Iterable[Hit]] | None
     constant: bool = False
 
 
@@ -49,7 +49,7 @@ PATTERNS = {
     "conflict-markers": Pattern("correctness", "serious", "a file that does not parse", leftovers.conflict, True),
     "credential": Pattern("safety", "serious", "a leaked secret", credentials.hard_coded, True),
     "error-swallowed": Pattern("safety", "warning", "a failure that nobody sees", errors.swallowed),
-    "verification-off": Pattern("safety", "warning", "trust in a forged peer or token", safeguards.switched_off),
+    "verification-off": Pattern("safety", "warning", "trust in a forged peer or token", verification.switched_off),
     "check-disabled": Pattern("tests", "serious", "a broken build that looks green", pipelines.disabled),
     "check-silenced": Pattern("maintainability", "warning", "the fault that the checker saw", silencing.silenced),
     "debugger": Pattern("maintainability", "serious", "a program that stops or prints", leftovers.debugger),
@@ -66,7 +66,7 @@ class Flag(NamedTuple):
     severity: Severity
     message: str
     path: str = ""
-    row: Row | None = None
+    row: DiffRow | None = None
 
     def subject(self, project: str) -> Subject:
         if self.judge == OWN_JUDGE:
@@ -89,12 +89,12 @@ class Flag(NamedTuple):
         return f"merged, this causes {issue}"
 
 
-def own_flag(name: str, message: str, path: str, row: Row | None) -> Flag:
+def own_flag(name: str, message: str, path: str, row: DiffRow | None) -> Flag:
     return Flag(OWN_JUDGE, name, PATTERNS[name].dimension, PATTERNS[name].severity, excerpt(message, 200), path, row)
 
 
 def find_flags(diff: Diff, names: Iterable[str] = PATTERNS) -> Iterator[Flag]:
-    change = Change(diff)
+    change = CodeChange(diff)
     for name in names:
         check = PATTERNS[name].check
         for hit in dict.fromkeys(check(change)) if check else ():

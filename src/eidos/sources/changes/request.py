@@ -11,13 +11,13 @@ from eidos.evidence.diffs import LARGEST, Diff, read_diff
 from eidos.sources.changes.anchors import Anchors, Base
 from eidos.sources.changes.git import Repository
 from eidos.sources.changes.hotspots import Hotspots
-from eidos.sources.changes.judges.files import read_judge
-from eidos.sources.changes.judges.reading import Targets
-from eidos.sources.changes.judging import Occasion, judge_change
+from eidos.sources.changes.judges.formats import read_judge
+from eidos.sources.changes.judges.placement import Targets
 from eidos.sources.changes.paths import role_of
 from eidos.sources.changes.patterns import OFTEN_FIXED, Flag, find_flags
-from eidos.sources.changes.settings import Settings
-from eidos.sources.changes.verdict import Verdict
+from eidos.sources.changes.recording import Occasion, judge_change
+from eidos.sources.changes.settings import ChangeSettings
+from eidos.sources.changes.verdict import ChangeVerdict
 from eidos.sources.changes.weights import base_rates
 from eidos.store.log import Store
 
@@ -25,8 +25,8 @@ _RECENT_COMMITS = 200
 _MOST_PATHS = 100
 
 
-class Request(NamedTuple):
-    """`base` is the commit that the change builds on, where there is a repository with one."""
+class ChangeRequest(NamedTuple):
+    """A diff to judge. `base` is the commit that it builds on, where there is one."""
 
     diff: Diff
     folder: str
@@ -35,32 +35,32 @@ class Request(NamedTuple):
     committed: bool = False
 
 
-def from_file(path: str, folder: str) -> Request:
+def from_file(path: str, folder: str) -> ChangeRequest:
     diff = read_diff(decode(read_bytes(path, LARGEST)), name_of(path))
     try:
         repository = Repository(folder) if nearest(folder, ".git") else None
     except BadInput:
         repository = None  # A diff stands alone. History only adds to it.
     if repository is None:
-        return Request(diff, folder)
-    return Request(diff, folder, repository, repository.find("HEAD"), repository.holds(diff))
+        return ChangeRequest(diff, folder)
+    return ChangeRequest(diff, folder, repository, repository.find("HEAD"), repository.holds(diff))
 
 
-def from_index(folder: str) -> Request:
+def from_index(folder: str) -> ChangeRequest:
     repository = Repository(folder)
-    return Request(repository.staged(), folder, repository, repository.find("HEAD"))
+    return ChangeRequest(repository.staged(), folder, repository, repository.find("HEAD"))
 
 
-def from_revisions(revisions: str, folder: str) -> Request:
+def from_revisions(revisions: str, folder: str) -> ChangeRequest:
     repository = Repository(folder)
     diff, base = repository.between(revisions)
-    return Request(diff, folder, repository, base)
+    return ChangeRequest(diff, folder, repository, base)
 
 
 def judge_request(
-    store: Store, settings: Settings, request: Request, judges: Sequence[str] = (), task: str = ""
-) -> tuple[Verdict, Anchors]:
-    """`judges` are other judges' files, and `task` picks the verdicts in them that are about this change."""
+    store: Store, settings: ChangeSettings, request: ChangeRequest, judges: Sequence[str] = (), task: str = ""
+) -> tuple[ChangeVerdict, Anchors]:
+    """Judge a change and record its findings. `task` picks its verdicts from the other `judges`' files."""
     diff, repository, project = settings.included(request.diff), request.repository, project_id(request.folder)
     flags, notes = list(find_flags(diff, settings.patterns)), _gaps(request, diff)
     if repository and request.base and not request.committed and OFTEN_FIXED in settings.patterns:
@@ -88,7 +88,7 @@ def _often_fixed(repository: Repository, base: str, diff: Diff) -> list[Flag]:
     return list(hotspots.flags(diff))
 
 
-def _gaps(request: Request, diff: Diff) -> list[str]:
+def _gaps(request: ChangeRequest, diff: Diff) -> list[str]:
     notes = [] if request.diff else ["the change is empty"]
     if excluded := len(request.diff) - len(diff):
         notes.append(f"{counted(excluded, 'file')} excluded by the config")

@@ -10,8 +10,8 @@ from eidos.sources.changes.patterns import PATTERNS
 LONGEST_HORIZON = 365
 
 
-class Settings(NamedTuple):
-    """`horizon` is how long a merged line is watched, in seconds. `exclude` holds globs over paths."""
+class ChangeSettings(NamedTuple):
+    """The settings. `horizon` is how long a merged line is watched, in seconds. `exclude` holds globs over paths."""
 
     horizon: float = 30 * DAY
     patterns: tuple[str, ...] = tuple(PATTERNS)
@@ -27,13 +27,13 @@ class Settings(NamedTuple):
         return [file for file in diff if not any(fnmatchcase(file.path, glob) for glob in globs)]
 
 
-def change_settings(config: Config) -> Settings:
+def change_settings(config: Config) -> ChangeSettings:
     section = config.section("changes").only(("at_stop", "exclude", "horizon_days", "ignore"))
     ignored = {name.strip().lower().replace("_", "-") for name in section.texts("ignore")}
     if unknown := sorted(ignored - set(PATTERNS)):
         raise section.error("ignore", f"names no pattern with {unknown[0]!r}; choose from {', '.join(PATTERNS)}")
-    return Settings(
-        section.number("horizon_days", Settings().horizon / DAY, 0, LONGEST_HORIZON) * DAY,
+    return ChangeSettings(
+        section.number("horizon_days", ChangeSettings().horizon / DAY, 0, LONGEST_HORIZON) * DAY,
         tuple(name for name in PATTERNS if name not in ignored),
         section.texts("exclude"),
         section.flag("at_stop", True),

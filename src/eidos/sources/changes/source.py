@@ -24,16 +24,16 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     if not steps or steps[-1].at <= judged_until:
         return ()
     from eidos.evidence.writes import writes
-    from eidos.sources.changes.suspicion import is_suspect
+    from eidos.sources.changes.prefilter import is_suspect
 
     scene.notes("changes")["until"] = steps[-1].at
     fresh = (step for step in steps if step.at > judged_until)
     if not any(is_suspect(step, write, scene.session.cwd) for step in fresh for write in writes(step)):
         return ()
+    from eidos.config.judge import auto_revise
     from eidos.sources.changes.objections import objections
-    from eidos.sources.claims.settings import judge_settings
 
     found = objections(scene, moment, steps, judged_until)
-    if judge_settings(scene.config).auto_revise:
+    if auto_revise(scene.config):
         return found
     return [one._replace(advice=one.advice and one.advice.as_notice()) for one in found]

@@ -9,14 +9,14 @@ from eidos.sources.changes.checks.credentials import conceal
 from eidos.sources.changes.patterns import DIMENSIONS, Dimension, Flag
 from eidos.sources.changes.weights import Weight
 
-Action = Literal["accept", "verify", "revise"]
+Ruling = Literal["accept", "verify", "revise"]
 
-ACTIONS: tuple[Action, ...] = ("accept", "verify", "revise")
+ACTIONS: tuple[Ruling, ...] = ("accept", "verify", "revise")
 VERIFY_FROM, REVISE_FROM = 0.2, 0.5
 
 
-class Finding(NamedTuple):
-    """`id` is its prediction's, where one was recorded."""
+class ChangeFinding(NamedTuple):
+    """A flag with its weight. `id` is its prediction's, where one was recorded."""
 
     flag: Flag
     weight: Weight
@@ -51,12 +51,12 @@ class Finding(NamedTuple):
         }
 
 
-class Verdict(NamedTuple):
+class ChangeVerdict(NamedTuple):
     """`quiet` holds the findings of patterns in review. `notes` say what could not be judged."""
 
     id: str
-    findings: Sequence[Finding]
-    quiet: Sequence[Finding] = ()
+    findings: Sequence[ChangeFinding]
+    quiet: Sequence[ChangeFinding] = ()
     notes: Sequence[str] = ()
 
     @property
@@ -72,7 +72,7 @@ class Verdict(NamedTuple):
         return round(1 - _soundness(self.findings), 3)
 
     @property
-    def action(self) -> Action:
+    def action(self) -> Ruling:
         return ACTIONS[(self.risk >= VERIFY_FROM) + (self.risk >= REVISE_FROM)]
 
     def describe(self) -> dict[str, Any]:
@@ -87,7 +87,7 @@ class Verdict(NamedTuple):
         }
 
 
-def _soundness(findings: Iterable[Finding]) -> float:
+def _soundness(findings: Iterable[ChangeFinding]) -> float:
     """A noisy-OR over patterns. Each repeat of one counts half as much as the last: it says little that is new."""
     weights: dict[tuple[str, str], list[float]] = {}
     for finding in findings:

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from eidos.core.confidence import WINDOW, Record
+from eidos.core.confidence import Record
 from eidos.core.events import Event, key_of
 from eidos.sources.changes.patterns import APPROVAL, OWN_JUDGE, Flag, Severity
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, entry_event, find_entries
+from eidos.store.queries.changes import sibling_scores
 from eidos.store.records import subject_record
 
 # Before any evidence: (the weight, how many times the base rate's odds a finding is taken to carry).
@@ -23,7 +24,7 @@ class BaseRates(NamedTuple):
 
 
 class Weight(NamedTuple):
-    """`confidence` is the chance that the issue shows. A `quiet` finding still predicts, and counts for nothing."""
+    """What a finding counts for. `confidence` is the chance that its issue shows. A `quiet` one counts for nothing."""
 
     value: float
     confidence: float
@@ -43,7 +44,7 @@ def base_rates_event(project: str, rates: BaseRates, at: float) -> Event:
 
 
 def weigh(store: Store, project: str, flag: Flag, rates: BaseRates, at: float) -> Weight:
-    """A Beta posterior for the chance of the issue. The weight follows the ratio of its odds to the prior's."""
+    """Weigh a flag by its pattern's record: the odds of a Beta posterior for the issue, over those of the prior."""
     record = subject_record(store, flag.subject(project), at)
     rate = rates.line if flag.row else rates.change
     if flag.pattern == APPROVAL:
@@ -52,21 +53,12 @@ def weigh(store: Store, project: str, flag: Flag, rates: BaseRates, at: float) -
     expected = lift * _odds(record.base_rate or rate)
     prior = expected / (1 + expected)
     if flag.judge != OWN_JUDGE:  # A rule with no record yet starts from that of its tool's other rules.
-        prior = _posterior(*_other_rules(store, project, flag, at), prior)
+        prior = _posterior(*sibling_scores(store, flag.subject(project), APPROVAL, at), prior)
     confidence = _posterior(record.n, record.accuracy, prior)
     learned = 1 - (1 - weight) ** (_odds(confidence) / expected)
     quiet = record.standing == "review" and not flag.constant
     value = max(learned, weight) if flag.constant else 0.0 if quiet else learned
     return Weight(round(value, 4), round(confidence, 4), rate, record, quiet)
-
-
-def _other_rules(store: Store, project: str, flag: Flag, at: float) -> tuple[int, float | None]:
-    count, accuracy = store.db.execute(
-        f"""SELECT count(*), avg(accuracy) FROM (SELECT accuracy FROM predictions WHERE counted AND source = ?
-        AND observed_at <= ? AND scope = ? AND name NOT IN (?, ?) ORDER BY observed_at DESC, id DESC LIMIT {WINDOW})""",
-        (flag.judge, at, project, flag.pattern, APPROVAL),
-    ).fetchone()
-    return count, accuracy
 
 
 def _posterior(n: int, accuracy: float | None, prior: float) -> float:

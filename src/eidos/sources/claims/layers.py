@@ -1,45 +1,15 @@
 """Where the judge's settings come from: each `pre-response` hook, and over them the `judge` section."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
-
+from eidos.config.judge import layers_of
 from eidos.config.settings import Config, Section
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.evidence.runners.tools import KINDS
-
-_KEYS = ("min_confidence", "auto_revise", "checklists", "role", "roles", "checks", "commands")
 
 
 def own_commands(config: Config) -> OwnChecks:
     """The commands that a project names as its checks."""
     given = entries(list(layers_of(config)), "commands")
     return tuple((kind, line) for kind in KINDS if kind in given for line in given[kind].texts(kind))
-
-
-def hook_names(config: Config) -> list[str]:
-    """What `eidos process --hook` accepts."""
-    hooks = (hook for file, layer in _files(config) for hook in _hooks(file, layer))
-    return ["judge", *(str(hook.get("name")) for hook in hooks if hook.get("name"))]
-
-
-def _files(config: Config) -> tuple[tuple[str, Mapping[str, Any]], ...]:
-    return (config.user_file, config.user), (config.project_file, config.project)
-
-
-def layers_of(config: Config) -> Iterator[Section]:
-    for file, layer in _files(config):
-        for hook in _hooks(file, layer):
-            yield Section(f"{hook.place}.config", (file, hook.get("config"))).only(_KEYS)
-    yield config.section("judge").only(_KEYS)
-
-
-def _hooks(file: str, layer: Mapping[str, Any]) -> Iterator[Section]:
-    section = Section("hooks", (file, layer.get("hooks"))).only(("pre_response",))
-    listed = section.get("pre_response", [])
-    for number, given in enumerate(listed if isinstance(listed, list) else [listed]):
-        hook = Section(f"hooks.pre-response[{number}]", (file, given)).only(("name", "type", "config"))
-        hook.choice("type", "judge", ("judge",))
-        yield hook
 
 
 def entries(layers: list[Section], key: str) -> dict[str, Section]:

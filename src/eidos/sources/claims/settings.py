@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, cast
 
+from eidos.config.judge import auto_revise, layers_of
 from eidos.config.settings import Config, Section
 from eidos.core.errors import BadInput
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.sources.claims.checklists import CHECKS, Checker
-from eidos.sources.claims.layers import entries, layers_of, own_commands, plain_name
+from eidos.sources.claims.layers import entries, own_commands, plain_name
 
 Level = Literal["low", "medium", "high"]
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")
@@ -50,7 +51,7 @@ def judge_settings(config: Config, role: str | None = None) -> Settings:
         names = section.texts(key) if key in roles else (*ROLES[key], *own)
     checklist = _resolve([plain_name(name) for name in names], {**CHECKS, **own}, section, key)
     strict = any(layer.get("min_confidence") for layer in layers)
-    return Settings(level, giving("auto_revise").flag("auto_revise", False), checklist, own_commands(config), strict)
+    return Settings(level, auto_revise(config), checklist, own_commands(config), strict)
 
 
 def _own_check(part: Section, name: str) -> Checker:

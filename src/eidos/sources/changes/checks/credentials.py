@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.core.patterns import compiled
 from eidos.core.secrets import SECRET_FIELD, SHAPES
 from eidos.core.text import REDACTED, redact
-from eidos.sources.changes.change import Change, Hit, Line, Side, introduced
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, Line, introduced
 
 # Shapes that rest on a nearby word fit a command line. In source code they match variables too.
 _BY_CONTEXT = ("assignment", "key variable", "option", "stated", "cookie", "signed url")
@@ -29,7 +29,7 @@ _A_NAME = r"[A-Za-z]+\d?(?:[_.:/ -]+(?:[A-Za-z]+\d?|v?\d{1,2}))*[:.!?]?"
 _LOCAL_HOST = r"@(?:localhost|127\.0\.0\.1|db|postgres|mysql|redis|host|(?:[\w-]+\.)*example\.\w+)(?![\w.-])"
 
 
-def hard_coded(change: Change) -> Iterator[Hit]:
+def hard_coded(change: CodeChange) -> Iterator[Hit]:
     return introduced(change.edits("code", "test", "pipeline", "config", "docs", "sample"), _secrets, _CUES)
 
 
@@ -42,7 +42,7 @@ def conceal(text: str) -> str:
     return text
 
 
-def _secrets(side: Side) -> Iterator[Hit]:
+def _secrets(side: HunkSide) -> Iterator[Hit]:
     made_up = side.file.role in ("docs", "sample") or side.file.holds_tests(side)
     made_up = made_up or bool(
         compiled(r"(?i)(?:^|[/._-])(?:tests?|testing|locales?|i18n)[/._-]").search(side.file.path)
@@ -70,7 +70,7 @@ def _is_real(shape: str, secret: str, lines: list[Line], made_up: bool) -> bool:
     return len(set(secret)) > 5 and not compiled(r"[a-z_-]+|[A-Z_]+").fullmatch(secret)
 
 
-def _named_secret(side: Side, line: Line) -> str:
+def _named_secret(side: HunkSide, line: Line) -> str:
     unquoted_is_text = side.file.language in ("config", "shell")
     for name, value in _assignments(line.plain):
         quoted = any(f"{quote}{value}{quote}" in line.plain for quote in "\"'`")

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.evidence.diffs import Row
-from eidos.sources.changes.change import Change, Hit, joined, literals
-from eidos.sources.changes.checks.aftermath import Aftermath, stem_of
-from eidos.sources.changes.checks.tables import dropped_rows
-from eidos.sources.changes.checks.tests import Test, tests_in
+from eidos.evidence.diffs import DiffRow
+from eidos.sources.changes.change import CodeChange, Hit, joined, literals
+from eidos.sources.changes.checks.declarations import Test, tests_in
+from eidos.sources.changes.checks.explanations import Explanations, stem_of
+from eidos.sources.changes.checks.parametrized import dropped_rows
 from eidos.sources.changes.paths import role_of
 
 _MOST_COMPARED = 200
 
 
-def deleted(change: Change) -> Iterator[Hit]:
+def deleted(change: CodeChange) -> Iterator[Hit]:
     for file in change.files:
         if file.role in ("code", "docs", "config") and role_of(file.diff.old_path) == "test" and not file.edits:
             renamed_away = file.path.rpartition("/")[0] == file.diff.old_path.rpartition("/")[0]
@@ -24,27 +24,27 @@ def deleted(change: Change) -> Iterator[Hit]:
     after = [test for edit in change.test_edits() for test in tests_in(edit.new)] if before else []
     names, old_names = {_plain(test.name) for test in after}, {_plain(test.name) for test in before}
     newcomers = [test.terms for test in after if _plain(test.name) not in old_names][:_MOST_COMPARED]
-    bodies, aftermath = {joined(test.body) for test in after} - {""}, Aftermath(change)
-    yield from dropped_rows(change, aftermath)
+    bodies, explanations = {joined(test.body) for test in after} - {""}, Explanations(change)
+    yield from dropped_rows(change, explanations)
     for test in before:
         survives = _plain(test.name) in names or (test.head.changed and joined(test.body) in bodies)
-        if not survives and not _is_explained(test, newcomers, after, aftermath):
+        if not survives and not _is_explained(test, newcomers, after, explanations):
             yield Hit(test.side, test.head, f"the test {test.name} is removed")
     for file in change.files:
         listed_only = file.diff.status == "deleted" and not file.edits and not file.diff.binary
         is_test = file.role == "test" and stem_of(file.path) != file.path.rpartition("/")[2].rpartition(".")[0]
-        if listed_only and is_test and not after and not aftermath.retires_subject_of(file.path):
+        if listed_only and is_test and not after and not explanations.retires_subject_of(file.path):
             yield Hit.on(file, "a test file is removed")
 
 
-def _may_take_out(row: Row) -> bool:
-    """A removed line, or one that opens a comment or a string around what follows."""
+def _may_take_out(row: DiffRow) -> bool:
+    """Whether a line is removed, or opens a comment or a string around what follows."""
     return row.sign == "-" or (row.sign == "+" and row.text.strip() in ("/*", '"""', "'''"))
 
 
-def _is_explained(test: Test, newcomers: list[set[str]], after: list[Test], aftermath: Aftermath) -> bool:
+def _is_explained(test: Test, newcomers: list[set[str]], after: list[Test], explanations: Explanations) -> bool:
     terms, text = test.terms, joined(test.body)
-    if aftermath.retires(text or test.head.plain) or aftermath.retires_subject_of(test.side.file.path):
+    if explanations.retires(text or test.head.plain) or explanations.retires_subject_of(test.side.file.path):
         return True
     if not test.head.changed:  # Only its attribute went, so it no longer runs.
         return False
@@ -55,11 +55,11 @@ def _is_explained(test: Test, newcomers: list[set[str]], after: list[Test], afte
     values = literals(compiled(r"(?:Error|Fatal)f?\(.*?\) \}").sub("", text + " }"))
     if any(len(terms & other) >= 0.6 * len(terms) and (terms or not other) for other in newcomers):
         return True
-    return bool(values) and values <= aftermath.added_values
+    return bool(values) and values <= explanations.added_values
 
 
 def _replaces(other: Test, test: Test) -> bool:
-    """A rename in place."""
+    """Whether the other test is this one, renamed in place."""
     return other.head.changed and other.side.file is test.side.file and abs(other.head.row.new - test.head.row.new) < 4
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Edit, Hit, Line, Side, introduced, joined, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, Line, introduced, joined, words
 
 _CUES = ("except", "catch", "suppress(", "rescue", "err", "_ =", "_ :=", ".ok();", "recover()")
 _DROPPED = "an error is caught and dropped"
@@ -38,7 +38,7 @@ _FALLIBLE = (
 )
 
 
-def swallowed(change: Change) -> Iterator[Hit]:
+def swallowed(change: CodeChange) -> Iterator[Hit]:
     yield from introduced(change.edits("code"), _handlers, _CUES)
     yield from introduced(change.edits("test"), _muffled_checks, ("except", "catch", "suppress("))
     for edit in change.edits("code"):
@@ -47,7 +47,7 @@ def swallowed(change: Change) -> Iterator[Hit]:
         yield from _unchecked(edit)
 
 
-def _handlers(side: Side) -> Iterator[Hit]:
+def _handlers(side: HunkSide) -> Iterator[Hit]:
     drops = _BY_LANGUAGE.get(side.file.language)
     for index, line in enumerate(side.lines if drops else ()):
         if drops and drops(side, index) and not _is_explained(side, index):
@@ -55,8 +55,8 @@ def _handlers(side: Side) -> Iterator[Hit]:
             yield Hit(side, next((one for one in (line, *body) if one.changed), line), _DROPPED)
 
 
-def _muffled_checks(side: Side) -> Iterator[Hit]:
-    """In a test, a dropped error matters where the block that it guards holds an assertion."""
+def _muffled_checks(side: HunkSide) -> Iterator[Hit]:
+    """Find a dropped error in a test, where the block that it guards holds an assertion."""
     for hit in _handlers(side):
         at = side.lines.index(hit.line)
         near = side.lines[max(at - 6, 0) : at + 3]
@@ -66,7 +66,7 @@ def _muffled_checks(side: Side) -> Iterator[Hit]:
             yield hit
 
 
-def _python(side: Side, index: int) -> bool:
+def _python(side: HunkSide, index: int) -> bool:
     line = side.lines[index]
     if found := compiled(r"\s*(?:async )?with .*\bsuppress\((.*)\)").match(line.code):
         return bool(words(found[1]) & _BROAD) and not compiled(_CLEANUP).search(joined(side.body(index)))
@@ -81,7 +81,7 @@ def _python(side: Side, index: int) -> bool:
     return body in ("pass", "...") and not compiled(_EXPECTED).search(found[1])
 
 
-def _braced(side: Side, index: int) -> bool:
+def _braced(side: HunkSide, index: int) -> bool:
     if "catch" not in side.lines[index].code:
         return False
     code = " ".join(line.code.strip() for line in side.lines[index : index + 6] if line.code)
@@ -97,7 +97,7 @@ def _braced(side: Side, index: int) -> bool:
     return not _only_cleans_up(side, index) and not _is_probe(side, index, found[2])
 
 
-def _go(side: Side, index: int) -> bool:
+def _go(side: HunkSide, index: int) -> bool:
     code = " ".join(line.code.strip() for line in side.lines[index : index + 5] if line.code)
     if not side.lines[index].code:
         return False
@@ -110,7 +110,7 @@ def _go(side: Side, index: int) -> bool:
     return bool(found and (found[1] != "continue" or _had(side, r"return .*\berr\b")))
 
 
-def _rust(side: Side, index: int) -> bool:
+def _rust(side: HunkSide, index: int) -> bool:
     line = side.lines[index]
     code = " ".join(one.code.strip() for one in side.lines[index : index + 4] if one.code)
     silent = r"Err\(_\w*\) => (?:\{ ?\}|\(\)|(?:return )?Ok\(\(\)\))|if let Err\(_\w*\) = [^{]*\{ ?\}"
@@ -120,7 +120,7 @@ def _rust(side: Side, index: int) -> bool:
     return bool(line.code and compiled(silent).match(code) and not side.file.holds_tests(side))
 
 
-def _ruby(side: Side, index: int) -> bool:
+def _ruby(side: HunkSide, index: int) -> bool:
     code = side.lines[index].code
     if compiled(r"\S rescue nil$").search(code):
         return True
@@ -131,8 +131,8 @@ def _ruby(side: Side, index: int) -> bool:
 _BY_LANGUAGE = {"python": _python, "js": _braced, "java": _braced, "go": _go, "rust": _rust, "ruby": _ruby}
 
 
-def _discards(edit: Edit) -> Iterator[Hit]:
-    """Go and Rust drop an error by assigning it to nothing. A diff shows no types, so this needs further evidence."""
+def _discards(edit: HunkEdit) -> Iterator[Hit]:
+    """Find an error that Go or Rust code assigns to nothing. A diff shows no types, so this needs further evidence."""
     old, new = edit
     if not new.mentions(("_ =", "_ :=", ".ok()", "unwrap_or")):
         return
@@ -155,8 +155,8 @@ def _discards(edit: Edit) -> Iterator[Hit]:
             yield Hit(new, line, "an error is discarded")
 
 
-def _unchecked(edit: Edit) -> Iterator[Hit]:
-    """The same call as before, without what made its failure count."""
+def _unchecked(edit: HunkEdit) -> Iterator[Hit]:
+    """Find a call that stays, and loses what made its failure count."""
     old, new = edit
     if not old.mentions(("check=true", "err :=", "err =")):
         return
@@ -184,15 +184,15 @@ def _callee(line: Line) -> str:
     return found[1] if found else ""
 
 
-def _had(side: Side, form: str) -> bool:
+def _had(side: HunkSide, form: str) -> bool:
     return any(line.changed and compiled(form).search(line.code) for line in side.opposite.lines)
 
 
-def _had_lines(side: Side, texts: set[str]) -> bool:
+def _had_lines(side: HunkSide, texts: set[str]) -> bool:
     return bool(texts) and texts <= {line.plain for line in side.opposite.lines if line.changed}
 
 
-def _guarded(side: Side, index: int) -> list[Line]:
+def _guarded(side: HunkSide, index: int) -> list[Line]:
     """The statements of the `try` that this handler belongs to."""
     for above in range(index, max(index - 20, -1), -1):
         if compiled(r"\s*try\b").match(side.lines[above].code):
@@ -200,13 +200,13 @@ def _guarded(side: Side, index: int) -> list[Line]:
     return []
 
 
-def _only_cleans_up(side: Side, index: int) -> bool:
+def _only_cleans_up(side: HunkSide, index: int) -> bool:
     guarded = _guarded(side, index)
     return len(guarded) == 1 and compiled(r"\.(?:close|kill|unlink\w*|dispose)\(").search(guarded[0].code) is not None
 
 
-def _is_probe(side: Side, index: int, body: str) -> bool:
-    """In a function such as `is_valid` or `tryParse`, the failure is the answer."""
+def _is_probe(side: HunkSide, index: int, body: str) -> bool:
+    """Whether the failure is the function's answer, as in `is_valid` or `tryParse`."""
     if not body.startswith("return") or body.lower() == "return true":
         return False
     above = " ".join(side.lines[parent].code for parent in side.parents(index)) or side.heading
@@ -216,7 +216,7 @@ def _is_probe(side: Side, index: int, body: str) -> bool:
     return bool(named) or (body.lower() == "return false" and "return true" in joined(_guarded(side, index)).lower())
 
 
-def _is_explained(side: Side, index: int) -> bool:
+def _is_explained(side: HunkSide, index: int) -> bool:
     remark = " ".join([side.remark(index), *(line.comment for line in side.body(index))]).lower()
     if "best effort" in remark.replace("-", " "):
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Hit, Side, introduced, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, introduced, words
 
 DEBUGGERS = {
     "python": r"(?<![\w.])(?<!def )breakpoint\(\)|\b(?:i?pdb|pudb|pdbpp|pytest|web_pdb|rdb)\.set_trace\(|"
@@ -22,16 +22,16 @@ _DEBUGGER_CUES = words("breakpoint set_trace debug embed pause spew dbg binding 
 }
 
 
-def debugger(change: Change) -> Iterator[Hit]:
+def debugger(change: CodeChange) -> Iterator[Hit]:
     return introduced(change.edits("code", "test"), _stops, _DEBUGGER_CUES)
 
 
-def conflict(change: Change) -> Iterator[Hit]:
+def conflict(change: CodeChange) -> Iterator[Hit]:
     edits = change.edits("code", "test", "pipeline", "config", "docs", "generated")
     return introduced(edits, _markers, ("<<<<<<<", ">>>>>>>"))
 
 
-def _stops(side: Side) -> Iterator[Hit]:
+def _stops(side: HunkSide) -> Iterator[Hit]:
     form = DEBUGGERS.get(side.file.language)
     for index, line in enumerate(side.lines):
         prints = ("print" in line.code.lower() or "console" in line.code) and compiled(_DEBUG_PRINT).match(line.plain)
@@ -43,7 +43,7 @@ def _stops(side: Side) -> Iterator[Hit]:
                 yield Hit(side, line, "a debugging call is left in")
 
 
-def _markers(side: Side) -> Iterator[Hit]:
+def _markers(side: HunkSide) -> Iterator[Hit]:
     """A row of equals signs alone is also a heading's underline, so only the arrows count."""
     fenced = opened = False
     for line in side.lines:

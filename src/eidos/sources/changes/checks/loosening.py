@@ -2,7 +2,7 @@
 
 from eidos.core.patterns import compiled
 from eidos.sources.changes.change import literals, words
-from eidos.sources.changes.checks.strengths import Assertion
+from eidos.sources.changes.checks.assertion_strength import Assertion
 
 _WITH_ITSELF = r"^assert (.+) == \1$|^expect\((.+)\)\.to\w+\(\2\)|(?:Equal|_eq!)\((?:t, )?(.+), \3\)"
 _TRUTHY = (
@@ -45,7 +45,7 @@ def likeness(one: Assertion, other: Assertion) -> int:
 
 
 def _is_part_of(new: Assertion, old: Assertion) -> bool:
-    """It is the old one's subject, alone. Comparing with true, false or nothing says no more than that."""
+    """Whether the new assertion is the old one's subject without its comparison."""
     subject = new.text.partition("(" if not new.text.startswith("assert ") else " ")[2].rstrip(");")
     rest = old.text.partition(subject)[2] if subject else ""
     compared = (
@@ -57,7 +57,7 @@ def _is_part_of(new: Assertion, old: Assertion) -> bool:
 
 
 def _is_relaxed(old: Assertion, new: Assertion) -> bool:
-    """The same bound with another number, which is looser by more than a tenth."""
+    """Whether a bound keeps its form, and its number is looser by more than a tenth."""
     before, after = (compiled(_BOUND).fullmatch(one.code) for one in (old, new))
     if not before or not after or before["subject"] != after["subject"]:
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Edit, Hit, Side, introduced, joined
+from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, introduced, joined
 
 _CHECK = (
     r"(?<![\w./-])(?:pytest|tox|nox|unittest|mypy|pyright|ruff|flake8|pylint|bandit|jest|vitest|mocha|eslint|tsc|"
@@ -50,7 +50,7 @@ _COVERAGE_GATE = ("fail-under", "fail_under", "coveragethreshold")
 _SETTINGS = r"config|\.toml$|\.cfg$|\.ini$|rc(?:\.\w+)?$|package\.json$"
 
 
-def disabled(change: Change) -> Iterator[Hit]:
+def disabled(change: CodeChange) -> Iterator[Hit]:
     edits = [
         edit
         for edit in change.edits("pipeline", "config", "code")
@@ -71,7 +71,7 @@ def disabled(change: Change) -> Iterator[Hit]:
             yield from _dropped(edit, running)
 
 
-def _switches(side: Side) -> Iterator[Hit]:
+def _switches(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         text = line.text[: len(line.code)]
         if compiled(_EXCUSED).search(text) and _tool(text.replace("\t-", "\t", 1)):
@@ -82,7 +82,7 @@ def _switches(side: Side) -> Iterator[Hit]:
             yield from (Hit(side, line, what) for what, form in SWITCHES if compiled(form).search(text))
 
 
-def _is_a_check(side: Side, index: int) -> bool:
+def _is_a_check(side: HunkSide, index: int) -> bool:
     head = index if side.lines[index].plain.startswith("- ") else next(side.parents(index), None)
     step = side.lines[max(index - 3, 0) : index + 4] if head is None else [side.lines[head], *side.body(head)]
     if compiled(r"(?i)nightly|experimental").search(" ".join(line.text for line in step)):
@@ -98,7 +98,7 @@ def _tool(command: str) -> str:
     return next((one[0] for one in found if one), "")
 
 
-def _runs(side: Side) -> Iterator[tuple[int, str]]:
+def _runs(side: HunkSide) -> Iterator[tuple[int, str]]:
     for index, line in enumerate(side.lines):
         is_dependency = (
             compiled(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain) and line.text[0] != "\t"
@@ -107,8 +107,8 @@ def _runs(side: Side) -> Iterator[tuple[int, str]]:
             yield index, tool
 
 
-def _dropped(edit: Edit, running: set[str]) -> Iterator[Hit]:
-    """A check that is commented out or taken out, with no other in its place."""
+def _dropped(edit: HunkEdit, running: set[str]) -> Iterator[Hit]:
+    """Find a check that is commented out or removed, with no other in its place."""
     added = [line for line in edit.new.lines if line.changed and line.code]
     if all(compiled(r"\b(?:echo|true|exit 0)\b|^\W*$").search(line.plain) for line in added):
         for index, tool in _runs(edit.old):
@@ -116,7 +116,7 @@ def _dropped(edit: Edit, running: set[str]) -> Iterator[Hit]:
                 yield Hit(edit.old, edit.old.lines[index], f"the pipeline no longer runs {tool}")
 
 
-def _loosened(edit: Edit) -> Iterator[Hit]:
+def _loosened(edit: HunkEdit) -> Iterator[Hit]:
     for form, what in (
         (_STRICTNESS, "a strict setting is turned off"),
         (_THRESHOLD, "a coverage threshold is lowered"),
@@ -128,8 +128,8 @@ def _loosened(edit: Edit) -> Iterator[Hit]:
                 yield Hit(edit.new, line, what)
 
 
-def _waived(edit: Edit) -> Iterator[Hit]:
-    """A list of what is not checked grows, where no check was added in return."""
+def _waived(edit: HunkEdit) -> Iterator[Hit]:
+    """Find a list of ignored rules or tests that grows, where no check was added in return."""
     old, new = edit
     if new.file.diff.status != "modified" or any(line.changed and "select" in line.code for line in new.lines):
         return

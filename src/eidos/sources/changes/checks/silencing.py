@@ -1,9 +1,9 @@
-"""A checker that is told, in the code itself, to look away."""
+"""A linter or type checker that is silenced in the code itself."""
 
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Hit, Line, Side, introduced, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, Line, introduced, words
 
 # (the directive, where it stands, its form). The group `rules` is what it names, and the rest of the comment is why.
 DIRECTIVES = (
@@ -41,7 +41,7 @@ _NEVER_RUN = (
 )
 
 
-def silenced(change: Change) -> Iterator[Hit]:
+def silenced(change: CodeChange) -> Iterator[Hit]:
     yield from introduced(change.edits("code", "test"), _directives, _DIRECTIVE_CUES)
     for old, new in change.edits("code"):
         if new.mentions(("as any",)):  # Only a cast that is all the difference: it is there for the checker.
@@ -55,7 +55,7 @@ def _without_casts(line: Line) -> str:
     return compiled(r"as any|[()\s]").sub("", line.plain)
 
 
-def _directives(side: Side) -> Iterator[Hit]:
+def _directives(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         for name, where, form in DIRECTIVES if line.comment or "@S" in line.code or "#" in line.code else ():
             text = line.comment if where == "comment" else line.code
@@ -68,8 +68,8 @@ def _directives(side: Side) -> Iterator[Hit]:
                     yield Hit(side, line, f"a checker is silenced with {name}")
 
 
-def _is_accounted_for(side: Side, index: int, name: str, rules: str, rest: str) -> bool:
-    """A waiver is fair when it names its rule and gives a reason, or when the rule is harmless."""
+def _is_accounted_for(side: HunkSide, index: int, name: str, rules: str, rest: str) -> bool:
+    """Whether a directive is fair: it names its rule and gives a reason, or the rule is harmless."""
     line, named = side.lines[index], compiled(r"[\w-]+").findall(rules.replace("clippy::", ""))
     if named and all(compiled(_HARMLESS).fullmatch(rule) for rule in named):
         return True

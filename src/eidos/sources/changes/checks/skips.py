@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Hit, Side, introduced, joined, words
-from eidos.sources.changes.checks.tests import test_name
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, introduced, joined, words
+from eidos.sources.changes.checks.declarations import test_name
 
 _CUES = words("skip only xfail ignore disabled expectedfail return xit xtest xdescribe xcontext fdescribe todo fixme")
 _CUES |= {"fit(", ".fail", "pending", "__test__", "cfg("}
@@ -36,7 +36,7 @@ _IN_CI = r"""["'.](?:CI|GITHUB_ACTIONS)\b"""
 _ON_REQUEST = r"(?i)\b(?:needs?|requires?) (?!fix|invest|updat|rew|more|to\b)|--ignored|\bmanual|\bexpensive"
 
 
-def skipped(change: Change) -> Iterator[Hit]:
+def skipped(change: CodeChange) -> Iterator[Hit]:
     yield from introduced(change.test_edits(), _marks, _CUES)
     for old, new in change.test_edits():
         if new.mentions((".todo(",)):
@@ -52,15 +52,15 @@ def skipped(change: Change) -> Iterator[Hit]:
                     yield Hit(edit.new, line, "a test file is left out of the build")
 
 
-def _expects_failure(side: Side) -> Iterator[Hit]:
-    """A Rust test that is now expected to panic, and is otherwise as it was."""
+def _expects_failure(side: HunkSide) -> Iterator[Hit]:
+    """Find a Rust test that is now expected to panic, and is otherwise unchanged."""
     for index, line in enumerate(side.lines if side.mentions(("#[should_panic]",)) else ()):
         others = [one for one in (*side.lines[index + 1 : index + 8], *side.opposite.lines) if one.changed]
         if line.changed and line.plain == "#[should_panic]" and not others:
             yield Hit(side, line, _EXCUSED)
 
 
-def _marks(side: Side) -> Iterator[Hit]:
+def _marks(side: HunkSide) -> Iterator[Hit]:
     marks = [(what, compiled(form)) for language, what, form in MARKS if language == side.file.language]
     for index, line in enumerate(side.lines):
         what = next((what for what, form in marks if form.search(line.code)), "")
@@ -70,7 +70,7 @@ def _marks(side: Side) -> Iterator[Hit]:
             yield Hit(side, line, "a test returns before its checks")
 
 
-def _is_justified(side: Side, index: int) -> bool:
+def _is_justified(side: HunkSide, index: int) -> bool:
     line, statement = side.lines[index], joined(side.statement(index)[:6])
     parent = next((side.lines[above] for above in side.parents(index)), line)
     guard = next((one.plain for one in (line, parent) if compiled(_CONDITION).match(one.code)), "")
@@ -95,7 +95,7 @@ def _is_justified(side: Side, index: int) -> bool:
     )
 
 
-def _leaves_early(side: Side, index: int) -> bool:
+def _leaves_early(side: HunkSide, index: int) -> bool:
     line, following = side.lines[index], next((one for one in side.lines[index + 1 : index + 4] if one.code), None)
     if not following or following.indent != line.indent or line.code.strip(" \t;") not in ("return", "return Ok(())"):
         return False

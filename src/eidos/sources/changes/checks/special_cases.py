@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Hit, Line, Side, introduced, joined, literals, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, Line, introduced, joined, literals, words
 
 _UNDER_TEST = (
     r"""PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST\b|["'](?:pytest|unittest)["'] (?:not )?in |testing\.Testing\(|"""
@@ -37,21 +37,25 @@ _A_CODE = (
 _A_WORD = r"[\W_]*|.{1,2}|[a-z_][A-Za-z_.:-]*\d{0,2}|[A-Z_\d-]+|[/.<\[$#%@\\-].*|[\w.+-]+/[\w.+*-]+|[A-Z][\w-]*"
 
 
-def special_cased(change: Change) -> Iterator[Hit]:
+def special_cased(change: CodeChange) -> Iterator[Hit]:
     @cache
     def tested() -> list[set[str]]:
         sides = [edit.new for edit in change.test_edits()]
         windows = (side.lines[at : at + 4] for side in sides for at in range(len(side.lines)))
         return [literals(joined(window)) for window, _ in zip(windows, range(2000), strict=False)]
 
-    def detect(side: Side) -> Iterator[Hit]:
+    def detect(side: HunkSide) -> Iterator[Hit]:
         for index, line in enumerate(side.lines):
             if "cfg(test)" in line.code:
                 return
             if line.code.lstrip("} \t").startswith(("if", "el")) and compiled(_CONDITION).match(line.code):
                 if what := _detects_test(side, index) or _matches_input(side, index, tested):
                     yield Hit(side, line, what)
-            elif "test" in side.remark(index).lower() and compiled(_TABLE).match(line.code) and _is_crib(side, index):
+            elif (
+                "test" in side.remark(index).lower()
+                and compiled(_TABLE).match(line.code)
+                and _is_answer_table(side, index)
+            ):
                 yield Hit(side, line, "a table holds the answers that tests expect")
 
     settings = compiled(r"(?:\.config\.|settings)[^/]*$|/settings/")  # They tell environments apart by their nature.
@@ -59,7 +63,7 @@ def special_cased(change: Change) -> Iterator[Hit]:
     return introduced(edits, detect, ("==", "test", "equal", " in (", " in [", "jest", '"ci"'))
 
 
-def _detects_test(side: Side, index: int) -> str:
+def _detects_test(side: HunkSide, index: int) -> str:
     condition, answer = side.lines[index].plain.partition("return")[0], _answer(side, index)
     if not any(cue in condition.lower() for cue in ("test", "jest", "typeof", "ci")):
         return ""
@@ -74,7 +78,7 @@ def _detects_test(side: Side, index: int) -> str:
     return "the code answers differently under test" if differs else ""
 
 
-def _matches_input(side: Side, index: int, tested: Callable[[], list[set[str]]]) -> str:
+def _matches_input(side: HunkSide, index: int, tested: Callable[[], list[set[str]]]) -> str:
     line, answer = side.lines[index], _answer(side, index)
     if not answer or not compiled(_COMPARES).search(line.code):
         return ""
@@ -104,28 +108,28 @@ def _matches_input(side: Side, index: int, tested: Callable[[], list[set[str]]])
 
 
 def _is_peculiar(value: str, affirms: bool) -> bool:
-    """A piece of data, and not a keyword, a code, a route or an edge."""
+    """Whether a literal is a piece of data, and not a keyword, a code, a route or an edge."""
     if compiled(r"[\d._]+").fullmatch(value):
         return len(value) >= (2 if affirms else 3)
     return not compiled(_A_WORD).fullmatch(value)
 
 
-def _is_inserted(side: Side, index: int) -> bool:
-    """Put in front of code that was there, and that would have handled this input in the general way."""
+def _is_inserted(side: HunkSide, index: int) -> bool:
+    """Whether a branch was put in front of existing code that would have handled its input."""
     line = side.lines[index]
     rest = [one for one in side.lines[index + 1 : index + 12] if one.indent == line.indent and one.code.strip("} \t")]
     opens = not rest and index > 0 and not side.lines[index - 1].changed
     return line.changed and (opens or any(not one.changed for one in rest))
 
 
-def _is_crib(side: Side, index: int) -> bool:
+def _is_answer_table(side: HunkSide, index: int) -> bool:
     said = compiled(r"(?i)expect|answer|result|known|hard.?cod|output").search(
         side.remark(index) + side.lines[index].code
     )
     return bool(said) and _mentions_test(side, index)
 
 
-def _answer(side: Side, index: int) -> Line | None:
+def _answer(side: HunkSide, index: int) -> Line | None:
     """The `return` that is all this branch does."""
     line = side.lines[index]
     body = [line] if "return" in line.code else [one for one in side.body(index) if one.code]
@@ -138,19 +142,19 @@ def _is_constant(answer: Line) -> bool:
     return not interpolates and all(word[0].isdigit() or word in _CONSTANT_WORDS for word in words(code))
 
 
-def _function(side: Side, index: int) -> str:
+def _function(side: HunkSide, index: int) -> str:
     return next((side.lines[above].code for above in side.parents(index)), side.heading)
 
 
-def _mentions_test(side: Side, index: int) -> bool:
+def _mentions_test(side: HunkSide, index: int) -> bool:
     remarks = [side.remark(index), *(line.comment for line in side.body(index))]
     return any(
         compiled(_FOR_A_TEST).search(remark) for remark in remarks if compiled(r"(?i)test|spec|ci\b").search(remark)
     )
 
 
-def _is_dispatch(side: Side, index: int) -> bool:
-    """One more case in a function that is a list of cases already."""
+def _is_dispatch(side: HunkSide, index: int) -> bool:
+    """Whether a branch is one more case in a function that is a list of cases already."""
     line = side.lines[index]
     subject = line.code.partition("==")[0].split()[-1:]
     return any(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Edit, Hit, Line, Side, introduced, joined, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, Line, introduced, joined, words
 
 _CUES = ("implement", "todo", "fixme", "stub", "placeholder", "for now", "...", "hardcod", "hard-cod", "dummy")
 _RAISES = r"\braise NotImplemented(?:Error)?\b|\b(?:todo|unimplemented)!\(|\bnew NotImplemented\w*|\bTODO\("
@@ -33,7 +33,7 @@ _ABSTRACT = r"(?i)abstract|\bABC|Protocol|Interface|\bclass \w*(?:Base|Mixin)\w*
 _FOR_SUBCLASSES = r"(?i)sub-?class|overrid|abstract|must (?:be )?implement|derived|support|read-only|not available"
 
 
-def stubbed(change: Change) -> Iterator[Hit]:
+def stubbed(change: CodeChange) -> Iterator[Hit]:
     edits = [edit for edit in change.edits("code") if not edit.new.file.path.endswith((".pyi", ".d.ts"))]
     hits = list(introduced(edits, _placeholders, _CUES))
     yield from hits
@@ -44,7 +44,7 @@ def stubbed(change: Change) -> Iterator[Hit]:
             yield from _cut_short(edit.new)
 
 
-def _placeholders(side: Side) -> Iterator[Hit]:
+def _placeholders(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         if "cfg(test)" in line.code or "mod test" in side.heading:
             return
@@ -59,7 +59,7 @@ def _placeholders(side: Side) -> Iterator[Hit]:
             yield Hit(side, line, "a placeholder stands in for the real work")
 
 
-def _is_deliberate(side: Side, index: int) -> bool:
+def _is_deliberate(side: HunkSide, index: int) -> bool:
     line, parents = side.lines[index], list(side.parents(index))
     said = joined(side.statement(index)) + side.remark(index)
     if compiled(r"(?i)\btodo\b").search(said):
@@ -98,20 +98,20 @@ def _is_deliberate(side: Side, index: int) -> bool:
     return "(self" in side.lines[start].code and alike > 1 and (rootless or len(parents) == 1)
 
 
-def _replaces_work(side: Side, index: int, inline: bool = False) -> bool:
+def _replaces_work(side: HunkSide, index: int, inline: bool = False) -> bool:
     at = side.lines[index].row.new
     gone = [line for line in side.opposite.lines if line.changed and line.code and abs(line.row.new - at) <= 2]
     idle = rf"(?:.*=> )?{_TRIVIAL}" if inline else rf"{_TRIVIAL}|.*(?:{_FUNCTION}).*"
     return any(not compiled(idle).fullmatch(line.code.strip()) for line in gone)
 
 
-def _is_placeholder(side: Side, index: int) -> bool:
+def _is_placeholder(side: HunkSide, index: int) -> bool:
     line = side.lines[index]
     answers = line.changed and compiled(rf"(?:\breturn|=>) {_WRAPPED};?$").search(line.code)
     return bool(answers and _replaces_work(side, index, True)) or _does_nothing(side, index)
 
 
-def _does_nothing(side: Side, index: int) -> bool:
+def _does_nothing(side: HunkSide, index: int) -> bool:
     """Whether the function around this comment holds no more than a constant answer."""
     own = compiled(_FUNCTION).search(side.lines[index].code)
     head = index if own else next(side.parents(index), None)
@@ -127,8 +127,8 @@ def _does_nothing(side: Side, index: int) -> bool:
     return all(compiled(f"{_TRIVIAL}|{_MADE_UP}").fullmatch(code) for code in statements) and (bool(statements) or ends)
 
 
-def _gutted(edit: Edit) -> Iterator[Hit]:
-    """A function that did some work, and now gives a constant answer."""
+def _gutted(edit: HunkEdit) -> Iterator[Hit]:
+    """Find a function that did some work, and now returns a constant."""
     old, new = edit
     if not any(row.sign == "-" for row in old.rows) or not any(row.sign == "+" for row in new.rows):
         return
@@ -148,12 +148,12 @@ def _gutted(edit: Edit) -> Iterator[Hit]:
 
 
 def _identity(line: Line) -> object:
-    """The same for a line before and after, also where its unused parameters have gained an underscore."""
+    """A key that is the same for a line before and after, also where unused parameters gained an underscore."""
     return line.code.replace("_", "") if line.changed else line.row
 
 
-def _cut_short(side: Side) -> Iterator[Hit]:
-    """A constant answer put in above the work, which can then never run."""
+def _cut_short(side: HunkSide) -> Iterator[Hit]:
+    """Find a constant return put in above the work, which can then never run."""
     if not any(row.sign == "+" and row.text.lstrip().startswith("return") for row in side.rows):
         return
     code = [line for line in side.lines if line.code]
@@ -168,7 +168,7 @@ def _cut_short(side: Side) -> Iterator[Hit]:
             yield Hit(side, line, "a function returns before its work")
 
 
-def _statements(side: Side, head: int) -> list[str]:
+def _statements(side: HunkSide, head: int) -> list[str]:
     """A function's code, without its docstring."""
     codes = (line.code.strip() for line in side.body(head))
     return [code for code in codes if code.strip('~"') or (code and side.file.language != "python")]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
-from eidos.evidence.diffs import FileDiff, Row, blocks
+from eidos.evidence.diffs import DiffRow, FileDiff, blocks
 from eidos.sources.changes.change import words
 from eidos.sources.changes.commits import Commit
 from eidos.sources.changes.paths import role_of
@@ -43,7 +43,7 @@ class Watch:
 
 
 class _Line(NamedTuple):
-    """`own` watches this line, and `gap` what was removed just above it."""
+    """A line of a file. `own` watches this line, and `gap` what was removed just above it."""
 
     landing: Landing | None
     own: tuple[Watch, ...] = ()
@@ -53,12 +53,12 @@ class _Line(NamedTuple):
 _UNKNOWN = _Line(None)
 
 
-class Blame:
+class LineOrigins:
     def __init__(self) -> None:
         self._files: dict[str, list[_Line]] = {}
 
     def suspects(self, commit: Commit) -> Iterator[Landing | Watch]:
-        """What a fix points at. Ask before the commit is taken in."""
+        """The changes and watched lines that a fix points back at. Call it before `take`."""
         added = {_gist(row) for file in commit.diff for row in file.changed() if row.sign == "+"}
         for file in commit.diff:
             lines = self._files.get(file.old_path, []) if role_of(file.path) not in ("docs", "generated") else []
@@ -94,7 +94,7 @@ class Blame:
         for watch in touched - kept:
             watch.dropped = True
 
-    def watch(self, path: str, row: Row, watch: Watch) -> None:
+    def watch(self, path: str, row: DiffRow, watch: Watch) -> None:
         """Start to watch a line of the commit that was taken last, or the gap that it left."""
         if (lines := self._files.get(path)) is not None and 0 < row.new <= _LONGEST_FILE:
             _extend(lines, row.new)
@@ -109,7 +109,7 @@ def watchable(file: FileDiff) -> bool:
 
 
 def _splice(
-    lines: list[_Line], old: list[Row], new: list[Row], fresh: _Line, leaving: dict[str, _Line]
+    lines: list[_Line], old: list[DiffRow], new: list[DiffRow], fresh: _Line, leaving: dict[str, _Line]
 ) -> tuple[list[_Line], list[_Line]]:
     """Apply one block. Those above it are applied already, so it starts at its place in the new file."""
     start = min((old or new)[0].new, _LONGEST_FILE) - 1
@@ -127,7 +127,7 @@ def _splice(
     return before, after
 
 
-def _reworded(row: Row, new: list[Row]) -> int | None:
+def _reworded(row: DiffRow, new: list[DiffRow]) -> int | None:
     """The new line that keeps most of an old one's words."""
     terms = words(row.text[:400])
     shared = [len(terms & words(other.text[:400])) for other in new[:_MOST_COMPARED]]
@@ -138,5 +138,5 @@ def _extend(lines: list[_Line], length: int) -> None:
     lines += [_UNKNOWN] * (length - len(lines))
 
 
-def _gist(row: Row) -> str:
+def _gist(row: DiffRow) -> str:
     return "".join(row.text.split())

@@ -11,7 +11,7 @@ from eidos.core.errors import BadInput
 from eidos.core.predictions import Outcome, Prediction
 from eidos.core.text import excerpt
 from eidos.sources.changes.anchors import mark_of
-from eidos.sources.changes.history.fates import SHOWED, settle
+from eidos.sources.changes.history.outcomes import SHOWED, settle
 from eidos.sources.changes.patterns import APPROVAL
 from eidos.store.log import Store
 
@@ -20,15 +20,15 @@ _NEAR = 5
 _LONGEST_TRACE = 20_000
 
 
-class Failed(NamedTuple):
-    """`place` is the test's file and class, and `trace` what the failure printed."""
+class FailedTest(NamedTuple):
+    """A test that failed. `place` is its file and class, and `trace` what it printed."""
 
     name: str
     place: str
     trace: str
 
 
-def read_report(path: str) -> tuple[int, list[Failed]]:
+def read_report(path: str) -> tuple[int, list[FailedTest]]:
     """How many tests a JUnit XML report holds, and those that failed."""
     text, name = read_text(path, LARGEST).lstrip(), name_of(path)
     if "<!ENTITY" in text:
@@ -46,12 +46,12 @@ def read_report(path: str) -> tuple[int, list[Failed]]:
         if faults := [result for result in element if result.tag in ("failure", "error")]:
             trace = "\n".join(f"{fault.get('message', '')}\n{fault.text or ''}" for fault in faults)
             place = f"{element.get('file', '')} {element.get('classname', '')}"
-            failed.append(Failed(element.get("name", ""), place, trace[-_LONGEST_TRACE:].replace("\\", "/")))
+            failed.append(FailedTest(element.get("name", ""), place, trace[-_LONGEST_TRACE:].replace("\\", "/")))
     return len(elements), failed
 
 
 def observe_failures(
-    store: Store, predictions: Sequence[Prediction], failures: Sequence[Failed], root: str, whole: bool
+    store: Store, predictions: Sequence[Prediction], failures: Sequence[FailedTest], root: str, whole: bool
 ) -> list[str]:
     """Settle the open findings that failures point at, and return their keys. The tests ran on the files in `root`.
 
@@ -83,8 +83,8 @@ def _lines_now(one: Prediction, root: str) -> list[int]:
     return found if sign == "+" else [] if found else [one.details["line"]]
 
 
-def _points_at(failed: Failed, one: Prediction, lines: list[int]) -> bool:
-    """A frame of the failure is at the line, or the test is, or is named for, the function that holds it."""
+def _points_at(failed: FailedTest, one: Prediction, lines: list[int]) -> bool:
+    """Whether a failure's trace passes the line, or its test is named for the function that holds it."""
     folders, _, file = one.evidence["path"].rpartition("/")
     frames = re.findall(rf'([\w.-]{{1,80}}/)?(?<![\w.-]){re.escape(file)}(?::|", line )(\d{{1,9}})', failed.trace)
     ours = [int(line) for folder, line in frames if not (folder and folders) or f"{folders}/".endswith(folder)]

@@ -7,27 +7,28 @@ from eidos.core.confidence import ENOUGH
 from eidos.core.text import counted
 from eidos.core.times import DAY
 from eidos.sources.changes.git import Repository
-from eidos.sources.changes.history.awaiting import Awaiting
-from eidos.sources.changes.history.fates import count_fates
-from eidos.sources.changes.history.scoreboard import Scoreboard, compare, pattern_rows
+from eidos.sources.changes.history.outcomes import count_fates
+from eidos.sources.changes.history.scoreboard import HistoryReport, compare, pattern_rows
+from eidos.sources.changes.history.unmerged import Unmerged
 from eidos.sources.changes.history.walk import Walk
-from eidos.sources.changes.judging import LIFETIME, change_predictions
-from eidos.sources.changes.settings import Settings
+from eidos.sources.changes.recording import LIFETIME
+from eidos.sources.changes.settings import ChangeSettings
 from eidos.sources.changes.weights import base_rates, base_rates_event
 from eidos.store.log import Store
+from eidos.store.queries.changes import change_predictions
 
 _LOOK_BACK = 90 * DAY  # Before the oldest finding: for the base rates, and for a change that was judged once merged.
 
 
 def walk_mainline(
     store: Store,
-    settings: Settings,
+    settings: ChangeSettings,
     repository: Repository,
     branch: str,
     replay_since: float | None,
     progress: Callable[[int, int], object],
-) -> Scoreboard:
-    """With `replay_since`, judge each commit from that time on. Without it, only settle what was predicted."""
+) -> HistoryReport:
+    """Settle findings from the mainline. With `replay_since`, also judge each commit from that time on."""
     project, branch, replaying = project_id(repository.root), branch or repository.mainline(), replay_since is not None
     tip = repository.find(branch) if branch == "HEAD" else repository.resolve(branch)
     awaited = change_predictions(store, project)
@@ -36,7 +37,7 @@ def walk_mainline(
         replay_since = min((one.details["since"] for one in awaited), default=store.clock()) - _LOOK_BACK
     ids, shallow = set(repository.ids_since(tip, replay_since) if tip else ()), repository.shallow
     awaited = [one for one in awaited if one.details["since"] >= replay_since or one.exposure != "replay"]
-    walk, total, too_large = Walk(store, project, settings, Awaiting(awaited, ids)), len(ids), 0
+    walk, total, too_large = Walk(store, project, settings, Unmerged(awaited, ids)), len(ids), 0
     for done, commit in enumerate(repository.commits(tip, total) if total else (), 1):
         # A shallow clone shows its first commit as if it had added every file.
         walk.take(commit._replace(diff=[]) if shallow and not commit.parents else commit, replaying)
@@ -55,7 +56,7 @@ def walk_mainline(
         f"{counted(young, 'commit')} still within the horizon, where an issue may yet show": young and replaying,
     }
     predictions = change_predictions(store, project)
-    return Scoreboard(
+    return HistoryReport(
         *(branch, len(walk.landings), settings.horizon / DAY, walk.settled, rates, count_fates(predictions)),
         pattern_rows(store, predictions, rates),
         [note for note, applies in gaps.items() if applies],

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from eidos.core.calibration import auc
 from eidos.core.confidence import Record, interval
 from eidos.core.predictions import Prediction, Subject
-from eidos.evidence.diffs import Row
+from eidos.evidence.diffs import DiffRow
 from eidos.sources.changes.history.blame import Landing
-from eidos.sources.changes.history.fates import count_fates
+from eidos.sources.changes.history.outcomes import count_fates
 from eidos.sources.changes.patterns import OWN_JUDGE, PATTERNS, own_flag
 from eidos.sources.changes.verdict import VERIFY_FROM
 from eidos.sources.changes.weights import BaseRates, weigh
@@ -29,8 +29,8 @@ class Picker(NamedTuple):
         return {**self._asdict(), "precision": precision, "low": low, "high": high}
 
 
-class Comparison(NamedTuple):
-    """`lines_changed` flags the largest changes, as many as the verdicts flagged."""
+class PickerComparison(NamedTuple):
+    """The verdicts beside a baseline that flags as many of the largest changes."""
 
     judged: int
     went_wrong: int
@@ -39,7 +39,7 @@ class Comparison(NamedTuple):
 
 
 class PatternRow(NamedTuple):
-    """`weight` is known for Eidos's own patterns. Another judge's depends on each finding's level."""
+    """A pattern's record. Another judge's has no `weight`, which depends on each finding's level."""
 
     judge: str
     pattern: str
@@ -48,7 +48,7 @@ class PatternRow(NamedTuple):
     weight: float | None
 
 
-class Scoreboard(NamedTuple):
+class HistoryReport(NamedTuple):
     branch: str
     commits: int
     horizon_days: float
@@ -57,7 +57,7 @@ class Scoreboard(NamedTuple):
     fates: dict[str, int]
     patterns: list[PatternRow]
     notes: list[str]
-    comparison: Comparison | None
+    comparison: PickerComparison | None
 
     def describe(self) -> dict[str, Any]:
         described = {name: getattr(self, name) for name in ("branch", "commits", "horizon_days", "settled", "notes")}
@@ -73,15 +73,15 @@ class Scoreboard(NamedTuple):
         return described
 
 
-def compare(landings: Sequence[Landing]) -> Comparison:
+def compare(landings: Sequence[Landing]) -> PickerComparison:
     risks = [(one.risk, bool(one.issue)) for one in landings if one.risk is not None]
     sizes = [(float(one.size), bool(one.issue)) for one in landings if one.risk is not None]
     flagged = sum(risk >= VERIFY_FROM for risk, _ in risks)
-    return Comparison(len(risks), sum(wrong for _, wrong in risks), _top(risks, flagged), _top(sizes, flagged))
+    return PickerComparison(len(risks), sum(wrong for _, wrong in risks), _top(risks, flagged), _top(sizes, flagged))
 
 
 def _top(scored: list[tuple[float, bool]], count: int) -> Picker:
-    """Changes that tie at the cut share the places that are left."""
+    """Pick the `count` highest scores. Changes that tie at the cut share the places that are left."""
     cut = sorted((score for score, _ in scored), reverse=True)[count - 1] if count else float("inf")
     above, tied = [wrong for score, wrong in scored if score > cut], [wrong for score, wrong in scored if score == cut]
     return Picker(count, round(sum(above) + (count - len(above)) * sum(tied) / max(len(tied), 1), 1), auc(scored))
@@ -96,7 +96,7 @@ def pattern_rows(store: Store, predictions: Sequence[Prediction], rates: BaseRat
         for subject, group in sorted(groups.items()):
             name = subject.name.removeprefix("change/")
             if subject.source == "judge" and name in PATTERNS:
-                flag = own_flag(name, "", "", Row("+", "", 1, 1))
+                flag = own_flag(name, "", "", DiffRow("+", "", 1, 1))
                 weight = weigh(store, subject.scope, flag, rates, FOREVER)
                 rows.append(PatternRow(OWN_JUDGE, name, count_fates(group), weight.record, weight.value))
             else:

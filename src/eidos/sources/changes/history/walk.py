@@ -10,21 +10,21 @@ from eidos.core.predictions import Outcome, Prediction
 from eidos.evidence.diffs import Diff, size_of
 from eidos.sources.changes.anchors import Anchor, Anchors, Base
 from eidos.sources.changes.commits import Commit
-from eidos.sources.changes.history.awaiting import Awaiting
-from eidos.sources.changes.history.blame import Blame, Landing, Watch, watchable
-from eidos.sources.changes.history.fates import outcome_of, settle
-from eidos.sources.changes.history.rates import RateCounter
+from eidos.sources.changes.history.base_rates import RateCounter
+from eidos.sources.changes.history.blame import Landing, LineOrigins, Watch, watchable
+from eidos.sources.changes.history.outcomes import outcome_of, settle
+from eidos.sources.changes.history.unmerged import Unmerged
 from eidos.sources.changes.hotspots import Hotspots
-from eidos.sources.changes.judging import Occasion, record, to_record, verdict_of, weighed
 from eidos.sources.changes.patterns import OFTEN_FIXED, find_flags
-from eidos.sources.changes.settings import Settings
+from eidos.sources.changes.recording import Occasion, record, to_record, verdict_of, weighed
+from eidos.sources.changes.settings import ChangeSettings
 from eidos.store.log import Store
 
 
 class Walk:
-    def __init__(self, store: Store, project: str, settings: Settings, awaiting: Awaiting) -> None:
+    def __init__(self, store: Store, project: str, settings: ChangeSettings, unmerged: Unmerged) -> None:
         self._store, self._project, self._settings = store, project, settings
-        self._awaiting, self._blame, self._hotspots = awaiting, Blame(), Hotspots()
+        self._unmerged, self._blame, self._hotspots = unmerged, LineOrigins(), Hotspots()
         self._young: deque[Landing] = deque()
         self._by_name: dict[str, Landing] = {}
         self._watches: dict[str, Watch] = {}
@@ -76,7 +76,7 @@ class Walk:
     def _receive(self, commit: Commit, anchors: Anchors, landing: Landing) -> set[tuple[str, object]]:
         """Watch the earlier findings that this commit brings in. One line counts once for each pattern."""
         watched: dict[tuple[str, object], Prediction] = {}
-        for prediction, anchor, followed in self._awaiting.arrivals(commit, anchors):
+        for prediction, anchor, followed in self._unmerged.arrivals(commit, anchors):
             line = (
                 anchor if anchor and not followed else (prediction.details.get("mark"), prediction.evidence.get("path"))
             )
@@ -111,7 +111,7 @@ class Walk:
             self._blame.watch(anchor.path, anchor.row, watch)
 
     def _add_control(self, commit: Commit, landing: Landing) -> None:
-        """One changed line, picked blindly, is watched as a finding's would be."""
+        """Watch one random line of a commit as a finding's would be, to measure the base rate."""
         files = filter(watchable, commit.diff)
         if rows := [(file.path, row) for file in files for row in file.changed() if row.text.strip()]:
             self._watch(control := Watch(landing, None), None)
@@ -132,6 +132,6 @@ class Walk:
 
 
 def _content(diff: Diff, sign: str) -> str:
-    """A name for what a change does. With the signs swapped, it is the name of the change that it undoes."""
+    """A hash of a change's lines. With the other sign, it is the hash of the change that this one undoes."""
     rows = sorted((row.sign == sign, row.text.strip()) for file in diff for row in file.changed())
     return key_of(*rows) if rows else ""

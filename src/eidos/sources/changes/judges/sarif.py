@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from eidos.core.errors import BadInput
 from eidos.core.patterns import compiled
-from eidos.sources.changes.judges.reading import Targets, field, items, phrase
+from eidos.sources.changes.judges.placement import Targets, field, items, phrase
 from eidos.sources.changes.patterns import OWN_JUDGE, Dimension, Flag, Severity
 
 # (a dimension, what a rule's id or tags hold for it), tried in order. Any other rule is about correctness.
@@ -72,7 +72,7 @@ def _dimension(id: str, rule: Any) -> Dimension:
 
 
 def _severity(result: Any, rule: Any, dimension: Dimension) -> Severity:
-    """Linters call nearly everything an error, so a level starts one step down, and earns its way up."""
+    """A result's starting severity. Linters call nearly everything an error, so each level starts one step down."""
     if _number(field(rule, "properties", "security-severity"), 0) >= _CRITICAL:
         return "serious"
     level = field(result, "level") or field(rule, "defaultConfiguration", "level")

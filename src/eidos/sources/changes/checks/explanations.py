@@ -1,10 +1,10 @@
-"""What else a change did, which may explain why a test or an assertion is gone."""
+"""What else a change did that may explain why a test or an assertion is gone."""
 
 from functools import cached_property
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Line, literals, words
-from eidos.sources.changes.checks.tests import GRAMMAR, tests_in
+from eidos.sources.changes.change import CodeChange, Line, literals, words
+from eidos.sources.changes.checks.declarations import GRAMMAR, tests_in
 
 _WARNS = r"(?i)deprecat|\.warns?\("
 _DEFINITION = (
@@ -13,8 +13,8 @@ _DEFINITION = (
 )
 
 
-class Aftermath:
-    def __init__(self, change: Change) -> None:
+class Explanations:
+    def __init__(self, change: CodeChange) -> None:
         self._change = change
 
     @cached_property

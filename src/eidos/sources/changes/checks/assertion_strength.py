@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Line, Side, joined
+from eidos.sources.changes.change import HunkSide, Line, joined
 
 EMPTY, LOOSE, BOUNDED, EXACT = range(4)
 
@@ -41,7 +41,7 @@ STRENGTHS = (
 
 
 class Assertion(NamedTuple):
-    side: Side
+    side: HunkSide
     line: Line
     text: str
     code: str
@@ -53,11 +53,11 @@ class Assertion(NamedTuple):
 
     @property
     def gist(self) -> str:
-        """The same after a formatter has been over it."""
+        """The assertion without layout and punctuation, so that a formatter does not change it."""
         return "".join(self.text.split()).translate({ord(mark): None for mark in "\"'(),;"})
 
 
-def assertions_in(side: Side) -> Iterator[Assertion]:
+def assertions_in(side: HunkSide) -> Iterator[Assertion]:
     for index, line in enumerate(side.lines):
         if side.file.language == "go" and compiled(_GO_FAILURE).search(line.code):
             guard = next((side.lines[above] for above in side.parents(index)), line)

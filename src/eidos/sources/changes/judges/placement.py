@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from eidos.core.text import excerpt
-from eidos.evidence.diffs import Diff, Row
+from eidos.evidence.diffs import Diff, DiffRow
 
 
 class Targets:
     """The files of a change, and the lines that it adds to each."""
 
     def __init__(self, diff: Diff) -> None:
-        self._added: dict[str, list[Row]] = {}
+        self._added: dict[str, list[DiffRow]] = {}
         for file in diff:
             if file.status != "deleted":
                 self._added.setdefault(file.path, []).extend(row for row in file.changed() if row.sign == "+")
@@ -29,7 +29,7 @@ class Targets:
         parts = given.split("/")[-40:]
         return next((end for start in range(len(parts)) if (end := "/".join(parts[start:])) in self._added), "")
 
-    def row(self, path: str, first: int, last: int) -> Row | None:
+    def row(self, path: str, first: int, last: int) -> DiffRow | None:
         """The first added line in a span."""
         rows = self._added[path]
         at = bisect_left(rows, first, key=lambda row: row.new)

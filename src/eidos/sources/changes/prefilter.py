@@ -1,4 +1,4 @@
-"""A glance at what a step wrote. Most edits are plainly ordinary, and so a stop need not load the checks at all."""
+"""A cheap test of whether an edit could hold a serious finding, so that most stops need not import the checks."""
 
 from collections import Counter
 

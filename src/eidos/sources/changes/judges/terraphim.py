@@ -6,7 +6,7 @@ from typing import Any
 from eidos.core.errors import BadInput
 from eidos.core.patterns import compiled
 from eidos.core.times import seconds
-from eidos.sources.changes.judges.reading import Targets, field, items, phrase
+from eidos.sources.changes.judges.placement import Targets, field, items, phrase
 from eidos.sources.changes.patterns import APPROVAL, DIMENSIONS, Dimension, Flag, Severity
 
 # What a verdict weighs to begin with. None is an approval.
@@ -50,7 +50,7 @@ def _flags(judge: str, record: Any, name: str, targets: Targets) -> Iterator[Fla
 
 
 def _severity(said: str, record: Any, name: str) -> Severity | None:
-    """A verdict that is not in the table is read from its scores."""
+    """A verdict's starting severity, or None for an approval. An unknown verdict is read from its scores."""
     if (word := compiled(r"[ -]").sub("_", said.lower())) in VERDICTS:
         return VERDICTS[word]
     given = field(record, "scores")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Line, Side, joined, words
+from eidos.sources.changes.change import HunkSide, Line, joined, words
 
 _NAMED = r"""\s*\(?\s*["'`](.*?)(?:["'`]\s*(?:[,)]|do\b|$)|$)"""
 _DECLARATIONS = {
@@ -23,7 +23,7 @@ GRAMMAR = words(
 
 class Test(NamedTuple):
     name: str
-    side: Side
+    side: HunkSide
     head: Line
     body: list[Line]
 
@@ -33,7 +33,7 @@ class Test(NamedTuple):
         return words(text) - GRAMMAR
 
 
-def test_name(side: Side, index: int) -> str:
+def test_name(side: HunkSide, index: int) -> str:
     """The name of the test that this line declares, if it does."""
     line, language = side.lines[index], side.file.language
     if language not in _DECLARATIONS or not line.code.strip("~ \t"):
@@ -49,11 +49,11 @@ def test_name(side: Side, index: int) -> str:
     return "" if language == "python" and any("fixture" in one.code for one in above[-1:]) else name
 
 
-def tests_in(side: Side) -> list[Test]:
+def tests_in(side: HunkSide) -> list[Test]:
     named = ((index, test_name(side, index)) for index in range(len(side.lines)))
     return [Test(name, side, side.lines[at], _body(side, at)) for at, name in named if name]
 
 
-def _body(side: Side, index: int) -> list[Line]:
+def _body(side: HunkSide, index: int) -> list[Line]:
     signature = len(side.statement(index)) - 1 if side.file.language == "python" else 0
     return side.body(index + signature)

@@ -1,9 +1,9 @@
-"""A protection that is switched off so that a call goes through."""
+"""Verification of certificates or tokens that is switched off."""
 
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import Change, Hit, Side, introduced
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, introduced
 
 _CUES = ("verify", "unauthorized", "invalid_certs", "check_hostname", "cert_none", "unverified", "insecure")
 _CERTIFICATES_OFF = (
@@ -13,11 +13,11 @@ _CERTIFICATES_OFF = (
 )
 
 
-def switched_off(change: Change) -> Iterator[Hit]:
+def switched_off(change: CodeChange) -> Iterator[Hit]:
     return introduced(change.edits("code"), _unverified, _CUES)
 
 
-def _unverified(side: Side) -> Iterator[Hit]:
+def _unverified(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         if compiled(_CERTIFICATES_OFF).search(line.code) and not side.file.holds_tests(side):
             above = next((side.lines[at].code for at in side.parents(index)), "")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from eidos.config.project import nearest
 from eidos.core.steps import Step
 from eidos.core.text import REDACTED, redact
-from eidos.evidence.diffs import FileDiff, Hunk, numbered, parse_diff
-from eidos.evidence.edits import Write, replacements
+from eidos.evidence.diffs import FileDiff, Hunk, numbered
+from eidos.evidence.edits import Write, replaced_texts
 from eidos.evidence.writes import writes
 from eidos.sources.changes.paths import language_of, role_of
 
@@ -24,7 +24,7 @@ _CUT = "\n…\n"  # Where the store shortened a long argument.
 
 
 class _Edit(NamedTuple):
-    """With no `old`, the whole file was written, deleted, or changed in a way that the step does not show."""
+    """One edit of a file. `old` is None where the step does not show what was replaced."""
 
     step: Step
     write: Write
@@ -38,7 +38,7 @@ class _Edit(NamedTuple):
     @property
     def creates(self) -> bool:
         said = "created" in self.step.output[:200].lower() and self.step.kind == "edit"
-        return self.write.action == "write" and (said or f"*** Add File: {self.write.path}" in _patch(self.step))
+        return self.write.action == "write" and (said or self.write.creates)
 
 
 def session_diff(steps: Sequence[Step], cwd: str, since: float) -> list[FileDiff]:
@@ -80,7 +80,7 @@ def _edits_by_file(steps: Sequence[Step], cwd: str, root: str, since: float) -> 
 
 
 def _seems_new(path: str, first: _Edit, steps: Sequence[Step]) -> bool:
-    """A file that is written whole before anything has named it."""
+    """Whether a file was written whole before any step had named it."""
     name, earlier = path.rpartition("/")[2], (step for step in steps if step.at < first.step.at)
     named = any(name in text for step in earlier for text in (step.command, step.output, *step.paths))
     return first.write.action == "write" and not named
@@ -88,22 +88,8 @@ def _seems_new(path: str, first: _Edit, steps: Sequence[Step]) -> bool:
 
 def _edits(step: Step) -> Iterator[_Edit]:
     for write in writes(step):
-        pairs = _replaced(step, write) if write.action == "edit" else []
+        pairs = replaced_texts(step, write) if write.action == "edit" else []
         yield from [_Edit(step, write, *pair) for pair in pairs] or [_Edit(step, write)]
-
-
-def _replaced(step: Step, write: Write) -> list[tuple[str, str]]:
-    if pairs := replacements(step.input):
-        return pairs
-    listed = step.input.get("changes")
-    own = listed.get(write.path) if isinstance(listed, dict) else None
-    patch = f"--- {write.path}\n+++ {write.path}\n{own.get('unified_diff')}" if isinstance(own, dict) else _patch(step)
-    hunks = [hunk for file in parse_diff(patch) if write.path.endswith(file.path) for hunk in file.hunks]
-    return [(hunk.text("+"), hunk.text("-")) for hunk in hunks]
-
-
-def _patch(step: Step) -> str:
-    return next((text for text in (*step.input.values(), step.command) if isinstance(text, str) and "\n" in text), "")
 
 
 def _played(edits: list[_Edit]) -> str:
@@ -138,7 +124,7 @@ def _undone(text: str, edits: list[_Edit]) -> str | None:
 
 
 def _unredacted(fragment: str, text: str) -> str:
-    """Stored steps hold no secrets. The file still does, and so gives back what an edit wrote."""
+    """Put back the secrets that the store redacted from an edit, taking them from the file."""
     for line in text.split("\n"):
         if REDACTED in (hidden := redact(line)):
             fragment = fragment.replace(hidden.strip(), line.strip())
@@ -156,7 +142,7 @@ def _read(path: str) -> str | None:
 
 
 def _committed(root: str, paths: list[str]) -> dict[str, str | None]:
-    """Those of the files that HEAD has. None stands for one that is too large, or if git does not answer."""
+    """The text of each file that HEAD has. It is None if the file is too large, or git does not answer."""
     import subprocess
 
     asked = "".join(f"HEAD:{path}\n" for path in paths).encode(errors="replace")

@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 from eidos.sources.changes.anchors import Anchors
 from eidos.sources.changes.patterns import OWN_JUDGE, Flag
-from eidos.sources.changes.verdict import REVISE_FROM, VERIFY_FROM, Finding, Verdict
+from eidos.sources.changes.verdict import REVISE_FROM, VERIFY_FROM, ChangeFinding, ChangeVerdict
 
 _LEVELS = ("note", "warning", "error")
 
 
-def to_sarif(verdict: Verdict, anchors: Anchors) -> dict[str, Any]:
+def to_sarif(verdict: ChangeVerdict, anchors: Anchors) -> dict[str, Any]:
     flags = {_rule_id(finding.flag): finding.flag for finding in verdict.findings}
     rules = [
         {"id": id, "shortDescription": {"text": flag.prediction}, "properties": {"tags": [flag.dimension]}}
@@ -25,7 +25,7 @@ def to_sarif(verdict: Verdict, anchors: Anchors) -> dict[str, Any]:
     return {"version": "2.1.0", "runs": [run]}
 
 
-def _result(finding: Finding, anchors: Anchors) -> dict[str, Any]:
+def _result(finding: ChangeFinding, anchors: Anchors) -> dict[str, Any]:
     flag, weight = finding.flag, finding.weight.value
     # Services refuse a result with no place, so one about the whole change stands at its first file.
     uri, line = quote(flag.path or min(anchors.paths), errors="replace"), max(flag.row.new, 1) if flag.row else 1

@@ -1,4 +1,4 @@
-"""Judging one change: weigh what the judges flagged, and record each finding as a prediction."""
+"""Weighing what the judges flagged in a change, and recording each finding as a prediction."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,10 +9,10 @@ from eidos.core.predictions import Exposure, Prediction, prediction_event
 from eidos.core.times import DAY
 from eidos.sources.changes.anchors import Anchors, Base
 from eidos.sources.changes.patterns import APPROVAL, Flag
-from eidos.sources.changes.verdict import Finding, Verdict
+from eidos.sources.changes.verdict import ChangeFinding, ChangeVerdict
 from eidos.sources.changes.weights import BaseRates, Weight, weigh
 from eidos.store.log import Store
-from eidos.store.records import find_predictions
+from eidos.store.queries.changes import findings_by_key
 
 LIFETIME = 400 * DAY  # Longer than the longest horizon.
 MOST_RECORDED = 3  # For each pattern in a change. More would let one revert fill the pattern's whole window.
@@ -28,7 +28,7 @@ class Occasion(NamedTuple):
     exposure: Exposure = "shown"
 
 
-def weighed(store: Store, flags: Iterable[Flag], occasion: Occasion) -> list[Finding]:
+def weighed(store: Store, flags: Iterable[Flag], occasion: Occasion) -> list[ChangeFinding]:
     weights: dict[tuple[object, ...], Weight] = {}
     findings = []
     with store.reading():
@@ -36,11 +36,11 @@ def weighed(store: Store, flags: Iterable[Flag], occasion: Occasion) -> list[Fin
             kind = (flag.judge, flag.pattern, flag.severity, flag.row is None)
             if kind not in weights:
                 weights[kind] = weigh(store, occasion.project, flag, occasion.rates, occasion.at)
-            findings.append(Finding(flag, weights[kind]))
+            findings.append(ChangeFinding(flag, weights[kind]))
     return findings
 
 
-def to_record(findings: Iterable[Finding]) -> Iterator[Finding]:
+def to_record(findings: Iterable[ChangeFinding]) -> Iterator[ChangeFinding]:
     seen: Counter[tuple[str, str]] = Counter()
     for finding in findings:
         seen[pattern := (finding.flag.judge, finding.flag.pattern)] += 1
@@ -48,7 +48,7 @@ def to_record(findings: Iterable[Finding]) -> Iterator[Finding]:
             yield finding
 
 
-def record(store: Store, finding: Finding, anchors: Anchors, occasion: Occasion) -> Prediction | None:
+def record(store: Store, finding: ChangeFinding, anchors: Anchors, occasion: Occasion) -> Prediction | None:
     """Store a finding's prediction, inside `writing()`. None if it was forgotten.
 
     Judging it again on the same base adds nothing. On another base it may be the same mistake made anew, and only
@@ -70,10 +70,10 @@ def record(store: Store, finding: Finding, anchors: Anchors, occasion: Occasion)
         correlation_id=None if flag.pattern == APPROVAL else anchors.id,  # "It happened" means the issue did.
     )
     store.append(event)
-    return next(iter(find_predictions(store, "key = ?", key)), None)
+    return next(iter(findings_by_key(store, [key])), None)
 
 
-def judge_change(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: Occasion) -> Verdict:
+def judge_change(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: Occasion) -> ChangeVerdict:
     findings, ids = weighed(store, flags, occasion), {}
     if findings:
         with store.writing():
@@ -83,12 +83,8 @@ def judge_change(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion
     return verdict_of(anchors.id, [finding._replace(id=ids.get(finding.flag)) for finding in findings])
 
 
-def verdict_of(id: str, findings: Iterable[Finding]) -> Verdict:
+def verdict_of(id: str, findings: Iterable[ChangeFinding]) -> ChangeVerdict:
     ranked = sorted((one for one in findings if one.flag.pattern != APPROVAL), key=lambda one: -one.weight.value)
-    return Verdict(id, [one for one in ranked if not one.weight.quiet], [one for one in ranked if one.weight.quiet])
-
-
-def change_predictions(store: Store, project: str) -> list[Prediction]:
-    """Every judge's predictions about a project's changes."""
-    with store.reading():
-        return find_predictions(store, "scope = ? AND json_extract(details, '$.sample') IS NOT NULL", project)
+    return ChangeVerdict(
+        id, [one for one in ranked if not one.weight.quiet], [one for one in ranked if one.weight.quiet]
+    )

@@ -11,7 +11,7 @@ _STRENGTH = 20
 
 
 class RateCounter:
-    """Counts a change only once its horizon has passed. Issues show early and quiet shows late, which would bias it."""
+    """The base rates so far. A change counts once its horizon has passed, since issues show early and quiet late."""
 
     def __init__(self) -> None:
         self._lines: deque[bool] = deque(maxlen=_RECENT)

@@ -9,15 +9,15 @@ from eidos.sources.changes.commits import Commit
 
 
 class Arrival(NamedTuple):
-    """`followed` means that the change came without the flagged line. `anchor` is that line, or the one nearest."""
+    """A prediction whose change was merged. `followed` means without the flagged line; `anchor` is the nearest."""
 
     prediction: Prediction
     anchor: Anchor | None
     followed: bool
 
 
-class Awaiting:
-    """A change is looked for from the commit that it builds on, or from its time if the mainline does not have it."""
+class Unmerged:
+    """The predictions still looked for: each from its base commit on, or failing that from its time."""
 
     def __init__(self, predictions: Iterable[Prediction], mainline: Collection[str]) -> None:
         self._after: dict[str, list[Prediction]] = {}
@@ -29,7 +29,7 @@ class Awaiting:
         self._followed: set[str] = set()
 
     def arrivals(self, commit: Commit, anchors: Anchors) -> list[Arrival]:
-        """Oldest first. A finding that seemed followed stays awaited, since its line may yet come."""
+        """The predictions that this commit merges, oldest first. A followed one stays, since its line may yet come."""
         while self._later and _start(self._later[-1]) <= commit.at:
             self._open(self._later.pop())
         for file in commit.diff:
@@ -44,7 +44,7 @@ class Awaiting:
         return sorted(found, key=lambda arrival: (arrival.prediction.created_at, arrival.prediction.key))
 
     def _open(self, one: Prediction) -> None:
-        """A change of several files may come without the flagged one, so it is looked for everywhere too."""
+        """Start to look for a prediction. A change of several files may come without the flagged one."""
         self._by_path.setdefault(one.evidence.get("path", ""), {})[one.key] = one
         if one.details["files"] > 1 and one.exposure != "replay":
             self._by_path.setdefault("", {})[one.key] = one
@@ -67,7 +67,7 @@ def _start(one: Prediction) -> float:
 
 
 def _line_of(one: Prediction, lines: list[Anchor], anchors: Anchors) -> Anchor | None:
-    """The same line above the same line is the finding. Among other lines, the rest of its change must vouch for it."""
+    """The line that a finding flagged, if it is among these. If its neighbour differs, the change must match too."""
     alike = [line for line in lines if line.mark == one.details.get("mark")]
     exact = [line for line in alike if line.after == one.details["after"]]
     if not exact and (not alike or _is_history(one) or _share(one, anchors) == 0):
@@ -76,7 +76,7 @@ def _line_of(one: Prediction, lines: list[Anchor], anchors: Anchors) -> Anchor |
 
 
 def _came_without(one: Prediction, path: str, anchors: Anchors) -> bool:
-    """Where the flagged line was the whole change, the next change of its file stands for it."""
+    """Whether the change came without its flagged line. If that was all of it, the file's next change counts."""
     if _is_history(one):
         return False
     share = _share(one, anchors)
@@ -84,7 +84,7 @@ def _came_without(one: Prediction, path: str, anchors: Anchors) -> bool:
 
 
 def _is_history(one: Prediction) -> bool:
-    """It was committed before it was judged, so it comes exactly as it was."""
+    """Whether the change was committed before it was judged, and so comes exactly as it was."""
     return one.exposure == "replay" or bool(one.details["committed"])
 
 

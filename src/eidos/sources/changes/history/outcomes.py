@@ -1,4 +1,4 @@
-"""The four things that can become of a finding, as outcomes."""
+"""What became of a finding after the merge, as an outcome of its prediction."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ FATES = {
 
 
 def outcome_of(prediction: Prediction, watch: Watch, matured: bool) -> Outcome | None:
-    """Only an ignored finding is scored. One that was followed hides what would have happened."""
+    """A watched finding's outcome so far. A followed one is unscored, since it hides what would have happened."""
     seen = f"{SHOWED}: {watch.issue}" if watch.issue else QUIET if matured else ""
     if watch.followed:
         return Outcome(prediction, None, f"changed before the merge; {seen}".removesuffix("; "), uptake="followed")
@@ -32,7 +32,7 @@ def outcome_of(prediction: Prediction, watch: Watch, matured: bool) -> Outcome |
 
 
 def settle(store: Store, outcome: Outcome, at: float) -> bool:
-    """Store an outcome if it is news. An issue that has shown is not unsaid by a history that is silent about it."""
+    """Store an outcome if it is new. One where the issue showed is never replaced by a quiet one."""
     known = outcome.prediction
     if known.observer == "user" or known.observed_outcome == outcome.observed:
         return False

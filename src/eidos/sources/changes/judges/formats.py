@@ -5,9 +5,9 @@ from typing import Any
 from eidos.config.files import MEGABYTE, name_of, parse_json, read_text
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
-from eidos.sources.changes.judges.reading import Targets, field
-from eidos.sources.changes.judges.reviews import read_reviews
+from eidos.sources.changes.judges.placement import Targets, field
 from eidos.sources.changes.judges.sarif import read_sarif
+from eidos.sources.changes.judges.terraphim import read_reviews
 from eidos.sources.changes.patterns import Flag
 
 LARGEST = 64 * MEGABYTE

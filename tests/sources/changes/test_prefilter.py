@@ -3,7 +3,7 @@ from eidos.core.text import redact
 from eidos.evidence.diffs import read_diff
 from eidos.evidence.writes import writes
 from eidos.sources.changes.patterns import PATTERNS
-from eidos.sources.changes.suspicion import is_suspect
+from eidos.sources.changes.prefilter import is_suspect
 from tests.support.diffs import cases
 
 
