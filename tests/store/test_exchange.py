@@ -4,6 +4,7 @@ import pytest
 
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, forgetting, key_of
+from eidos.core.moments import Proposal
 from eidos.core.predictions import Subject, prediction_event
 from eidos.store.exchange import LARGEST, from_document, refresh, take, to_document
 from eidos.store.log import Store
@@ -11,7 +12,8 @@ from eidos.store.records import find_predictions
 from tests.support.secrets import PLANTED, leaks
 from tests.support.stores import events_of
 
-GUESS = prediction_event(key_of(1), Subject("agent", "eta"), "soon", 0.8, 10.0)._replace(recorded_at=1.0, origin="far")
+GUESS = prediction_event(key_of(1), Proposal(Subject("agent", "eta"), "soon", 0.8), 10.0)
+GUESS = GUESS._replace(recorded_at=1.0, origin="far")
 NOTE = Event(key_of(2), "note", 1.0, "*", {}, recorded_at=1.0, origin="far")
 
 

@@ -6,7 +6,16 @@ from hypothesis import strategies as st
 
 from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
 from eidos.core.events import Event, forgetting, key_of
-from eidos.core.predictions import Outcome, Prediction, Subject, alias_event, outcome_event, prediction_event
+from eidos.core.moments import Proposal
+from eidos.core.predictions import (
+    Outcome,
+    Prediction,
+    PredictionContext,
+    Subject,
+    alias_event,
+    outcome_event,
+    prediction_event,
+)
 from eidos.store import log
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, entry_event, find_entries
@@ -17,9 +26,10 @@ from tests.support.stores import assert_rebuilds_and_converges, events_of
 ONE, OTHER = Subject("learning", "one"), Subject("learning", "other")
 
 
-def scored(n, subject, accuracy, at, observer="evidence", about="", text="it fails", **facts):
+def scored(n, subject, accuracy, at, observer="evidence", about="", text="it fails", session="", **facts):
     """A prediction and its outcome."""
-    event = prediction_event(key_of(n), subject, text, 0.5, at, about=about, **facts)
+    said = Proposal(subject, text, 0.5, about=about, **facts)
+    event = prediction_event(key_of(n), said, at, PredictionContext(session=session))
     prediction = Prediction("", event.key, *subject, text, 0.5, at, at, about=event.about)
     return [event, outcome_event(key_of(n, accuracy, observer), Outcome(prediction, accuracy, text, observer), at + 1)]
 

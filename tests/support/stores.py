@@ -2,7 +2,7 @@
 
 import random
 
-from eidos.store import projections
+from eidos.store import projections, search
 from eidos.store.log import Store
 from eidos.store.shapes import fault_of
 
@@ -12,8 +12,8 @@ def tables(store):
     return {
         name: sorted(store.db.execute(f"SELECT * FROM {name}"), key=repr)
         for projection in projections.every()
-        for name, statements in projection.TABLES.items()
-        if "VIRTUAL" not in statements[0]
+        for name in projection.TABLES
+        if name not in search.TABLES
     }
 
 

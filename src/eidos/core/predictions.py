@@ -1,9 +1,12 @@
 """Predictions, their outcomes, and the events that record them."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from eidos.core.events import EVERYWHERE, Event, key_of
+
+if TYPE_CHECKING:
+    from eidos.core.moments import Proposal
 
 Exposure = Literal["shown", "quiet", "holdout", "replay"]
 Uptake = Literal["followed", "ignored", "unknown"]
@@ -78,23 +81,36 @@ class Outcome(NamedTuple):
     uptake: Uptake | None = None
 
 
-def prediction_event(
-    key: str,
-    subject: Subject,
-    outcome: str,
-    confidence: float,
-    at: float,
-    *,
-    lifetime: float = LIFETIME,
-    about: str = "",
-    evidence: Mapping[str, Any] | None = None,
-    **facts: object,
-) -> Event:
-    """`facts` are further fields of `Prediction`. `evidence` is free text, and `details` must hold none."""
-    data = {"source": subject.source, "name": subject.name, "confidence": confidence, "expires_at": at + lifetime}
-    data |= {name: value for name, value in facts.items() if value not in (None, "", {})}
-    text = {"outcome": outcome, "evidence": evidence} if evidence else {"outcome": outcome}
-    return Event(key, "prediction", at, subject.scope, data, text, about or key)
+class PredictionContext(NamedTuple):
+    """Where a prediction was made, for whom, and whether its advice was seen."""
+
+    exposure: Exposure | None = None
+    moment: str = ""
+    call: str = ""
+    session: str = ""
+    thread: str = ""
+    agent: str = ""
+    model: str = ""
+
+
+_NOWHERE = PredictionContext()
+
+
+def prediction_event(key: str, said: "Proposal", at: float, context: PredictionContext = _NOWHERE) -> Event:
+    """The event that records a proposal. Its confidence must have been filled in."""
+    subject = said.subject
+    data = {"source": subject.source, "name": subject.name, "confidence": said.confidence or 0.0}
+    facts = {
+        "expires_at": at + said.lifetime,
+        "details": said.details or None,
+        "intent": said.intent,
+        "base_rate": said.base_rate,
+        "correlation_id": said.correlation_id,
+        **context._asdict(),
+    }
+    data |= {name: value for name, value in facts.items() if value is not None and value != ""}
+    text = {"outcome": said.outcome, "evidence": said.evidence} if said.evidence else {"outcome": said.outcome}
+    return Event(key, "prediction", at, subject.scope, data, text, said.about or key)
 
 
 def outcome_event(cause: str, outcome: Outcome, at: float) -> Event:

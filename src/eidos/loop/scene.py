@@ -14,7 +14,8 @@ from eidos.evidence.facts import Facts
 from eidos.loop.notes import Notes
 from eidos.store import working
 from eidos.store.log import Store
-from eidos.store.records import find_predictions, subject_record
+from eidos.store.queries.predictions import open_in_thread
+from eidos.store.records import subject_record
 
 N = TypeVar("N", bound=Notes)
 
@@ -90,10 +91,7 @@ class Scene:
 
     def open_predictions(self, source: str) -> list[Prediction]:
         """What a source predicted in this thread that is still open."""
-        where = "session = ? AND observer IS NULL AND +source = ? AND thread IS ? AND expires_at > ?"
-        return find_predictions(
-            self.store, where, self.session.id, source, self.session.thread or None, self.now, order="+id"
-        )
+        return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
 
     def add(self, item: Item) -> None:
         if self._history is not None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Advice, Moment, Proposal, Reply
-from eidos.core.predictions import Exposure, Outcome, outcome_event, prediction_event
+from eidos.core.predictions import Exposure, Outcome, PredictionContext, outcome_event, prediction_event
 from eidos.loop import gate
 from eidos.loop.exposure import Offer, advice_settings, decide, reply_of
 from eidos.loop.scene import Scene, Source
@@ -77,27 +77,11 @@ def _offer(scene: Scene, said: Proposal | Advice) -> Offer:
 
 def _prediction(scene: Scene, moment: Moment, said: Proposal, confidence: float, exposure: Exposure) -> Event:
     session = scene.session
-    return prediction_event(
-        key_of(moment.key, said.subject.id, said.intent, "prediction"),
-        said.subject,
-        said.outcome,
-        confidence,
-        moment.at,
-        lifetime=said.lifetime,
-        about=said.about,
-        evidence=said.evidence,
-        details=said.details,
-        intent=said.intent,
-        base_rate=said.base_rate,
-        correlation_id=said.correlation_id,
-        exposure=exposure,
-        moment=moment.name,
-        call=moment.call,
-        session=session.id,
-        thread=session.thread,
-        agent=session.agent or session.harness,
-        model=session.model,
+    context = PredictionContext(
+        exposure, moment.name, moment.call, session.id, session.thread, session.agent or session.harness, session.model
     )
+    key = key_of(moment.key, said.subject.id, said.intent, "prediction")
+    return prediction_event(key, said._replace(confidence=confidence), moment.at, context)
 
 
 def _told(scene: Scene, moment: Moment, advice: Advice) -> Event:

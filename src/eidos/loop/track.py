@@ -1,17 +1,19 @@
 """The track record as people and programs use it: predict, observe, and read the scores."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from eidos.core.confidence import Record, Standing
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key
+from eidos.core.moments import Proposal
 from eidos.core.predictions import (
     AUTHORITY,
     LIFETIME,
     Observer,
     Outcome,
     Prediction,
+    PredictionContext,
     Subject,
     outcome_event,
     prediction_event,
@@ -19,7 +21,14 @@ from eidos.core.predictions import (
 from eidos.core.text import redact
 from eidos.core.times import DAY, iso
 from eidos.store.log import Store
-from eidos.store.records import find_predictions, risks_record, source_record, subject_record
+from eidos.store.queries.predictions import (
+    Totals,
+    correlated_predictions,
+    prediction_by_id,
+    prediction_by_key,
+    subject_totals,
+)
+from eidos.store.records import risks_record, source_record, subject_record
 
 LONGEST_TEXT = 100_000
 LONGEST_NAME = 200
@@ -62,9 +71,10 @@ def predict(
         if confidence is None:
             confidence = subject_record(store, subject).confidence
         key, confidence = fresh_key(), check_number("confidence", confidence)
-        facts: dict[str, Any] = {"correlation_id": correlation_id, "agent": agent, "details": {"stated": stated}}
-        store.append(prediction_event(key, subject, text, confidence, store.clock(), lifetime=lifetime, **facts))
-        return find_predictions(store, "key = ?", key)[0]
+        said = Proposal(subject, text, confidence, details={"stated": stated}, lifetime=lifetime)
+        said = said._replace(correlation_id=correlation_id or "")
+        store.append(prediction_event(key, said, store.clock(), PredictionContext(agent=agent)))
+        return _stored(store, key)
 
 
 def observe(store: Store, id: str, happened: float, note: str = "", observer: Observer = "user") -> list[Prediction]:
@@ -85,26 +95,23 @@ def observe(store: Store, id: str, happened: float, note: str = "", observer: Ob
             # A correction must come after what it corrects, even if the clock was set back.
             at = max(now, (one.observed_at or 0) + 1e-6)
             store.append(outcome_event(cause, Outcome(one, accuracy, observed, observer), at))
-        return [find_predictions(store, "key = ?", one.key)[0] for one in chosen]
+        return [_stored(store, one.key) for one in chosen]
 
 
 def find_by_id(store: Store, id: str) -> list[Prediction]:
     """The prediction with this id, or those with this correlation id."""
     id = redact(check_text("the id", id))
-    return find_predictions(store, "id = ?", id.upper()) or find_predictions(store, "correlation_id = ?", id)
+    named = prediction_by_id(store, id.upper())
+    return [named] if named else correlated_predictions(store, id)
 
 
 def accuracy(store: Store, source: str | None = None) -> list[Accuracy]:
     """Each source, followed by its subjects. Subjects that were merged appear once, under the latest name."""
     rows: list[Accuracy] = []
     with store.reading():
-        subjects: dict[str, list[tuple[Subject, int, float]]] = {}
-        for owner, name, scope, total, right, _ in store.db.execute(
-            """SELECT source, name, scope, sum(counted), total(accuracy * counted), max(id) FROM predictions
-            WHERE ?1 IS NULL OR source = ?1 GROUP BY pool ORDER BY source, name, scope""",
-            [source and source.lower()],
-        ):
-            subjects.setdefault(owner, []).append((Subject(owner, name, scope), total, right))
+        subjects: dict[str, list[Totals]] = {}
+        for one in subject_totals(store, source and source.lower()):
+            subjects.setdefault(one.subject.source, []).append(one)
         for owner, group in subjects.items():
             totals = sum(row[1] for row in group), sum(row[2] for row in group)
             record = source_record(store, owner)
@@ -135,6 +142,10 @@ def check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
     if len(text) > limit:
         raise BadInput(f"{name} is longer than the limit of {limit:,} characters")
     return text.strip()
+
+
+def _stored(store: Store, key: str) -> Prediction:
+    return cast(Prediction, prediction_by_key(store, key))
 
 
 def _may_settle(prediction: Prediction, observer: Observer, now: float) -> bool:

@@ -8,7 +8,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key, key_of, ulid
 from eidos.core.moments import Proposal
-from eidos.core.predictions import prediction_event
+from eidos.core.predictions import PredictionContext, prediction_event
 from eidos.core.steps import Session
 from eidos.core.text import redact_all
 from eidos.harnesses.fields import first_text, mapping
@@ -118,18 +118,12 @@ def _keep(store: Store, session: Session, predicted: list[Proposal], at: float) 
     """Store the predictions, and return the judgment's id. It is the correlation id of those that side with it."""
     cause = fresh_key()
     id, verdict = ulid(at, cause), predicted[0]
+    context = PredictionContext(moment="stop", agent=session.agent, model=session.model)
     with store.writing():
         for one in predicted:
-            facts: dict[str, Any] = {"details": one.details, "base_rate": one.base_rate, "moment": "stop"}
-            facts |= {"agent": session.agent, "model": session.model, "evidence": one.evidence}
-            if one.subject.source == "judge" and one.outcome == verdict.outcome:
-                facts["correlation_id"] = id
-            key = key_of(cause, one.subject.id)
-            store.append(
-                prediction_event(
-                    key, one.subject, one.outcome, one.confidence or 0.0, at, lifetime=one.lifetime, **facts
-                )
-            )
+            sides = one.subject.source == "judge" and one.outcome == verdict.outcome
+            said = one._replace(correlation_id=id if sides else "", intent="", about="")
+            store.append(prediction_event(key_of(cause, one.subject.id), said, at, context))
     return id
 
 

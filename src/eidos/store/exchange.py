@@ -8,6 +8,7 @@ from typing import Any, Literal
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key
 from eidos.core.text import redact, redact_all
+from eidos.store import projections, rebuilding
 from eidos.store.log import Store, to_json
 from eidos.store.shapes import MAPPING, NOTHING, TEXT, TIME, Shape, fault_of, misfit
 
@@ -92,9 +93,11 @@ def take(store: Store, event: Event, *, prevails: bool = False) -> Literal["new"
 def refresh(store: Store) -> None:
     """Rebuild the tables if an event was replaced, even by a process that was killed since."""
     with store.writing():
-        if store.local(_STALE):
-            store.rebuild()
-            store.set_local(_STALE, False)
+        if not store.local(_STALE):
+            return
+        rebuilding.start(store, projections.VERSIONS)
+        store.set_local(_STALE, False)
+    store.rebuild()
 
 
 def append_whole(store: Store, event: Event) -> bool:

@@ -3,19 +3,23 @@
 import json
 import sqlite3
 import time
-from _thread import RLock  # type: ignore[attr-defined,unused-ignore]
 from collections.abc import Callable, Iterator
+from threading import RLock
 from types import TracebackType
 from typing import Any
 
 from eidos.core.errors import StoreError
 from eidos.core.events import VERSION, Event
 from eidos.store import projections
-from eidos.store.database import IN_MEMORY, begin, connect, explain, scrub
+from eidos.store.database import IN_MEMORY, RETRY_AFTER, begin, connect, explain, scrub
 from eidos.store.migrations import MIGRATIONS
 
 _EVENTS = """SELECT seq, key, type, occurred_at, scope, data, body, events.about, version, recorded_at, origin
     FROM events LEFT JOIN texts USING (seq)"""
+
+BUILT, BUILDING = "projections.built", "projections.building"
+LONGEST_TRANSACTION = 0.1  # seconds, for one step of a long job
+PAUSE = 3 * RETRY_AFTER  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
 
@@ -25,9 +29,18 @@ class Store:
 
     `cache` is for anything derived from the tables. It is emptied whenever they may have changed behind our back;
     a projection drops the entries that its own events outdate.
+
+    Opening finishes any projection that is being built. A hook cannot wait for that, and passes `hurried`.
     """
 
-    def __init__(self, path: str = IN_MEMORY, timeout: float = 10.0, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self,
+        path: str = IN_MEMORY,
+        timeout: float = 10.0,
+        clock: Callable[[], float] = time.time,
+        *,
+        hurried: bool = False,
+    ) -> None:
         self.path, self.clock = path, clock
         self.cache: dict[Any, Any] = {}
         self._lock = RLock()
@@ -39,7 +52,9 @@ class Store:
         except sqlite3.Error as error:
             raise explain(error, path) from error
         try:
-            self._migrate()
+            if not self._is_current():
+                self._migrate()
+                self._finish_building(hurried)
         except BaseException:
             self.db.close()
             raise
@@ -92,15 +107,15 @@ class Store:
         return bool(about and self.db.execute("SELECT 1 FROM tombstones WHERE about = ?", [about]).fetchone())
 
     def rebuild(self) -> int:
-        """Recreate every projection from the log alone, and return how many events were projected."""
+        """Recreate every projection from the log alone, and return how many events there are to project."""
+        from eidos.store import rebuilding
+
         with self.writing():
-            self.cache.clear()
-            projections.recreate(self.db)
-            count = 0
-            for _, event in self.events("events.about NOT IN (SELECT about FROM tombstones)"):
-                self._project(event)
-                count += 1
-            return count
+            rebuilding.start(self, projections.VERSIONS)
+        self._finish_building()
+        with self.reading():
+            query = "SELECT count(*) FROM events WHERE about NOT IN (SELECT about FROM tombstones)"
+            return int(self.db.execute(query).fetchone()[0])
 
     @property
     def origin(self) -> str:
@@ -129,22 +144,42 @@ class Store:
             projection.apply(self, event)
 
     def _erase(self, about: str) -> None:
+        from eidos.store import rebuilding
+
+        rebuilding.restart(self)
         self.db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", [about])
         for projection in projections.every():
             projection.forget(self, about)
         self._erased |= self.db.execute("DELETE FROM texts WHERE about = ?", [about]).rowcount > 0
         self.cache.clear()
 
+    def _is_current(self) -> bool:
+        with self.reading():
+            if self._format() < len(MIGRATIONS):
+                return False
+            return self.local(BUILT) == projections.VERSIONS and not self.local(BUILDING)
+
     def _migrate(self) -> None:
         with self.reading():
-            if self._format() == len(MIGRATIONS):
+            if self._format() == len(MIGRATIONS) and self.local(BUILT) == projections.VERSIONS:
                 return
+        from eidos.store import rebuilding
+
         with self.writing():
-            if pending := MIGRATIONS[self._format() :]:  # Read again: another process may have won the race.
-                for migration in pending:
-                    migration(self.db)
-                self.rebuild()
+            pending = MIGRATIONS[self._format() :]  # Read again: another process may have won the race.
+            for migration in pending:
+                migration(self.db)
+            if pending or self.local(BUILT) != projections.VERSIONS:
+                rebuilding.adopt_projections(self)
                 self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _finish_building(self, hurried: bool = False) -> None:
+        if hurried:
+            return
+        from eidos.store import rebuilding
+
+        while rebuilding.step(self, LONGEST_TRANSACTION):
+            time.sleep(0 if self.path == IN_MEMORY else PAUSE)
 
     def _format(self) -> int:
         (found,) = self.db.execute("PRAGMA user_version").fetchone()

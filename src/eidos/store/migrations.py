@@ -1,7 +1,7 @@
 """The store's format, as an append-only list of steps. A store's `user_version` is how many it has had.
 
-Projections are rebuilt from the log after any migration, so a change to a projection needs only a step that does
-nothing else.
+A step may run inside a hook, so it must be quick however large the store is. Projections need none: see
+`projections/__init__.py`.
 """
 
 import sqlite3
@@ -33,4 +33,8 @@ def _first_format(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO local VALUES ('origin', ?)", [f'"{fresh_key()[:16]}"'])
 
 
-MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format,)
+def _second_format(db: sqlite3.Connection) -> None:
+    """Projections have versions, and are built while the store is in use."""
+
+
+MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format)

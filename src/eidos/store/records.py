@@ -1,6 +1,7 @@
 """Reading predictions and track records."""
 
 import json
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from eidos.core.confidence import WINDOW, Record, record_of
@@ -28,9 +29,13 @@ class _Window(NamedTuple):
 def find_predictions(
     store: Store, where: str = "1", *values: object, order: str = "id", limit: int = -1
 ) -> list[Prediction]:
-    """`where` and `order` are SQL over the table `predictions`, never a user's text."""
+    """For `store/queries/`: `where` and `order` are SQL over the table `predictions`, never a user's text."""
+    return list(stream_predictions(store, where, *values, order=order, limit=limit))
+
+
+def stream_predictions(store: Store, where: str, *values: object, order: str, limit: int = -1) -> Iterator[Prediction]:
     rows = store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
-    return [_prediction(list(row)) for row in rows]
+    return (_prediction(list(row)) for row in rows)
 
 
 def _prediction(row: list[Any]) -> Prediction:

@@ -9,16 +9,21 @@ from collections.abc import Iterable
 
 from eidos.store.log import Store, to_json
 
-STATEMENTS = (
-    "CREATE VIRTUAL TABLE memory_search USING fts5(terms, tokenize=ascii, content='')",
-    *(f"DROP TABLE IF EXISTS memory_{part}" for part in ("terms", "rows", "sizes", "vectors")),
-    """CREATE TABLE memory_terms (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT NOT NULL, term TEXT NOT NULL, holders INTEGER NOT NULL,
-        UNIQUE (scope, term))""",
-    "CREATE TABLE memory_rows (row INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE)",
-    "CREATE TABLE memory_sizes (scope TEXT PRIMARY KEY, memories INTEGER NOT NULL, terms INTEGER NOT NULL)",
-    "CREATE TABLE memory_vectors (row INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL)",
-)
+TABLES = {
+    "memory_search": ("CREATE VIRTUAL TABLE memory_search USING fts5(terms, tokenize=ascii, content='')",),
+    "memory_terms": (
+        """CREATE TABLE memory_terms (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT NOT NULL, term TEXT NOT NULL, holders INTEGER NOT NULL,
+            UNIQUE (scope, term))""",
+    ),
+    "memory_rows": ("CREATE TABLE memory_rows (row INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE)",),
+    "memory_sizes": (
+        "CREATE TABLE memory_sizes (scope TEXT PRIMARY KEY, memories INTEGER NOT NULL, terms INTEGER NOT NULL)",
+    ),
+    "memory_vectors": (
+        "CREATE TABLE memory_vectors (row INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL)",
+    ),
+}
 _THESE = "scope = ? AND term IN (SELECT value FROM json_each(?))"
 
 

@@ -3,9 +3,9 @@
 import re
 import sqlite3
 import unicodedata
-from _thread import allocate_lock
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from threading import Lock
 
 _STOP_WORDS = """a about also am an and any are as at be been being both but by can could d did do does for from had has
     have he her him his how i if in into is it its just ll m me my of on or our re s she should so some t than that the
@@ -30,7 +30,7 @@ _HUMP = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 _ARTICLE = "^(?:[\u0648\u0628\u0643\u0641]?\u0627\u0644|\u05d5?\u05d4)(?=...)"  # of Arabic and Hebrew
 _LONGEST = 64
 _ROOT = 5
-_lock = allocate_lock()
+_lock = Lock()
 
 
 def terms_of(text: str) -> list[str]:

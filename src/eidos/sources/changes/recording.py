@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eidos.core.events import key_of
-from eidos.core.predictions import Exposure, Prediction, prediction_event
+from eidos.core.moments import Proposal
+from eidos.core.predictions import Exposure, Prediction, PredictionContext, prediction_event
 from eidos.core.times import DAY
 from eidos.sources.changes.anchors import Anchors, Base
 from eidos.sources.changes.patterns import APPROVAL, Flag
 from eidos.sources.changes.verdict import ChangeFinding, ChangeVerdict
 from eidos.sources.changes.weights import BaseRates, Weight, weigh
 from eidos.store.log import Store
-from eidos.store.queries.changes import findings_by_key
+from eidos.store.queries.predictions import prediction_by_key
 
 LIFETIME = 400 * DAY  # Longer than the longest horizon.
 MOST_RECORDED = 3  # For each pattern in a change. More would let one revert fill the pattern's whole window.
@@ -56,21 +57,19 @@ def record(store: Store, finding: ChangeFinding, anchors: Anchors, occasion: Occ
     """
     flag, weight, subject = finding.flag, finding.weight, finding.flag.subject(occasion.project)
     key = key_of("change", subject.id, anchors.identity(flag), occasion.base.commit)
-    event = prediction_event(
-        key,
+    said = Proposal(
         subject,
         flag.prediction,
         weight.confidence,
-        occasion.at,
         lifetime=LIFETIME,
         evidence=anchors.evidence(flag),
         details=anchors.details(flag, occasion.base),
         base_rate=weight.base_rate,
-        exposure="quiet" if weight.quiet and occasion.exposure == "shown" else occasion.exposure,
-        correlation_id=None if flag.pattern == APPROVAL else anchors.id,  # "It happened" means the issue did.
+        correlation_id="" if flag.pattern == APPROVAL else anchors.id,  # "It happened" means the issue did.
     )
-    store.append(event)
-    return next(iter(findings_by_key(store, [key])), None)
+    exposure = "quiet" if weight.quiet and occasion.exposure == "shown" else occasion.exposure
+    store.append(prediction_event(key, said, occasion.at, PredictionContext(exposure)))
+    return prediction_by_key(store, key)
 
 
 def judge_change(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: Occasion) -> ChangeVerdict:

@@ -4,7 +4,16 @@ from collections.abc import Mapping, Sequence
 
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key, ulid
-from eidos.core.predictions import Observer, Outcome, Prediction, Subject, outcome_event, prediction_event
+from eidos.core.moments import Proposal
+from eidos.core.predictions import (
+    Observer,
+    Outcome,
+    Prediction,
+    PredictionContext,
+    Subject,
+    outcome_event,
+    prediction_event,
+)
 from eidos.core.text import counted, excerpt, redact
 from eidos.loop.track import check_text
 from eidos.sources.memory import activity, notes
@@ -33,19 +42,15 @@ def record_recall(owner: Owner, query: Query, ranked: Sequence[Ranked], now: flo
         "signals": packed((one.dimensions, one.signals) for one in ranked),
         "query": " ".join(sorted({hashed(owner.scope, term) for term in query.terms})),
     }
-    event = prediction_event(
-        key,
+    said = Proposal(
         subject,
         f"a recall of {counted(len(ids), 'memory', 'memories')} will help",
         round(subject_record(owner.store, subject, prior=base_rate).confidence, 4) if ids else 0.0,
-        now,
         details=details | ({"domain": owner.domain} if owner.domain else {}),
         base_rate=base_rate,
         correlation_id=ulid(now, key),
-        moment="recall",
-        agent=owner.agent,
     )
-    owner.store.append(event)
+    owner.store.append(prediction_event(key, said, now, PredictionContext(moment="recall", agent=owner.agent)))
     activity.note_recall(owner, ids, now)
     return ulid(now, key)
 

@@ -1,10 +1,12 @@
 """Tables that are derived from the log.
 
 A projection must end with the same tables in whatever order its events arrive, since that is what lets stores
-converge. It must take an event whose `text` was left behind on another machine.
+converge. It must take an event whose `text` was left behind on another machine, and read no table but its own.
+
+To add one, name it in MODULES. To change one after a release, raise its number in VERSIONS. Either is then built from
+the log when a store is next opened, with no migration.
 """
 
-import sqlite3
 import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -27,6 +29,7 @@ MODULES = {
     "reflection": "memory_reflections",
     "session": "sessions",
 }
+VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1)
 
 
 class Projection(Protocol):
@@ -34,7 +37,7 @@ class Projection(Protocol):
 
     @property
     def TABLES(self) -> Mapping[str, Sequence[str]]:
-        """Each table's name, and the statements that create it and its indexes."""
+        """Each table's name, and the statements that create it and then its indexes."""
 
     def apply(self, store: "Store", event: Event) -> None:
         """Take in one new event."""
@@ -46,22 +49,14 @@ class Projection(Protocol):
 @lru_cache(maxsize=64)
 def find(event_type: str) -> Projection | None:
     module = MODULES.get(event_type.partition(".")[0])
-    return _load(module) if module else None
+    return load(module) if module else None
 
 
 def every() -> list[Projection]:
-    return [_load(module) for module in sorted(set(MODULES.values()))]
+    return [load(module) for module in VERSIONS]
 
 
-def recreate(db: sqlite3.Connection) -> None:
-    for projection in every():
-        for table, statements in projection.TABLES.items():
-            db.execute(f"DROP TABLE IF EXISTS {table}")
-            for statement in statements:
-                db.execute(statement)
-
-
-def _load(module: str) -> Projection:
+def load(module: str) -> Projection:
     name = f"{__name__}.{module}"
     __import__(name)
     return cast(Projection, sys.modules[name])

@@ -28,7 +28,7 @@ TABLES = {
             scope TEXT NOT NULL, entity TEXT NOT NULL, memory TEXT NOT NULL,
             PRIMARY KEY (scope, entity, memory)) WITHOUT ROWID""",
     ),
-    "memory_search": search.STATEMENTS,
+    **search.TABLES,
 }
 
 FINDABLE = ("active", "archived")

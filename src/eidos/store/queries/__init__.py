@@ -1,1 +1,1 @@
-"""The SQL that sources and views ask for by name, one module for each."""
+"""Named queries: one module for each source or subject. Call them inside `reading()` or `writing()`."""

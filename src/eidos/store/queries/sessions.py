@@ -1,0 +1,31 @@
+"""Finding the sessions that the loop has met."""
+
+from typing import NamedTuple
+
+from eidos.store.log import Store
+
+_SESSIONS = "SELECT id, harness, project, started_at, agent, model, exposure FROM sessions"
+
+
+class StoredSession(NamedTuple):
+    id: str
+    harness: str
+    project: str
+    started_at: float
+    agent: str
+    model: str
+    exposure: str
+
+
+def session_by_id(store: Store, id: str, harness: str | None = None) -> StoredSession | None:
+    row = store.db.execute(f"{_SESSIONS} WHERE id = ? AND coalesce(harness = ?, 1)", (id, harness)).fetchone()
+    return StoredSession._make(row) if row else None
+
+
+def newest_sessions(store: Store, limit: int, offset: int = 0) -> list[StoredSession]:
+    rows = store.db.execute(f"{_SESSIONS} ORDER BY started_at DESC LIMIT ? OFFSET ?", (limit, offset))
+    return list(map(StoredSession._make, rows))
+
+
+def session_ids(store: Store, since: float) -> list[str]:
+    return [id for (id,) in store.db.execute("SELECT id FROM sessions WHERE started_at > ?", [since])]

@@ -1,0 +1,156 @@
+"""Building projections from the log while the store stays in use.
+
+A projection is built in spare tables, a short transaction at a time, and these replace the live ones when they have
+caught up with the log. Within each transaction the spare tables take the live ones' names, so a projection needs no
+code of its own for this. How far each has got is stored with its rows, so any process can carry on after a kill.
+"""
+
+import time
+from collections.abc import Iterable
+
+from eidos.core.events import VERSION, fresh_key
+from eidos.store import projections
+from eidos.store.log import BUILDING, BUILT, Store, to_json
+
+_SPARE, _ASIDE, _DISCARDED = "spare_", "aside_", "discarded_"
+_EVENTS_AT_ONCE = 200
+_ROWS_AT_ONCE = 5_000
+_PROJECTED = """seq > ? AND seq <= ? AND events.about NOT IN (SELECT about FROM tombstones)
+    AND substr(type, 1, instr(type || '.', '.') - 1) IN (SELECT value FROM json_each(?))"""
+
+
+def adopt_projections(store: Store) -> None:
+    """Start building each projection that is new or has changed, inside `writing()`.
+
+    Tables whose columns have changed cannot be used meanwhile, so they start empty, and hold only what is new.
+    """
+    built, is_empty = store.local(BUILT, {}), not last_seq(store)
+    for name, version in projections.VERSIONS.items():
+        wanted = projections.load(name).TABLES
+        found = {table: _schema(store, table) for table in wanted}
+        if any(found[table][:1] != _shapes(statements)[:1] for table, statements in wanted.items()):
+            _discard(store, wanted)
+            _create(store, name)
+            outdated = not is_empty
+        else:
+            outdated = any(set(found[table]) != set(_shapes(statements)) for table, statements in wanted.items())
+            outdated |= built.get(name, 1) != version
+        if outdated:
+            start(store, [name])
+    store.set_local(BUILT, projections.VERSIONS)
+    building = store.local(BUILDING, {})
+    store.set_local(BUILDING, {name: building[name] for name in building if name in projections.VERSIONS})
+
+
+def start(store: Store, names: Iterable[str]) -> None:
+    """Ask for projections to be built from the log's first event, inside `writing()`."""
+    store.set_local(BUILDING, store.local(BUILDING, {}) | dict.fromkeys(names))
+
+
+def restart(store: Store) -> None:
+    """Drop all spare and discarded tables at once, inside `writing()`: they may hold what was just forgotten."""
+    start(store, store.local(BUILDING, {}))
+    for table in (*_tables(store, _SPARE), *_tables(store, _DISCARDED)):
+        store.db.execute(f"DROP TABLE IF EXISTS {table}")
+
+
+def step(store: Store, seconds: float) -> bool:
+    """Work for about this long, in one transaction. False if nothing was left to do."""
+    with store.writing():
+        deadline, building, worked = time.monotonic() + seconds, store.local(BUILDING, {}), False
+        while not worked or time.monotonic() < deadline:
+            if building:
+                name = next(iter(building))
+                building[name] = _build(store, name, building[name], deadline)
+                if building[name] is None:
+                    del building[name]
+                store.set_local(BUILDING, building)
+            elif not _drop_some(store):
+                break
+            worked = True
+        return worked
+
+
+def last_seq(store: Store) -> int:
+    """The place of the latest event in this store's log."""
+    row = store.db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'events'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def _build(store: Store, name: str, after: int | None, deadline: float) -> int | None:
+    """Project events into the spare tables. Returns the last place reached, or None once they are the live ones."""
+    projection, last = projections.load(name), last_seq(store)
+    tables = projection.TABLES
+    families = to_json([family for family, module in projections.MODULES.items() if module == name])
+    _rename(store, tables, "", _ASIDE)
+    if after is None:
+        _discard(store, tables, _SPARE)
+        _create(store, name)
+    else:
+        _rename(store, tables, _SPARE, "")
+    store.cache.clear()
+    reached = after or 0
+    while reached < last and (reached == (after or 0) or time.monotonic() < deadline):
+        for _, event in list(store.events(_PROJECTED, reached, reached + _EVENTS_AT_ONCE, families)):
+            if event.version <= VERSION:
+                projection.apply(store, event)
+        reached = min(reached + _EVENTS_AT_ONCE, last)
+    store.cache.clear()
+    if reached == last:
+        _discard(store, tables, _ASIDE)
+        return None
+    _rename(store, tables, "", _SPARE)
+    _rename(store, tables, _ASIDE, "")
+    return reached
+
+
+def _create(store: Store, name: str) -> None:
+    """An index cannot be renamed with its table, so each gets a name that no other copy of the table has."""
+    suffix = fresh_key()[:8]
+    for statements in projections.load(name).TABLES.values():
+        for statement in statements:
+            head, on, rest = statement.partition(" ON ")
+            store.db.execute(f"{head.rstrip()}_{suffix}{on}{rest}" if " INDEX " in head else statement)
+
+
+def _schema(store: Store, table: str) -> list[str]:
+    query = "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY type != 'table'"
+    return _shapes(sql for (sql,) in store.db.execute(query, [table]))
+
+
+def _shapes(statements: Iterable[str]) -> list[str]:
+    """Statements without their names and white space, so that they can be compared."""
+    return ["".join(statement.partition("(")[2].split()) for statement in statements]
+
+
+def _rename(store: Store, tables: Iterable[str], old: str, new: str) -> None:
+    for table in tables:
+        if _schema(store, old + table):
+            store.db.execute(f"ALTER TABLE {old}{table} RENAME TO {new}{table}")
+
+
+def _discard(store: Store, tables: Iterable[str], prefix: str = "") -> None:
+    """Set tables aside to be dropped. A large one would hold the lock for too long if it were dropped at once."""
+    _rename(store, tables, prefix, f"{_DISCARDED}{fresh_key()[:8]}_")
+
+
+def _tables(store: Store, prefix: str) -> list[str]:
+    """Virtual tables come first, since dropping one also drops the tables that it keeps its data in."""
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND instr(name, ?) = 1 ORDER BY rootpage"
+    return [name for (name,) in store.db.execute(query, [prefix])]
+
+
+def _drop_some(store: Store) -> bool:
+    """Drop one index, some rows or one table of those that were discarded."""
+    for table in _tables(store, _DISCARDED)[:1]:
+        query = "SELECT name, sql FROM sqlite_master WHERE tbl_name = ? AND sql NOT NULL"
+        indexes = dict(store.db.execute(query, [table]))
+        created = indexes.pop(table)
+        has_rowids = "VIRTUAL" not in created and "WITHOUT ROWID" not in created
+        some_rows = f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} LIMIT {_ROWS_AT_ONCE})"
+        if indexes:
+            store.db.execute(f"DROP INDEX {next(iter(indexes))}")
+        elif not has_rowids or store.db.execute(some_rows).rowcount < _ROWS_AT_ONCE:
+            store.db.execute(f"DROP TABLE {table}")
+        return True
+    return False
