@@ -8,10 +8,10 @@ import psycopg
 
 from benchmarks.measuring import Figure, timed
 from eidos.core.events import Event
-from eidos.serve.team.address import read_address
 from eidos.serve.team.sharing import Sharing
 from eidos.serve.team.sync import sync
 from eidos.store.log import Store, to_json
+from eidos.store.postgres.address import read_address
 from tests.support.postgres import ABSENT, Postgres, find_programs
 from tests.support.teamwork import predict
 

@@ -18,7 +18,7 @@ from eidos.sources.memory.settings import memory_settings
 from eidos.store.database import IN_MEMORY
 from eidos.store.exchange import export_documents
 from eidos.store.log import Store
-from eidos.store.records import find_predictions
+from eidos.store.queries.predictions import list_predictions
 
 
 class Eidos:
@@ -69,8 +69,7 @@ class Eidos:
     def predictions(self, *, source: str | None = None, name: str | None = None) -> list[Prediction]:
         """Predictions, oldest first."""
         with self._store.reading():
-            where = "(?1 IS NULL OR source = ?1) AND (?2 IS NULL OR name = ?2)"
-            return find_predictions(self._store, where, source, name, order="created_at, id")
+            return list(list_predictions(self._store, source=source, name=name))
 
     def accuracy(self, source: str | None = None) -> list[track.Accuracy]:
         """The record of each source, followed by those of its subjects."""

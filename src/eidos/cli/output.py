@@ -1,6 +1,7 @@
 """Printing. Stored text reaches the terminal only through here, as inert text and never as markup."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
@@ -30,6 +31,13 @@ class Scored(Protocol):
 
 def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2))
+
+
+def print_json_array(items: Iterable[object]) -> None:
+    """Print a JSON array an item a line, without holding it in memory."""
+    sys.stdout.write("[")
+    sys.stdout.writelines(f"{',' if n else ''}\n{json.dumps(item)}" for n, item in enumerate(items))
+    sys.stdout.write("\n]\n")
 
 
 def say(text: str = "") -> None:

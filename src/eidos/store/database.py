@@ -3,12 +3,15 @@
 import os
 import sqlite3
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from eidos.config.home import make_private
 from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
 
 IN_MEMORY = ":memory:"
 RETRY_AFTER = 0.002
+_BULK = {"cache_size": -24_000, "wal_autocheckpoint": 8_000}  # in kB, and in pages
 
 
 def connect(path: str, timeout: float) -> sqlite3.Connection:
@@ -35,6 +38,19 @@ def begin(db: sqlite3.Connection, statement: str, timeout: float) -> None:
         _persist(db, statement, timeout)
     finally:
         db.execute(f"PRAGMA busy_timeout = {timeout * 1000:.0f}")
+
+
+@contextmanager
+def in_bulk(db: sqlite3.Connection) -> Iterator[None]:
+    """Use a larger page cache and fewer checkpoints for a while."""
+    usual = {name: db.execute(f"PRAGMA {name}").fetchone()[0] for name in _BULK}
+    for name, value in _BULK.items():
+        db.execute(f"PRAGMA {name} = {value}")
+    try:
+        yield
+    finally:
+        for name, value in usual.items():
+            db.execute(f"PRAGMA {name} = {value}")
 
 
 def explain(error: sqlite3.Error, path: str) -> Exception:

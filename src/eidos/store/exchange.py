@@ -10,6 +10,7 @@ from eidos.core.events import Event, fresh_key
 from eidos.core.text import redact, redact_all
 from eidos.store import projections, rebuilding
 from eidos.store.log import Store, to_json
+from eidos.store.queries.events import events_after
 from eidos.store.shapes import MAPPING, NOTHING, TEXT, TIME, Shape, fault_of, misfit
 
 LARGEST = 4 << 20
@@ -51,7 +52,7 @@ def export_documents(store: Store) -> Iterator[dict[str, Any]]:
     last = 0
     while True:
         with store.reading():
-            batch = list(store.events("seq > ?", last, limit=_BATCH))
+            batch = events_after(store, last, _BATCH)
         if not batch:
             return
         last = batch[-1][0]

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from threading import RLock
 from types import TracebackType
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from eidos.core.errors import StoreError
 from eidos.core.events import VERSION, Event
 from eidos.store import projections
-from eidos.store.database import IN_MEMORY, RETRY_AFTER, begin, connect, explain, scrub
+from eidos.store.database import IN_MEMORY, RETRY_AFTER, begin, connect, explain, in_bulk, scrub
 from eidos.store.migrations import MIGRATIONS
 
 _EVENTS = """SELECT seq, key, type, occurred_at, scope, data, body, events.about, version, recorded_at, origin
@@ -66,6 +67,10 @@ class Store:
     def writing(self) -> "_Transaction":
         """A transaction that holds the write lock. Inside another, it joins that one."""
         return _Transaction(self, "BEGIN IMMEDIATE")
+
+    def in_bulk(self) -> AbstractContextManager[None]:
+        """Settings that suit a long job, until the block ends."""
+        return in_bulk(self.db)
 
     def close(self) -> None:
         with self._lock:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from eidos.core.events import VERSION, fresh_key
 from eidos.store import projections
 from eidos.store.log import BUILDING, BUILT, Store, to_json
+from eidos.store.queries.events import last_seq
 
 _SPARE, _ASIDE, _DISCARDED = "spare_", "aside_", "discarded_"
 _EVENTS_AT_ONCE = 200
@@ -69,12 +70,6 @@ def step(store: Store, seconds: float) -> bool:
                 break
             worked = True
         return worked
-
-
-def last_seq(store: Store) -> int:
-    """The place of the latest event in this store's log."""
-    row = store.db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'events'").fetchone()
-    return int(row[0]) if row else 0
 
 
 def _build(store: Store, name: str, after: int | None, deadline: float) -> int | None:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from eidos.core.calibration import Reliability, reliability
 from eidos.store.log import Store
+from eidos.store.queries.predictions import scores_by_agent
 
 
 class Calibration(NamedTuple):
@@ -24,11 +25,7 @@ def calibration(store: Store, source: str | None = None) -> list[Calibration]:
     """Each source, followed by its agents and models. An agent's own claims are the source `agent`."""
     groups: dict[tuple[str, str, str], list[tuple[float, float]]] = {}
     with store.reading():
-        for owner, agent, model, confidence, accuracy in store.db.execute(
-            """SELECT source, coalesce(agent, ''), coalesce(model, ''), confidence, accuracy FROM predictions
-            WHERE counted AND (?1 IS NULL OR source = ?1)""",
-            [source and source.lower()],
-        ):
+        for owner, agent, model, confidence, accuracy in scores_by_agent(store, source and source.lower()):
             for group in {(owner, "", ""), (owner, agent, model)}:
                 groups.setdefault(group, []).append((confidence, accuracy))
     return [

@@ -17,6 +17,7 @@ from eidos.sessions.settings import check_settings
 from eidos.sessions.spool import take_in, waiting
 from eidos.sources.memory.settings import memory_settings
 from eidos.store.log import Store
+from eidos.store.queries.events import count_events
 from eidos.store.recovery import check_pages, repair
 
 Status = Literal["ok", "warning", "problem"]
@@ -69,7 +70,7 @@ def check_store(home: Home) -> Finding:
                 store.set_local("checked_at", store.clock())
             take_in(home, store)
             with store.reading():
-                (events,) = store.db.execute("SELECT count(*) FROM events").fetchone()
+                events = count_events(store)
         finally:
             store.close()
     except EidosError as error:

@@ -6,6 +6,7 @@ from statistics import fmean, variance
 from typing import Any, NamedTuple
 
 from eidos.store.log import Store
+from eidos.store.queries.events import events_of_type
 
 FEWEST_SESSIONS = 5  # on each side; with fewer, the interval would promise more than it can keep
 _Z = 1.959964
@@ -38,7 +39,7 @@ def compare_holdout(store: Store, project: str | None = None, since: float = -1)
     """None if no session has run under a holdout."""
     failures: dict[bool, Counter[tuple[str, str]]] = {True: Counter(), False: Counter()}
     with store.reading():
-        for _, event in store.events("type = 'tally' AND coalesce(scope = ?, 1) AND occurred_at > ?", project, since):
+        for event in events_of_type(store, "tally", since, project):
             tally = event.data
             failures[bool(tally["advised"])][tally["harness"], tally["session"]] += tally["failures"]
     advised, held_out = list(failures[True].values()), list(failures[False].values())

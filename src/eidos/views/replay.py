@@ -7,7 +7,8 @@ from eidos.sessions.replay.run import Summary
 from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
-from eidos.store.log import Store, to_json
+from eidos.store.log import Store
+from eidos.store.queries.predictions import outcome_totals
 
 
 class Forecasts(NamedTuple):
@@ -54,9 +55,5 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
 
 def _forecasts(store: Store, sessions: set[str]) -> Forecasts:
     source, name, _ = subject_of("")
-    runs, right, succeeded = store.db.execute(
-        """SELECT count(*), total(accuracy), total(iif(predicted_outcome = ?, accuracy, 1 - accuracy)) FROM predictions
-        WHERE session IN (SELECT value FROM json_each(?)) AND +source = ? AND name = ? AND +counted""",
-        (SUCCESS, to_json(list(sessions)), source, name),
-    ).fetchone()
+    runs, right, succeeded = outcome_totals(store, source, name, sessions, SUCCESS)
     return Forecasts(runs, round(right), round(succeeded))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from eidos.store.log import Store
+from eidos.store.queries.events import latest_advice
 from eidos.store.records import FOREVER
 
 ACTIONS = {
@@ -31,11 +32,8 @@ def find_told(
     store: Store, session: str | None = None, limit: int = -1, between: tuple[float, float] = (-1, FOREVER)
 ) -> list[Told]:
     """The latest `limit`, oldest first. The start of a session's id is enough to name it."""
-    where = "type = 'advice' AND coalesce(instr(json_extract(data, '$.session'), ?) = 1, 1)"
-    where += " AND occurred_at BETWEEN ? AND ?"
     with store.reading():
-        found = store.events(where, session, *between, order="occurred_at DESC, seq DESC", limit=limit)
-        events = [event for _, event in found]
+        events = latest_advice(store, session, between, limit)
     return [
         Told(
             at=event.occurred_at,

@@ -18,7 +18,7 @@ SHARE = ("--share", "lessons,records,judgments,weights,evidence")
 CLIENT = """
 import sys, time
 from eidos.__main__ import main
-from eidos.serve.team import server
+from eidos.store.postgres import server
 from eidos.serve.team import sync
 
 push, sync.BATCH = server.Server.push, 5

@@ -8,8 +8,6 @@ import pytest
 from eidos.config.settings import Config
 from eidos.core.events import Event, forgetting, key_of
 from eidos.loop import track
-from eidos.serve.team.address import read_address
-from eidos.serve.team.server import ServerError
 from eidos.serve.team.sharing import KINDS, USUAL, Sharing
 from eidos.serve.team.sync import sync, unsent
 from eidos.sources.lessons.curation import add_lesson, forget_lesson
@@ -17,6 +15,8 @@ from eidos.sources.rewrites.book import known_rules
 from eidos.store.exchange import to_document
 from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store, to_json
+from eidos.store.postgres.address import read_address
+from eidos.store.postgres.server import ServerError
 from eidos.store.records import find_predictions
 from tests.support.postgres import ask, everything_in
 from tests.support.secrets import PLANTED, leaks

@@ -1,10 +1,13 @@
+from typing import Any
+
 import click
 
-from eidos.cli.output import json_option, print_json, print_table, say, time_text
+from eidos.cli.output import json_option, print_json_array, print_table, say, time_text
 from eidos.cli.state import open_store
+from eidos.core.predictions import Prediction
 from eidos.core.text import excerpt
 from eidos.loop import track
-from eidos.store.records import find_predictions
+from eidos.store.queries.predictions import list_predictions
 
 _SHOWN = 30
 
@@ -27,33 +30,20 @@ def command(
     """
     with open_store().reading() as store:
         now = store.clock()
-        tests = {"source = ?": source, "name = ?": name, "session = ?": session}
-        given: dict[str, object] = {test: value for test, value in tests.items() if value is not None}
-        if only_open:
-            given["observer IS NULL AND expires_at > ?"] = now
-        most = limit or (-1 if as_json else _SHOWN)
-        found = find_predictions(store, " AND ".join(given) or "1", *given.values(), order="id DESC", limit=most)
-    found.sort(key=lambda prediction: prediction.created_at)
-    if as_json:
-        print_json([track.describe(prediction, now) for prediction in found])
-    elif not found:
-        say("No predictions match." if given else "No predictions yet. Start with: eidos replay")
+        filters: dict[str, Any] = {"source": source, "name": name, "session": session}
+        filters["open_at"] = now if only_open else None
+        found = list_predictions(store, **filters, latest=limit or (None if as_json else _SHOWN))
+        if as_json:
+            print_json_array(track.describe(prediction, now) for prediction in found)
+            return
+        rows = [_row(prediction, now) for prediction in found]
+    if rows:
+        print_table(("=id", "when", "subject", "prediction", ">stated", "=outcome"), rows)
     else:
-        print_table(
-            ("=id", "when", "subject", "prediction", ">stated", "=outcome"),
-            [
-                (
-                    *(
-                        one.id,
-                        time_text(one.created_at),
-                        f"{one.source}/{one.name}",
-                        excerpt(one.predicted_outcome, 90),
-                    ),
-                    *(
-                        f"{one.confidence:.0%}",
-                        one.status(now) if one.accuracy is None else f"{one.accuracy:.0%} right",
-                    ),
-                )
-                for one in found
-            ],
-        )
+        say("No predictions match." if any(filters.values()) else "No predictions yet. Start with: eidos replay")
+
+
+def _row(one: Prediction, now: float) -> tuple[str, ...]:
+    outcome = one.status(now) if one.accuracy is None else f"{one.accuracy:.0%} right"
+    subject, predicted = f"{one.source}/{one.name}", excerpt(one.predicted_outcome, 90)
+    return one.id, time_text(one.created_at), subject, predicted, f"{one.confidence:.0%}", outcome

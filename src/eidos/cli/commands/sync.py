@@ -4,11 +4,11 @@ from eidos.cli.output import json_option, print_json, print_table, say, warn
 from eidos.cli.skipped import warn_of_skipped
 from eidos.cli.state import current_config, open_store
 from eidos.core.text import counted, excerpt
-from eidos.serve.team.address import Address, read_address
 from eidos.serve.team.sharing import KINDS, USUAL, Sharing, part_of, read_sharing
 from eidos.serve.team.sync import sync, unsent
 from eidos.store.exchange import to_document
 from eidos.store.log import Store
+from eidos.store.postgres.address import Address, read_address
 
 
 @click.command("sync")

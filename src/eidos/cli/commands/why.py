@@ -14,6 +14,7 @@ from eidos.core.text import excerpt, redact
 from eidos.loop import track
 from eidos.store.lessons.catalog import find_lesson
 from eidos.store.log import Store
+from eidos.store.queries.predictions import subjects_named
 from eidos.store.records import predictions_of, source_record, subject_record
 
 _LATEST = 10
@@ -34,7 +35,7 @@ def command(id: str, as_json: bool) -> None:
     """
     with open_store().reading() as store:
         named = track.find_by_id(store, id)
-        subjects = list(dict.fromkeys(one.subject for one in named)) or _subjects_named(store, id)
+        subjects = list(dict.fromkeys(one.subject for one in named)) or subjects_named(store, redact(id))
         lesson = find_lesson(store, id) if not subjects or id.isdecimal() else None
         if lesson:
             subjects += [fails_subject(lesson.id, lesson.project), fix_subject(lesson.id, lesson.project)] * as_json
@@ -53,13 +54,6 @@ def command(id: str, as_json: bool) -> None:
             _print_prediction(prediction, store.clock())
         for subject in subjects:
             _print_subject(store, subject)
-
-
-def _subjects_named(store: Store, name: str) -> list[Subject]:
-    query = (
-        "SELECT DISTINCT source, name, scope FROM predictions WHERE ? IN (name, source || '/' || name) ORDER BY 1, 3"
-    )
-    return [Subject(*row) for row in store.db.execute(query, [redact(name)])]
 
 
 def _document(store: Store, subject: Subject) -> dict[str, Any]:

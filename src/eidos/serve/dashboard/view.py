@@ -5,13 +5,15 @@ from functools import cached_property
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
 from eidos.core.lessons import ADVISED, SOURCE, Lesson
-from eidos.serve.dashboard.reading import bounds, review, scores, sessions, weights
-from eidos.serve.dashboard.reading.lessons import Loss, Sighting, loss_to, recent_lessons, sightings_of
+from eidos.serve.dashboard.reading import bounds, review, scores, weights
+from eidos.serve.dashboard.reading.lessons import Sighting, loss_to, recent_lessons, sightings_of
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
 from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.rewrites.rules import Rule
 from eidos.store.lessons.catalog import Scoreboard, scoreboard, without_twins
 from eidos.store.log import Store
+from eidos.store.queries.dashboard import Loss
+from eidos.store.queries.sessions import session_ids
 from eidos.store.records import subject_record
 from eidos.views.holdout import Comparison, compare_holdout
 
@@ -33,7 +35,7 @@ class View:
 
     @cached_property
     def session_ids(self) -> list[str]:
-        return sessions.session_ids(self.store, self.since)
+        return session_ids(self.store, self.since)
 
     @cached_property
     def lessons(self) -> list[Lesson]:

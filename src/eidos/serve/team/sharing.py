@@ -10,6 +10,8 @@ from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, Event, key_of
 from eidos.sources.forecast.subjects import subject_of
 from eidos.store.log import Store
+from eidos.store.queries.events import event_scopes
+from eidos.store.queries.sharing import scope_of_lesson, subject_of_prediction
 
 KINDS = ("lessons", "rules", "records", "judgments", "weights", "memories", "evidence")
 USUAL = KINDS[:5]
@@ -66,7 +68,7 @@ class Sharing(NamedTuple):
         if not self.projects:
             return []
         with store.reading():
-            scopes = [scope for (scope,) in store.db.execute("SELECT DISTINCT scope FROM events")]
+            scopes = event_scopes(store)
         return [name for name in self.projects if not any(map(Sharing(projects=(name,))._covers, scopes))]
 
     def _covers(self, scope: str) -> bool:
@@ -77,12 +79,10 @@ def part_of(store: Store, event: Event) -> Part:
     """An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence."""
     if event.type == "prediction":
         return Part(_kind_of(event.data.get("source")), ("outcome",))
-    if event.type == "outcome":
-        query = "SELECT source, name, moment FROM predictions WHERE key = ?"
-        if found := store.db.execute(query, [str(event.data.get("prediction"))]).fetchone():
-            source, name, moment = found
-            is_plain = (source, name) == subject_of("")[:2] or moment is None
-            return Part(_kind_of(source), ("observed",) if is_plain else ())
+    if event.type == "outcome" and (found := subject_of_prediction(store, str(event.data.get("prediction")))):
+        source, name, moment = found
+        is_plain = (source, name) == subject_of("")[:2] or moment is None
+        return Part(_kind_of(source), ("observed",) if is_plain else ())
     return _PARTS.get(event.type) or _PARTS.get(event.type.partition(".")[0], _ANY_OTHER)
 
 
@@ -114,7 +114,4 @@ def _scope_named(name: str) -> str:
 
 def _scope_of(store: Store, event: Event) -> str:
     """The user's word on a lesson is filed under no project, and belongs to the lesson's."""
-    if event.type != "entry.lesson":
-        return event.scope
-    row = store.db.execute("SELECT scope FROM lessons WHERE id = ? LIMIT 1", [event.about]).fetchone()
-    return str(row[0]) if row else ""
+    return scope_of_lesson(store, event.about) if event.type == "entry.lesson" else event.scope

@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from eidos.core.events import Event
-from eidos.serve.team.address import Address
 from eidos.serve.team.sharing import Sharing
 from eidos.serve.team.tally import Tally
 from eidos.store.exchange import LARGEST, refresh, to_document
 from eidos.store.log import Store, to_json
+from eidos.store.postgres.address import Address
+from eidos.store.queries.events import events_after, last_seq
 
 if TYPE_CHECKING:
-    from eidos.serve.team.server import Server
+    from eidos.store.postgres.server import Server
 
 BATCH = 1_000  # Hooks wait for the store while one is taken in.
 PAUSES = (0.5, 1, 2, 4, 8)
@@ -38,7 +39,7 @@ class Cursor(NamedTuple):
 
 def sync(store: Store, address: Address, sharing: Sharing) -> Tally:
     """A server that goes away midway is awaited for a while. One that was never there is an error at once."""
-    from eidos.serve.team.server import ServerLost, connect
+    from eidos.store.postgres.server import ServerLost, connect
 
     tally, pauses, reached = Tally(), iter(PAUSES), False
     try:
@@ -89,10 +90,10 @@ class _Meeting:
         while self._cursor.taken < head:
             rows = self._server.pull(self._cursor.taken, head, self._pushes, BATCH)
             with store.writing():
-                all_sent = self._cursor.sent == _last(store)
+                all_sent = self._cursor.sent == last_seq(store)
                 for row in rows:
                     self._tally.take(store, row.document, str(self._address), row.position, prevails=True)
-                sent = _last(store) if all_sent else self._cursor.sent  # What came from the server need not go back.
+                sent = last_seq(store) if all_sent else self._cursor.sent  # What came from the server need not go back.
                 self._move(Cursor(sent, rows[-1].position if len(rows) == BATCH else head, push, self._sharing.id))
 
     def _move(self, cursor: Cursor) -> None:
@@ -104,7 +105,7 @@ class _Meeting:
 def _batches(store: Store, after: int, sharing: Sharing) -> Iterator[tuple[int, list[Event]]]:
     while True:
         with store.reading():
-            batch = list(store.events("seq > ?", after, limit=BATCH))
+            batch = events_after(store, after, BATCH)
             leaving = [event for _, ours in batch if (event := sharing.outgoing(store, ours))]
         if not batch:
             return
@@ -129,7 +130,3 @@ def _cursor(store: Store, address: Address, sharing: Sharing) -> Cursor:
     with store.reading():
         cursor = Cursor(*store.local(_CURSOR + address.id, ()))
     return cursor if cursor.sharing == sharing.id else cursor._replace(sent=0, sharing=sharing.id)
-
-
-def _last(store: Store) -> int:
-    return int(store.db.execute("SELECT ifnull(max(seq), 0) FROM events").fetchone()[0])

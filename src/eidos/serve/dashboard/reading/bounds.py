@@ -1,9 +1,10 @@
-"""How far back the dashboard looks, and two ways to stay within that."""
+"""How far back the dashboard looks, and how it stays within that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from eidos.store.log import Store
+from eidos.store.queries.events import start_of_latest
 
 SESSIONS = 1_000
 SCORES = 2_000  # of each source
@@ -18,16 +19,8 @@ T = TypeVar("T")
 
 def since_latest(store: Store, event_type: str, count: int) -> float:
     """The time after which the latest `count` events of a type lie, or ALL_TIME where there are no more than that."""
-    query = "SELECT occurred_at FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT 2 OFFSET ?"
-    rows = store.db.execute(query, (event_type, count - 1)).fetchall()
-    return float(rows[0][0]) - _JUST_BEFORE if len(rows) == 2 else ALL_TIME
-
-
-def distinct(store: Store, table: str, column: str, where: str = "1") -> Iterator[str]:
-    """An indexed column's values, by one seek for each: SQLite's own DISTINCT would read every row."""
-    query, value = f"SELECT {column} FROM {table} WHERE {where} AND {column} > ? ORDER BY {column} LIMIT 1", ""
-    while row := store.db.execute(query, [value]).fetchone():
-        yield (value := row[0])
+    start = start_of_latest(store, event_type, count)
+    return ALL_TIME if start is None else start - _JUST_BEFORE
 
 
 def thinned(items: Sequence[T], most: int) -> list[T]:

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from eidos.serve.dashboard.reading import bounds
 from eidos.sources.memory.notes import Note, note_of
 from eidos.sources.memory.owner import PREFIX
 from eidos.store import search
 from eidos.store.log import Store
-from eidos.store.projections.memory import find_memories
+from eidos.store.projections.memory import memories_named
+from eidos.store.queries.dashboard import latest_memory_ids, memory_scopes, times_helped
 
 MOST_NOTES = 100
 MOST_HELPS = 100
@@ -24,15 +24,11 @@ class Memories(NamedTuple):
 
 def latest_memories(store: Store) -> list[Memories]:
     """Of the agents that wrote last."""
-    query = "SELECT max(written_at) FROM memories WHERE scope = ?"
-    scopes = sorted(
-        bounds.distinct(store, "memories", "scope"), key=lambda scope: -store.db.execute(query, [scope]).fetchone()[0]
-    )
-    return [_memories(store, scope) for scope in scopes[:_MOST_AGENTS]]
+    return [_memories(store, scope) for scope in memory_scopes(store)[:_MOST_AGENTS]]
 
 
 def _memories(store: Store, scope: str) -> Memories:
-    latest, now = find_memories(store, "scope = ? ORDER BY written_at DESC LIMIT ?", scope, MOST_NOTES), store.clock()
-    query = "SELECT count(*) FROM (SELECT 1 FROM memory_feedback WHERE memory = ? AND rating > 0 LIMIT ?)"
-    notes = [(note_of(one, now), store.db.execute(query, (one.id, MOST_HELPS)).fetchone()[0]) for one in latest]
+    ids, now = latest_memory_ids(store, scope, MOST_NOTES), store.clock()
+    latest = sorted(memories_named(store, scope, ids), key=lambda one: ids.index(one.id))
+    notes = [(note_of(one, now), times_helped(store, one.id, MOST_HELPS)) for one in latest]
     return Memories(scope.removeprefix(PREFIX), search.size(store, scope)[0], notes)

@@ -10,6 +10,7 @@ from eidos.core.lessons import SOURCE as LESSONS
 from eidos.serve.dashboard.reading import bounds
 from eidos.sources.rewrites.rules import SOURCE as RULES
 from eidos.store.log import Store
+from eidos.store.queries.dashboard import Score, latest_scores, scoring_sources
 
 MOST_SOURCES = 12
 FIX_PREVENTS = "this fix prevents it"
@@ -22,16 +23,6 @@ TITLES: Mapping[str, str] = {
 }
 _KINDS = {"fails": "this call will fail", "fix": FIX_PREVENTS}
 _POINTS = 60
-
-
-class Score(NamedTuple):
-    at: float
-    accuracy: float
-    confidence: float
-    base_rate: float | None
-    name: str
-    agent: str | None
-    model: str | None
 
 
 class Point(NamedTuple):
@@ -67,20 +58,13 @@ class SourceScores(NamedTuple):
 
 def source_scores(store: Store) -> list[SourceScores]:
     """Eidos's own sources, then those that scored last."""
-    query = "SELECT max(observed_at) FROM predictions WHERE counted AND source = ?"
-    sources = sorted(bounds.distinct(store, "predictions", "source", "counted"))
+    sources = scoring_sources(store)
     others = [one for one in sources if one not in TITLES]
-    others.sort(key=lambda source: -store.db.execute(query, [source]).fetchone()[0])
     return [_summary(store, one) for one in [*(one for one in TITLES if one in sources), *others][:MOST_SOURCES]]
 
 
 def _summary(store: Store, source: str) -> SourceScores:
-    rows = store.db.execute(
-        """SELECT observed_at, accuracy, confidence, base_rate, name, agent, model FROM predictions
-        WHERE counted AND source = ? ORDER BY observed_at DESC, id DESC LIMIT ?""",
-        (source, bounds.SCORES),
-    )
-    scores = list(map(Score._make, rows))[::-1]
+    scores = latest_scores(store, source, bounds.SCORES)
     kinds = _parts(scores, lambda one: _kind(source, one.name))
     agents = _parts(scores, lambda one: " · ".join(filter(None, (one.agent, one.model))))
     return SourceScores(source, _reliability(scores), _history(scores), kinds, agents)

@@ -1,20 +1,21 @@
 """Sessions, and what was predicted, said and met in one."""
 
-import json
 from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
 from eidos.core.times import DAY
 from eidos.store.log import Store
 from eidos.store.queries import lessons as stored
-from eidos.store.records import FOREVER, find_predictions
+from eidos.store.queries.dashboard import lessons_met_in
+from eidos.store.queries.predictions import session_predictions
+from eidos.store.queries.sessions import StoredSession, newest_sessions, session_by_id
+from eidos.store.records import FOREVER
 from eidos.views.told import Told, find_told
 
 PER_PAGE = 50
 MOST_ROWS = 300
 _LONGEST_SILENCE = 7 * DAY  # Advice and faults are found by time, up to this long after the last prediction.
 _SOON = 600.0
-_SESSIONS = "SELECT id, harness, project, started_at, agent, model, exposure FROM sessions"
 
 
 class SessionRecord(NamedTuple):
@@ -70,17 +71,12 @@ class Timeline(NamedTuple):
 
 
 def latest_sessions(store: Store, page: int = 1) -> list[SessionRecord]:
-    rows = store.db.execute(f"{_SESSIONS} ORDER BY started_at DESC LIMIT ? OFFSET ?", (PER_PAGE, (page - 1) * PER_PAGE))
-    return [SessionRecord._make((*row, _predictions(store, row[0]))) for row in rows.fetchall()]
-
-
-def session_ids(store: Store, since: float) -> list[str]:
-    return [id for (id,) in store.db.execute("SELECT id FROM sessions WHERE started_at > ?", [since])]
+    return [_with_predictions(store, one) for one in newest_sessions(store, PER_PAGE, (page - 1) * PER_PAGE)]
 
 
 def find_session(store: Store, id: str) -> SessionRecord | None:
-    row = store.db.execute(f"{_SESSIONS} WHERE id = ?", [id]).fetchone()
-    return SessionRecord._make((*row, _predictions(store, id))) if row else None
+    found = session_by_id(store, id)
+    return _with_predictions(store, found) if found else None
 
 
 def timeline_of(store: Store, session: SessionRecord) -> Timeline:
@@ -93,21 +89,16 @@ def timeline_of(store: Store, session: SessionRecord) -> Timeline:
     return Timeline(session, rows[:MOST_ROWS], len(rows) >= MOST_ROWS)
 
 
-def _predictions(store: Store, session: str) -> list[Prediction]:
-    return find_predictions(store, "session = ?", session, order="+id", limit=MOST_ROWS)
+def _with_predictions(store: Store, session: StoredSession) -> SessionRecord:
+    return SessionRecord(*session, session_predictions(store, session.id, MOST_ROWS))
 
 
 def _faults(store: Store, session: str, span: tuple[float, float]) -> list[Row]:
-    marks = store.db.execute(
-        """SELECT at, lesson, text, called FROM lesson_marks
-        WHERE mark = 'met' AND at BETWEEN ? AND ? AND session = ? ORDER BY at LIMIT ?""",
-        (*span, session, MOST_ROWS),
-    )
     rows = []
-    for at, id, body, called in marks.fetchall():
+    for at, id, text, called in lessons_met_in(store, session, span, MOST_ROWS):
         if lesson := stored.definition_of(store, id, FOREVER):
-            text, title = json.loads(body), stored.choices_on(store, id).text.get("title", lesson.title)
-            rows.append(Row(at, fault=Fault(title, text.get("call", ""), text.get("error", ""), bool(called))))
+            title = stored.choices_on(store, id).text.get("title", lesson.title)
+            rows.append(Row(at, fault=Fault(title, text.get("call", ""), text.get("error", ""), called)))
     return rows
 
 

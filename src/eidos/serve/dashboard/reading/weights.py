@@ -1,6 +1,5 @@
 """Learned weights over time: how memory ranks, and how a run's success is forecast."""
 
-import json
 from math import sqrt
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from eidos.sources.memory.profiles import WeightChange
 from eidos.sources.memory.weights import named
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
+from eidos.store.queries.events import events_at, latest_places
 
 _MOST_OWNERS = 8
 _POINTS = 40
@@ -60,18 +60,16 @@ def memory_weights(store: Store) -> list[MemoryWeights]:
 
 def forecast_weights(store: Store) -> list[ForecastWeights]:
     """The agents whose weights changed last. Weights that were learned for other signs are left out."""
-    query = "SELECT seq, scope FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT ?"
     versions: dict[str, list[int]] = {}
-    for seq, scope in store.db.execute(query, (_FORECASTS, bounds.VERSIONS)):
+    for seq, scope in latest_places(store, _FORECASTS, bounds.VERSIONS):
         versions.setdefault(scope, []).append(seq)
     found = [_forecast(store, scope, seqs[::-1]) for scope, seqs in list(versions.items())[:_MOST_OWNERS]]
     return [one for one in found if one]
 
 
 def _forecast(store: Store, scope: str, seqs: list[int]) -> ForecastWeights | None:
-    where = "seq IN (SELECT value FROM json_each(?))"
-    events = store.events(where, json.dumps(bounds.thinned(seqs, _POINTS)), order="+occurred_at, seq")
-    versions = {event.occurred_at: event.data["value"] for _, event in events}
+    events = events_at(store, bounds.thinned(seqs, _POINTS))
+    versions = {event.occurred_at: event.data["value"] for event in events}
     versions = {at: value for at, value in versions.items() if len(value["mean"]) == len(DEFAULTS.scales) + 1}
     if not versions:
         return None

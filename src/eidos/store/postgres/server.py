@@ -10,7 +10,7 @@ import psycopg
 
 from eidos.core.errors import EidosError
 from eidos.core.events import Event
-from eidos.serve.team.address import Address
+from eidos.store.postgres.address import Address
 
 FORMAT = 1
 _SETUP_LOCK = 0x6569646F73  # "eidos"

@@ -1,0 +1,58 @@
+"""Reading the log itself."""
+
+from collections.abc import Iterator, Sequence
+
+from eidos.core.events import Event
+from eidos.store.log import Store, to_json
+
+
+def count_events(store: Store) -> int:
+    return int(store.db.execute("SELECT count(*) FROM events").fetchone()[0])
+
+
+def events_after(store: Store, seq: int, limit: int) -> list[tuple[int, Event]]:
+    """The next events in the order in which they were stored, with their places in the log."""
+    return list(store.events("seq > ?", seq, limit=limit))
+
+
+def event_scopes(store: Store) -> list[str]:
+    return [scope for (scope,) in store.db.execute("SELECT DISTINCT scope FROM events")]
+
+
+def events_of_type(store: Store, event_type: str, since: float = -1, scope: str | None = None) -> Iterator[Event]:
+    """Stream the events of one type that occurred after `since`."""
+    found = store.events("type = ? AND occurred_at > ? AND coalesce(scope = ?, 1)", event_type, since, scope)
+    return (event for _, event in found)
+
+
+def latest_advice(store: Store, session: str | None, between: tuple[float, float], limit: int) -> list[Event]:
+    """What was said in a span of time, latest first. The start of a session's id is enough to name it."""
+    where = """type = 'advice' AND coalesce(instr(json_extract(data, '$.session'), ?) = 1, 1)
+        AND occurred_at BETWEEN ? AND ?"""
+    found = store.events(where, session, *between, order="occurred_at DESC, seq DESC", limit=limit)
+    return [event for _, event in found]
+
+
+def start_of_latest(store: Store, event_type: str, count: int) -> float | None:
+    """When the first of a type's latest `count` events occurred. None where there are no more than that."""
+    query = "SELECT occurred_at FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT 2 OFFSET ?"
+    rows = store.db.execute(query, (event_type, count - 1)).fetchall()
+    return float(rows[0][0]) if len(rows) == 2 else None
+
+
+def latest_places(store: Store, event_type: str, limit: int) -> list[tuple[int, str]]:
+    """The place in the log and the scope of a type's latest events, latest first."""
+    query = "SELECT seq, scope FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT ?"
+    return store.db.execute(query, (event_type, limit)).fetchall()
+
+
+def events_at(store: Store, places: Sequence[int]) -> list[Event]:
+    """The events at these places in the log, in the order in which they occurred."""
+    found = store.events("seq IN (SELECT value FROM json_each(?))", to_json(places), order="+occurred_at, seq")
+    return [event for _, event in found]
+
+
+def last_seq(store: Store) -> int:
+    """The place of the latest event in this store's log."""
+    row = store.db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'events'").fetchone()
+    return int(row[0]) if row else 0
