@@ -119,6 +119,24 @@ def test_a_deleted_test_is_seen_however_it_was_done(agent, how):
     assert "the test test_empty is removed" in agent.stop()
 
 
+@pytest.mark.parametrize("moved", [False, True], ids=["deleted", "moved"])
+def test_a_change_of_many_files_is_judged_whole(agent, repo, moved):
+    names = [f"part{number}.py" for number in range(45)]
+    repo.commit("Add parts", {name: module(name[:-3]) for name in names})
+    repo.stage(dict.fromkeys(names, ("return order", "return dict(order)")))
+    agent.harness.run(f"sed -i 's/return order/return dict(order)/' {' '.join(names)}")
+    agent.edit("test_cart.py", EMPTY, "")
+    if moved:
+        agent.write("test_checkout.py", EMPTY)
+    assert ("the test test_empty is removed" in agent.stop()) != moved
+
+
+def test_a_finding_deep_in_a_long_file_is_placed_on_its_line(agent, repo):
+    repo.commit("Add parts", {"pay.py": "".join(module(f"part{number}") for number in range(30))})
+    agent.edit("pay.py", "def part20(order):", "def part20(order):\n    breakpoint()")
+    assert "`pay.py:202`" in agent.stop()
+
+
 def test_a_patch_is_judged(repo):
     agent = Agent(Codex())
     repo.stage({"test_cart.py": SKIP})

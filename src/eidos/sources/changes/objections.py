@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from eidos.config.judge import auto_revise
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.patterns import compiled
-from eidos.core.steps import Prompt, Step
+from eidos.core.steps import Prompt
 from eidos.core.text import quoted
 from eidos.evidence.diffs import Diff
+from eidos.evidence.facts import Facts
 from eidos.loop.scene import Scene
+from eidos.sources.changes.notes import ChangeNotes
 from eidos.sources.changes.patterns import PATTERNS, Flag, find_flags
 from eidos.sources.changes.session_diff import session_diff
 from eidos.sources.changes.settings import change_settings
@@ -28,14 +31,16 @@ MENTIONS = {
 }
 
 
-def objections(scene: Scene, moment: Moment, steps: Sequence[Step], since: float) -> Iterator[Proposal]:
+def objections_at_stop(scene: Scene, moment: Moment, steps: Sequence[Facts], since: float) -> Iterator[Proposal]:
+    """The serious findings in the files that these steps changed after `since`."""
     settings = change_settings(scene.config)
     diff = settings.included(session_diff(steps, scene.session.cwd, since)) if settings.at_stop else []
     serious = [name for name in settings.patterns if PATTERNS[name].severity == "serious"]
     if flags := list(find_flags(diff, serious)):
         said = [moment.text, *(item.text for item in scene.history if isinstance(item, Prompt))]
         known = {name for name in {flag.pattern for flag in flags} if any(is_mentioned(name, text) for text in said)}
-        yield from _proposals(scene, diff, flags, known, steps[0].at)
+        for one in _proposals(scene, diff, flags, known, steps[0].step.at):
+            yield one if auto_revise(scene.config) else one._replace(advice=one.advice and one.advice.as_notice())
 
 
 def is_mentioned(pattern: str, text: str) -> bool:
@@ -51,13 +56,13 @@ def _proposals(scene: Scene, diff: Diff, flags: list[Flag], known: set[str], beg
     from eidos.sources.changes.verdict import VERIFY_FROM
     from eidos.sources.changes.weights import base_rates
 
-    project, anchors, notes = scene.session.project, Anchors(diff), scene.notes("changes")
+    project, anchors, notes = scene.session.project, Anchors(diff), scene.notes(ChangeNotes)
     room = MOST_TOLD
     occasion = Occasion(project, scene.now, Base("", int(began)), base_rates(scene.store, project))
     for flag, weight, _ in to_record(weighed(scene.store, flags, occasion)):
-        if (identity := anchors.identity(flag)) in notes.get("raised", []):
+        if (identity := anchors.identity(flag)) in notes.raised:
             continue
-        notes["raised"] = [*notes.get("raised", []), identity][-_REMEMBERED:]
+        notes.raised = [*notes.raised, identity][-_REMEMBERED:]
         tell = room > 0 and flag.pattern not in known and weight.value >= VERIFY_FROM
         room -= tell
         yield Proposal(

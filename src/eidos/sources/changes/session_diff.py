@@ -13,10 +13,9 @@ from eidos.core.steps import Step
 from eidos.core.text import REDACTED, redact
 from eidos.evidence.diffs import FileDiff, Hunk, numbered
 from eidos.evidence.edits import Write, replaced_texts
-from eidos.evidence.writes import writes
+from eidos.evidence.facts import Facts
 from eidos.sources.changes.paths import language_of, role_of
 
-MOST_FILES = 40
 LARGEST_FILE = 200_000
 _CONTEXT = 8
 _MOST_COMPARED = 400
@@ -41,13 +40,11 @@ class _Edit(NamedTuple):
         return self.write.action == "write" and (said or self.write.creates)
 
 
-def session_diff(steps: Sequence[Step], cwd: str, since: float) -> list[FileDiff]:
+def session_diff(steps: Sequence[Facts], cwd: str, since: float) -> list[FileDiff]:
     """What these steps did to each file of the project that they changed after `since`."""
     repository = nearest(cwd, ".git") if os.path.isdir(cwd) else None
     root = repository or cwd
     edits = _edits_by_file(steps, cwd, root, since)
-    if len(edits) > MOST_FILES:  # A part would mislead: a test that seems deleted may have moved to another file.
-        return []
     now = {path: _read(os.path.join(root, path)) if root else None for path in edits}
     if not repository:  # The files may be elsewhere, as with an agent in a sandbox.
         now = {path: _played(edits[path]) if text is None else text for path, text in now.items()}
@@ -66,9 +63,9 @@ def session_diff(steps: Sequence[Step], cwd: str, since: float) -> list[FileDiff
     return files
 
 
-def _edits_by_file(steps: Sequence[Step], cwd: str, root: str, since: float) -> dict[str, list[_Edit]]:
+def _edits_by_file(steps: Sequence[Facts], cwd: str, root: str, since: float) -> dict[str, list[_Edit]]:
     edits: dict[str, list[_Edit]] = {}
-    for edit in (edit for step in steps for edit in _edits(step) if edit.write.path):
+    for edit in (edit for facts in steps for edit in _edits(facts) if edit.write.path):
         path = os.path.normpath(os.path.join(edit.step.cwd or cwd, edit.write.path)).replace("\\", "/")
         path = path.removeprefix(root.replace("\\", "/").rstrip("/") + "/") if root else path
         outside = root and (os.path.isabs(path) or path.startswith("../"))
@@ -79,15 +76,16 @@ def _edits_by_file(steps: Sequence[Step], cwd: str, root: str, since: float) -> 
     return {path: edits[path] for path in judged if edits[path][-1].step.at > since}
 
 
-def _seems_new(path: str, first: _Edit, steps: Sequence[Step]) -> bool:
+def _seems_new(path: str, first: _Edit, steps: Sequence[Facts]) -> bool:
     """Whether a file was written whole before any step had named it."""
-    name, earlier = path.rpartition("/")[2], (step for step in steps if step.at < first.step.at)
+    name, earlier = path.rpartition("/")[2], (one.step for one in steps if one.step.at < first.step.at)
     named = any(name in text for step in earlier for text in (step.command, step.output, *step.paths))
     return first.write.action == "write" and not named
 
 
-def _edits(step: Step) -> Iterator[_Edit]:
-    for write in writes(step):
+def _edits(facts: Facts) -> Iterator[_Edit]:
+    step = facts.step
+    for write in facts.writes:
         pairs = replaced_texts(step, write) if write.action == "edit" else []
         yield from [_Edit(step, write, *pair) for pair in pairs] or [_Edit(step, write)]
 
@@ -168,12 +166,22 @@ def _hunks(old: list[str], new: list[str]) -> list[Hunk]:
         return [Hunk(numbered([*(("-", text) for text in old), *(("+", text) for text in new)]))]
     from difflib import SequenceMatcher
 
+    # Comparing takes more than linear time, so the lines that both sides start and end with are left out.
+    start = max(_shared(old, new) - _CONTEXT, 0)
+    end = max(_shared(old[start + _CONTEXT :][::-1], new[start + _CONTEXT :][::-1]) - 2 * _CONTEXT, 0)
+    above, old, new = old[:start], old[start : len(old) - end], new[start : len(new) - end]
     hunks = []
     for group in SequenceMatcher(None, old, new, len(new) > _MOST_COMPARED).get_grouped_opcodes(_CONTEXT):
         signed: list[tuple[str, str]] = []
         for kind, old_from, old_to, new_from, new_to in group:
             signed += [(" " if kind == "equal" else "-", text) for text in old[old_from:old_to]]
             signed += [("+", text) for text in new[new_from:new_to] if kind != "equal"]
-        heading = next((text for text in reversed(old[: group[0][1]]) if text[:1].isalpha()), "")
-        hunks.append(Hunk(numbered(signed, group[0][1] + 1, group[0][3] + 1), heading))
+        heading = next((text for text in reversed(above + old[: group[0][1]]) if text[:1].isalpha()), "")
+        hunks.append(Hunk(numbered(signed, start + group[0][1] + 1, start + group[0][3] + 1), heading))
     return hunks
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    """How many lines both start with."""
+    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))

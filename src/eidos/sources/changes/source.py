@@ -7,6 +7,7 @@ from eidos.core.moments import Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
+from eidos.sources.changes.notes import ChangeNotes
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -19,21 +20,17 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
-    judged_until = scene.notes("changes").get("until", -1.0)
-    steps = [item for item in scene.history if isinstance(item, Step)]
-    if not steps or steps[-1].at <= judged_until:
+    notes = scene.notes(ChangeNotes)
+    steps = [scene.facts(item) for item in scene.history if isinstance(item, Step)]
+    if not steps or steps[-1].step.at <= notes.until:
         return ()
-    from eidos.evidence.writes import writes
+    since, notes.until = notes.until, steps[-1].step.at
+    if not (writing := [facts for facts in steps if facts.step.at > since and facts.writes]):
+        return ()
     from eidos.sources.changes.prefilter import is_suspect
 
-    scene.notes("changes")["until"] = steps[-1].at
-    fresh = (step for step in steps if step.at > judged_until)
-    if not any(is_suspect(step, write, scene.session.cwd) for step in fresh for write in writes(step)):
+    if not any(is_suspect(facts.step, write, scene.session.cwd) for facts in writing for write in facts.writes):
         return ()
-    from eidos.config.judge import auto_revise
-    from eidos.sources.changes.objections import objections
+    from eidos.sources.changes.objections import objections_at_stop
 
-    found = objections(scene, moment, steps, judged_until)
-    if auto_revise(scene.config):
-        return found
-    return [one._replace(advice=one.advice and one.advice.as_notice()) for one in found]
+    return objections_at_stop(scene, moment, steps, since)
