@@ -1,6 +1,5 @@
 """Codex."""
 
-import os
 import time
 from typing import Any
 
@@ -10,12 +9,15 @@ from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, mapping, text, whole_number
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.tails import first_row, last_rows
 
 _LAGS = (0.02, 0.08)  # seconds to wait for a transcript that is behind
 
 
 def _place(payload: Row) -> tuple[str, str]:
-    return folder_of(payload), text(payload.get("agent_id"))
+    """A call's `cwd` is its own working folder. The session stays where it began."""
+    began = text(_heading(text(payload.get("transcript_path"))).get("cwd")).replace("\0", "")
+    return began or folder_of(payload), text(payload.get("agent_id"))
 
 
 def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
@@ -41,11 +43,19 @@ def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     return answer_with(payload, reply, specific)
 
 
-def _exit_code(transcript: str, call: str) -> int | None:
-    """The payload has none."""
-    from eidos.harnesses.tails import last_rows
+def _heading(transcript: str) -> Row:
+    row = first_row(transcript)
+    return mapping(row.get("payload")) if row.get("type") == "session_meta" else {}
 
-    for lag in (0, *_LAGS) if os.path.isfile(transcript) else ():
+
+def _transcript(payload: Row) -> str:
+    return text(payload.get("agent_transcript_path" if payload.get("agent_id") else "transcript_path"))
+
+
+def _exit_code(transcript: str, call: str) -> int | None:
+    """A call's exit code, which the payload lacks. A legacy rollout gains it only once this hook has returned."""
+    waits = _LAGS if _heading(transcript).get("history_mode") == "paginated" else ()
+    for lag in (0, *waits):
         time.sleep(lag)
         for row in last_rows(transcript, call):
             done = mapping(mapping(row.get("payload")).get("item"))
@@ -80,4 +90,7 @@ HARNESS = Harness(
     approval="Codex silently skips a new or changed hook until you trust it: start Codex and run /hooks.",
     history=("{folder}/sessions", "{folder}/archived_sessions"),
     reader="eidos.harnesses.transcripts.codex",
+    transcript=_transcript,
+    result_cues=(b'_call_output"', b'"history_base"'),
+    result_ids=rb'"call_id": ?"([\w-]+)',
 )

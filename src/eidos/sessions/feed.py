@@ -9,7 +9,7 @@ from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.loop import stages
 from eidos.loop.exposure import advice_settings, in_holdout
 from eidos.loop.scene import Scene, Source
-from eidos.sessions.keys import content_key, ending, moment_key, moment_of, numbered
+from eidos.sessions.keys import content_key, ending, live_key, moment_key, moment_of, numbered, trace_key
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
@@ -67,6 +67,37 @@ class Live:
                 stages.turn(scene, moment, sources, "replay")
             scene.save()
 
+    def missed(self, steps: Sequence[tuple[str, Step]]) -> None:
+        """Take in finished steps from the transcript, each under its call's name. One that was seen is passed over."""
+        with self._store.writing():
+            new = []
+            for call, step in steps:
+                is_copy = step.trace and not working.mark_seen(self._store, trace_key(self._session, step))
+                if not is_copy and self._mark("after", call):
+                    new.append((call, step))
+            if new:
+                scene = self._scene(new[0][1].at)
+                for call, step in new:
+                    self._unannounced(scene, step, call)
+                    scene.add(step)
+                    moment = moment_of(self._session, "after", step, call)
+                    stages.turn(scene, moment, self._sources("after", False), "replay")
+                scene.save()
+
+    def remember(self, items: Sequence[Item]) -> None:
+        """Add items to the history as evidence, without running the loop on them."""
+        with self._store.writing():
+            scene = self._scene(items[0].at)
+            for item in items:
+                scene.add(item)
+            scene.save()
+
+    def _unannounced(self, scene: Scene, step: Step, call: str) -> None:
+        """Let the sources predict, unheard, about a call that started no hook, before they see its result."""
+        if self._mark("before", call):
+            moment = moment_of(self._session, "before", step.unfinished(), call)
+            stages.turn(scene, moment, self._sources("before", False), "replay")
+
     def _turn(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
         sources = self._sources(name, True)  # Import them before taking the lock.
         with self._store.writing():
@@ -100,6 +131,11 @@ class Live:
             call = asked
         if not self._mark(name, call) and name == "after":
             return None  # Hooks installed for both the user and the project report each call twice.
+        if name == "after" and isinstance(item, Step):
+            if item.call:
+                working.mark_seen(self._store, live_key(self._session, item))
+            if item.kind != "shell":
+                self._unannounced(scene, item, call)
         if name != "before" and not _is_start(item):
             scene.add(item)
         return moment_of(self._session, name, item, call)

@@ -39,3 +39,13 @@ def content_key(session: Session, item: Item) -> str:
 
 def numbered(call: str, occurrence: int) -> str:
     return f"{call}#{occurrence}" if occurrence else call
+
+
+def trace_key(session: Session, item: Item) -> str:
+    """The key of an item's identity across the copies that forks make."""
+    return key_of(session.harness, item.trace, "trace")
+
+
+def live_key(session: Session, step: Step) -> str:
+    """What stands for the trace of a step that a hook delivered, since a payload has none."""
+    return key_of(session.harness, step.call, step.command, *step.paths, "live")

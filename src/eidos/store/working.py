@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from eidos.core.steps import Item, Prompt, Step, Stop
+from eidos.core.events import key_of
+from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.core.text import ends, redact_all
 from eidos.store.log import Store, to_json
 
@@ -16,6 +17,11 @@ LONGEST_INPUT = 4_000
 _MOST_FIELDS = 32
 _LEAST_ROOM = 100
 _TYPES: Mapping[str, Any] = {"Prompt": Prompt, "Step": Step, "Stop": Stop}
+
+
+def thread_key(session: Session) -> str:
+    """The key under which a thread's steps and notes are kept."""
+    return key_of(session.harness, session.id, session.thread)
 
 
 def was_seen(store: Store, key: str) -> bool:

@@ -10,47 +10,53 @@ from eidos.config.home import Home, find_home, make_private
 from eidos.config.project import project_id
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError
+from eidos.core.events import key_of
 from eidos.core.moments import Reply
-from eidos.core.steps import Prompt, Session
+from eidos.core.steps import Item, Prompt, Session, Step
 from eidos.harnesses.fields import text
+from eidos.harnesses.harness import Harness
 from eidos.harnesses.registry import harness_named
+from eidos.harnesses.tails import part_after
 from eidos.sessions.feed import Live
+from eidos.sessions.hook.process import Overdue
 from eidos.sessions.shield import shielded, usable_config
+from eidos.store import working
 from eidos.store.log import Store
 
 LARGEST_PAYLOAD = 16 << 20
 OPTIONS = {"--guard": ("advice", "guard"), "--auto-revise": ("judge", "auto_revise")}
 _LOCK_WAIT = 1.0  # seconds
+_MOST_UNREAD = 1 << 20  # bytes of transcript, so that no stop has much to read
 _LONGEST_LOG = 512 << 10
 
 
-def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: list[Store] | None = None) -> str:
+def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[Store] | None = None) -> str:
     """The reply as JSON, or nothing.
 
     Closing the store waits for the disk, which takes longer than the loop does. So a process that is about to exit
     may take it in `left_open`. What was committed is then in the write-ahead log, and one hook in many folds that in.
     """
-    home, hooks, payload = find_home(), harness_named(harness), _read_payload(stream)
+    home, harness = find_home(), harness_named(name)
+    payload = _read_payload(stream)
     event = text(payload.get("hook_event_name"))
-    if event not in hooks.events or not text(payload.get("session_id")):
-        raise BadInput(f"the payload is not one of {harness}'s: it needs a session_id and a known hook_event_name")
-    _note_firing(home, harness, event)
-    if event == "SessionStart":
-        _remove_old_caches(home)
-    name, now = hooks.events[event], time.time()
-    item = Prompt("", now) if name == "end" else hooks.item(name, payload, now)
+    if event not in harness.events or not text(payload.get("session_id")):
+        raise BadInput(f"the payload is not one of {name}'s: it needs a session_id and a known hook_event_name")
+    _note_firing(home, name, event)
+    moment, now = harness.events[event], time.time()
+    item = Prompt("", now) if moment == "end" else harness.item(moment, payload, now)
     if item is None:
         return ""
+    starting = moment == "briefing" and item == Prompt("", now)
+    if starting:
+        _remove_old_caches(home)
 
-    def report(error: Exception) -> None:
+    def report(error: BaseException) -> None:
         from eidos.sessions.faults import record_fault
 
-        record_fault(home, harness, error)
+        record_fault(home, name, error)
 
-    folder, thread = hooks.place(payload)
-    session = Session(
-        harness, payload["session_id"], project_id(folder), folder, "", text(payload.get("model")), thread
-    )
+    folder, thread = harness.place(payload)
+    session = Session(name, payload["session_id"], project_id(folder), folder, "", text(payload.get("model")), thread)
     try:
         store = Store(home.store, _LOCK_WAIT)
         try:
@@ -59,26 +65,53 @@ def answer(harness: str, options: Sequence[str], stream: BinaryIO, left_open: li
 
                 take_in(home, store, FEW)
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
-            reply = live.take(name, item, hooks.holds_context)
+            if harness.transcript and not starting:
+                try:
+                    _catch_up(store, live, session, harness, harness.transcript(payload), item)
+                except StoreError:
+                    raise
+                except Exception as error:
+                    report(error)
+            reply = live.take(moment, item, harness.holds_context)
         finally:
-            if left_open is None or name == "end" or not _log_is_short(home):
+            if left_open is None or moment == "end" or not _log_is_short(home):
                 store.close()
             else:
                 left_open.append(store)
-    except StoreError as error:
+    except (StoreError, Overdue) as error:
         from eidos.sessions.spool import put_aside
 
-        put_aside(home, session, name, item)
+        put_aside(home, session, moment, item)
         report(error)
         # Corruption does not pass by itself, so the user hears of it once in each session.
-        lasting = isinstance(error, StoreCorrupt) and event == "SessionStart"
-        reply = Reply(notice=f"Eidos is not recording: {error}. {error.hint}" if lasting else "")
-    return json.dumps(hooks.answer(payload, reply)) if any(reply) else ""
+        lasting = starting and isinstance(error, StoreCorrupt) and f"Eidos is not recording: {error}. {error.hint}"
+        reply = Reply(notice=lasting or "")
+    return json.dumps(harness.answer(payload, reply)) if any(reply) else ""
 
 
 def firing_file(home: Home, harness: str, event: str) -> str:
     """An empty file whose time says when a hook last fired. It works even when the store does not."""
     return home.path("fired", f"{harness}.{event}")
+
+
+def _catch_up(store: Store, live: Live, session: Session, harness: Harness, path: str, item: Item) -> None:
+    """Take in what the transcript gained since it was last read. Around a call, only if something cannot wait."""
+    key = key_of(working.thread_key(session), "transcript")
+    with store.reading():
+        place = json.loads(working.load_notes(store, key) or "{}")
+    start, part = part_after(path, place.get("read", 0))
+    at_a_call = isinstance(item, Step)
+    cues = harness.urgent_cues if at_a_call and len(part) < _MOST_UNREAD else harness.urgent_cues + harness.result_cues
+    if not any(cue in part for cue in cues):
+        return
+    from eidos.sessions.hook.missed import fill_in, items_in
+
+    items = items_in(harness, path, start, part, session.thread)
+    with store.writing():  # Of two hooks that read the same part, the second finds its steps seen.
+        placed = fill_in(
+            store, live, session, items, place.get("placed", ""), item.call if isinstance(item, Step) else ""
+        )
+        working.keep_notes(store, key, {"read": start + len(part), "placed": placed})
 
 
 def _log_is_short(home: Home) -> bool:

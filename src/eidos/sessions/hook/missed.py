@@ -1,0 +1,77 @@
+"""Filling in, from the transcript, the steps that no hook delivered: reads, refused edits, background results."""
+
+import importlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from eidos.core.steps import Item, Session, Step
+from eidos.harnesses.harness import Harness
+from eidos.harnesses.tails import part_before, row_in
+from eidos.harnesses.transcripts.threads import Origin
+from eidos.sessions.feed import Live
+from eidos.sessions.keys import numbered
+from eidos.store import working
+from eidos.store.log import Store
+from eidos.store.queries import turn_order
+
+
+def items_in(harness: Harness, path: str, start: int, part: bytes, thread: str) -> list[Item]:
+    """A thread's items in the part of a transcript that begins at byte `start`."""
+    lines = [*_earlier_calls(harness, path, start, part), *part.split(b"\n")]
+    origin = Origin(os.path.abspath(path), 0.0, lambda cause: None)
+    threads = importlib.import_module(harness.reader).read(filter(None, map(row_in, lines)), origin)
+    return [item for one in threads if one.session.thread in ("", thread) for item in one.items]
+
+
+def fill_in(store: Store, live: Live, session: Session, items: Sequence[Item], placed: str, now: str) -> str:
+    """Merge a transcript's steps into the thread's history in their true order, and return the last one's call.
+
+    `placed` is what the last merge returned. `now` is the call whose hook is running, which that hook will store.
+    """
+    thread = working.thread_key(session)
+    steps = [item for item in items if isinstance(item, Step) and item.call and item.call != now]
+    if not steps:
+        return placed
+    if not working.load_history(store, thread, 1):  # A fork, or a session that began without hooks.
+        inherited = items[: items.index(steps[-1]) + 1]
+        live.remember([item for item in inherited if not (isinstance(item, Step) and item.call == now)])
+        return steps[-1].call
+    stored = turn_order.latest_calls(store, thread, placed)
+    for row, _ in stored.values():
+        turn_order.set_aside(store, row)
+    try:
+        missed: list[tuple[str, Step]] = []
+        for call, step in _numbered(steps):
+            if call not in stored:
+                missed.append((call, step))
+                continue
+            live.missed([*missed, (call, step)])
+            missed.clear()
+            row, status = stored.pop(call)
+            if status == "unknown" and step.status != "unknown":  # The exit code was written after the hook ran.
+                turn_order.drop(store, row)
+                live.remember([step])
+            else:
+                turn_order.put_last(store, thread, row)
+        live.missed(missed)
+    finally:
+        for row, _ in stored.values():  # The transcript lags behind these.
+            turn_order.put_last(store, thread, row)
+    return steps[-1].call
+
+
+def _numbered(steps: Sequence[Step]) -> Iterator[tuple[str, Step]]:
+    """Each step under the name that replay gives it. A background call comes twice: as started, and as finished."""
+    occurrences: Counter[str] = Counter()
+    for step in steps:
+        yield numbered(step.call, occurrences[step.call]), step
+        occurrences[step.call] += 1
+
+
+def _earlier_calls(harness: Harness, path: str, start: int, part: bytes) -> list[bytes]:
+    """The lines before `start` about calls whose result is the first that this part says of them."""
+    results = re.finditer(harness.result_ids, part) if start else ()
+    ids = {found[1] for found in results if part.find(found[1]) == found.start(1)}
+    return [line for line in part_before(path, start).split(b"\n") if any(id in line for id in ids)] if ids else []
