@@ -8,6 +8,7 @@ import io
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,9 @@ from unittest.mock import patch
 from benchmarks.measuring import Figure
 from eidos import Eidos
 from eidos.config.home import find_home
+from eidos.core.times import iso
 from eidos.harnesses.install.commands import this_program
+from eidos.harnesses.registry import harness_named
 from eidos.sessions.faults import recent_faults
 from eidos.sessions.hook.answer import answer
 
@@ -31,6 +34,21 @@ EVENTS, LESSONS, ROUNDS = 100_000, 1_000, 31
 _RIVALS = {"cc-safety-net": ["hook", "--coding-cli"], "azet-guard": ["hook"]}
 _TOOLS = ["".join(letters) + "ctl" for letters in itertools.product("bdfgklmnpr", "aeiouy", "bdfgklmnprstvwxzjq")]
 _CALLS = itertools.count()
+# Calls by tool in five people's Claude Code histories, with how many of them failed. MCP tools stand as one.
+_MIX = {
+    "Bash": (7130, 621),
+    "Read": (5509, 77),
+    "Edit": (4753, 288),
+    "Grep": (2532, 32),
+    "TaskUpdate": (840, 2),
+    "TaskCreate": (444, 0),
+    "Write": (389, 12),
+    "Glob": (345, 12),
+    "Task": (342, 4),
+    "TodoWrite": (329, 0),
+    "mcp__server__tool": (140, 17),
+    "AnyOther": (339, 55),
+}
 
 
 class Case(NamedTuple):
@@ -46,6 +64,22 @@ def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         fill(Path(folder))
         yield from measure(Path(folder))
+    yield Figure("processes that Claude Code waits for, a call", processes_a_call(), most=1)
+
+
+def processes_a_call() -> float:
+    """With the default install, on a real mix of tools."""
+    started = sum(
+        calls * _starts("PreToolUse", tool)
+        + (calls - failed) * _starts("PostToolUse", tool)
+        + failed * _starts("PostToolUseFailure", tool)
+        for tool, (calls, failed) in _MIX.items()
+    )
+    return started / sum(calls for calls, _ in _MIX.values())
+
+
+def _starts(event: str, tool: str) -> bool:
+    return re.search(harness_named("claude").matchers.get(event, ""), tool) is not None
 
 
 def fill(folder: Path) -> None:
@@ -93,10 +127,11 @@ def measure(folder: Path, rounds: int = ROUNDS) -> Iterator[Figure]:
 
 def cases(project: Path) -> Iterator[Case]:
     """Between the cases, the session goes on unmeasured."""
-    common = {"session_id": os.urandom(8).hex(), "cwd": str(project), "transcript_path": ""}
+    session = os.urandom(8).hex()
+    common = {"session_id": session, "cwd": str(project), "transcript_path": str(project.parent / f"{session}.jsonl")}
     tool = _TOOLS[int(common["session_id"], 16) % LESSONS]
     yield Case("session start, with a briefing", {**common, "hook_event_name": "SessionStart"}, "--offline", None)
-    yield Case("a prompt", {**common, "hook_event_name": "UserPromptSubmit", "prompt": "Fix the cart total"}, "", 3.5)
+    yield Case("a prompt", {**common, "hook_event_name": "UserPromptSubmit", "prompt": "Fix the cart total"}, "", 6.5)
     for number in range(10):
         path = str(project / f"cart{number}.py")
         _send(*_call(common, "Read", {"file_path": path}, "total = 1\n" * 200))
@@ -112,7 +147,7 @@ def cases(project: Path) -> Iterator[Case]:
     yield Case("a call that a lesson expects to fail", before, "", 5.5)
     yield Case("a known failure", after, "--offline", 5.5)
     stop = {**common, "hook_event_name": "Stop", "last_assistant_message": "I fixed the total. All tests pass."}
-    yield Case("a stop, with a false claim", stop, "systemMessage", 5.5)
+    yield Case("a stop, with a false claim", stop, "systemMessage", 6.5)
 
 
 def _error(tool: str) -> str:
@@ -132,7 +167,20 @@ def _call(common: dict[str, str], tool: str, input: object, output: str = "", co
 
 def _send(*payloads: dict[str, Any]) -> None:
     for payload in payloads:
-        answer("claude", (), io.BytesIO(json.dumps(payload).encode()))
+        if _starts(payload["hook_event_name"], payload["tool_name"]):
+            answer("claude", (), io.BytesIO(json.dumps(payload).encode()))
+        _write_row(payload)
+
+
+def _write_row(payload: dict[str, Any]) -> None:
+    """Add a call or its result to the transcript, from which the stop takes the reads."""
+    call, output = payload["tool_use_id"], payload.get("error") or payload.get("tool_response", {}).get("stdout")
+    use = {"type": "tool_use", "id": call, "name": payload["tool_name"], "input": payload["tool_input"]}
+    result = {"type": "tool_result", "tool_use_id": call, "content": output, "is_error": "error" in payload}
+    role, block = ("assistant", use) if output is None else ("user", result)
+    row = {"type": role, "uuid": os.urandom(8).hex(), "timestamp": iso(time.time()), "message": {"content": [block]}}
+    with open(payload["transcript_path"], "a") as file:
+        print(json.dumps({**row, "sessionId": payload["session_id"], "cwd": payload["cwd"]}), file=file)
 
 
 def _timed(command: list[str], payload: dict[str, Any]) -> tuple[float, str]:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -143,3 +144,17 @@ def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_
 def test_our_command_is_known_again_on_every_platform(name, platform, program):
     command = HookCommand(program, ["--guard"])
     assert read_hook_command(command.text(harness_named(name), platform)) == command
+
+
+def test_the_first_releases_hooks_gain_matchers_and_the_users_own_do_not(cli):
+    old, theirs = {"type": "command", "command": "eidos hook claude"}, {"type": "command", "command": "audit"}
+    hooks = {"PreToolUse": [{"hooks": [old, theirs]}], "PostToolUse": [{"hooks": [old]}, {"hooks": [theirs]}]}
+    hooks_file("claude").write_text(json.dumps({"hooks": hooks}))
+    cli("install", "claude")
+    hooks = json.loads(hooks_file("claude").read_text())["hooks"]
+    assert hooks["PreToolUse"][0] == hooks["PostToolUse"][1] == {"hooks": [theirs]}
+    before, after = hooks["PreToolUse"][1]["matcher"], hooks["PostToolUse"][0]["matcher"]
+    tools = ("Bash", "Edit", "Read", "TodoWrite")
+    assert [[tool for tool in tools if re.search(one, tool)] for one in (before, after)] == [["Bash"], ["Bash", "Edit"]]
+    cli("install", "claude", "--guard")
+    assert re.search(json.loads(hooks_file("claude").read_text())["hooks"]["PreToolUse"][1]["matcher"], "Edit")

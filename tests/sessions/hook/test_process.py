@@ -156,3 +156,21 @@ def test_the_write_ahead_log_is_folded_in_when_the_session_ends(hook, home):
         hook(payload)
     assert list(home.glob("eidos.db-*")) == []
     assert len(stored_items(home)) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there, the harness's own timeout ends the hook")
+def test_a_hook_that_runs_out_of_time_spools_its_step(hook, cli, home):
+    script = """import time; from eidos.sessions.hook import process; from eidos.loop import stages
+import eidos.sessions.hook.answer; stages.turn = lambda *_: time.sleep(60)
+process.PATIENCE = 1; process.run_and_exit(['claude'])"""
+    subprocess.run([sys.executable, "-c", script], input=json.dumps(result("slow")).encode(), timeout=30, check=True)
+    assert "gave up" in cli("doctor").stdout
+    assert [step.command for step in stored_items(home)] == ["slow"]
+
+
+def test_the_first_releases_caches_of_code_are_removed(home):
+    (home / "cache").mkdir(parents=True)
+    for name in ("patterns-0a", "constructors-0a", "config-0a.json"):
+        (home / "cache" / name).touch()
+    Claude().send(Claude().start())
+    assert os.listdir(home / "cache") == ["config-0a.json"]
