@@ -42,7 +42,7 @@ class Installed(payloads.Claude):
             self.write(step)
         return step
 
-    def read(self, call):
+    def look(self, call):
         return self.use(call, "Read", file_path=f"{call}.py")
 
     def edit(self, call, output="done"):
@@ -65,9 +65,9 @@ def calls(home):
 
 
 def test_reads_start_no_hook_and_are_in_their_place_by_the_stop(claude, home):
-    claude.read("r1")
+    claude.look("r1")
     claude.use("s1", "Bash", command="ls")
-    claude.read("r2")
+    claude.look("r2")
     claude.edit("e1")
     claude.use("t1", "TodoWrite")
     assert calls(home) == ["Prompt", "s1", "e1"]
@@ -78,10 +78,10 @@ def test_reads_start_no_hook_and_are_in_their_place_by_the_stop(claude, home):
 def test_a_refused_edit_is_taken_in_before_the_next_call(claude, home):
     claude.use("s1", "Bash", command="ls")
     claude.edit("e1", REFUSAL)
-    claude.read("r1")
+    claude.look("r1")
     claude.edit("e2")
     assert calls(home) == ["Prompt", "s1", "e1", "r1", "e2"]
-    claude.read("r2")
+    claude.look("r2")
     assert claude.finish("I updated `cart.py`.").notice == ""
     assert calls(home) == ["Prompt", "s1", "e1", "r1", "e2", "r2", "Stop"]
 
@@ -92,7 +92,7 @@ def test_a_refused_edit_contradicts_the_claim_that_it_was_made(claude):
 
 
 def test_a_call_that_the_transcript_lags_behind_stays_last_and_counts_once(claude, home):
-    claude.read("r1")
+    claude.look("r1")
     late = claude.use("s1", "Bash", written=False, command="ls")
     claude.finish()
     claude.write(late)
@@ -103,7 +103,7 @@ def test_a_call_that_the_transcript_lags_behind_stays_last_and_counts_once(claud
 def test_a_result_finds_its_call_in_the_part_that_was_read_before(claude, home):
     slow = Step("w1", "WebFetch", "other", {}, 0, output="a page")
     claude.write(slow, slice(1))
-    claude.read("r1")
+    claude.look("r1")
     claude.ask("Hurry")
     claude.write(slow, slice(1, 2))
     claude.finish()
@@ -111,10 +111,10 @@ def test_a_result_finds_its_call_in_the_part_that_was_read_before(claude, home):
 
 
 def test_only_the_new_part_is_read(claude, home):
-    claude.read("r1")
+    claude.look("r1")
     claude.finish()
     claude.transcript.write_text(claude.transcript.read_text().replace("r1", "x1"))
-    claude.read("r2")
+    claude.look("r2")
     with claude.transcript.open("a") as file:
         file.write('not JSON\n{"half": ')
     claude.finish("Done.")
@@ -123,7 +123,7 @@ def test_only_the_new_part_is_read(claude, home):
 
 def test_a_replay_afterwards_adds_nothing(claude, cli):
     claude.edit("e1", REFUSAL)
-    claude.read("r1")
+    claude.look("r1")
     claude.edit("e2")
     claude.send(claude.end())
     live = cli.json("export")
@@ -146,7 +146,7 @@ def test_a_subagent_is_filled_in_from_its_own_file(claude, home):
     own.parent.mkdir(parents=True)
     own.write_text("".join(json.dumps({**row, "isSidechain": True, "agentId": "a7"}) + "\n" for row in rows))
     claude.send(claude.call("ls")[1] | {"agent_id": "a7", "tool_use_id": "s1"})
-    claude.read("main")
+    claude.look("main")
     claude.send(
         claude.stop("Found it.") | {"hook_event_name": "SubagentStop", "agent_id": "a7", "agent_type": "Explore"}
     )
