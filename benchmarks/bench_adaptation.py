@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks.measuring import Figure
 from benchmarks.simulated_agent import SimulatedAgent, driven_by
-from eidos.sources.memory.methods import METHODS
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.estimators import METHODS
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.weights import DEFAULTS, DIMENSIONS, named
 
 DRIVEN_CYCLES, RANDOM_CYCLES = 100, 200
@@ -16,7 +16,7 @@ DRIVEN_CYCLES, RANDOM_CYCLES = 100, 200
 def run(data: Path | None) -> Iterator[Figure]:
     start = SimulatedAgent()
     for method, dimension in product(METHODS, DIMENSIONS):
-        agent, rule = start.twin(Settings(method)), driven_by(dimension)
+        agent, rule = start.twin(MemorySettings(method)), driven_by(dimension)
         before = agent.quality(rule)
         for _ in range(DRIVEN_CYCLES):
             agent.work(rule)
@@ -25,7 +25,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         name = f"{method}, {dimension} helps: useless results, after over before"
         yield Figure(name, (1 - after) / (1 - before), most=0.999, detail=detail)
     for method in METHODS:
-        agent = start.twin(Settings(method))
+        agent = start.twin(MemorySettings(method))
         for _ in range(RANDOM_CYCLES):
             agent.work(lambda _: 0.3)
         history = agent.memory.weight_history()

@@ -16,9 +16,9 @@ from statistics import median
 
 from benchmarks.conversations import read_conversations
 from benchmarks.measuring import Figure, timed
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 from eidos.store.log import Store
 from eidos.store.terms import STOP
 
@@ -63,7 +63,7 @@ def _recall(memory: Memory, path: Path, notes: list[str], questions: list[str]) 
 def _filled(path: Path, notes: list[str]) -> tuple[Store, Memory]:
     """The notes span two years at any size, so that sleep has the same share to archive."""
     store = Store(str(path))
-    memory, span = Memory(owner_of(store, "bench"), Settings()), 2 * 365 * 86_400
+    memory, span = Memory(owner_of(store, "bench"), MemorySettings()), 2 * 365 * 86_400
     start = time.time() - span
     for first in range(0, len(notes), _BATCH):
         with store.writing():

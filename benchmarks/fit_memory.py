@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from benchmarks.conversations import read_conversations
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.ranking import candidates_for
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.signals import PRIOR, Signals, signals_of
 from eidos.store.log import Store
 
@@ -32,7 +32,7 @@ class Question(NamedTuple):
 
 def questions_of(talk: dict[str, Any], model: str) -> list[Question]:
     owner = owner_of(Store(), "fit")
-    memory, questions = Memory(owner, Settings(embeddings=model)), []
+    memory, questions = Memory(owner, MemorySettings(embeddings=model)), []
     turns = {
         memory.remember(turn["text"], thread=turn["thread"], created_at=turn["time"]).id: turn["id"]
         for turn in talk["turns"]

@@ -6,9 +6,9 @@ from copy import copy
 from statistics import fmean
 
 from eidos.core.times import DAY
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 from eidos.store.log import Store
 
 NOTES_A_TOPIC, SHOWN, TOP = 14, 10, 3
@@ -21,7 +21,7 @@ class SimulatedAgent:
     def __init__(self, topics: int = 60, seed: int = 0) -> None:
         self._chance, self._now = random.Random(seed), 1.7e9
         self.store = Store(clock=lambda: self._now)
-        self.memory = Memory(owner_of(self.store, "simulated"), Settings())
+        self.memory = Memory(owner_of(self.store, "simulated"), MemorySettings())
         names = [self._word() for _ in range(topics)]
         self._rated, self._unrated = names[::2], names[1::2]
         common, order = [self._word() for _ in range(topics * 2)], names * NOTES_A_TOPIC
@@ -31,7 +31,7 @@ class SimulatedAgent:
             self._write(topic, self._chance.choice(common))
         self.memory.sleep()
 
-    def twin(self, settings: Settings) -> "SimulatedAgent":
+    def twin(self, settings: MemorySettings) -> "SimulatedAgent":
         """The same notes and the same luck from here on, under other settings."""
         twin = copy(self)
         twin._chance, twin.store = copy(self._chance), Store(clock=lambda: twin._now)

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from eidos.core.predictions import Prediction
     from eidos.loop.track import Accuracy
     from eidos.sessions.agent.session import Advice, AgentSession
-    from eidos.sources.memory.agent import Memory
+    from eidos.sources.memory.api import Memory
 
 __all__ = [
     "Accuracy",
@@ -27,7 +27,7 @@ _MODULES = {
     "BadInput": "eidos.core.errors",
     "Eidos": "eidos.api",
     "EidosError": "eidos.core.errors",
-    "Memory": "eidos.sources.memory.agent",
+    "Memory": "eidos.sources.memory.api",
     "Prediction": "eidos.core.predictions",
 }
 

@@ -12,7 +12,7 @@ from eidos.core.predictions import Prediction, Subject
 from eidos.core.steps import Session
 from eidos.loop import track
 from eidos.sessions.agent.session import HARNESS, AgentSession
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import memory_settings
 from eidos.store.database import IN_MEMORY

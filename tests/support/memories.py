@@ -1,9 +1,9 @@
 """A memory on a store whose time the test moves."""
 
 from eidos.core.times import DAY, seconds
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 
 
 class Clock:
@@ -19,7 +19,7 @@ class Clock:
 
 
 def memory_of(store, agent="builder", domain=None, project=None, **settings):
-    return Memory(owner_of(store, agent, domain, project), Settings(**settings))
+    return Memory(owner_of(store, agent, domain, project), MemorySettings(**settings))
 
 
 def recalled(memory, query, limit=10):

@@ -40,7 +40,7 @@ def add(store: Store, scope: str, id: str, terms: list[str]) -> None:
 
 
 def remove(store: Store, scope: str, id: str, terms: list[str]) -> None:
-    """`terms` must be those that were added: the index keeps no copy of them."""
+    """Take a memory out of the index. `terms` must be those that were added: the index keeps no copy of them."""
     (row,) = store.db.execute("SELECT row FROM memory_rows WHERE id = ?", [id]).fetchone()
     numbers = _numbers(store, scope, terms)
     document = " ".join([numbers[term] for term in terms])

@@ -4,19 +4,23 @@ import pytest
 
 from benchmarks.simulated_agent import driven_by
 from eidos.sources.memory.adaptation import adapt_weights
-from eidos.sources.memory.methods import METHODS
+from eidos.sources.memory.estimators import METHODS
 from eidos.sources.memory.profiles import Profile
-from eidos.sources.memory.settings import Settings
-from eidos.sources.memory.trials import Shown, Trial
+from eidos.sources.memory.rated_recalls import RatedRecall, Recalled
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.weights import DEFAULTS, DIMENSIONS, contributions, named
 
 
 def cycle(profile, trials, method="count"):
-    return adapt_weights(profile, trials, [METHODS[method].tally(one) for one in trials], Settings(method)).profile
+    return adapt_weights(
+        profile, trials, [METHODS[method].tally(one) for one in trials], MemorySettings(method)
+    ).profile
 
 
 def trial(frequencies, helpful):
-    return Trial([Shown((1, value, 0, 0, 1), (), 1 if n == helpful else -1) for n, value in enumerate(frequencies)], 1)
+    return RatedRecall(
+        [Recalled((1, value, 0, 0, 1), (), 1 if n == helpful else -1) for n, value in enumerate(frequencies)], 1
+    )
 
 
 def biased_trial(chance, weights, helps):
@@ -25,14 +29,14 @@ def biased_trial(chance, weights, helps):
         (chance.random(), chance.choice((0, 0, 0.25)), chance.random(), chance.choice((0, 0.5)), 1) for _ in range(12)
     ]
     best = sorted(pool, key=lambda one: -sum(contributions(weights, one)))[:6]
-    return Trial([Shown(one, (), 1 if helps(one) else -1) for one in best], len(best))
+    return RatedRecall([Recalled(one, (), 1 if helps(one) else -1) for one in best], len(best))
 
 
 @pytest.mark.parametrize("dimension", DIMENSIONS)
 @pytest.mark.parametrize("method", METHODS)
 def test_the_dimension_that_drives_usefulness_gains_most_and_the_ranking_improves(simulated, method, dimension):
     """A high learning rate keeps this short. `python -m benchmarks adaptation` runs it at the default."""
-    agent, rule = simulated.twin(Settings(method, learning_rate=1)), driven_by(dimension)
+    agent, rule = simulated.twin(MemorySettings(method, learning_rate=1)), driven_by(dimension)
     before = agent.quality(rule)
     for _ in range(2):
         agent.work(rule, recalls=20)
@@ -79,9 +83,9 @@ def test_regression_gives_no_credit_for_merely_going_with_the_cause():
 
     def shown():
         cause = chance.random()
-        return Shown((cause, (cause + chance.random()) / 2, 0, 0, 1), (), 1 if chance.random() < cause else -1)
+        return Recalled((cause, (cause + chance.random()) / 2, 0, 0, 1), (), 1 if chance.random() < cause else -1)
 
-    trials = [Trial([shown() for _ in range(10)], 10) for _ in range(50)]
+    trials = [RatedRecall([shown() for _ in range(10)], 10) for _ in range(50)]
     assert (
         cycle(Profile(), trials, "count").weights[1] > 0.2 >= cycle(Profile(), trials, "regression").weights[1] - 5e-4
     )

@@ -1,13 +1,13 @@
 from itertools import product
 
 from benchmarks.simulated_agent import driven_by
-from eidos.sources.memory.methods import METHODS
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.estimators import METHODS
+from eidos.sources.memory.settings import MemorySettings
 from tests.support.memories import rate_recalls
 
 
 def test_every_setting_is_replayed_and_learning_faster_wins_where_there_is_something_to_learn(simulated):
-    agent = simulated.twin(Settings(learning_rate=0))
+    agent = simulated.twin(MemorySettings(learning_rate=0))
     agent.work(driven_by("recency"), recalls=80)
     weights, rows = agent.memory.weights, agent.memory.compare()
     assert {row[:3] for row in rows} == set(product(METHODS, (0.005, 0.01, 0.05), (50, 100, 200)))

@@ -1,8 +1,8 @@
 import random
 
+from eidos.sources.memory.rated_recalls import RatedRecall, Recalled
 from eidos.sources.memory.reranker import Reranker, agreement, learn
 from eidos.sources.memory.signals import PRIOR, Signals
-from eidos.sources.memory.trials import Shown, Trial
 from eidos.sources.memory.weights import DEFAULTS
 from tests.support.memories import recalled
 
@@ -11,7 +11,7 @@ def trials(seed, helps):
     chance = random.Random(seed)
     for _ in range(150):
         shown = [Signals(*(chance.random() for _ in PRIOR)) for _ in range(6)]
-        yield Trial([Shown((0,) * 5, one, 1 if helps(one, chance) else -1) for one in shown], len(shown))
+        yield RatedRecall([Recalled((0,) * 5, one, 1 if helps(one, chance) else -1) for one in shown], len(shown))
 
 
 def test_a_signal_that_the_defaults_underrate_is_learned_and_ranks_new_recalls_better():

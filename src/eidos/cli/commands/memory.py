@@ -10,7 +10,7 @@ from eidos.cli.state import current_config, current_project, open_store
 from eidos.config.files import MEGABYTE, read_text
 from eidos.core.errors import BadInput
 from eidos.core.text import counted, excerpt
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.notes import Note
 from eidos.sources.memory.overview import describe
 from eidos.sources.memory.owner import owner_of

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from eidos.config.home import Home
 from eidos.config.project import project_id
 from eidos.config.settings import Config, load_config
-from eidos.sources.memory.agent import Memory
+from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import Owner, owner_of
 from eidos.sources.memory.settings import memory_settings
 from eidos.store.log import Store

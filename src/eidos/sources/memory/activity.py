@@ -6,25 +6,18 @@ from typing import Any
 from eidos.core.times import DAY
 from eidos.sources.memory.lessons import lessons_as_memories
 from eidos.sources.memory.owner import Owner
-from eidos.store.projections.memory import Stored, fingerprint, memories_named
+from eidos.store.projections.memory import Stored, fingerprint
+from eidos.store.queries.memory import last_written, memories_named
+from eidos.store.queries.memory_feedback import last_feedback
 
 _JUST = 3600
 _MOST_RECALLED = 40
 
 
 def last_active(owner: Owner) -> float:
-    """The latest recall, feedback or writing."""
-    return max(last_written(owner), last_feedback(owner), float(_recalled(owner)["at"]))
-
-
-def last_written(owner: Owner) -> float:
-    query = "SELECT ifnull(max(written_at), 0) FROM memories WHERE scope = ? AND written_at <= ?"
-    return float(owner.store.db.execute(query, (owner.scope, owner.store.clock())).fetchone()[0])
-
-
-def last_feedback(owner: Owner) -> float:
-    query = "SELECT ifnull(max(at), 0) FROM memory_feedback WHERE scope = ?"
-    return float(owner.store.db.execute(query, [owner.scope]).fetchone()[0])
+    """The time of the latest recall, feedback or writing."""
+    store, scope = owner.store, owner.scope
+    return max(last_written(store, scope, store.clock()), last_feedback(store, scope), float(_recalled(owner)["at"]))
 
 
 def note_recall(owner: Owner, ids: list[str], now: float) -> None:
@@ -53,7 +46,7 @@ def echo_of(owner: Owner, text: str, thread: str | None, now: float) -> Stored |
 
 
 def sleep_is_due(owner: Owner, now: float) -> bool:
-    """A day after the last one, or after the first write."""
+    """Whether a day has passed since the last sleep. The first call starts the count."""
     slept = owner.store.local(f"memory.slept {owner.scope}")
     if slept is None or slept > now:
         note_sleep(owner, now)

@@ -4,33 +4,35 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.sources.memory import reranker
-from eidos.sources.memory.methods import METHODS, Estimate, Sums
+from eidos.sources.memory.estimators import METHODS, Estimate, Sums
 from eidos.sources.memory.profiles import Profile
-from eidos.sources.memory.settings import Settings
-from eidos.sources.memory.trials import Trial
+from eidos.sources.memory.rated_recalls import RatedRecall
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.weights import DIMENSIONS, SIGNIFICANT, faded, stepped
 
 
 class Cycle(NamedTuple):
-    """`significant` holds the dimensions that moved by their own evidence."""
+    """The adapted profile, and the dimensions that moved by their own evidence."""
 
     profile: Profile
     significant: dict[str, Estimate]
 
 
-def is_ready(profile: Profile, trials: Sequence[Trial], settings: Settings) -> bool:
-    return bool(trials) and profile.feedback + sum(trial.ratings for trial in trials) >= settings.threshold
+def is_ready(profile: Profile, recalls: Sequence[RatedRecall], settings: MemorySettings) -> bool:
+    return bool(recalls) and profile.feedback + sum(recall.ratings for recall in recalls) >= settings.threshold
 
 
-def adapt(profile: Profile, trials: Sequence[Trial], settings: Settings) -> Cycle:
+def adapt(profile: Profile, recalls: Sequence[RatedRecall], settings: MemorySettings) -> Cycle:
     """Move the five weights and the reranker."""
-    learned = reranker.learn(profile.reranker, profile.weights, trials)
-    tallies = [METHODS[settings.method].tally(trial) for trial in trials]
-    return adapt_weights(profile._replace(reranker=learned), trials, tallies, settings)
+    learned = reranker.learn(profile.reranker, profile.weights, recalls)
+    tallies = [METHODS[settings.method].tally(recall) for recall in recalls]
+    return adapt_weights(profile._replace(reranker=learned), recalls, tallies, settings)
 
 
-def adapt_weights(profile: Profile, trials: Sequence[Trial], tallies: Sequence[Sums], settings: Settings) -> Cycle:
-    """A dimension whose excess over chance is significant moves by the learning rate times the new excess."""
+def adapt_weights(
+    profile: Profile, recalls: Sequence[RatedRecall], tallies: Sequence[Sums], settings: MemorySettings
+) -> Cycle:
+    """Move each weight whose excess over chance is significant, by the learning rate times the new excess."""
     running = profile.sums if profile.method == settings.method else ()
     significant = {}
     if tallies := [tally for tally in tallies if tally]:
@@ -42,8 +44,8 @@ def adapt_weights(profile: Profile, trials: Sequence[Trial], tallies: Sequence[S
     adapted = profile._replace(
         weights=stepped(profile.weights, steps),
         cycles=profile.cycles + 1,
-        feedback=profile.feedback + sum(trial.ratings for trial in trials),
-        since=max(trial.at for trial in trials),
+        feedback=profile.feedback + sum(recall.ratings for recall in recalls),
+        since=max(recall.at for recall in recalls),
         method=settings.method,
         sums=running,
     )

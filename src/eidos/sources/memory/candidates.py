@@ -8,8 +8,9 @@ from eidos.sources.memory.lessons import LESSON
 from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.query import Query, hashed
 from eidos.store import search
-from eidos.store.log import to_json
-from eidos.store.projections.memory import Stored, find_memories, memories_named
+from eidos.store.projections.memory import Stored
+from eidos.store.queries.memory import memories_named, thread_around
+from eidos.store.queries.memory_feedback import recalls_asking, verdicts_in
 
 _MATCHES = 100
 _WIDER = 50
@@ -17,15 +18,14 @@ _SEEDS, _OTHER_SEEDS = 30, 10  # The best matches also bring their neighbours.
 _REACH = 2
 _PAUSE = 6 * 3600  # Notes that lie further apart are no context for each other, even in one thread.
 _LATEST_QUERIES, _SIMILAR_QUERIES = 100, 10
-_EARLIER = f"""scope = ? AND thread = ? AND (created_at, position, id) < (?, ?, ?) AND created_at >= ?
-    ORDER BY created_at DESC, position DESC, id DESC LIMIT {_REACH}"""
-_LATER = f"""scope = ? AND thread = ? AND (created_at, position, id) > (?, ?, ?) AND created_at <= ?
-    ORDER BY created_at, position, id LIMIT {_REACH}"""
 
 
 class Candidates(NamedTuple):
-    """`before` and `after` link ids within threads. `served` and `failed` say how like this one the most similar
-    query was that a memory was rated positive or negative for. `meaning` comes from embeddings."""
+    """The memories to rank, by id, and what is known of each.
+
+    `before` and `after` link ids within threads. `served` and `failed` say how like this one the most similar query
+    was that a memory was rated positive or negative for. `meaning` comes from embeddings.
+    """
 
     memories: dict[str, Stored]
     before: dict[str, str]
@@ -38,14 +38,14 @@ class Candidates(NamedTuple):
 def gather(
     owner: Owner, query: Query, now: float, limit: int, lessons: Sequence[Stored], alike: Sequence[str] = ()
 ) -> Candidates:
-    """`alike` are the ids that are closest in meaning, best first."""
+    """Collect the matches, their neighbours and what helped before. `alike` are the ids closest in meaning."""
     matches = _matches(owner, query, now, limit)
     served, failed = _past_ratings(owner, query)
     memories = matches | {one.id: one for one in memories_named(owner.store, owner.scope, [*alike, *served])}
     best_served = sorted(served.keys() & memories.keys(), key=lambda id: (-served[id], id))
     before: dict[str, str] = {}
     for id in dict.fromkeys([*list(matches)[:_SEEDS], *alike[:_OTHER_SEEDS], *best_served[:_OTHER_SEEDS]]):
-        run = _run_around(owner, memories[id])
+        run = [] if memories[id].thread is None else thread_around(owner.store, memories[id], _REACH, _PAUSE)
         memories |= {one.id: one for one in run}
         before |= {later.id: earlier.id for earlier, later in pairwise(run)}
     memories |= {one.id: one for one in lessons if one.id in served or query.weights.keys() & one.terms.split()}
@@ -54,7 +54,7 @@ def gather(
 
 
 def _matches(owner: Owner, query: Query, now: float, limit: int) -> dict[str, Stored]:
-    """Best first. Duplicates and expired notes stay in the index until the next sleep, and may crowd out the rest."""
+    """The best matches in the index. It searches wider where duplicates and expired notes crowd out the rest."""
     terms, wanted = [*query.weights, *query.variants, *query.date_terms], _MATCHES + limit
     for count in (wanted, wanted * _WIDER):
         ids = search.best_matches(owner.store, owner.scope, terms, count)
@@ -72,41 +72,27 @@ def without_duplicates(memories: list[Stored]) -> list[Stored]:
     return list(first.values())
 
 
-def _run_around(owner: Owner, memory: Stored) -> list[Stored]:
-    if memory.thread is None:
-        return []
-    place = memory.scope, memory.thread, memory.created_at, memory.position, memory.id
-    earlier = find_memories(owner.store, _EARLIER, *place, memory.created_at - _PAUSE)
-    return [*reversed(earlier), memory, *find_memories(owner.store, _LATER, *place, memory.created_at + _PAUSE)]
-
-
 def _past_ratings(owner: Owner, query: Query) -> tuple[dict[str, float], dict[str, float]]:
-    """A rating holds for a memory's duplicates too, and so outlasts a merge."""
+    """The memories that were rated positive, and those rated negative, for similar queries."""
     similar = _similar_recalls(owner, query)
     served: dict[str, float] = {}
     failed: dict[str, float] = {}
-    for recall, memory, rating in owner.store.db.execute(
-        """SELECT recall, ifnull(twin.id, memory), rating FROM memory_feedback AS feedback
-        LEFT JOIN memories AS rated ON rated.id = memory
-        LEFT JOIN memories AS twin ON twin.fingerprint = rated.fingerprint AND twin.state != 'merged'
-        WHERE recall IN (SELECT value FROM json_each(?)) AND +feedback.scope = ? AND rating != 0""",
-        (to_json(list(similar)), owner.scope),
-    ):
+    for recall, memory, rating in verdicts_in(owner.store, owner.scope, similar):
         found = served if rating > 0 else failed
         found[memory] = max(found.get(memory, 0), similar[recall])
     return served, failed
 
 
 def _similar_recalls(owner: Owner, query: Query) -> dict[str, float]:
-    """Likeness is the share of this query's weight that the other has, times the share of its terms that this has."""
+    """The rated recalls whose queries are most like this one, each with its likeness.
+
+    That is the share of this query's weight that the other has, times the share of its terms that this has.
+    """
     unknown = max(query.weights.values(), default=1.0)
     weights = {term: query.weights.get(term, unknown) for term in query.terms}
     shared: dict[str, tuple[float, float]] = {}
     for term, weight in weights.items():
-        for recall, terms in owner.store.db.execute(
-            f"SELECT recall, terms FROM memory_queries WHERE term = ? ORDER BY recall DESC LIMIT {_LATEST_QUERIES}",
-            [hashed(owner.scope, term)],
-        ):
+        for recall, terms in recalls_asking(owner.store, hashed(owner.scope, term), _LATEST_QUERIES):
             ours, theirs = shared.get(recall, (0, 0))
             shared[recall] = ours + weight, theirs + 1 / terms
     whole = sum(weights.values())

@@ -10,12 +10,12 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from eidos.sources.memory.adaptation import adapt_weights, is_ready
-from eidos.sources.memory.methods import METHODS, Sums
+from eidos.sources.memory.estimators import METHODS, Sums
 from eidos.sources.memory.profiles import Profile
+from eidos.sources.memory.rated_recalls import RatedRecall
 from eidos.sources.memory.reranker import agreement
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.signals import PRIOR
-from eidos.sources.memory.trials import Trial
 from eidos.sources.memory.weights import DEFAULTS, Weights, named
 
 LEARNING_RATES, THRESHOLDS = (0.005, 0.01, 0.05), (50, 100, 200)
@@ -24,9 +24,12 @@ _RECALLS_A_CYCLE = 10
 _Z = 1.96
 
 
-class Comparison(NamedTuple):
-    """`agreement` is how often the better rated of two memories ranked higher, averaged over `n` recalls. `gain` is
-    its lead over the default weights, which `low` and `high` bound at 95%."""
+class SettingsScore(NamedTuple):
+    """How one choice of settings would have ranked.
+
+    `agreement` is how often the better rated of two memories ranked higher, averaged over `n` recalls. `gain` is its
+    lead over the default weights, which `low` and `high` bound at 95%.
+    """
 
     method: str
     learning_rate: float
@@ -39,32 +42,34 @@ class Comparison(NamedTuple):
     weights: dict[str, float]
 
 
-def compare(trials: Sequence[Trial]) -> list[Comparison]:
-    """The best first. Empty until two recalls have had ratings that differ."""
-    trials = trials[-MOST_RECALLS:]
-    fixed = _agreements(trials, DEFAULTS)
+def compare(recalls: Sequence[RatedRecall]) -> list[SettingsScore]:
+    """Score each choice of settings, best first. Empty until two recalls have had ratings that differ."""
+    recalls = recalls[-MOST_RECALLS:]
+    fixed = _agreements(recalls, DEFAULTS)
     if len(fixed) < 2:
         return []
-    tallies = {name: [method.tally(trial) for trial in trials] for name, method in METHODS.items()}
+    tallies = {name: [method.tally(recall) for recall in recalls] for name, method in METHODS.items()}
     rows = []
     for method, rate, threshold in product(METHODS, LEARNING_RATES, THRESHOLDS):
-        agreements, weights = _replay(trials, tallies[method], Settings(method, rate, threshold))
+        agreements, weights = _replay(recalls, tallies[method], MemorySettings(method, rate, threshold))
         gains = [ours - theirs for ours, theirs in zip(agreements, fixed, strict=True)]
         gain, half = fmean(gains), _Z * stdev(gains) / math.sqrt(len(gains))
         figures = len(gains), fmean(agreements), gain, gain - half, gain + half
-        rows.append(Comparison(method, rate, threshold, *figures, named(weights)))
+        rows.append(SettingsScore(method, rate, threshold, *figures, named(weights)))
     return sorted(rows, key=lambda row: -row.gain)
 
 
-def _replay(trials: Sequence[Trial], tallies: Sequence[Sums], settings: Settings) -> tuple[list[float], Weights]:
+def _replay(
+    recalls: Sequence[RatedRecall], tallies: Sequence[Sums], settings: MemorySettings
+) -> tuple[list[float], Weights]:
     profile, used, agreements = Profile(), 0, []
-    for start in range(0, len(trials), _RECALLS_A_CYCLE):
+    for start in range(0, len(recalls), _RECALLS_A_CYCLE):
         end = start + _RECALLS_A_CYCLE
-        agreements += _agreements(trials[start:end], profile.weights)
-        if is_ready(profile, trials[used:end], settings):
-            profile, used = adapt_weights(profile, trials[used:end], tallies[used:end], settings).profile, end
+        agreements += _agreements(recalls[start:end], profile.weights)
+        if is_ready(profile, recalls[used:end], settings):
+            profile, used = adapt_weights(profile, recalls[used:end], tallies[used:end], settings).profile, end
     return agreements, profile.weights
 
 
-def _agreements(trials: Sequence[Trial], weights: Weights) -> list[float]:
-    return [one for trial in trials if (one := agreement(trial, PRIOR, weights)) is not None]
+def _agreements(recalls: Sequence[RatedRecall], weights: Weights) -> list[float]:
+    return [one for recall in recalls if (one := agreement(recall, PRIOR, weights)) is not None]

@@ -52,7 +52,8 @@ class Period(NamedTuple):
 
 
 def periods_in(query: str, now: float) -> list[Period]:
-    """
+    """The periods that a query names.
+
     >>> periods_in("What broke on 24 May, 2023?", 0)
     [Period(year=2023, month=5, day=24, days=1)]
     """

@@ -9,6 +9,7 @@ from functools import cache
 
 from eidos.core.errors import BadInput, MissingExtra
 from eidos.sources.memory.owner import Owner
+from eidos.store.queries import memory as queries
 
 try:
     import numpy as np
@@ -34,7 +35,7 @@ class Model:
             raise BadInput(f"cannot load the embedding model {name}: {error}") from error
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Mean pooling to unit length (Reimers and Gurevych, 2019)."""
+        """A vector for each text, by mean pooling to unit length (Reimers and Gurevych, 2019)."""
         encoded = self._tokenizer.encode_batch(list(texts), padding=Padding(), truncation=Truncation(_MOST_TOKENS))
         ids = np.array([one.ids for one in encoded], np.int64)
         mask = np.array([one.attention_mask for one in encoded], np.int64)
@@ -53,20 +54,12 @@ def embed_new(owner: Owner, name: str) -> None:
     with store.reading():
         if _is_current(owner, name):
             return
-        missing = store.db.execute(
-            """SELECT row, text FROM memories JOIN memory_rows USING (id) LEFT JOIN memory_vectors USING (row)
-            WHERE scope = ? AND model IS NOT ? ORDER BY length(text), id""",
-            (owner.scope, name),
-        ).fetchall()
+        missing = queries.without_vector(store, owner.scope, name)
     for start in range(0, len(missing), _BATCH):
         rows, texts = zip(*missing[start : start + _BATCH], strict=True)
         vectors = [vector.tobytes() for vector in model.embed(texts).astype("<f2")]
-        with store.writing():  # A row that was revised or forgotten meanwhile is gone, and gets no vector.
-            store.db.executemany(
-                "INSERT OR REPLACE INTO memory_vectors SELECT row, ?, ? FROM memory_rows WHERE row = ?",
-                [(name, vector, row) for vector, row in zip(vectors, rows, strict=True)],
-            )
-            store.cache.pop(("vectors", owner.scope), None)
+        with store.writing():
+            queries.keep_vectors(store, owner.scope, name, zip(rows, vectors, strict=True))
 
 
 def meaning_of(owner: Owner, name: str, query: str) -> tuple[list[str], Callable[[Sequence[str]], Mapping[str, float]]]:
@@ -85,11 +78,7 @@ def _is_current(owner: Owner, name: str) -> bool:
 
 def _matrix(owner: Owner, name: str) -> tuple[list[str], dict[str, int], NDArray[np.float32]]:
     if not _is_current(owner, name):
-        rows = owner.store.db.execute(
-            """SELECT id, vector FROM memories JOIN memory_rows USING (id) JOIN memory_vectors USING (row)
-            WHERE scope = ? AND model = ? ORDER BY id""",
-            (owner.scope, name),
-        ).fetchall()
+        rows = queries.vectors_of(owner.store, owner.scope, name)
         ids = [id for id, _ in rows]
         matrix = np.array([np.frombuffer(vector, "<f2") for _, vector in rows], np.float32)
         owner.store.cache["vectors", owner.scope] = name, ids, {id: n for n, id in enumerate(ids)}, matrix
@@ -98,7 +87,7 @@ def _matrix(owner: Owner, name: str) -> tuple[list[str], dict[str, int], NDArray
 
 
 def _file(model: str, name: str) -> str:
-    """From a folder, else from the hub's cache, and only then from the hub."""
+    """The path of one of a model's files: in a folder, else in the hub's cache, else downloaded."""
     folder = os.path.expanduser(model)
     if os.path.isdir(folder) or os.path.isabs(folder) or folder.startswith("."):
         for path in (os.path.join(folder, name), os.path.join(folder, os.path.basename(name))):

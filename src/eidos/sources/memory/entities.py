@@ -12,8 +12,8 @@ _TOOLS = (
 _START = r"(?<![\w./\\-])"
 
 
-class Kind(NamedTuple):
-    """The pattern's one group is the entity. A test finds `entity` in `example`."""
+class EntityKind(NamedTuple):
+    """One way to name a thing. The pattern's one group is the entity. A test finds `entity` in `example`."""
 
     pattern: str
     example: str
@@ -22,25 +22,25 @@ class Kind(NamedTuple):
 
 # Where two kinds begin at the same place, the earlier one wins.
 KINDS = {
-    "quoted code": Kind(r"`([^`\n]{2,60})`", "Run `make lint` first.", "make lint"),
-    "command": Kind(rf"{_START}((?:{_TOOLS}) [a-z][a-z-]{{1,30}})\b", "never npm install here", "npm install"),
-    "path": Kind(
+    "quoted code": EntityKind(r"`([^`\n]{2,60})`", "Run `make lint` first.", "make lint"),
+    "command": EntityKind(rf"{_START}((?:{_TOOLS}) [a-z][a-z-]{{1,30}})\b", "never npm install here", "npm install"),
+    "path": EntityKind(
         rf"{_START}((?:(?:~|\.\.?)?[/\\][\w.-]{{1,60}}+|[\w.-]{{1,60}}+(?=[/\\][\w-]{{0,60}}+[./\\]\w?))"
         r"(?:[/\\][\w.-]{1,60}+){1,12})",
         "It is in src/a_b.py.",
         "src/a_b.py",
     ),
-    "file or attribute": Kind(
+    "file or attribute": EntityKind(
         rf"{_START}([A-Za-z_][\w-]{{1,60}}+(?:(?:\.|::)[a-z_]\w{{0,60}}+){{1,6}})", "Edit setup.cfg now", "setup.cfg"
     ),
-    "snake case": Kind(rf"{_START}(_{{0,2}}[A-Za-z\d]{{1,60}}+_\w{{1,60}})", "set DATABASE_URL", "database_url"),
-    "camel case": Kind(
+    "snake case": EntityKind(rf"{_START}(_{{0,2}}[A-Za-z\d]{{1,60}}+_\w{{1,60}})", "set DATABASE_URL", "database_url"),
+    "camel case": EntityKind(
         rf"{_START}([A-Za-z]{{0,30}}(?:[a-z][A-Z]|[A-Z]{{2}}[a-z]{{2}})[A-Za-z\d]{{0,60}})",
         "parseHTTPHeader is slow",
         "parsehttpheader",
     ),
-    "acronym": Kind(rf"{_START}([A-Z][A-Z\d]{{2,11}})\b", "Staging needs the VPN.", "vpn"),
-    "name": Kind(
+    "acronym": EntityKind(rf"{_START}([A-Z][A-Z\d]{{2,11}})\b", "Staging needs the VPN.", "vpn"),
+    "name": EntityKind(
         r"(?<=[^\W_A-Z] |, )([A-ZÀ-ÞА-Я][^\W\d_]{2,30}(?: [A-ZÀ-ÞА-Я][^\W\d_]{2,30}){0,2})\b",
         "We moved to New York in spring.",
         "new york",
@@ -56,5 +56,5 @@ def entities_of(text: str) -> list[str]:
 
 
 def _names_something(name: str) -> bool:
-    """Not so "git is" or "The"."""
+    """Whether a match is a real name. One that ends in a stop word, as "git is" does, is not."""
     return name.rpartition(" ")[2] not in STOP

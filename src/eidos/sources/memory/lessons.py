@@ -4,8 +4,8 @@ from eidos.core.lessons import ADVISED, Lesson
 from eidos.sources.memory.entities import entities_of
 from eidos.sources.memory.owner import PREFIX, Owner
 from eidos.store.lessons.catalog import list_lessons
-from eidos.store.log import Store
 from eidos.store.projections.memory import Stored, fingerprint
+from eidos.store.queries.memory import lesson_span, lessons_changed
 from eidos.store.terms import terms_of
 
 LESSON = "lesson"  # in place of a memory's state
@@ -15,30 +15,22 @@ def lessons_as_memories(owner: Owner) -> tuple[list[Stored], dict[str, int]]:
     """The lessons in force, and how many sessions met each."""
     store, key = owner.store, ("memory lessons", owner.scope, owner.project)
     checked, found = store.cache.get(key, (0, None))
-    if found is None or _changed_after(store, checked):
+    changed, last = lessons_changed(store, checked)
+    if found is None or changed:
         lessons = [one for one in list_lessons(store, owner.project) if one.state in ADVISED and _applies(one, owner)]
         found = [_as_memory(owner, one) for one in lessons], {one.id: max(one.sessions, 1) for one in lessons}
-    store.cache[key] = store.db.execute("SELECT ifnull(max(seq), 0) FROM events").fetchone()[0], found
+    store.cache[key] = last, found
     memories, sightings = found
     return memories, sightings
 
 
 def _applies(lesson: Lesson, owner: Owner) -> bool:
-    """Another agent's habit matters only within a project that both work in."""
+    """Whether a lesson is for this owner. Another agent's is, only within a project that both work in."""
     return owner.project is not None or lesson.project == owner.scope or not lesson.project.startswith(PREFIX)
 
 
-def _changed_after(store: Store, seq: int) -> bool:
-    query = "SELECT 1 FROM events WHERE seq > ? AND (instr(type, 'lesson') OR +type = 'session') LIMIT 1"
-    return store.db.execute(query, [seq]).fetchone() is not None
-
-
 def _as_memory(owner: Owner, lesson: Lesson) -> Stored:
-    first, last = owner.store.db.execute(
-        """SELECT min(at), max(at) FROM (
-            SELECT at FROM lessons WHERE id = ?1 UNION ALL SELECT at FROM lesson_marks WHERE lesson = ?1)""",
-        [lesson.id],
-    ).fetchone()
+    first, last = lesson_span(owner.store, lesson.id)
     text = f"{lesson.title.rstrip('.')}. {lesson.fix}" if lesson.fix else lesson.title
     return Stored(
         id=lesson.id,

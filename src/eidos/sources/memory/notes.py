@@ -8,7 +8,8 @@ from eidos.core.text import excerpt, redact
 from eidos.loop.track import check_text
 from eidos.sources.memory.entities import entities_of
 from eidos.sources.memory.owner import Owner
-from eidos.store.projections.memory import Stored, changes_of, find_memories, fingerprint, memories_named
+from eidos.store.projections.memory import Stored, changes_of, fingerprint
+from eidos.store.queries.memory import latest_memories, memories_named, next_position, with_fingerprint
 
 LONGEST = 20_000
 TICK = 1e-6
@@ -41,22 +42,19 @@ def note_of(memory: Stored, now: float) -> Note:
 
 
 def clean(text: str) -> str:
-    """Entities, ids and terms all derive from the redacted text, so none of them can hold a secret."""
+    """Check and redact a note's text. Entities, ids and terms derive from the result, so none can hold a secret."""
     return redact(check_text("the memory", text, LONGEST))
 
 
 def add(owner: Owner, text: str, thread: str | None, at: float, expires_at: float | None) -> Stored:
-    """The id derives from what was said and when, so that loading the same notes twice adds nothing."""
+    """Store a note. Its id derives from what was said and when, so loading the same notes twice adds nothing."""
     store, id = owner.store, key_of("memory", owner.scope, thread, at, text)[:16]
     if store.forgotten(id):
         raise BadInput("this memory was forgotten, and stays so", "To store it anew, give it another time.")
     if known := memories_named(store, owner.scope, [id]):
         return known[0]
     # A conversation often comes with one time for all its turns. Their order is then part of what happened.
-    (position,) = store.db.execute(
-        "SELECT ifnull(max(position) + 1, 0) FROM memories WHERE scope = ? AND thread = ? AND created_at = ?",
-        (owner.scope, thread, at),
-    ).fetchone()
+    position = next_position(store, owner.scope, thread, at)
     data = {"position": position} | ({} if expires_at is None else {"expires_at": expires_at})
     words = _wording(text) | ({"thread": thread} if thread else {})
     store.append(Event(key_of(id, position, expires_at), "memory.added", at, owner.scope, data, words, id))
@@ -64,7 +62,7 @@ def add(owner: Owner, text: str, thread: str | None, at: float, expires_at: floa
 
 
 def revise(owner: Owner, id: str, text: str) -> Stored:
-    """A revision also brings back a memory that was archived, merged, superseded or expired."""
+    """Give a note a new wording. This also brings back one that was archived, merged, superseded or expired."""
     memory, now = find(owner, id), owner.store.clock()
     if text != memory.text or not memory.findable(now):
         for twin in _with_duplicates(owner, memory)[1:]:
@@ -96,7 +94,7 @@ def forget(owner: Owner, id: str) -> list[str]:
     doomed = _with_duplicates(owner, memory)
     for revision in revisions_of(owner, memory.id)[:-1]:
         earlier = fingerprint(owner.scope, revision.text, memory.thread)
-        doomed += find_memories(owner.store, "fingerprint = ? AND state = 'merged'", earlier)
+        doomed += [one for one in with_fingerprint(owner.store, earlier) if one.state == "merged"]
     ids = list(dict.fromkeys(one.id for one in doomed))
     for one in ids:
         owner.store.append(forgetting(one, owner.store.clock()))
@@ -106,7 +104,7 @@ def forget(owner: Owner, id: str) -> list[str]:
 def change(
     owner: Owner, id: str, what: str, data: dict[str, Any] | None = None, text: dict[str, Any] | None = None
 ) -> None:
-    """A change comes after those before it, even if the clock was set back."""
+    """Log a change to a memory. It is dated after the earlier ones, even if the clock was set back."""
     at = max(owner.store.clock(), changes_of(owner.store, id)[-1].at + TICK)
     owner.store.append(Event(key_of(id, what, at, data, text), f"memory.{what}", at, owner.scope, data or {}, text, id))
 
@@ -119,9 +117,8 @@ def find(owner: Owner, id: str) -> Stored:
 
 
 def latest_notes(owner: Owner, limit: int) -> list[Note]:
-    """Those that were written last, in any state."""
-    where = "scope = ? ORDER BY written_at DESC, position DESC, id LIMIT ?"
-    return [note_of(one, owner.store.clock()) for one in find_memories(owner.store, where, owner.scope, limit)]
+    """The notes that were written last, in any state."""
+    return [note_of(one, owner.store.clock()) for one in latest_memories(owner.store, owner.scope, limit)]
 
 
 def revisions_of(owner: Owner, id: str) -> list[Revision]:
@@ -130,8 +127,8 @@ def revisions_of(owner: Owner, id: str) -> list[Revision]:
 
 
 def _with_duplicates(owner: Owner, memory: Stored) -> list[Stored]:
-    """What is said of a memory holds for its duplicates, merged yet or not."""
-    return [memory, *find_memories(owner.store, "fingerprint = ? AND id != ?", memory.fingerprint, memory.id)]
+    """A memory, followed by its duplicates, merged yet or not."""
+    return [memory, *(one for one in with_fingerprint(owner.store, memory.fingerprint) if one.id != memory.id)]
 
 
 def _wording(text: str) -> dict[str, Any]:

@@ -10,12 +10,14 @@ from eidos.sources.memory.signals import Signals
 from eidos.sources.memory.weights import named
 from eidos.store import search
 from eidos.store.log import Store
+from eidos.store.queries.memory import memory_scopes
+from eidos.store.queries.memory_feedback import rating_counts
 
 _TIMES = ("at", "created_at", "expires_at")
 
 
 class ProfileSummary(NamedTuple):
-    """`feedback` counts all ratings, and `waiting` those that no cycle has used yet. `memories` can be recalled."""
+    """A profile in figures. `feedback` counts all ratings, and `waiting` those that no cycle has used yet."""
 
     agent: str
     domain: str | None
@@ -30,8 +32,7 @@ class ProfileSummary(NamedTuple):
 def agents(store: Store) -> list[str]:
     """Every agent that has a memory or gave feedback."""
     with store.reading():
-        rows = store.db.execute("SELECT scope FROM memories UNION SELECT scope FROM memory_feedback ORDER BY scope")
-        return [scope.removeprefix(PREFIX) for (scope,) in rows]
+        return [scope.removeprefix(PREFIX) for scope in memory_scopes(store)]
 
 
 def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
@@ -41,7 +42,7 @@ def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
 
 
 def list_notes(store: Store, agent: str, limit: int = 100) -> list[Note]:
-    """The latest first."""
+    """An agent's notes, the latest first."""
     with store.reading():
         return latest_notes(owner_of(store, agent), limit)
 
@@ -49,11 +50,7 @@ def list_notes(store: Store, agent: str, limit: int = 100) -> list[Note]:
 def summary_of(owner: Owner) -> ProfileSummary:
     with owner.store.reading() as store:
         own, in_force = profiles.own_profile(owner), profiles.profile_in_force(owner, store.clock())
-        feedback, waiting = store.db.execute(
-            """SELECT count(*), count(*) FILTER (WHERE at > ?) FROM memory_feedback
-            WHERE scope = ? AND ? IN ('', domain)""",
-            (own.since, owner.scope, owner.domain),
-        ).fetchone()
+        feedback, waiting = rating_counts(store, owner.scope, owner.domain, own.since)
         counts = search.size(store, owner.scope)[0], feedback, waiting, own.cycles
     reranker = dict(zip(Signals._fields, in_force.reranker.coefficients, strict=True))
     return ProfileSummary(owner.agent, owner.domain or None, *counts, named(in_force.weights), reranker)

@@ -23,6 +23,6 @@ class Owner(NamedTuple):
 
 
 def owner_of(store: Store, agent: str, domain: str | None = None, project: str | None = None) -> Owner:
-    """Names are redacted here as the store would redact them, so that what is written is found again."""
+    """Check the names, and redact them as the store would, so that what is written is found again."""
     agent = redact(PREFIX + check_text("the agent's name", agent)).removeprefix(PREFIX)
     return Owner(store, agent, "" if domain is None else redact(check_text("the domain", domain)), project)

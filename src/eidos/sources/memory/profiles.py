@@ -1,6 +1,5 @@
 """What an agent has learned about ranking, for itself or for one domain. Every version stays in the log."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,12 +13,11 @@ from eidos.sources.memory.reranker import Reranker
 from eidos.sources.memory.signals import Signals
 from eidos.sources.memory.weights import DEFAULTS, DIMENSIONS, GRACE_DAYS, Weights, named, remaining, toward
 from eidos.store.projections.entries import Entry, entry_event, find_entries
-
-KIND = "memory_profile"
+from eidos.store.queries.memory_feedback import PROFILE, last_feedback, profile_versions, rated_domains
 
 
 class Profile(NamedTuple):
-    """`since` is the time of the last feedback that was used, and `sums` are `method`'s running sums."""
+    """Learned ranking. `since` is the time of the last feedback used, and `sums` are `method`'s running sums."""
 
     weights: Weights = DEFAULTS
     reranker: Reranker = Reranker()
@@ -43,12 +41,12 @@ class WeightChange(NamedTuple):
 
 def own_profile(owner: Owner) -> Profile:
     """The profile as it was last stored."""
-    entries = find_entries(owner.store, KIND, owner.scope, _id(owner))
+    entries = find_entries(owner.store, PROFILE, owner.scope, _id(owner))
     return _read(entries[0].data, entries[0].at) if entries else Profile()
 
 
 def profile_in_force(owner: Owner, now: float) -> Profile:
-    """A domain uses its agent's profile until it has one of its own."""
+    """The profile to rank with, after any decay. A domain uses its agent's until it has one of its own."""
     profile = own_profile(owner)
     if owner.domain and not profile.at:
         return profile_in_force(owner._replace(domain=""), now)
@@ -57,13 +55,11 @@ def profile_in_force(owner: Owner, now: float) -> Profile:
 
 def domains_of(owner: Owner) -> list[Owner]:
     """The agent itself, then each domain that has had feedback."""
-    query = "SELECT DISTINCT domain FROM memory_feedback WHERE scope = ? AND domain != '' ORDER BY domain"
-    domains = ["", *(domain for (domain,) in owner.store.db.execute(query, [owner.scope]))]
-    return [owner._replace(domain=domain) for domain in domains]
+    return [owner._replace(domain=domain) for domain in ("", *rated_domains(owner.store, owner.scope))]
 
 
 def record_decay(owner: Owner, now: float) -> None:
-    """Before an agent becomes active again, store what its absence cost. The weights would else jump back."""
+    """Store the decay of an idle agent's weights. Without this, they would jump back once it is active again."""
     if now - activity.last_active(owner) <= GRACE_DAYS * DAY:
         return
     for one in domains_of(owner):
@@ -74,7 +70,7 @@ def record_decay(owner: Owner, now: float) -> None:
 
 def reset(owner: Owner) -> WeightChange:
     """Return to the defaults. Earlier feedback is not used again."""
-    return save(owner, Profile(since=activity.last_feedback(owner)), {"reason": "reset"})
+    return save(owner, Profile(since=last_feedback(owner.store, owner.scope)), {"reason": "reset"})
 
 
 def save(owner: Owner, profile: Profile, why: Mapping[str, Any]) -> WeightChange:
@@ -92,22 +88,17 @@ def save(owner: Owner, profile: Profile, why: Mapping[str, Any]) -> WeightChange
         "domain": owner.domain,
         "why": {**why, "before": [round(weight, 6) for weight in earlier.weights]},
     }
-    owner.store.append(entry_event(key_of(_id(owner), at), Entry(KIND, owner.scope, _id(owner), data), at))
+    owner.store.append(entry_event(key_of(_id(owner), at), Entry(PROFILE, owner.scope, _id(owner), data), at))
     return _change(data, at)
 
 
 def history(owner: Owner, since: float = -1) -> list[WeightChange]:
     """Every version of the profile after a time, oldest first."""
-    rows = owner.store.db.execute(
-        """SELECT data, occurred_at FROM events WHERE type = ? AND about = ? AND occurred_at > ?
-        ORDER BY occurred_at, key""",
-        (f"entry.{KIND}", _id(owner), since),
-    )
-    return [_change(json.loads(data)["value"], at) for data, at in rows]
+    return [_change(data, at) for data, at in profile_versions(owner.store, _id(owner), since)]
 
 
 def _id(owner: Owner) -> str:
-    return key_of(KIND, owner.scope, owner.domain)[:16]
+    return key_of(PROFILE, owner.scope, owner.domain)[:16]
 
 
 def _read(data: Mapping[str, Any], at: float) -> Profile:

@@ -25,7 +25,7 @@ _ASKS_NAME = r"^(?:\w+ )?(?:where|who|whom|which)\b|\b(?:names?|named|called)\b"
 
 
 class Query(NamedTuple):
-    """`weights` are inverse document frequencies. `variants` maps a longer or shorter form to the query's own term."""
+    """A parsed query. `weights` are inverse document frequencies; `variants` maps other forms to its own terms."""
 
     text: str
     terms: list[str]
@@ -74,7 +74,7 @@ def read_query(owner: Owner, text: str, now: float, lessons: Sequence[Stored]) -
 
 
 def hashed(scope: str, term: str) -> str:
-    """Only these short hashes of a query are stored, so a query cannot keep the words of a forgotten memory."""
+    """A term's short hash. Only these are stored of a query, so it cannot keep a forgotten memory's words."""
     return key_of("query", scope, term)[:8]
 
 

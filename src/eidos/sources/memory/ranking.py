@@ -29,7 +29,7 @@ class Ranked(NamedTuple):
     signals: Signals
 
 
-class Result(NamedTuple):
+class RecallResult(NamedTuple):
     """A recalled `note` or `lesson`. Its `importance` is the sum of the five `contributions`."""
 
     id: str
@@ -71,9 +71,9 @@ def candidates_for(
     return query, pool._replace(meaning=closeness(list(pool.memories))) if closeness else pool
 
 
-def result_of(ranked: Ranked, profile: Profile) -> Result:
+def result_of(ranked: Ranked, profile: Profile) -> RecallResult:
     memory, parts = ranked.memory, contributions(profile.weights, ranked.dimensions)
     kind = "lesson" if memory.state == LESSON else "note"
-    return Result(
+    return RecallResult(
         memory.id, kind, memory.text, memory.thread, memory.created_at, ranked.score, sum(parts), named(parts)
     )

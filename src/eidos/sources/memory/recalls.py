@@ -21,9 +21,10 @@ from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.profiles import profile_in_force
 from eidos.sources.memory.query import Query, hashed
 from eidos.sources.memory.ranking import Ranked
-from eidos.sources.memory.trials import packed, unpacked
+from eidos.sources.memory.rated_recalls import packed, unpacked
 from eidos.sources.memory.weights import contributions
-from eidos.store.records import find_predictions, subject_record
+from eidos.store.queries.memory_feedback import find_recall, last_feedback, ratings_in
+from eidos.store.records import subject_record
 
 RATINGS = {"positive": 1, "neutral": 0, "negative": -1}
 _HIGHEST_BASE_RATE = 0.5
@@ -34,7 +35,7 @@ def subject_of(owner: Owner) -> Subject:
 
 
 def record_recall(owner: Owner, query: Query, ranked: Sequence[Ranked], now: float) -> str:
-    """The base rate is the chance that as many memories picked at random would hold the one that helps."""
+    """Store a recall as a prediction, and return its id. Its base rate is that of memories picked at random."""
     key, subject, ids = fresh_key(), subject_of(owner), [one.memory.id for one in ranked]
     base_rate = round(min(len(ids) / max(query.memories, 1), _HIGHEST_BASE_RATE), 6)
     details = {
@@ -59,13 +60,13 @@ def record_feedback(owner: Owner, recall_id: str, ratings: Mapping[str, str], ob
     """Store the ratings that are new or changed, settle the recall, and return how many those were."""
     recall = _find_recall(owner, recall_id)
     shown, domain = unpacked(recall.details), recall.details.get("domain", "")
-    known = dict(owner.store.db.execute("SELECT memory, rating FROM memory_feedback WHERE recall = ?", [recall.id]))
+    known = ratings_in(owner.store, recall.id)
     given = {id if id in shown else notes.find(owner, id).id: rating_of(word) for id, word in _checked(ratings).items()}
     changed = {id: rating for id, rating in given.items() if known.get(id) != rating}
     if not changed:
         return 0
     # Each feedback has a time of its own, since that is how a cycle tells what is new.
-    key, at = fresh_key(), max(owner.store.clock(), activity.last_feedback(owner) + notes.TICK)
+    key, at = fresh_key(), max(owner.store.clock(), last_feedback(owner.store, owner.scope) + notes.TICK)
     weights = profile_in_force(owner._replace(domain=domain), at).weights
     snapshots = {id: contributions(weights, one.dimensions) for id, one in shown.items()}
     data = {
@@ -81,7 +82,7 @@ def record_feedback(owner: Owner, recall_id: str, ratings: Mapping[str, str], ob
 
 
 def _helped(ratings: Mapping[str, int], shown: Mapping[str, object]) -> float | None:
-    """A positive rating of a memory that was not shown says that the recall missed it."""
+    """A recall's score: 1 if a memory that it showed helped, 0 if it missed or misled, None if all is neutral."""
     if any(rating > 0 and id in shown for id, rating in ratings.items()):
         return 1.0
     return 0.0 if any(ratings.values()) else None
@@ -94,8 +95,8 @@ def _snapshot(parts: list[float] | None) -> list[float]:
 
 def _find_recall(owner: Owner, id: str) -> Prediction:
     id = redact(check_text("the recall's id", id)).upper()
-    if found := find_predictions(owner.store, "id = ? AND scope = ? AND moment = 'recall'", id, owner.scope):
-        return found[0]
+    if found := find_recall(owner.store, owner.scope, id):
+        return found
     raise BadInput(f"{owner.agent} has no recall {excerpt(id, 40)!r}", "A recall's id comes with its results.")
 
 

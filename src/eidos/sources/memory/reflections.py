@@ -12,15 +12,15 @@ from eidos.core.events import Event, key_of
 from eidos.core.text import counted, quoted
 from eidos.sources.memory.lessons import LESSON, lessons_as_memories
 from eidos.sources.memory.owner import Owner
-from eidos.store.log import to_json
-from eidos.store.projections.memory import Stored, memories_named
+from eidos.store.projections.memory import Stored
+from eidos.store.queries.memory import memories_named, supports, supports_of
 
 RECURRING = 3
 _SUPPORTS, _QUOTES = 5, 3
 
 
 class Reflection(NamedTuple):
-    """`memories` are the ids of the notes and lessons that it rests on, latest first."""
+    """A topic that recurs. `memories` are the ids of the notes and lessons that it rests on, latest first."""
 
     id: str
     topic: str
@@ -29,12 +29,12 @@ class Reflection(NamedTuple):
 
 
 def new_reflections(owner: Owner, memories: Sequence[Stored], sightings: Mapping[str, int], now: float) -> list[Event]:
-    """An entity that came up three times gets a reflection, which rests on the latest memories that name it."""
+    """Events that rest a reflection on the latest memories of each entity that came up three times."""
     by_entity: dict[str, list[Stored]] = defaultdict(list)
     for memory in memories:
         for entity in memory.entities.splitlines():
             by_entity[entity].append(memory)
-    known = set(owner.store.db.execute("SELECT reflection, memory FROM memory_supports WHERE scope = ?", [owner.scope]))
+    known = set(supports(owner.store, owner.scope))
     events = []
     for entity, naming in by_entity.items():
         if sum(sightings.get(memory.id, 1) for memory in naming) >= RECURRING:
@@ -48,13 +48,8 @@ def new_reflections(owner: Owner, memories: Sequence[Stored], sightings: Mapping
 def reflections_of(
     owner: Owner, now: float, resting_on: Sequence[str] | None = None, limit: int = -1
 ) -> list[Reflection]:
-    """All of them or those that rest on certain memories, the best supported first."""
-    if resting_on is None:
-        rows = owner.store.db.execute("SELECT reflection FROM memory_supports WHERE scope = ?", [owner.scope])
-    else:
-        query = "SELECT reflection FROM memory_supports WHERE scope = ? AND memory IN (SELECT value FROM json_each(?))"
-        rows = owner.store.db.execute(query, (owner.scope, to_json(list(resting_on))))
-    support = Counter(id for (id,) in rows)
+    """All reflections, or those that rest on certain memories, the best supported first."""
+    support = Counter(id for id, _ in supports(owner.store, owner.scope, resting_on))
     ids = sorted(support, key=lambda id: (-support[id], id))
     return list(_rendered(owner, ids if limit < 0 else ids[:limit], now)) if ids else []
 
@@ -62,10 +57,9 @@ def reflections_of(
 def _rendered(owner: Owner, ids: list[str], now: float) -> Iterator[Reflection]:
     lessons = {lesson.id: lesson for lesson in lessons_as_memories(owner)[0]}
     for id in ids:
-        rows = owner.store.db.execute("SELECT memory FROM memory_supports WHERE reflection = ?", [id])
-        supports = [memory for (memory,) in rows]
-        found = [one for one in memories_named(owner.store, owner.scope, supports) if one.findable(now)]
-        found += [lessons[one] for one in supports if one in lessons]
+        basis = supports_of(owner.store, id)
+        found = [one for one in memories_named(owner.store, owner.scope, basis) if one.findable(now)]
+        found += [lessons[one] for one in basis if one in lessons]
         named = [(name, one) for one in _latest(found) for name in one.entities.splitlines() if _id(owner, name) == id]
         if named:
             topic, memories = named[0][0], [memory for _, memory in named]

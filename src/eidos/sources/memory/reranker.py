@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 from operator import mul, sub
 from typing import NamedTuple
 
+from eidos.sources.memory.rated_recalls import RatedRecall, Recalled, preferences
 from eidos.sources.memory.signals import PRIOR
-from eidos.sources.memory.trials import Shown, Trial, preferences
 from eidos.sources.memory.weights import SIGNIFICANT, Weights, faded, toward
 
 IMPORTANCE = 3.0  # log odds for each unit of importance
@@ -19,7 +19,7 @@ _MOST_PRECISION = 200.0  # The model never becomes too sure to follow a change.
 
 
 class Reranker(NamedTuple):
-    """`lead` sums how much better than the defaults it ranked each recall, and `spread` sums the squares."""
+    """The learned model. `lead` sums how much better than the defaults it ranked, and `spread` sums the squares."""
 
     means: tuple[float, ...] = PRIOR
     precisions: tuple[float, ...] = (4.0,) * len(PRIOR)
@@ -32,7 +32,7 @@ class Reranker(NamedTuple):
 
     @property
     def coefficients(self) -> tuple[float, ...]:
-        """Those in force."""
+        """The learned coefficients once they are proven, and until then the defaults."""
         return self.means if self.proven else PRIOR
 
     def decayed(self, left: float) -> "Reranker":
@@ -45,25 +45,25 @@ def score(relevance: float, weights: Weights, dimensions: Sequence[float]) -> fl
     return relevance + IMPORTANCE * float(sum(map(mul, weights, dimensions)))
 
 
-def agreement(trial: Trial, coefficients: Sequence[float], weights: Weights) -> float | None:
+def agreement(recall: RatedRecall, coefficients: Sequence[float], weights: Weights) -> float | None:
     """How often the better rated of two memories scores higher. None where no rating differs from another."""
-    leads = [lead for _, _, lead in _leads(trial, coefficients, weights)]
+    leads = [lead for _, _, lead in _leads(recall, coefficients, weights)]
     return sum((lead > 0) + (lead == 0) / 2 for lead in leads) / len(leads) if leads else None
 
 
-def learn(reranker: Reranker, weights: Weights, trials: Iterable[Trial]) -> Reranker:
-    for trial in trials:
-        ours, defaults = (agreement(trial, one, weights) for one in (reranker.means, PRIOR))
+def learn(reranker: Reranker, weights: Weights, recalls: Iterable[RatedRecall]) -> Reranker:
+    for recall in recalls:
+        ours, defaults = (agreement(recall, one, weights) for one in (reranker.means, PRIOR))
         if ours is not None and defaults is not None:
             gain, kept = ours - defaults, faded(1)
-            means, precisions = _updated(reranker, weights, trial)
+            means, precisions = _updated(reranker, weights, recall)
             reranker = Reranker(means, precisions, kept * reranker.lead + gain, kept**2 * reranker.spread + gain**2)
     return reranker
 
 
-def _updated(reranker: Reranker, weights: Weights, trial: Trial) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """A recall counts as one observation, however many pairs it holds."""
-    pairs = _leads(trial, reranker.means, weights)
+def _updated(reranker: Reranker, weights: Weights, recall: RatedRecall) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The means and precisions after one recall, which is one observation however many pairs it holds."""
+    pairs = _leads(recall, reranker.means, weights)
     slopes, precisions = [0.0] * len(PRIOR), list(reranker.precisions)
     for better, worse, lead in pairs:
         surprise = (1 - math.tanh(lead / 2)) / 2
@@ -74,6 +74,8 @@ def _updated(reranker: Reranker, weights: Weights, trial: Trial) -> tuple[tuple[
     return tuple(mean + slope / one for mean, slope, one in zip(reranker.means, slopes, capped, strict=True)), capped
 
 
-def _leads(trial: Trial, coefficients: Sequence[float], weights: Weights) -> list[tuple[Shown, Shown, float]]:
-    scores = {id(one): score(sum(map(mul, coefficients, one.signals)), weights, one.dimensions) for one in trial.shown}
-    return [(better, worse, scores[id(better)] - scores[id(worse)]) for better, worse in preferences(trial)]
+def _leads(
+    recall: RatedRecall, coefficients: Sequence[float], weights: Weights
+) -> list[tuple[Recalled, Recalled, float]]:
+    scores = {id(one): score(sum(map(mul, coefficients, one.signals)), weights, one.dimensions) for one in recall.shown}
+    return [(better, worse, scores[id(better)] - scores[id(worse)]) for better, worse in preferences(recall)]

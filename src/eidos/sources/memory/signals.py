@@ -18,7 +18,7 @@ _TIME_WORDS = """yesterday today tonight tomorrow ago last next recently since w
 
 
 class Signals(NamedTuple):
-    """Recalls are logged in this order, so a new signal goes at the end."""
+    """A memory's relevance to a query. Recalls are logged in this order, so a new signal goes at the end."""
 
     match: float  # BM25, relative to the best
     context: float  # how much of the query it and its neighbours cover
@@ -115,7 +115,7 @@ def _coverage(query: Query, held: Mapping[str, float]) -> float:
 
 
 def _thread_coverage(query: Query, pool: Candidates, held: Mapping[str, dict[str, float]]) -> dict[str, float]:
-    """A memory with no thread is one by itself."""
+    """How much of the query each thread covers. A memory with no thread counts as one."""
     threads: dict[str, dict[str, float]] = {}
     for id, memory in pool.memories.items():
         together = threads.setdefault(memory.thread or id, {})
@@ -135,7 +135,7 @@ def _served_around(pool: Candidates) -> tuple[dict[str, float], dict[str | None,
 
 
 def _relative(scores: dict[str, float]) -> dict[str, float]:
-    """Rounded, since a sum over a set differs in its last bits from one process to the next."""
+    """Scores as shares of the best. They are rounded, since a sum over a set varies in its last bits."""
     best = max(scores.values(), default=0) or 1
     return {id: round(score / best, 9) for id, score in scores.items()}
 
@@ -151,7 +151,7 @@ def _label(memory: Stored) -> str:
 
 
 def _named_labels(query: Query, labels: set[str]) -> dict[str, float]:
-    """The label that a query names first is mostly its subject: "What did Ana tell Ben?"."""
+    """The labels that a query names. The first counts double, as its subject: "What did Ana tell Ben?"."""
     places = {
         label: query.terms.index(terms[0])
         for label in labels
@@ -166,7 +166,7 @@ def _label_terms(label: str) -> list[str]:
 
 
 def _new_names(query: Query, memory: Stored, labels: set[str]) -> float:
-    """Speakers name each other all the time, so labels do not count."""
+    """How many names a memory adds to the query's, from 0 to 1. Speakers' labels do not count."""
     asked = query.text.lower()
     names = sum([entity not in labels and entity not in asked for entity in memory.entities.splitlines()])
     return names / (names + 1)

@@ -14,11 +14,13 @@ from eidos.sources.memory.importance import dimensions_of
 from eidos.sources.memory.lessons import lessons_as_memories
 from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.profiles import WeightChange
+from eidos.sources.memory.rated_recalls import rated_since
 from eidos.sources.memory.reflections import new_reflections
-from eidos.sources.memory.settings import Settings
-from eidos.sources.memory.trials import trials_since
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.weights import contributions
-from eidos.store.projections.memory import FINDABLE, Stored, find_memories, memories_named
+from eidos.store.projections.memory import FINDABLE, Stored
+from eidos.store.queries.memory import all_memories, last_written, memories_named
+from eidos.store.queries.memory_feedback import helpful_since
 
 _BATCH = 200
 _NEW_AND_UNLINKED = (1, 0, 0, 0, 1)
@@ -36,13 +38,13 @@ class Sleep(NamedTuple):
     expired: int
 
 
-def sleep(owner: Owner, settings: Settings) -> Sleep:
+def sleep(owner: Owner, settings: MemorySettings) -> Sleep:
     store, now = owner.store, owner.store.clock()
     with store.writing():
         activity.note_sleep(owner, now)
         adapted = [change for one in profiles.domains_of(owner) if (change := _adapt(one, settings, now))]
     with store.reading():
-        everything = find_memories(store, "scope = ?", owner.scope)
+        everything = all_memories(store, owner.scope)
     expired = _mark(owner, [one for one in everything if one.state in FINDABLE and not one.findable(now)], "expired")
     kept, duplicates, sightings = _deduplicated(everything, now)
     merged = _mark(owner, duplicates, "merged")
@@ -52,14 +54,14 @@ def sleep(owner: Owner, settings: Settings) -> Sleep:
     return Sleep(owner.agent, adapted, merged, reflected, archived, expired)
 
 
-def _adapt(owner: Owner, settings: Settings, now: float) -> WeightChange | None:
-    trials = trials_since(owner, profiles.own_profile(owner).since)
-    if not is_ready(profiles.own_profile(owner), trials, settings):
+def _adapt(owner: Owner, settings: MemorySettings, now: float) -> WeightChange | None:
+    recalls = rated_since(owner, profiles.own_profile(owner).since)
+    if not is_ready(profiles.own_profile(owner), recalls, settings):
         return None
     profiles.record_decay(owner, now)
-    cycle = adapt(profiles.own_profile(owner), trials, settings)
+    cycle = adapt(profiles.own_profile(owner), recalls, settings)
     significant = {name: [round(one.excess, 3), round(one.z, 1)] for name, one in cycle.significant.items()}
-    why = {"reason": "adapted", "new": sum(trial.ratings for trial in trials), "significant": significant}
+    why = {"reason": "adapted", "new": sum(recall.ratings for recall in recalls), "significant": significant}
     return profiles.save(owner, cycle.profile, why | {"reranker": cycle.profile.reranker.proven})
 
 
@@ -78,7 +80,7 @@ def _deduplicated(memories: list[Stored], now: float) -> tuple[list[Stored], lis
 
 
 def _worth_keeping(memory: Stored) -> tuple[float, float, int, str]:
-    """The one that lasts longest, so that a passing copy cannot take a lasting note with it. Then the latest."""
+    """The sort key for which duplicate to keep: the one that expires last, then the latest."""
     return memory.expires_at or float("inf"), memory.written_at, memory.position, memory.id
 
 
@@ -93,17 +95,16 @@ def _reflect(owner: Owner, memories: list[Stored], sightings: dict[str, int], no
     return len(events)
 
 
-def _stale(owner: Owner, memories: list[Stored], settings: Settings, now: float) -> list[Stored]:
-    """Long untouched, and less important than a new note that links to nothing.
+def _stale(owner: Owner, memories: list[Stored], settings: MemorySettings, now: float) -> list[Stored]:
+    """The memories that are long untouched, and less important than a new note that links to nothing.
 
     Age counts up to the agent's latest note, so a memory that is merely not in use stays whole.
     """
     stale = []
     with owner.store.reading():
-        cutoff = activity.last_written(owner) - settings.archive_after_days * DAY
+        cutoff = last_written(owner.store, owner.scope, now) - settings.archive_after_days * DAY
         weights = profiles.profile_in_force(owner._replace(domain=""), now).weights
-        query = "SELECT memory FROM memory_feedback WHERE scope = ? AND at > ? AND rating > 0"
-        helped = {id for (id,) in owner.store.db.execute(query, (owner.scope, cutoff))}
+        helped = helpful_since(owner.store, owner.scope, cutoff)
         bar = sum(contributions(weights, _NEW_AND_UNLINKED))
         for batch in _batches([one for one in memories if one.written_at < cutoff and one.id not in helped]):
             scored = zip(batch, dimensions_of(owner, batch, now, {}), strict=True)
@@ -112,7 +113,7 @@ def _stale(owner: Owner, memories: list[Stored], settings: Settings, now: float)
 
 
 def _mark(owner: Owner, memories: list[Stored], change: str) -> int:
-    """A memory that another writer has changed since it was read is left for the next sleep."""
+    """Change the memories' state, and count them. One that another writer has changed is left for the next sleep."""
     marked = 0
     for batch in _batches(sorted(memories)):  # In the order of their ids, a batch touches few pages.
         with owner.store.writing():

@@ -18,7 +18,7 @@ def named(values: Sequence[float]) -> dict[str, float]:
 
 
 def contributions(weights: Weights, dimensions: Sequence[float]) -> list[float]:
-    """Their sum is the importance."""
+    """Each dimension times its weight. Their sum is the importance."""
     return [weight * value for weight, value in zip(weights, dimensions, strict=True)]
 
 
@@ -40,7 +40,7 @@ def remaining(idle_days: float) -> float:
 
 
 def toward(defaults: Sequence[float], learned: Sequence[float], left: float) -> tuple[float, ...]:
-    """A mean of two valid sets of weights is valid, so decay needs no normalising."""
+    """The defaults plus the share `left` of what was learned. Valid weights stay valid."""
     return tuple(default + left * (value - default) for default, value in zip(defaults, learned, strict=True))
 
 

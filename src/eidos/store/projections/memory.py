@@ -64,8 +64,8 @@ class Stored(NamedTuple):
         return self.state in FINDABLE and (self.expires_at is None or now < self.expires_at)
 
 
-class Change(NamedTuple):
-    """`facts` are the event's data and text together."""
+class MemoryChange(NamedTuple):
+    """One event in a memory's life. `facts` are the event's data and text together."""
 
     change: str
     at: float
@@ -73,24 +73,15 @@ class Change(NamedTuple):
     facts: dict[str, Any]
 
 
-def find_memories(store: Store, where: str, *values: object) -> list[Stored]:
-    """`where` is SQL, never a user's text."""
-    return list(map(Stored._make, store.db.execute(f"SELECT * FROM memories WHERE {where}", values)))
-
-
-def memories_named(store: Store, scope: str, ids: list[str]) -> list[Stored]:
-    return find_memories(store, "id IN (SELECT value FROM json_each(?)) AND +scope = ?", to_json(ids), scope)
-
-
-def changes_of(store: Store, id: str) -> list[Change]:
+def changes_of(store: Store, id: str) -> list[MemoryChange]:
     rows = store.db.execute(
         "SELECT change, at, scope, facts FROM memory_changes WHERE id = ? ORDER BY change != 'added', at, key", [id]
     )
-    return [Change(change, at, scope, json.loads(facts)) for change, at, scope, facts in rows]
+    return [MemoryChange(change, at, scope, json.loads(facts)) for change, at, scope, facts in rows]
 
 
 def fingerprint(scope: str, text: str, thread: str | None) -> str:
-    """What duplicates share: the same words in the same order. A short reply such as "Yes." also needs its thread.
+    """A hash that duplicates share: the same words in the same order. A short reply ("Yes.") also needs its thread.
 
     Only a plain word is the same in any letter case: `-d` is not `-D`, nor one path another.
     """
@@ -120,11 +111,12 @@ def forget(store: Store, about: str) -> None:
 
 
 def _row(store: Store, id: str) -> Stored | None:
-    return next(iter(find_memories(store, "id = ?", id)), None)
+    row = store.db.execute("SELECT * FROM memories WHERE id = ?", [id]).fetchone()
+    return Stored._make(row) if row else None
 
 
-def _fold(id: str, changes: list[Change], old: Stored | None) -> Stored | None:
-    """None until the memory's first event has come, and while its text is on another machine."""
+def _fold(id: str, changes: list[MemoryChange], old: Stored | None) -> Stored | None:
+    """A memory as its changes leave it. None until its first event has come, and while its text is elsewhere."""
     from eidos.store.terms import terms_of
 
     first = changes[0]
@@ -161,7 +153,7 @@ def _replace(store: Store, id: str, old: Stored | None, new: Stored | None) -> N
 
 
 def _write_row(store: Store, old: Stored | None, new: Stored | None) -> None:
-    """Only what differs is written: a sleep changes the state of thousands, and their indexes can stay as they are."""
+    """Write only the columns that differ: a sleep changes the state of thousands, whose indexes can stay."""
     if old and new:
         if changed := [name for name in Stored._fields if getattr(old, name) != getattr(new, name)]:
             columns = ", ".join(f"{name} = :{name}" for name in changed)

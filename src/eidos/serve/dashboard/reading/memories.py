@@ -6,8 +6,8 @@ from eidos.sources.memory.notes import Note, note_of
 from eidos.sources.memory.owner import PREFIX
 from eidos.store import search
 from eidos.store.log import Store
-from eidos.store.projections.memory import memories_named
 from eidos.store.queries.dashboard import latest_memory_ids, memory_scopes, times_helped
+from eidos.store.queries.memory import memories_named
 
 MOST_NOTES = 100
 MOST_HELPS = 100

@@ -13,6 +13,7 @@ from eidos.sources.memory.weights import named
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
 from eidos.store.queries.events import events_at, latest_places
+from eidos.store.queries.memory_feedback import PROFILE
 
 _MOST_OWNERS = 8
 _POINTS = 40
@@ -49,8 +50,8 @@ class ForecastWeights(NamedTuple):
 
 def memory_weights(store: Store) -> list[MemoryWeights]:
     """The profiles that changed last."""
-    since, found = bounds.since_latest(store, f"entry.{profiles.KIND}", bounds.CHANGES), []
-    for entry in sorted(find_entries(store, profiles.KIND), key=lambda one: -one.at)[:_MOST_OWNERS]:
+    since, found = bounds.since_latest(store, f"entry.{PROFILE}", bounds.CHANGES), []
+    for entry in sorted(find_entries(store, PROFILE), key=lambda one: -one.at)[:_MOST_OWNERS]:
         owner = Owner(store, entry.scope.removeprefix(PREFIX), entry.data["domain"])
         weights = named(profiles.profile_in_force(owner, store.clock()).weights)
         changes = bounds.thinned(profiles.history(owner, since), _POINTS)

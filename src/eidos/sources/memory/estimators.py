@@ -11,7 +11,7 @@ from operator import mul
 from statistics import median
 from typing import NamedTuple
 
-from eidos.sources.memory.trials import Trial, preferences
+from eidos.sources.memory.rated_recalls import RatedRecall, preferences
 from eidos.sources.memory.weights import DIMENSIONS
 
 Sums = Sequence[float]
@@ -28,23 +28,23 @@ class Estimate(NamedTuple):
 
 
 class Method(NamedTuple):
-    """`tally` gives nothing for a recall that prefers no memory to another."""
+    """How to sum up a recall, and to estimate from the sums. A recall with no preference sums up to nothing."""
 
-    tally: Callable[[Trial], Sums]
+    tally: Callable[[RatedRecall], Sums]
     estimate: Callable[[Sums, Sums], list[Estimate]]
 
 
-def _count_tally(trial: Trial) -> Sums:
+def _count_tally(recall: RatedRecall) -> Sums:
     """The positives, then for each dimension how many more of them than chance lie above the median, and the variance
     of that number under random labels (hypergeometric). A tie with the median counts half, in chance too."""
-    n, positives = len(trial.shown), sum(one.rating > 0 for one in trial.shown)
+    n, positives = len(recall.shown), sum(one.rating > 0 for one in recall.shown)
     if positives in (0, n):
         return ()
     sums = [float(positives)]
-    for values in zip(*(one.dimensions for one in trial.shown), strict=True):
+    for values in zip(*(one.dimensions for one in recall.shown), strict=True):
         middle = median(values)
         above = _centred([_wins(value, middle) for value in values])
-        sums.append(sum(share for share, one in zip(above, trial.shown, strict=True) if one.rating > 0))
+        sums.append(sum(share for share, one in zip(above, recall.shown, strict=True) if one.rating > 0))
         sums.append(positives * (n - positives) / (n - 1) * _dot(above, above) / n)
     return sums
 
@@ -56,12 +56,14 @@ def _count_estimate(new: Sums, running: Sums) -> list[Estimate]:
     ]
 
 
-def _regression_tally(trial: Trial) -> Sums:
+def _regression_tally(recall: RatedRecall) -> Sums:
     """The degrees of freedom, then the cross products of the dimensions and the rating, centred within the recall."""
-    if len({one.rating for one in trial.shown}) < 2:
+    if len({one.rating for one in recall.shown}) < 2:
         return ()
-    columns = [_centred(values) for values in zip(*((*one.dimensions, one.rating) for one in trial.shown), strict=True)]
-    return [len(trial.shown) - 1, *(_dot(one, other) for one in columns for other in columns)]
+    columns = [
+        _centred(values) for values in zip(*((*one.dimensions, one.rating) for one in recall.shown), strict=True)
+    ]
+    return [len(recall.shown) - 1, *(_dot(one, other) for one in columns for other in columns)]
 
 
 def _regression_estimate(new: Sums, running: Sums) -> list[Estimate]:
@@ -85,15 +87,15 @@ def _regress(sums: Sums) -> list[tuple[float, float]]:
     return [(coefficient, math.sqrt(noise * inverse[n][n])) for n, coefficient in enumerate(coefficients)]
 
 
-def _bayes_tally(trial: Trial) -> Sums:
+def _bayes_tally(recall: RatedRecall) -> Sums:
     """The observations, then for each dimension in how many of them the better rated of a pair is the higher.
 
     Pairs share their memories, so they count as the number of coin tosses that would vary as much (Mann-Whitney).
     """
-    pairs = [(better.dimensions, worse.dimensions) for better, worse in preferences(trial)]
+    pairs = [(better.dimensions, worse.dimensions) for better, worse in preferences(recall)]
     if not pairs:
         return ()
-    each = 3 / (len(trial.shown) + 1)
+    each = 3 / (len(recall.shown) + 1)
     return [each * len(pairs), *(each * sum(_wins(one[n], other[n]) for one, other in pairs) for n in range(_N))]
 
 

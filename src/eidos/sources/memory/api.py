@@ -12,18 +12,18 @@ from eidos.core.text import redact
 from eidos.core.times import seconds
 from eidos.loop.track import check_number, check_text
 from eidos.sources.memory import activity, notes, profiles, recalls
-from eidos.sources.memory.compare import Comparison, compare
+from eidos.sources.memory.compare import SettingsScore, compare
 from eidos.sources.memory.notes import Note, Revision, note_of
 from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.profiles import WeightChange
 from eidos.sources.memory.query import LONGEST
-from eidos.sources.memory.ranking import Meaning, Result, rank, result_of
+from eidos.sources.memory.ranking import Meaning, RecallResult, rank, result_of
+from eidos.sources.memory.rated_recalls import rated_since
 from eidos.sources.memory.reflections import Reflection, reflections_of
-from eidos.sources.memory.settings import Settings
+from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.sleep import Sleep, sleep
-from eidos.sources.memory.trials import trials_since
 from eidos.sources.memory.weights import named
-from eidos.store.projections.memory import memories_named
+from eidos.store.queries.memory import memories_named
 
 When = str | float | date
 
@@ -32,10 +32,10 @@ _REFLECTIONS = 3
 
 
 class Recall(NamedTuple):
-    """`id` names the recall in feedback, and is its prediction's id. `reflections` rest on the best `results`."""
+    """What a query found. `id` names it in feedback, and is its prediction's id. `reflections` rest on `results`."""
 
     id: str
-    results: list[Result]
+    results: list[RecallResult]
     reflections: list[Reflection]
 
 
@@ -45,7 +45,7 @@ class Memory:
     A time is a date or a datetime, ISO 8601 text or seconds since the epoch. One with no zone is in UTC.
     """
 
-    def __init__(self, owner: Owner, settings: Settings, observer: Observer = "user") -> None:
+    def __init__(self, owner: Owner, settings: MemorySettings, observer: Observer = "user") -> None:
         self._owner, self._store, self._settings, self._observer = owner, owner.store, settings, observer
 
     def remember(
@@ -142,11 +142,11 @@ class Memory:
         with self._store.writing():
             return profiles.reset(self._owner)
 
-    def compare(self) -> list[Comparison]:
+    def compare(self) -> list[SettingsScore]:
         """Replay the logged feedback under each method, learning rate and threshold. The best comes first."""
         with self._store.reading():
-            trials = trials_since(self._owner, 0)
-        return compare(trials)
+            recalls = rated_since(self._owner, 0)
+        return compare(recalls)
 
     @contextmanager
     def _writing(self) -> Iterator[float]:
