@@ -1,10 +1,7 @@
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eidos.core.secrets import SHAPES
 from eidos.core.text import REDACTED, counted, ends, excerpt, holds_cue, inert, quoted, redact, redact_all
 from tests.support.secrets import BODY, PASSWORD, PLANTED, leaks
 
@@ -42,10 +39,6 @@ def test_a_secret_is_redacted_once_and_for_all(text):
     assert REDACTED in redacted
     assert not leaks(redacted)
     assert redact(redacted) == redacted
-
-
-def test_every_shape_has_an_example():
-    assert [shape.name for shape in SHAPES if not any(re.search(shape.pattern, text) for text in PLANTED)] == []
 
 
 @pytest.mark.parametrize("text", ORDINARY)

@@ -8,3 +8,8 @@ from functools import cache
 def compiled(pattern: str) -> re.Pattern[str]:
     """Only for patterns that are part of Eidos: it keeps each for good."""
     return re.compile(pattern)
+
+
+def words_in(text: str) -> frozenset[str]:
+    """A set of words, written as one text."""
+    return frozenset(text.split())

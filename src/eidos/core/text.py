@@ -8,6 +8,8 @@ from typing import Any
 from eidos.core.automata import Automaton, automaton
 
 REDACTED = "[redacted]"
+REDACTION_VERSION = 2  # Raise it when redaction finds more, so that what is already stored is cleaned.
+_SHORTEST_WITH_A_SECRET = 7
 _MARGIN = 4096  # Longer than any secret that a cut could split.
 _DEEPEST = 40
 _LONGEST_RECURRING = 8_000
@@ -21,15 +23,12 @@ def redact(text: str) -> str:
 def _redact(text: str) -> str:
     if not text.isascii() or "\0" in text:
         text = text.encode("utf-8", "replace").decode().replace("\0", "?")
-    (cues, shapes), lower = _cues(), text.lower()
-    called_for: dict[int, str] = {}
-    for cue, _, end in cues.find_matches_as_indexes(lower, overlapping=True):
-        for rank, pattern, then in shapes[cue]:
-            if rank not in called_for and (not then or re.compile(then).match(lower, end)):
-                called_for[rank] = pattern
-    for rank in sorted(called_for):
-        text = re.sub(called_for[rank], _blank, text)
-    return text
+    if len(text) < _SHORTEST_WITH_A_SECRET:
+        return text
+    from eidos.core.secrets.finding import secret_spans
+
+    edges = [0, *(edge for span in secret_spans(text) for edge in span), len(text)]
+    return REDACTED.join([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
 
 
 _redact_recurring = lru_cache(maxsize=1024)(_redact)  # Field names, ids and commands come again and again.
@@ -98,39 +97,14 @@ def counted(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
-def _blank(match: re.Match[str]) -> str:
-    start, end = match.span("secret")
-    return f"{match.string[match.start() : start]}{REDACTED}{match.string[end : match.end()]}"
-
-
 @lru_cache(maxsize=1024)
 def _field(name: str) -> tuple[str, bool]:
     """A field's name as it may be stored, and whether it names a secret."""
-    return redact(str(name)), _names_a_secret(name)
+    from eidos.core.secrets.names import names_a_secret
 
-
-def _names_a_secret(name: str) -> bool:
-    if not name.lower().endswith(
-        ("word", "wd", "phrase", "pass", "secret", "token", "key", "tial", "tials", "auth", "zation", "cookie")
-    ):
-        return False
-    from eidos.core.secrets import SECRET_FIELD
-
-    return re.search(SECRET_FIELD, name) is not None
+    return redact(name), name.lower() in ("authorization", "cookie", "pwd") or names_a_secret(name)
 
 
 @cache
 def _automaton(cues: tuple[str, ...]) -> Automaton:
     return automaton([cue.encode() for cue in cues])
-
-
-@cache
-def _cues() -> tuple[Automaton, list[list[tuple[int, str, str]]]]:
-    """One automaton over all cues, and for each cue the patterns that it calls for, with their rank."""
-    from eidos.core.secrets import SHAPES
-
-    patterns: dict[str, list[tuple[int, str, str]]] = {}
-    for rank, shape in enumerate(SHAPES):
-        for cue in shape.cues:
-            patterns.setdefault(cue, []).append((rank, shape.pattern, shape.then))
-    return automaton(list(patterns)), list(patterns.values())
