@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.loop import track
-from eidos.sources.rewrites.book import known_rules
+from eidos.sources.rewrites.approvals import known_rules
 from eidos.store.exchange import export_documents, from_document, take
 from eidos.store.lessons.catalog import describe, list_lessons
 from eidos.store.log import Store

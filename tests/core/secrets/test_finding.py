@@ -10,7 +10,13 @@ from eidos.core.text import REDACTED, redact
 from tests.support.secrets import BODY, PASSWORD, PLANTED, leaks
 
 RULE = "-" * 5
-KEY_LINES = (f"{RULE}BEGIN EC PRIVATE KEY{RULE}", BODY * 2, BODY * 2, f"{BODY[:20]}=", f"{RULE}END EC PRIVATE KEY{RULE}")
+KEY_LINES = (
+    f"{RULE}BEGIN EC PRIVATE KEY{RULE}",
+    BODY * 2,
+    BODY * 2,
+    f"{BODY[:20]}=",
+    f"{RULE}END EC PRIVATE KEY{RULE}",
+)
 PREFIXES = """pplx- nvapi- shpss_ duffel_live_ glcbt- dckr_oat_ rubygems_ HRKU- pscale_pw_ hvb. sntryu_ glsa_ PMAK- ntn_
     ATATT dp.st. sb_secret_ tskey- abc1Q~ abcdefghijklmn.atlasv1. EAAC 1//0 sm_pat_"""
 

@@ -11,7 +11,7 @@ from eidos.loop import track
 from eidos.serve.team.sharing import KINDS, USUAL, Sharing
 from eidos.serve.team.sync import sync, unsent
 from eidos.sources.lessons.curation import add_lesson, forget_lesson
-from eidos.sources.rewrites.book import known_rules
+from eidos.sources.rewrites.approvals import known_rules
 from eidos.store.exchange import to_document
 from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store, to_json

@@ -176,4 +176,24 @@ def test_a_preset_holds_valid_rules_and_does_what_its_example_says(name):
     rules, (command, expected) = preset_rules(name, "*"), PRESETS[name].example
     assert [checked_rule(rule.pattern, rule.replacement or None, "*")[:2] for rule in rules] == [r[:2] for r in rules]
     assert rewritten(command, rules) == expected
-    assert all(rewritten(exception, rules) == exception for exception in PRESETS[name].exceptions)
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "runs"),
+    [
+        ("pnpm", "npm run -s --if-present docs", "pnpm run -s --if-present docs"),
+        ("pnpm", "npm i -D vitest", "pnpm install -D vitest"),
+        ("bun", "npm test -- --bail", "bun run test -- --bail"),
+        ("bun", "npx -y tsc -p . -c", "bunx -y tsc -p . -c"),
+        ("uv", "pip install --only-binary=:all: -r a.txt", "uv pip install --only-binary=:all: -r a.txt"),
+        *(("pnpm", line, line) for line in ("npm run docs -s", "npm start -- -p 1", "npm i --no-fund", "npm i -g x")),
+        *(("bun", line, line) for line in ("npm start --if-present", "npx --call=ls", "npm ci -w web", "npm i -O x")),
+        *(("uv", line, line) for line in ("pip install --user x", "pip install --retries 2 x", "pip list -o")),
+    ],
+)
+def test_a_preset_rewrites_only_options_that_mean_the_same(name, command, runs):
+    assert rewritten(command, preset_rules(name, "*")) == runs
+
+
+def test_the_users_own_rule_takes_any_option():
+    assert rewritten("npm install --no-fund", RULES) == "bun install --no-fund"

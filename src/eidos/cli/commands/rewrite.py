@@ -5,7 +5,7 @@ import click
 
 from eidos.cli.output import json_option, print_json, say, warn
 from eidos.cli.state import current_config, current_project, open_store
-from eidos.sources.rewrites.book import known_rules
+from eidos.sources.rewrites.approvals import known_rules
 from eidos.sources.rewrites.firing import plan
 from eidos.sources.rewrites.grammar import LONGEST, parse
 from eidos.sources.rewrites.matching import apply_edits, find_edits

@@ -10,7 +10,17 @@ Strength = Literal["", "faint", "likely", "sure"]
 
 CUES = ("pass", "pw", "secret", "token", "cred", "key", "auth", "salt", "psk", "session", "_pat", "pepper", "senha")
 
-_ENDINGS = ("password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "senha", "passwort")
+_ENDINGS: tuple[str, ...] = (
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credential",
+    "credentials",
+    "senha",
+    "passwort",
+)
 _ENDINGS += ("storepass", "keypass", "sshpass", "pgpass", "dbpass", "requirepass", "masterauth", "bindpw", "rootpw")
 _SHORT = frozenset(("pass", "pwd", "pw", "psk", "creds", "passcode"))
 _KEY_KINDS = words_in(

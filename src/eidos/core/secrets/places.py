@@ -46,11 +46,15 @@ PLACES = (
         r"(?:-password-stdin|sudo -S|chpasswd|--with-token|passwd --stdin|secret (?:put|set))",
     ),
     SecretShape("secure string", ("securestring",), rf"(?i)ConvertTo-SecureString (?:-String )?{_VALUE}"),
-    SecretShape("user and password", ("auth=(", "basicauth(", "credential("), rf"""\(["'][\w.@-]+["'], ?(?=["']){_VALUE}"""),
+    SecretShape(
+        "user and password", ("auth=(", "basicauth(", "credential("), rf"""\(["'][\w.@-]+["'], ?(?=["']){_VALUE}"""
+    ),
     SecretShape("token as a user", ("://",), rf"://{_MIXED}(?P<secret>[\w-]{{20,}})(?::[\w-]{{0,16}})?@", ("@",)),
     SecretShape("go address", ("@tcp(", "@unix("), r"""\w:(?![$%{<])(?P<secret>[^\s:"']{3,128})@(?:tcp|unix)\("""),
     SecretShape("oracle address", ("oracle:thin:",), r"""thin:\w+/(?![$%{<])(?P<secret>[^\s"']{3,128})@"""),
-    SecretShape("pgpass", (":5432:", ":6432:", ":*:"), r"[\w*]:(?:\d{4}|\*):[\w*-]+:[\w*.@-]+:(?P<secret>[^\s\"']{3,})"),
+    SecretShape(
+        "pgpass", (":5432:", ":6432:", ":*:"), r"[\w*]:(?:\d{4}|\*):[\w*-]+:[\w*.@-]+:(?P<secret>[^\s\"']{3,})"
+    ),
     SecretShape(
         "password hash",
         ("$2a$", "$2b$", "$2y$", "$6$", "$5$", "$y$", "$apr1$", "$argon2"),
@@ -62,7 +66,9 @@ PLACES = (
         r"(?i)[?&](?:sig|(?:x-\w{3,4}-)?signature|key|code)=(?P<secret>[\w%+/=-]{16,})",
     ),
     SecretShape(
-        "cookie", ("cookie:", "--cookie "), r"""(?i)cookie(?:: {0,3}| ["']?)(?P<secret>[\w.-]{1,64}=(?!\$)[^\n"']{6,})"""
+        "cookie",
+        ("cookie:", "--cookie "),
+        r"""(?i)cookie(?:: {0,3}| ["']?)(?P<secret>[\w.-]{1,64}=(?!\$)[^\n"']{6,})""",
     ),
     SecretShape(
         "kubernetes secret",

@@ -13,7 +13,7 @@ from eidos.core.text import REDACTED, redact
 _Item = TypeVar("_Item", bound=Item)
 
 Marks = list[list[int]]
-"""The length and a 24-bit checksum of each secret. That finds it again, and far too many values share it to reveal it."""
+"""The length and a 24-bit checksum of each secret. It finds the value again, and is too short to reveal it."""
 
 _MOST = 32
 _SHORTEST, _LONGEST = 8, 256

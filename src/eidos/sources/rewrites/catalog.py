@@ -7,7 +7,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.lessons import Lesson
-from eidos.sources.rewrites.book import in_review, known_rules
+from eidos.sources.rewrites.approvals import in_review, known_rules
 from eidos.sources.rewrites.presets import preset_reason
 from eidos.sources.rewrites.rules import Rule, checked_rule
 from eidos.store.lessons.catalog import list_lessons

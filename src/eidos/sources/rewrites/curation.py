@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, fresh_key
-from eidos.sources.rewrites.book import DECISIONS, TRUSTED, in_review, known_rules
-from eidos.sources.rewrites.rules import FROM_FILES, KIND, Rule, State, checked_rule, rule_event
+from eidos.sources.rewrites.approvals import DECISIONS, TRUSTED, in_review, known_rules
+from eidos.sources.rewrites.notes import PROGRAMS
+from eidos.sources.rewrites.rules import FROM_FILES, KIND, Rule, RuleState, checked_rule, rule_event
 from eidos.sources.rewrites.settings import project_rules, seal
-from eidos.sources.rewrites.traces import PROGRAMS
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
-from eidos.store.records import find_predictions
+from eidos.store.queries.rewrites import scores_since
 
 _MOST_SEALS = 16  # Branches may hold different versions of a project's rules.
 
 
 def offer_rule(store: Store, pattern: str, replacement: str | None, scope: str = EVERYWHERE, reason: str = "") -> bool:
-    """An imported rule or exception, which waits for approval. False if it is known already."""
+    """Store an imported rule or exception, to wait for approval. False if it is known already."""
     rule = checked_rule(pattern, replacement, scope, "import", reason)
     with store.writing():
         if find_entries(store, KIND, scope, rule.fingerprint):
@@ -52,7 +52,7 @@ def mute_rule(store: Store, rule: Rule) -> Rule:
 
 
 def remove_rule(store: Store, rule: Rule) -> Rule:
-    """A removed exception is not learned again, and a removed proposal is not made again."""
+    """Remove a rule for good: it is not learned or proposed again."""
     if rule.origin in FROM_FILES:
         hint = f"Delete it there, or run: eidos rules mute {rule.id}"
         raise BadInput(f"{rule.title!r} is in {'your' if rule.origin == 'config' else 'the project'} config", hint)
@@ -63,7 +63,7 @@ def remove_rule(store: Store, rule: Rule) -> Rule:
 
 
 def edit_rule(store: Store, rule: Rule, pattern: str, replacement: str | None) -> Rule:
-    """Other words make another rule, with a new id and a new track record."""
+    """Replace a rule by one in other words, which has a new id and a new track record."""
     edited = checked_rule(pattern, replacement, rule.scope)
     if edited.fingerprint == rule.fingerprint:
         return rule
@@ -99,13 +99,13 @@ def distrust_project(store: Store, project: str) -> None:
 
 
 def _publish(store: Store, rule: Rule, withdrawn: bool) -> None:
-    """The latest version of an entry wins, so this one is dated after the last even if the clock says otherwise."""
+    """Put a rule's new version in the log, dated after the last one even if the clock says otherwise."""
     earlier = [entry.at + 0.001 for entry in find_entries(store, KIND, rule.scope, rule.fingerprint)]
     store.append(rule_event(fresh_key(), rule, max([store.clock(), *earlier]), withdrawn))
 
 
-def _decide(store: Store, rule: Rule, state: State) -> Rule:
-    last = find_predictions(store, "counted AND pool = ?", rule.subject.id, order="observed_at DESC", limit=1)
+def _decide(store: Store, rule: Rule, state: RuleState) -> Rule:
+    last = scores_since(store, rule.subject, -1, 1)
     _, since = store.local(DECISIONS, {}).get(rule.fingerprint, (None, 0.0))
     if state == "on" and in_review(store, rule._replace(since=since)):
         since = last[0].observed_at

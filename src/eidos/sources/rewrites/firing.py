@@ -8,10 +8,10 @@ from eidos.core.events import key_of
 from eidos.core.moments import Advice, Proposal
 from eidos.core.text import counted, excerpt, quoted
 from eidos.loop.scene import Scene
-from eidos.sources.rewrites.book import in_review, known_rules
-from eidos.sources.rewrites.matching import Edit, apply_edits, find_edits
+from eidos.sources.rewrites.approvals import in_review, known_rules
+from eidos.sources.rewrites.matching import RuleMatch, apply_edits, find_edits
+from eidos.sources.rewrites.notes import NotedMatch, PendingCall, RewriteNotes, stamp
 from eidos.sources.rewrites.rules import Rule
-from eidos.sources.rewrites.traces import NOTES, stamp
 from eidos.store.log import Store
 
 _MOST_PENDING = 16  # A call that the user denies never reports back.
@@ -20,7 +20,7 @@ _MOST_ARGUMENTS = 24
 _LONGEST_ARGUMENT = 80
 
 
-def plan(store: Store, rules: Sequence[Rule], command: str) -> tuple[list[Edit], list[Rule]]:
+def plan(store: Store, rules: Sequence[Rule], command: str) -> tuple[list[RuleMatch], list[Rule]]:
     """The edits to make, and the rules that would have fired if they were not in review."""
     edits = find_edits(command, [rule for rule in rules if rule.state == "on"])
     stopped = [rule for rule in dict.fromkeys(edit.rule for edit in edits) if in_review(store, rule)]
@@ -28,21 +28,21 @@ def plan(store: Store, rules: Sequence[Rule], command: str) -> tuple[list[Edit],
 
 
 def fire(scene: Scene, call: str, command: str) -> list[Proposal | Advice]:
-    notes, project = scene.notes(NOTES), scene.session.project
-    if notes.get("trial", {}).get("command") == stamp(command) and notes["trial"]["whole"]:
+    notes, project = scene.notes(RewriteNotes), scene.session.project
+    if notes.on_trial and notes.on_trial["command"] == stamp(command) and notes.on_trial["whole"]:
         return []
     try:
         rules = known_rules(scene.store, scene.config, project)
     except BadInput as error:  # The broken part may be an exception, so no rule is safe to apply.
         return [*_notify_once(scene, _broken(error))]
-    rules += [Rule(pattern, "", project) for pattern in notes.get("spared", ())]
+    rules += [Rule(pattern, "", project) for pattern in notes.spared]
     edits, stopped = plan(scene.store, rules, command)
     said: list[Proposal | Advice] = [notice for rule in stopped for notice in _notify_once(scene, _stopped(rule))]
     if not edits:
         return said
-    pending = {"call": call, "command": stamp(command), "edits": [_noted(edit) for edit in edits[:_MOST_EDITS]]}
-    notes["pending"] = [*(one for one in notes.get("pending", ()) if one["call"] != call), pending][-_MOST_PENDING:]
-    firsts: dict[Rule, Edit] = {}
+    pending = PendingCall(call=call, command=stamp(command), edits=[_noted(edit) for edit in edits[:_MOST_EDITS]])
+    notes.pending = [*(one for one in notes.pending if one["call"] != call), pending][-_MOST_PENDING:]
+    firsts: dict[Rule, RuleMatch] = {}
     for edit in edits:
         firsts.setdefault(edit.rule, edit)
     rewritten = apply_edits(command, edits)
@@ -72,13 +72,18 @@ def configured_programs(config: Config) -> list[str]:
         return []
 
 
-def _noted(edit: Edit) -> dict[str, object]:
+def _noted(edit: RuleMatch) -> NotedMatch:
     arguments = [excerpt(word, _LONGEST_ARGUMENT) for word in edit.arguments[:_MOST_ARGUMENTS]]
     rule = edit.rule
-    return {"rule": list(rule[:3]), "about": rule.fingerprint, "arguments": arguments, "vouched": edit.vouched}
+    return {
+        "rule": [rule.pattern, rule.replacement, rule.scope],
+        "about": rule.fingerprint,
+        "arguments": arguments,
+        "vouched": edit.vouched,
+    }
 
 
-def _proposal(edit: Edit, project: str, command: str) -> Proposal:
+def _proposal(edit: RuleMatch, project: str, command: str) -> Proposal:
     """The first rule's advice carries the whole rewritten `command`, since a reply can hold only one."""
     rule = edit.rule
     text = f"Eidos runs {quoted(rule.replacement)} in place of {quoted(rule.pattern)}, by the user's rewrite rule."
@@ -93,7 +98,7 @@ def _proposal(edit: Edit, project: str, command: str) -> Proposal:
 
 
 def _notify_once(scene: Scene, text: str) -> list[Advice]:
-    told = scene.notes(NOTES).setdefault("told", [])
+    told = scene.notes(RewriteNotes).told
     if stamp(text) in told:
         return []
     told.append(stamp(text))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from eidos.evidence.shell.commands import WRAPPERS, is_assignment
 from eidos.sources.rewrites.grammar import Simple, parse
+from eidos.sources.rewrites.presets import keeps_meaning
 from eidos.sources.rewrites.rules import Rule
 from eidos.sources.rewrites.scanner import unquoted
 
@@ -20,7 +21,7 @@ _MOST_WRAPPERS = 16
 _Index = dict[str, list[Rule]]
 
 
-class Edit(NamedTuple):
+class RuleMatch(NamedTuple):
     """One rule's match. `vouched` says that an exit status of 0 for the whole command speaks for this part."""
 
     rule: Rule
@@ -30,7 +31,7 @@ class Edit(NamedTuple):
     vouched: bool
 
 
-def find_edits(command: str, rules: Sequence[Rule]) -> list[Edit]:
+def find_edits(command: str, rules: Sequence[Rule]) -> list[RuleMatch]:
     """Where the rules apply, from left to right. The longest pattern wins, and among equals the earliest rule."""
     script = parse(command)
     if script is None:
@@ -46,7 +47,7 @@ def find_edits(command: str, rules: Sequence[Rule]) -> list[Edit]:
     return sorted(filter(None, edits), key=lambda edit: edit.start)
 
 
-def apply_edits(command: str, edits: Sequence[Edit]) -> str:
+def apply_edits(command: str, edits: Sequence[RuleMatch]) -> str:
     pieces, kept_from = [], 0
     for edit in edits:
         pieces += [command[kept_from : edit.start], edit.rule.replacement]
@@ -55,7 +56,7 @@ def apply_edits(command: str, edits: Sequence[Edit]) -> str:
 
 
 def excepts(exception: str, words: Sequence[str]) -> bool:
-    """An exception's words start the command, up to its first option. From there on they may stand anywhere.
+    """Whether an exception covers a command. Its words start the command, but its options may stand anywhere.
 
     >>> excepts("npm install -g", ["npm", "install", "tsx", "-g"])
     True
@@ -66,7 +67,7 @@ def excepts(exception: str, words: Sequence[str]) -> bool:
     return given[:leading] == wanted[:leading] and rest.issuperset(wanted[leading:])
 
 
-def _edit(command: str, simple: Simple, by_program: _Index, sparing: _Index) -> Edit | None:
+def _edit(command: str, simple: Simple, by_program: _Index, sparing: _Index) -> RuleMatch | None:
     words = [word.text for word in simple.words]
     positions = list(_command_positions(words))
     for at in positions:
@@ -75,13 +76,15 @@ def _edit(command: str, simple: Simple, by_program: _Index, sparing: _Index) -> 
             continue
         end = at + len(rule.pattern.split())
         start, stop = simple.words[at].start, simple.words[end - 1].end
+        arguments = tuple(map(unquoted, words[end:]))
         if (
-            command[start:stop].replace("\\\n", " ").split() != words[at:end]  # A redirection stands between them.
+            not keeps_meaning(rule, arguments)
+            or command[start:stop].replace("\\\n", " ").split() != words[at:end]  # A redirection stands between them.
             or (at != positions[0] and is_assignment(rule.replacement.split()[0]))  # A wrapper would try to run it.
             or any(_spares(other, words, at, end) for place in positions for other in sparing.get(words[place], ()))
         ):
             return None
-        return Edit(rule, start, stop, tuple(map(unquoted, words[end:])), simple.vouched)
+        return RuleMatch(rule, start, stop, arguments, simple.vouched)
     return None
 
 

@@ -1,76 +1,109 @@
-"""Ready-made rules. Each maps only what does the same job under the other tool, and excepts what does not."""
+"""Ready-made rules. Each maps only what does the same job under the other tool, and leaves the rest alone."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from eidos.core.errors import BadInput
 from eidos.sources.rewrites.rules import Rule
 
 
+class Translation(NamedTuple):
+    """A replacement, and the options that mean the same to it. A command with any other option is not rewritten.
+
+    `runs` says that the first operand names a script or a program. What follows a "program" is its own. npm keeps the
+    options after a "script" for itself, where the other tools hand them on; only a `--` in `options` may stand there.
+    With "named", the pattern itself names the script.
+    """
+
+    replacement: str
+    options: str = ""
+    runs: str = ""
+
+
 class Preset(NamedTuple):
     """`example` is a command and what it becomes."""
 
-    rules: dict[str, str]
-    exceptions: tuple[str, ...]
+    rules: Mapping[str, Translation]
     example: tuple[str, str]
 
 
-def _with_options(commands: str, options: str) -> tuple[str, ...]:
-    return tuple(f"{command} {option}" for command in commands.split(", ") for option in options.split())
+def _in_place_of_npm(tool: str, quietly: str, adding: str, script: str) -> dict[str, Translation]:
+    installing = f"{quietly} --ignore-scripts --prefer-offline --offline"
+    adding = f"{installing} -D --save-dev -E --save-exact --save-optional --save-prod {adding}"
+    return {
+        "npm install": Translation(f"{tool} install", adding),
+        "npm i": Translation(f"{tool} install", adding),
+        "npm ci": Translation(f"{tool} install --frozen-lockfile", installing),
+        "npm uninstall": Translation(f"{tool} remove"),
+        "npm run": Translation(f"{tool} run", f"{quietly} --if-present {script}", "script"),
+    }
 
 
-_NPM_ONLY = (
-    *_with_options("npm install, npm i", "-g --global"),
-    *_with_options("npm install, npm i, npm ci, npm run, npm test", "-w --workspace --workspaces --prefix"),
-)
+_PIP = {
+    "install": """-r --requirement -e --editable -c --constraint -U --upgrade -q -qq --quiet -v --verbose --no-deps
+        --pre --no-cache-dir --force-reinstall --no-build-isolation --no-binary --only-binary -i --index-url --no-index
+        -f --find-links -t --target --dry-run --require-hashes --disable-pip-version-check""",
+    "list": "--format --outdated -e --editable --exclude-editable",
+    "show": "-f --files",
+}
 
 PRESETS = {
     "bun": Preset(
         {
-            "npm install": "bun install",
-            "npm i": "bun install",
-            "npm ci": "bun install --frozen-lockfile",
-            "npm uninstall": "bun remove",
-            "npm run": "bun run",
-            "npm test": "bun run test",  # `bun test` is Bun's own runner, not the project's script.
-            "npm start": "bun run start",
-            "npx": "bunx",
+            **_in_place_of_npm("bun", "--silent", "--save --no-save --dry-run --no-audit --no-fund", "--"),
+            "npm test": Translation("bun run test", "--", "named"),  # `bun test` is Bun's own runner.
+            "npm start": Translation("bun run start", "--", "named"),
+            "npx": Translation("bunx", "-y --yes --no-install", "program"),
         },
-        (*_NPM_ONLY, "npm uninstall -g"),
         ("npm ci && npm test", "bun install --frozen-lockfile && bun run test"),
     ),
     "pnpm": Preset(
-        {
-            "npm install": "pnpm install",
-            "npm i": "pnpm install",
-            "npm ci": "pnpm install --frozen-lockfile",
-            "npm uninstall": "pnpm remove",
-            "npm run": "pnpm run",
-            "npm test": "pnpm test",
-            "npm start": "pnpm start",
+        {  # pnpm hands a `--` on to the script, where npm drops it.
+            **_in_place_of_npm("pnpm", "--silent -s", "-O", ""),
+            "npm test": Translation("pnpm test", "", "named"),
+            "npm start": Translation("pnpm start", "", "named"),
         },
-        # pnpm hands a `--` on to the script, where npm drops it.
-        (*_NPM_ONLY, "npm uninstall -g", *_with_options("npm run, npm test, npm start", "--")),
         ("npm install && npm run build", "pnpm install && pnpm run build"),
     ),
     "uv": Preset(
         {
-            f"{pip} {verb}": f"uv pip {verb}"
+            f"{pip} {verb}": Translation(f"uv pip {verb}", options)
             for pip in ("pip", "pip3", "python -m pip", "python3 -m pip")
-            for verb in ("install", "list", "show")
+            for verb, options in _PIP.items()
         },
-        _with_options("pip install, pip3 install, python -m pip install, python3 -m pip install", "--user"),
         ("python -m pip install -e .", "uv pip install -e ."),
     ),
 }
 
 
 def preset_rules(name: str, scope: str, origin: str = "preset") -> list[Rule]:
+    """The rules of the preset with this name."""
     name = name.strip().lower()
     if name not in PRESETS:
         raise BadInput(f"no preset is called {name!r}", f"Choose from {', '.join(PRESETS)}.")
-    pairs = [*PRESETS[name].rules.items(), *((pattern, "") for pattern in PRESETS[name].exceptions)]
-    return [Rule(pattern, replacement, scope, origin, preset_reason(name)) for pattern, replacement in pairs]
+    rules = PRESETS[name].rules.items()
+    return [Rule(pattern, one.replacement, scope, origin, preset_reason(name)) for pattern, one in rules]
 
 
 def preset_reason(name: str) -> str:
+    """What marks a stored rule as a preset's. Stores hold this text, so it never changes."""
     return f"the {name} preset"
+
+
+def keeps_meaning(rule: Rule, arguments: Sequence[str]) -> bool:
+    """Whether a preset's replacement takes these arguments as the original does. The user's own rules always do."""
+    preset = next((one for name, one in PRESETS.items() if rule.reason == preset_reason(name)), None)
+    if preset is None or (translation := preset.rules.get(rule.pattern)) is None:
+        return True
+    known, past_the_script = translation.options.split(), translation.runs == "named"
+    for word in arguments:
+        if word == "--":
+            return past_the_script and word in known
+        if word.startswith("-"):
+            if past_the_script or word.partition("=")[0] not in known:
+                return False
+        elif translation.runs == "program":
+            return True
+        else:
+            past_the_script = bool(translation.runs)
+    return True

@@ -4,36 +4,33 @@ Output that names the cause is blame enough. Where it does not, and the same com
 through on trial: if it works at once, the rewrite was to blame.
 """
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
-from eidos.sources.rewrites.traces import NOTES, stamp
-from eidos.store.records import find_predictions
+from eidos.sources.rewrites.notes import BlamedRewrite, NotedMatch, OriginalOnTrial, PendingCall, RewriteNotes, stamp
+from eidos.store.queries.rewrites import rewrites_by_id
 
 if TYPE_CHECKING:
-    from eidos.evidence.runners.checks import Check
     from eidos.sources.rewrites.blame import Blame
 
-_Noted = Mapping[str, Any]
 _MOST_KEPT = 32
 _READ_FOR_TROUBLE = 20_000
 _TROUBLE = ("err", "fail", "not ", "no such", "denied", "unknown", "unrecogni", "unexpected", "invalid", "unsupported")
 
 
 def settle(scene: Scene, moment: Moment) -> list[Outcome]:
-    notes, step = scene.notes(NOTES), moment.step
-    trial = notes.pop("trial", None)  # After any other call, a different result would prove nothing.
-    pending = next((one for one in notes.get("pending", ()) if one["call"] == moment.call), None)
+    notes, step = scene.notes(RewriteNotes), moment.step
+    trial, notes.on_trial = notes.on_trial, None  # After any other call, a different result would prove nothing.
+    pending = next((one for one in notes.pending if one["call"] == moment.call), None)
     if step is None:
         return []
     outcomes = _compare(scene, trial, step) if trial and trial["command"] == stamp(step.command) else []
     if pending is None:
         return outcomes
-    notes["pending"].remove(pending)
+    notes.pending.remove(pending)
     for prediction in scene.open_predictions("hook"):
         edits = [edit for edit in pending["edits"] if edit["about"] == prediction.about]
         if edits and prediction.call == moment.call:
@@ -42,27 +39,28 @@ def settle(scene: Scene, moment: Moment) -> list[Outcome]:
     return outcomes
 
 
-def _score(scene: Scene, prediction: Prediction, edit: _Noted, step: Step, pending: _Noted) -> Outcome:
+def _score(scene: Scene, prediction: Prediction, edit: NotedMatch, step: Step, pending: PendingCall) -> Outcome:
     if step.status in ("denied", "interrupted", "timeout"):
         return Outcome(prediction, None, f"did not finish: {step.status}")
     if _succeeded(step, edit):
         return Outcome(prediction, 1.0, "succeeded")
     from eidos.sources.rewrites.blame import find_blame
-    from eidos.sources.rewrites.rules import Rule
+    from eidos.sources.rewrites.rules import noted_rule
 
-    trial = {"command": pending["command"], "prediction": prediction.id, "edit": edit}
-    blame = find_blame(Rule(*edit["rule"]), edit["arguments"], step.output, step.exit_code)
-    if blame and not (blame.cause == "rejected" and any(check.failed for check in _checks(step))):
+    notes = scene.notes(RewriteNotes)
+    trial = OriginalOnTrial(command=pending["command"], prediction=prediction.id, edit=edit, whole=True, exception="")
+    blame = find_blame(noted_rule(edit["rule"]), edit["arguments"], step.output, step.exit_code)
+    if blame and not (blame.cause == "rejected" and any(check.failed for check in scene.facts(step).checks)):
         if blame.cause == "rejected":
-            scene.notes(NOTES)["trial"] = trial | {"whole": False, "exception": blame.exception}
+            notes.on_trial = {**trial, "whole": False, "exception": blame.exception}
         return _blamed(scene, prediction, edit, blame)
     if len(pending["edits"]) == 1 and edit["vouched"] and _fails_again(scene, step, pending["command"]):
-        scene.notes(NOTES).update(trial=trial | {"whole": True}, doubted=edit["rule"])
+        notes.on_trial, notes.doubted = trial, edit["rule"]
     return Outcome(prediction, None, "no sign that the rewrite was to blame")
 
 
-def _succeeded(step: Step, edit: _Noted) -> bool:
-    """Where the exit status is hidden, as behind `| tail`, there must be output and no trouble in it."""
+def _succeeded(step: Step, edit: NotedMatch) -> bool:
+    """Whether the rewritten command worked. With its exit status hidden, there must be output and no trouble in it."""
     if step.exit_code != 0 and (step.exit_code is not None or step.status != "ok"):
         return False
     output = step.output[-_READ_FOR_TROUBLE:].lower()
@@ -75,44 +73,40 @@ def _fails_again(scene: Scene, step: Step, command: str) -> bool:
     """Whether this is a command's second failure that is not plainly the fault of the project's code."""
     if not step.exit_code and step.status != "error":
         return False
-    notes = scene.notes(NOTES)
-    notes["failed"] = [*notes.get("failed", ()), command][-_MOST_KEPT:]
-    if notes["failed"].count(command) != 2:
+    notes = scene.notes(RewriteNotes)
+    notes.failed = [*notes.failed, command][-_MOST_KEPT:]
+    if notes.failed.count(command) != 2:
         return False
     from eidos.sources.rewrites.blame import launched_something
 
-    return not launched_something(step.output) and not _checks(step)
+    return not launched_something(step.output) and not scene.facts(step).checks
 
 
-def _checks(step: Step) -> "tuple[Check, ...]":
-    from eidos.evidence.runners.checks import checks_of
-
-    return checks_of(step)
-
-
-def _compare(scene: Scene, trial: _Noted, step: Step) -> list[Outcome]:
-    """The original ran straight after its replacement failed."""
+def _compare(scene: Scene, trial: OriginalOnTrial, step: Step) -> list[Outcome]:
+    """Score a rewrite by how the original command fared straight after its replacement failed."""
     from eidos.sources.rewrites.blame import Blame, find_blame, narrowest_exception
-    from eidos.sources.rewrites.rules import Rule
+    from eidos.sources.rewrites.rules import noted_rule
 
-    edit, rule = trial["edit"], Rule(*trial["edit"]["rule"])
-    predictions = find_predictions(scene.store, "id = ?", trial["prediction"])
+    edit, rule = trial["edit"], noted_rule(trial["edit"]["rule"])
+    predictions = rewrites_by_id(scene.store, trial["prediction"])
     if trial["whole"]:
         blame = Blame("compared", narrowest_exception(rule, edit["arguments"]), "it failed where the original worked")
         return [_blamed(scene, one, edit, blame, told=True) for one in predictions if _succeeded(step, edit)]
     own = find_blame(rule._replace(replacement=rule.pattern), edit["arguments"], step.output, step.exit_code)
     if _succeeded(step, edit) or own is None or own.exception != trial["exception"]:
         return []
-    notes = scene.notes(NOTES)
-    notes["spared"] = [pattern for pattern in notes["spared"] if pattern != own.exception]
+    notes = scene.notes(RewriteNotes)
+    notes.spared = [pattern for pattern in notes.spared if pattern != own.exception]
     return [Outcome(one, None, "the original refused the same argument") for one in predictions]
 
 
-def _blamed(scene: Scene, prediction: Prediction, edit: _Noted, blame: "Blame", told: bool = False) -> Outcome:
-    notes = scene.notes(NOTES)
+def _blamed(scene: Scene, prediction: Prediction, edit: NotedMatch, blame: "Blame", told: bool = False) -> Outcome:
+    notes = scene.notes(RewriteNotes)
     observed = f"{blame.reason}; `{blame.exception}` was let through"
-    blamed = {"rule": edit["rule"], **blame._asdict(), "observed": observed, "told": told}
-    if blamed not in notes.setdefault("blamed", []):
-        notes["blamed"].append(blamed)
-    notes["spared"] = [*dict.fromkeys([*notes.get("spared", ()), blame.exception])][-_MOST_KEPT:]
+    blamed = BlamedRewrite(
+        rule=edit["rule"], exception=blame.exception, reason=blame.reason, observed=observed, told=told, learned=""
+    )
+    if blamed not in notes.blamed:
+        notes.blamed.append(blamed)
+    notes.spared = [*dict.fromkeys([*notes.spared, blame.exception])][-_MOST_KEPT:]
     return Outcome(prediction, 0.0, observed)

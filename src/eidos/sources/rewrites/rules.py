@@ -1,5 +1,6 @@
 """What a rule is. An exception is a rule with no replacement."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from eidos.core.errors import BadInput
@@ -15,7 +16,7 @@ SOURCE = "hook"
 LONGEST = 300
 FROM_FILES = ("config", "project")
 
-State = Literal["on", "waiting", "proposed", "review", "muted", "removed"]
+RuleState = Literal["on", "waiting", "proposed", "review", "muted", "removed"]
 
 
 class Rule(NamedTuple):
@@ -31,7 +32,7 @@ class Rule(NamedTuple):
     scope: str
     origin: str = "user"
     reason: str = ""
-    state: State = "on"
+    state: RuleState = "on"
     since: float = 0.0
 
     @property
@@ -54,6 +55,11 @@ class Rule(NamedTuple):
     @property
     def title(self) -> str:
         return f"{self.pattern} -> {self.replacement}" if self.replacement else f"except {self.pattern}"
+
+
+def noted_rule(noted: Sequence[str]) -> Rule:
+    """The rule that a session's notes name by its pattern, replacement and scope."""
+    return Rule(noted[0], noted[1], noted[2])
 
 
 def checked_rule(pattern: str, replacement: str | None, scope: str, origin: str = "user", reason: str = "") -> Rule:

@@ -6,16 +6,17 @@ from eidos.core.automata import automaton
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
+from eidos.core.text import REDACTED
 from eidos.loop.scene import Scene
-from eidos.sources.rewrites.traces import NOTES, PROGRAMS, is_configured, stamp
+from eidos.sources.rewrites.notes import PROGRAMS, RewriteNotes, is_configured, stamp
 
 _FEW = 64  # Looking for this many one by one costs less than importing Aho-Corasick.
 _BOUNDARIES = " \t\n;&|()<>\\"
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
-    notes = scene.notes(NOTES)
-    if moment.name != "after" or not (notes.get("pending") or notes.get("trial")):
+    notes = scene.notes(RewriteNotes)
+    if moment.name != "after" or not (notes.pending or notes.on_trial):
         return ()
     from eidos.sources.rewrites import results
 
@@ -23,18 +24,19 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
-    if not scene.notes(NOTES).get("blamed"):
+    if not scene.notes(RewriteNotes).blamed:
         return ()
-    from eidos.sources.rewrites import learning
+    from eidos.sources.rewrites import exceptions
 
-    return learning.learn_exceptions(scene, moment)
+    return exceptions.learn_exceptions(scene, moment)
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
-    if moment.name == "after" and not {"blamed", "doubted"}.isdisjoint(scene.notes(NOTES)):
-        from eidos.sources.rewrites import learning
+    notes = scene.notes(RewriteNotes)
+    if moment.name == "after" and (notes.blamed or notes.doubted):
+        from eidos.sources.rewrites import exceptions
 
-        return learning.explain(scene)
+        return exceptions.explain(scene)
     if moment.name == "briefing" and not moment.text and is_configured(scene.config):
         from eidos.sources.rewrites import firing
 
@@ -47,6 +49,8 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 
 
 def _may_match(scene: Scene, command: str) -> bool:
+    if REDACTED in command:  # A secret was taken out of it, and a rewrite would run it so.
+        return False
     programs = {program for approved in scene.store.local(PROGRAMS, {}).values() for program in approved}
     if section := scene.config.user.get("rewrites"):
         programs.update(_configured_programs(scene, section))
@@ -57,12 +61,12 @@ def _may_match(scene: Scene, command: str) -> bool:
 
 def _configured_programs(scene: Scene, section: object) -> list[str]:
     """The programs that the user's config names, worked out once a session, since that takes the parser."""
-    notes, version = scene.notes(NOTES), stamp(repr(section))
-    if notes.get("config") != version:
+    notes, version = scene.notes(RewriteNotes), stamp(repr(section))
+    if notes.config != version:
         from eidos.sources.rewrites import firing
 
-        notes["config"], notes["programs"] = version, firing.configured_programs(scene.config)
-    return list(notes["programs"])
+        notes.config, notes.programs = version, firing.configured_programs(scene.config)
+    return notes.programs
 
 
 def _names_any(command: str, programs: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.lessons import Lesson
-from eidos.sources.rewrites.book import DECISIONS
+from eidos.sources.rewrites.approvals import DECISIONS
 from eidos.sources.rewrites.catalog import list_rules
 from eidos.sources.rewrites.rules import Rule
 from eidos.store.log import Store

@@ -10,11 +10,12 @@ from typing import Any
 from eidos.config.settings import Config
 from eidos.core.confidence import WINDOW, record_of
 from eidos.core.events import EVERYWHERE
-from eidos.sources.rewrites.rules import FROM_FILES, KIND, Rule, State
-from eidos.sources.rewrites.traces import is_configured
+from eidos.sources.rewrites.notes import is_configured
+from eidos.sources.rewrites.rules import FROM_FILES, KIND, Rule, RuleState
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, find_entries
-from eidos.store.records import find_predictions, subject_record
+from eidos.store.queries.rewrites import scores_since
+from eidos.store.records import subject_record
 
 DECISIONS = "rewrites.decisions"  # a rule's fingerprint: [state, since]
 TRUSTED = "rewrites.trusted"  # a project: the seals of the versions of its rules that the user trusts
@@ -34,21 +35,20 @@ def known_rules(store: Store, config: Config, project: str | None) -> list[Rule]
 
 
 def in_review(store: Store, rule: Rule) -> bool:
-    """Once the user turns a rule on again, only what it has done since can send it back."""
+    """Whether a rule has failed too often, counting from when the user last turned it on."""
     if subject_record(store, rule.subject).standing != "review":
         return False
-    where = "counted AND pool = ? AND observed_at > ?"
-    since = find_predictions(store, where, rule.subject.id, rule.since, order="observed_at DESC", limit=WINDOW)
+    since = scores_since(store, rule.subject, rule.since, WINDOW)
     return record_of([one.accuracy or 0.0 for one in since]).standing == "review"
 
 
 def _offered(entry: Entry, this_store: str) -> Rule | None:
-    """None for an entry whose text was withheld, or is not the text that its id stands for."""
+    """The rule that an entry of the log offers. None if its text was withheld, or does not match its id."""
     pattern, replacement, reason = (str(entry.text.get(name, "")) for name in ("pattern", "replacement", "reason"))
     facts = entry.data if isinstance(entry.data, Mapping) else {}
     origin = str(facts.get("origin", "")) if entry.origin == this_store else "team"
     learned_here = origin == "learned" and not replacement
-    state: State = "removed" if facts.get("withdrawn") else "on" if learned_here else "waiting"
+    state: RuleState = "removed" if facts.get("withdrawn") else "on" if learned_here else "waiting"
     rule = Rule(pattern, replacement, entry.scope, origin, reason, state)
     return rule if pattern.strip() and rule.fingerprint == entry.id else None
 

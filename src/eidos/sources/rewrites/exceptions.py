@@ -7,10 +7,10 @@ from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment
 from eidos.core.text import counted, quoted
 from eidos.loop.scene import Scene
-from eidos.sources.rewrites.book import known_rules
-from eidos.sources.rewrites.rules import Rule, rule_event
-from eidos.sources.rewrites.traces import NOTES, stamp
-from eidos.store.records import find_predictions
+from eidos.sources.rewrites.approvals import known_rules
+from eidos.sources.rewrites.notes import RewriteNotes, stamp
+from eidos.sources.rewrites.rules import Rule, noted_rule, rule_event
+from eidos.store.queries.rewrites import failures_alike
 
 SESSIONS_FOR_AN_EXCEPTION = 2
 
@@ -18,9 +18,8 @@ SESSIONS_FOR_AN_EXCEPTION = 2
 def learn_exceptions(scene: Scene, moment: Moment) -> Iterator[Event]:
     """The same blame in enough sessions of a project earns an exception, unless the user has undone that one."""
     project = scene.session.project
-    for blamed in scene.notes(NOTES)["blamed"]:
-        where = "pool = ? AND accuracy = 0 AND observed_outcome = ?"
-        failures = find_predictions(scene.store, where, Rule(*blamed["rule"]).subject.id, blamed["observed"])
+    for blamed in scene.notes(RewriteNotes).blamed:
+        failures = failures_alike(scene.store, noted_rule(blamed["rule"]).subject, blamed["observed"])
         sessions = len({one.session for one in failures if one.details.get("project") == stamp(project)})
         if sessions < SESSIONS_FOR_AN_EXCEPTION:
             continue
@@ -33,15 +32,19 @@ def learn_exceptions(scene: Scene, moment: Moment) -> Iterator[Event]:
 
 
 def explain(scene: Scene) -> Iterator[Advice]:
-    notes = scene.notes(NOTES)
-    if doubted := notes.pop("doubted", None):
-        text = f"{_ran(Rule(*doubted))}, and it has failed twice. If the rewrite may be the cause, run your original"
+    """Tell the agent that a rewrite caused its failure, or may have, and the user of a new exception."""
+    notes = scene.notes(RewriteNotes)
+    doubted, every_blamed, notes.doubted, notes.blamed = notes.doubted, notes.blamed, [], []
+    if doubted:
+        text = (
+            f"{_ran(noted_rule(doubted))}, and it has failed twice. If the rewrite may be the cause, run your original"
+        )
         yield Advice("tell", f"{text} command next; that once, it will not be rewritten.", learned=False)
-    for blamed in notes.pop("blamed", ()):
+    for blamed in every_blamed:
         if not blamed["told"]:
-            text = f"{_ran(Rule(*blamed['rule']))}, and that caused this failure: {blamed['reason']}."
+            text = f"{_ran(noted_rule(blamed['rule']))}, and that caused this failure: {blamed['reason']}."
             yield Advice("tell", f"{text} Run your original command again; it will not be rewritten.", learned=False)
-        if id := blamed.get("learned"):
+        if id := blamed["learned"]:
             notice = f"Eidos no longer rewrites {quoted(blamed['exception'])} in this project: {blamed['reason']}."
             yield Advice("notify", f"{notice} To undo that, run: eidos rules undo {id}", learned=False)
 
