@@ -36,10 +36,8 @@ def explain(scene: Scene) -> Iterator[Advice]:
     notes = scene.notes(RewriteNotes)
     doubted, every_blamed, notes.doubted, notes.blamed = notes.doubted, notes.blamed, [], []
     if doubted:
-        text = (
-            f"{_ran(noted_rule(doubted))}, and it has failed twice. If the rewrite may be the cause, run your original"
-        )
-        yield Advice("tell", f"{text} command next; that once, it will not be rewritten.", learned=False)
+        text = f"{_ran(noted_rule(doubted))}, and it has failed twice. If the rewrite may be the cause, run your"
+        yield Advice("tell", f"{text} original command next; that once, it will not be rewritten.", learned=False)
     for blamed in every_blamed:
         if not blamed["told"]:
             text = f"{_ran(noted_rule(blamed['rule']))}, and that caused this failure: {blamed['reason']}."

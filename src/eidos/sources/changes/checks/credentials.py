@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.core.secrets import SECRET_FIELD, SHAPES
+from eidos.core.secrets.names import names_a_secret
+from eidos.core.secrets.places import PLACES
+from eidos.core.secrets.shapes import SHAPES, SecretShape
 from eidos.core.text import REDACTED, redact
 from eidos.sources.changes.change import CodeChange, Hit, HunkSide, Line, introduced
 
-# Shapes that rest on a nearby word fit a command line. In source code they match variables too.
-_BY_CONTEXT = ("assignment", "key variable", "option", "stated", "cookie", "signed url")
-_LOCAL_IN_TESTS = ("url password", "authorization", "curl user", "password option", "jwt", "private key")
-_SHAPES = [shape for shape in SHAPES if shape.name not in _BY_CONTEXT]
+# A key's lines are read one at a time. Of secrets known by their place, only programs' options fit source code.
+_KEY_HEADER = SecretShape("private key", ("private key",), r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY)")
+_OPTIONS = [shape for shape in PLACES if shape.name.startswith("option of")]
+_SHAPES = [_KEY_HEADER, *(shape for shape in SHAPES if "key" not in shape.name), *_OPTIONS]
+_LOCAL_IN_TESTS = ("url password", "authorization", "jwt", "private key", *(shape.name for shape in _OPTIONS))
+_HEADERS = ("authorization", "cookie", "pwd")
 _NAME_CUES = ("pass", "pwd", "secret", "token", "credential", "key")
 _CUES = (*_NAME_CUES, *(cue for shape in _SHAPES for cue in shape.cues))
 
@@ -83,7 +87,11 @@ def _named_secret(side: HunkSide, line: Line) -> str:
 def _assignments(text: str) -> Iterator[tuple[str, str]]:
     for found in compiled(_ASSIGNED).finditer(text):
         name = compiled(r"(?<=[a-z])(?=[A-Z])").sub("_", found["name"])
-        if compiled(SECRET_FIELD).search(name) or compiled(r"(?i)(?:jwt|hmac|aws|stripe|session)_key$").search(name):
+        if (
+            names_a_secret(name)
+            or name.lower() in _HEADERS
+            or compiled(r"(?i)(?:jwt|hmac|aws|stripe|session)_key$").search(name)
+        ):
             yield found["name"], found["secret"] or found["bare"]
 
 
