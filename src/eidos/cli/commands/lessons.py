@@ -12,7 +12,8 @@ from eidos.core.events import EVERYWHERE
 from eidos.core.lessons import Lesson
 from eidos.core.text import counted
 from eidos.sources.lessons import curation
-from eidos.sources.lessons.markdown import HEADING, markdown, publishable, update_block
+from eidos.sources.lessons.markdown import HEADING, markdown, publishable
+from eidos.sources.lessons.marked_block import update_block
 from eidos.store.lessons import catalog
 
 
