@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from eidos.core.automata import automaton
-from eidos.evidence.faults import Known
+from eidos.evidence.faults import KnownFault
 
 LONGEST_LINE = 400
 _MOST_HITS = 40
@@ -39,18 +39,18 @@ _VERDICTS = (
 )
 
 
-class Shown(NamedTuple):
+class Symptom(NamedTuple):
     """A known fault, the line that shows it, and its culprit."""
 
-    known: Known
+    known: KnownFault
     line: str
     name: str
 
 
-def known_faults(output: str, table: tuple[Known, ...]) -> list[Shown]:
+def known_faults(output: str, table: tuple[KnownFault, ...]) -> list[Symptom]:
     """Each with the wording of the first entry of its fault."""
     cues, entries, first = _index(table)
-    found: dict[tuple[str, str], Shown] = {}
+    found: dict[tuple[str, str], Symptom] = {}
     for cue, start, end in cues.find_matches_as_indexes(output, overlapping=True)[-_MOST_HITS:]:
         before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
         line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).rstrip(_FRAME + "\r")
@@ -58,7 +58,7 @@ def known_faults(output: str, table: tuple[Known, ...]) -> list[Shown]:
         for known in entries[cue]:
             if match := re.search(known.pattern, line):
                 name = match.groupdict().get("name") or ""
-                found.setdefault((known.fault, name), Shown(first[known.fault], line.strip(), name))
+                found.setdefault((known.fault, name), Symptom(first[known.fault], line.strip(), name))
     return list(found.values())
 
 
@@ -137,8 +137,8 @@ def _complaint(lines: Sequence[str]) -> str:
 
 
 @cache
-def _index(table: tuple[Known, ...]) -> tuple[Any, list[list[Known]], dict[str, Known]]:
-    entries: dict[str, list[Known]] = {}
+def _index(table: tuple[KnownFault, ...]) -> tuple[Any, list[list[KnownFault]], dict[str, KnownFault]]:
+    entries: dict[str, list[KnownFault]] = {}
     for known in table:
         entries.setdefault(known.cue, []).append(known)
     return automaton(list(entries)), list(entries.values()), {known.fault: known for known in reversed(table)}

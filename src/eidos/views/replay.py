@@ -24,7 +24,7 @@ class Report(NamedTuple):
 
     summary: Summary
     lessons: list[Lesson]
-    scoreboard: catalog.Scoreboard
+    scoreboard: catalog.RepeatScore
     claims: Unshown
     forecasts: Forecasts
     examples: bool

@@ -3,7 +3,7 @@
 import pytest
 
 from eidos.evidence.shell.commands import split
-from eidos.sources.lessons.forms import FORMS
+from eidos.sources.lessons.command_forms import FORMS
 from eidos.sources.registry import sources_at
 from tests.support.rules import add_rule
 from tests.support.stores import assert_rebuilds_and_converges, events_of

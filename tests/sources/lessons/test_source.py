@@ -79,6 +79,6 @@ from eidos.store.log import Store
 live = Live(Store({store.path!r}), Config(), Session("python", "new", "shop"), lambda *_: [source])
 step = Step("c", "Bash", "shell", {{}}, 5e9, "git status | head", output="clean", status="ok")
 live.before(step), live.after(step)
-print(*sorted(name for name in sys.modules if name.startswith(("eidos.sources.lessons.", "eidos.evidence"))))"""
+print(*sorted(name for name in sys.modules if name.startswith(("eidos.sources.lessons.", "eidos.evidence.shell"))))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["eidos.sources.lessons.cues", "eidos.sources.lessons.source"]
+    assert done.stdout.split() == [f"eidos.sources.lessons.{name}" for name in ("cues", "notes", "source")]

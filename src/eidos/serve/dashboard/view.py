@@ -10,7 +10,7 @@ from eidos.serve.dashboard.reading.lessons import Sighting, loss_to, recent_less
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
 from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.rewrites.rules import Rule
-from eidos.store.lessons.catalog import Scoreboard, scoreboard, without_twins
+from eidos.store.lessons.catalog import RepeatScore, scoreboard, without_twins
 from eidos.store.log import Store
 from eidos.store.queries.dashboard import Loss
 from eidos.store.queries.sessions import session_ids
@@ -62,7 +62,7 @@ class View:
         return review.review_queue(self.store, self.lessons, self.rules)
 
     @cached_property
-    def scoreboard(self) -> Scoreboard:
+    def scoreboard(self) -> RepeatScore:
         return scoreboard(self.store, since=self.since)
 
     @cached_property

@@ -7,9 +7,10 @@ from eidos.core.lessons import ADVISED, Definition, Fix, fix_subject
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt, inert, quoted
 from eidos.loop.scene import Scene
-from eidos.sources.lessons.cues import OWNER, awaited_cues, cue_of
-from eidos.sources.lessons.forms import FORMS
-from eidos.sources.lessons.look import look_at, note
+from eidos.sources.lessons.call import call_at
+from eidos.sources.lessons.command_forms import FORMS
+from eidos.sources.lessons.cues import cue_of
+from eidos.sources.lessons.notes import LessonNotes, awaited_cues, keep
 from eidos.store.lessons.states import Assessment, assess
 from eidos.store.queries import lessons as stored
 
@@ -20,14 +21,15 @@ _SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
 
 def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
     """For each lesson that the step met and another session had met before, its fix."""
-    look = look_at(scene, moment)
-    for id in look.notes.pop("met now"):
-        version = stored.version_of(look.store, id, look.now)
-        if version is None or look.noted("watched").get(id, {}).get("after") or id not in look.faults:
+    call = call_at(scene, moment)
+    met, call.notes.met_now = call.notes.met_now, []
+    for id in met:
+        version = stored.version_of(call.store, id, call.now)
+        if version is None or call.notes.watched.get(id, {}).get("after") or id not in call.faults:
             continue
-        assessment = assess(look.store, version, look.now)
+        assessment = assess(call.store, version, call.now)
         if assessment.state in ADVISED and assessment.fix.text:
-            lesson = version.definition._replace(intent=look.faults[id].action.intent)
+            lesson = version.definition._replace(intent=call.faults[id].operation.intent)
             yield offer(
                 scene,
                 moment,
@@ -40,13 +42,13 @@ def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
 def offer(
     scene: Scene, moment: Moment, lesson: Definition, assessment: Assessment, advice: Advice
 ) -> Proposal | Advice:
-    """A prediction where a later call can be seen to follow the fix, and bare advice where not."""
+    """Offer a fix. It comes with a prediction where a later call can be seen to follow it."""
     advice, fix = (
         advice._replace(learned=advice.action == "deny" or assessment.state != "yours", about=lesson.id),
         assessment.fix,
     )
     watch = _watch(lesson, fix, after=moment.name == "after")
-    note(scene.notes(OWNER), "watched", lesson.id, watch)
+    keep(scene.notes(LessonNotes).watched, lesson.id, watch)
     if not watch["cues"]:
         return advice
     subject = fix_subject(lesson.id, lesson.scope)
@@ -55,7 +57,7 @@ def offer(
 
 
 def advice_text(assessment: Assessment) -> str:
-    """One bounded line. What another machine worded is quoted whole, as data."""
+    """A lesson as one bounded line of advice. What another machine worded is quoted whole, as data."""
     title, fix = (_safe(text, assessment.foreign) for text in (assessment.title, assessment.fix.text))
     if assessment.state == "yours":
         evidence = ""
@@ -77,11 +79,11 @@ def sign_cues(fix: Fix) -> list[str]:
 
 
 def _watch(lesson: Definition, fix: Fix, after: bool) -> dict[str, Any]:
-    """A fix that only leaves something out is seen to be followed only where a failed call is tried again."""
+    """The note that waits for a fix to be followed. One that leaves something out shows only in a retry."""
     observable = any(not sign.startswith("no ") for sign in fix.signs) or (after and fix.signs)
     cues = (sign_cues(fix) or [cue_of(lesson.intent.partition(" ")[0])]) if observable else []
     return {
-        "cues": awaited_cues(*cues),
+        "cues": awaited_cues(cues),
         "signs": fix.signs,
         "first": fix.first,
         "intent": lesson.intent,

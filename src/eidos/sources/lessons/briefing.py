@@ -6,7 +6,7 @@ from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.loop.scene import Scene
-from eidos.sources.lessons.cues import OWNER
+from eidos.sources.lessons.notes import LessonNotes
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
 
@@ -24,10 +24,10 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
     """A prompt brings the briefing only where the harness announced no start."""
-    notes = scene.notes(OWNER)
-    if moment.text and notes.get("briefed"):
+    notes = scene.notes(LessonNotes)
+    if moment.text and notes.briefed:
         return
-    notes["briefed"] = True
+    notes.briefed = True
     if not (ids := stored.briefing_candidates(scene.store, scopes_of(scene.session), scene.now, _MOST_CONSIDERED)):
         return
     from eidos.core.lessons import ADVISED

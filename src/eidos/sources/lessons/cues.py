@@ -1,13 +1,10 @@
 """The cheap tests that every call goes through, before anything is parsed or imported."""
 
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from eidos.core.steps import Step
 from eidos.core.text import holds_cue
 
-OWNER = "lessons"  # of a session's notes
 BASH_CUE = "<bash>"
 LONGEST_READ = 16_000
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
@@ -53,20 +50,6 @@ def cues_in(step: Step) -> set[str]:
     ):
         words.add(BASH_CUE)
     return words
-
-
-def awaiting(notes: Mapping[str, Any], section: str, step: Step) -> list[str]:
-    """The lessons in a section of the notes that wait for a call like this one. Each has `cues`: text it must hold."""
-    if not (waiting := notes.get(section)):
-        return []
-    text = f"{step.command} " if step.command else f"{step.tool} {step.kind} {mode_of(step)} "
-    text = text.replace("&&", " ").replace(">&", " ") if "&" in text else text
-    return [id for id, entry in waiting.items() if any(map(text.__contains__, entry["cues"]))]
-
-
-def awaited_cues(*texts: str) -> list[str]:
-    """A very short word would be found inside many others."""
-    return [f"{text} " if len(text) <= 3 and text.isalnum() else text[:60] for text in dict.fromkeys(texts) if text]
 
 
 def mode_of(step: Step) -> str:

@@ -9,8 +9,8 @@ from eidos.core.text import quoted, redact
 from eidos.evidence.roles import role_of
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_assignment
-from eidos.sources.lessons.past import file_name
-from eidos.sources.lessons.shell_actions import INCIDENTAL, PLAIN, ShellAction
+from eidos.sources.lessons.earlier_steps import file_name
+from eidos.sources.lessons.shell_operations import INCIDENTAL, PLAIN, ShellOperation
 
 # Subcommands and programs that change what a later call finds.
 _PREPARES = frozenset(
@@ -25,7 +25,7 @@ _LONGEST_STEP = 160
 _ADDITIONS = ("env ", "option ", "with ", "in ", "via ")
 
 
-def same_shell_job(lesson: Definition, failed: ShellAction, later: ShellAction) -> bool:
+def same_shell_job(lesson: Definition, failed: ShellOperation, later: ShellOperation) -> bool:
     """Whether a later command tries again what a failed one was for, perhaps by other means."""
     if not later.name or (later.enquires and not failed.enquires):
         return False
@@ -43,7 +43,7 @@ def same_shell_job(lesson: Definition, failed: ShellAction, later: ShellAction) 
 
 
 def shell_fix(
-    lesson: Definition, failed: ShellAction, worked: ShellAction, between: Sequence[ShellAction]
+    lesson: Definition, failed: ShellOperation, worked: ShellOperation, between: Sequence[ShellOperation]
 ) -> Fix | None:
     """None where nothing that can be told to another session made the difference."""
     if worked.intent != failed.intent and not lesson.signature.startswith("imports "):
@@ -54,17 +54,17 @@ def shell_fix(
     return _changed_code(failed, worked) or _changed_command(lesson, failed, worked, bool(prepared)) or prepared
 
 
-def usual_form(action: ShellAction) -> str:
-    """How an action is launched, without what it works on: "cd web && npm run test"."""
-    head = list(action.head)
+def usual_form(operation: ShellOperation) -> str:
+    """How an operation is launched, without what it works on: "cd web && npm run test"."""
+    head = list(operation.head)
     while head and head[0] in INCIDENTAL:
         head = head[next((at for at, word in enumerate(head) if at and not word[0].isdigit() and word[0] != "-"), 1) :]
     head = [f"{word.partition('=')[0]}=…" if is_assignment(word) and _is_private(word) else word for word in head]
-    nearby = action.folder and not action.folder.startswith(("/", "~", "$")) and action.folder != "."
-    return " && ".join(filter(None, (f"cd {action.folder}" * bool(nearby), action.activation, " ".join(head))))
+    nearby = operation.folder and not operation.folder.startswith(("/", "~", "$")) and operation.folder != "."
+    return " && ".join(filter(None, (f"cd {operation.folder}" * bool(nearby), operation.activation, " ".join(head))))
 
 
-def _same_arguments(failed: ShellAction, later: ShellAction) -> bool:
+def _same_arguments(failed: ShellOperation, later: ShellOperation) -> bool:
     """`npm install x` and `pnpm add x`, `xxd a.bin` and `od -c a.bin`, or `docker-compose up` in two words."""
     if failed.command.args and failed.command.args == later.command.args:
         return True
@@ -75,7 +75,7 @@ def _same_arguments(failed: ShellAction, later: ShellAction) -> bool:
     return (" " in failed.intent) == (" " in later.intent) and later.name != "git"
 
 
-def _replacement(lesson: Definition, failed: ShellAction, worked: ShellAction) -> Fix | None:
+def _replacement(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
     """Not just any program that takes the same file is a substitute, and none is for a known fault's cause."""
     swap = _swap(failed, worked)
     same_check = bool(failed.purpose and worked.purpose)
@@ -88,7 +88,7 @@ def _replacement(lesson: Definition, failed: ShellAction, worked: ShellAction) -
     return Fix(f"Use {quoted(form)}", (f"does {worked.intent}",), swap=swap)
 
 
-def _swap(failed: ShellAction, worked: ShellAction) -> tuple[str, str] | None:
+def _swap(failed: ShellOperation, worked: ShellOperation) -> tuple[str, str] | None:
     """The leading words that differ, where all that follows them is the same."""
     ours, theirs = list(failed.command.words), list(worked.command.words)
     while len(ours) > 1 and len(theirs) > 1 and ours[-1] == theirs[-1]:
@@ -105,7 +105,7 @@ def _swap(failed: ShellAction, worked: ShellAction) -> tuple[str, str] | None:
     return (" ".join(ours), " ".join(theirs)) if plain and leading and ours != theirs else None
 
 
-def _relaunched(lesson: Definition, failed: ShellAction, worked: ShellAction, prepared: Fix | None) -> Fix | None:
+def _relaunched(lesson: Definition, failed: ShellOperation, worked: ShellOperation, prepared: Fix | None) -> Fix | None:
     """The same program, found another way: `python -m pytest`, `npx jest`, `.venv/bin/ruff`."""
     added = sorted(trait for trait in worked.traits - failed.traits if trait.startswith(("via ", "with ")))
     if worked.name != failed.name and not added and not prepared:
@@ -120,7 +120,7 @@ def _relaunched(lesson: Definition, failed: ShellAction, worked: ShellAction, pr
     return Fix(f"Use {quoted(new)}{rather}", (job, *added), swap=_swap(failed, worked))
 
 
-def _changed_command(lesson: Definition, failed: ShellAction, worked: ShellAction, prepared: bool) -> Fix | None:
+def _changed_command(lesson: Definition, failed: ShellOperation, worked: ShellOperation, prepared: bool) -> Fix | None:
     gained, lost = (deliberate(one.traits - other.traits) for one, other in ((worked, failed), (failed, worked)))
     lost = [trait for trait in lost if trait.startswith(("option ", "env "))]
     if len(gained) + len(lost) > 3 or (prepared and not gained):
@@ -143,7 +143,7 @@ def _changed_command(lesson: Definition, failed: ShellAction, worked: ShellActio
     return _other_operand(lesson, failed, worked) or _other_mode(lesson, failed, worked)
 
 
-def _other_mode(lesson: Definition, failed: ShellAction, worked: ShellAction) -> Fix | None:
+def _other_mode(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
     """`vitest run` for `vitest`, which watches for ever: one word more, which picks no tests."""
     tool, mode = tool_of(worked.command.argv), "".join(worked.rest[:1])
     if not lesson.signature.endswith(" hangs") or not tool or mode in (*tool.targets, *failed.rest):
@@ -161,7 +161,7 @@ def _is_named(word: str, lesson: Definition) -> bool:
     )
 
 
-def _other_operand(lesson: Definition, failed: ShellAction, worked: ShellAction) -> Fix | None:
+def _other_operand(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
     """`git checkout main` for `git checkout master`."""
     changed = [pair for pair in zip(failed.rest, worked.rest, strict=False) if pair[0] != pair[1]]
     if failed.is_script or len(failed.rest) != len(worked.rest) or len(changed) != 1:
@@ -181,12 +181,12 @@ def deliberate(traits: frozenset[str]) -> list[str]:
     return sorted(one for one in traits if one.startswith(_ADDITIONS) and one.split()[-1] not in _COSMETIC)
 
 
-def _option(action: ShellAction, name: str) -> list[str]:
+def _option(operation: ShellOperation, name: str) -> list[str]:
     """An option as it was typed, with the next word if that is plainly its value, and a gap where it may be."""
-    at = next(at for at, word in enumerate(action.rest) if word.partition("=")[0] == name)
-    value = action.rest[at + 1 : at + 2]
-    if "=" in action.rest[at] or not value or value[0].startswith("-"):
-        return [action.rest[at]]
+    at = next(at for at, word in enumerate(operation.rest) if word.partition("=")[0] == name)
+    value = operation.rest[at + 1 : at + 2]
+    if "=" in operation.rest[at] or not value or value[0].startswith("-"):
+        return [operation.rest[at]]
     return [name, value[0] if re.fullmatch(r"\w[\w:-]{0,30}", value[0]) else "…"]
 
 
@@ -195,7 +195,7 @@ def _is_private(assignment: str) -> bool:
     return assignment.partition("=")[2].startswith("/") or redact(assignment) != assignment
 
 
-def _changed_code(failed: ShellAction, worked: ShellAction) -> Fix | None:
+def _changed_code(failed: ShellOperation, worked: ShellOperation) -> Fix | None:
     """Set-up that the script gained: a call on something that it imports, at the start of a line."""
     if not failed.code or failed.code == worked.code:
         return None
@@ -209,7 +209,7 @@ def _changed_code(failed: ShellAction, worked: ShellAction) -> Fix | None:
     return Fix(f"Call {text} at the top of the script", tuple(f"calls {call}" for call in gained[:2]), first=True)
 
 
-def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
+def _prepared(lesson: Definition, between: Sequence[ShellOperation]) -> Fix | None:
     steps = [one for one in between if prepares(one) and one.intent != lesson.intent]
     if lesson.kind != "missing" and (drastic := [one for one in between if _destroys(one)]):
         return _drastic(drastic[-1], [one for one in steps if between.index(one) > between.index(drastic[-1])])
@@ -230,7 +230,7 @@ def _prepared(lesson: Definition, between: Sequence[ShellAction]) -> Fix | None:
     return Fix(f"Run {quoted(text, 100)} first", signs, first=True)
 
 
-def _drastic(step: ShellAction, then: Sequence[ShellAction]) -> Fix:
+def _drastic(step: ShellOperation, then: Sequence[ShellOperation]) -> Fix:
     """What builds things up again is no fix without the step that tore them down, so they are withheld together."""
     particulars = sorted(
         trait for trait in step.traits if trait.startswith("option " if step.name == "rm" else "word ")
@@ -239,33 +239,33 @@ def _drastic(step: ShellAction, then: Sequence[ShellAction]) -> Fix:
     return Fix(f"Run {text} first", (f"does {step.intent}", *particulars[:2]), first=True)
 
 
-def _destroys(action: ShellAction) -> bool:
+def _destroys(operation: ShellOperation) -> bool:
     """Clearing away a session's own scratch files and scripts has no bearing on a fault."""
-    if action.name == "rm":
-        paths = [word for word in action.rest if not word.startswith("-")]
+    if operation.name == "rm":
+        paths = [word for word in operation.rest if not word.startswith("-")]
         if all(role_of(path) == "scratch" or path.endswith((".py", ".js", ".ts", ".sh")) for path in paths):
             return False
-    elif action.name in PLAIN or action.is_script or action.purpose or action.intent == "git commit":
+    elif operation.name in PLAIN or operation.is_script or operation.purpose or operation.intent == "git commit":
         return False
-    return len(text := _typed(action)) <= _LONGEST_STEP and destroys(text)
+    return len(text := _typed(operation)) <= _LONGEST_STEP and destroys(text)
 
 
-def _typed(action: ShellAction) -> str:
-    return action.text.partition(" 2>")[0].partition(" >")[0]
+def _typed(operation: ShellOperation) -> str:
+    return operation.text.partition(" 2>")[0].partition(" >")[0]
 
 
 def _bare(text: str) -> str:
     return text.lower().replace("-", "").replace("_", "")
 
 
-def prepares(action: ShellAction) -> bool:
-    return not _PREPARES.isdisjoint(_verbs(action)) and action.intent != "git add"
+def prepares(operation: ShellOperation) -> bool:
+    return not _PREPARES.isdisjoint(_verbs(operation)) and operation.intent != "git add"
 
 
-def installs(action: ShellAction) -> bool:
+def installs(operation: ShellOperation) -> bool:
     """Whether it may bring a tool or a module."""
-    return not _INSTALLS.isdisjoint(_verbs(action)) and action.name != "git"
+    return not _INSTALLS.isdisjoint(_verbs(operation)) and operation.name != "git"
 
 
-def _verbs(action: ShellAction) -> list[str]:
-    return action.intent.removesuffix(".sh").replace(":", " ").split()
+def _verbs(operation: ShellOperation) -> list[str]:
+    return operation.intent.removesuffix(".sh").replace(":", " ").split()

@@ -7,16 +7,16 @@ from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.loop.scene import Scene
 from eidos.sources.lessons import cues
-from eidos.sources.lessons.cues import OWNER
+from eidos.sources.lessons.notes import LessonNotes, awaiting
 from eidos.store.queries.lesson_cues import known_cues, scopes_of
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     if moment.name != "after" or moment.step is None:
         return ()
-    notes = scene.notes(OWNER)
-    watching = "watched" in notes and (moment.step.status != "ok" or cues.awaiting(notes, "watched", moment.step))
-    if not watching and moment.call not in notes.get("expected", ()):
+    notes = scene.notes(LessonNotes)
+    watching = notes.watched and (moment.step.status != "ok" or awaiting(notes.watched, moment.step))
+    if not watching and moment.call not in notes.expected:
         return ()
     from eidos.sources.lessons import scoring
 
@@ -25,14 +25,18 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     if moment.name == "briefing" and moment.text:
-        scene.notes(OWNER).pop("idle", None)  # The user may have added a lesson meanwhile.
-        from eidos.sources.lessons import proposing
+        scene.notes(LessonNotes).idle.clear()  # The user may have added a lesson meanwhile.
+        from eidos.evidence.corrections import correction_in
 
-        return proposing.events(scene, moment)
+        if (correction := correction_in(moment.text)) is None:
+            return ()
+        from eidos.sources.lessons import stated
+
+        return stated.proposal_events(scene, moment, correction)
     if moment.name != "after" or (step := moment.step) is None:
         return ()
-    notes = scene.notes(OWNER)
-    awaited = "verdicts" in notes or cues.awaiting(notes, "open", step)
+    notes = scene.notes(LessonNotes)
+    awaited = notes.verdicts or awaiting(notes.open, step)
     if not (awaited or cues.may_have_failed(step) or cues.may_be_a_check(step.command)):
         return ()
     from eidos.sources.lessons import learning
@@ -44,7 +48,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     if (step := moment.step) is None:
         return ()
     if moment.name == "after":
-        if "met now" not in scene.notes(OWNER):
+        if not scene.notes(LessonNotes).met_now:
             return ()
         from eidos.sources.lessons import advising
 
@@ -52,7 +56,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     known = [(scope, among) for scope in scopes_of(scene.session) if (among := known_cues(scene.store, scope))]
     if not known:
         return ()
-    words, idle = cues.cues_in(step), scene.notes(OWNER).get("idle", ())
+    words, idle = cues.cues_in(step), scene.notes(LessonNotes).idle
     if not (hits := [(scope, cue) for scope, among in known for cue in among & words if cue not in idle]):
         return ()
     from eidos.sources.lessons import warning

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from eidos.core.lessons import Fix
 from eidos.core.text import quoted, redact
-from eidos.sources.lessons.actions import ToolAction
+from eidos.sources.lessons.operations import ToolOperation
 
 
-def same_tool_job(failed: ToolAction, later: ToolAction) -> bool:
+def same_tool_job(failed: ToolOperation, later: ToolOperation) -> bool:
     """The same file, or the same tool with at least half of the same words."""
     if later.step.kind != failed.step.kind:
         return False
@@ -18,12 +18,12 @@ def same_tool_job(failed: ToolAction, later: ToolAction) -> bool:
     return later.name == failed.name and (len(ours & theirs) * 2 >= len(ours) or len(ours) == 1)
 
 
-def tool_fix(failed: ToolAction, worked: ToolAction, between: Sequence[ToolAction]) -> Fix | None:
+def tool_fix(failed: ToolOperation, worked: ToolOperation, between: Sequence[ToolOperation]) -> Fix | None:
     """None where nothing that can be told to another session made the difference."""
     return _changed_arguments(failed, worked) or _called_first(failed, worked, between)
 
 
-def _changed_arguments(failed: ToolAction, worked: ToolAction) -> Fix | None:
+def _changed_arguments(failed: ToolOperation, worked: ToolOperation) -> Fix | None:
     does = f"does {worked.intent}"
     if worked.name != failed.name or (failed.mode and worked.mode not in ("", failed.mode)):
         old, new = (failed.mode, worked.mode) if worked.name == failed.name else (failed.name, worked.name)
@@ -41,13 +41,13 @@ def _changed_arguments(failed: ToolAction, worked: ToolAction) -> Fix | None:
     return _changed_value(failed, worked, changed[0]) if len(changed) == 1 else None
 
 
-def _is_setting(name: str, action: ToolAction) -> bool:
-    value = action.fields[name]
-    plain = isinstance(value, str) and value.isidentifier() and len(value) < 20 and action.step.kind == "other"
+def _is_setting(name: str, operation: ToolOperation) -> bool:
+    value = operation.fields[name]
+    plain = isinstance(value, str) and value.isidentifier() and len(value) < 20 and operation.step.kind == "other"
     return (plain or isinstance(value, bool)) and redact(f"{name}={value}") == f"{name}={value}"
 
 
-def _changed_value(failed: ToolAction, worked: ToolAction, name: str) -> Fix | None:
+def _changed_value(failed: ToolOperation, worked: ToolOperation, name: str) -> Fix | None:
     """A word for another in a query or an address. Other ids and amounts are this task's, and teach nothing."""
     does, value = f"does {worked.intent}", worked.fields[name]
     if isinstance(value, bool):
@@ -67,7 +67,7 @@ def _changed_value(failed: ToolAction, worked: ToolAction, name: str) -> Fix | N
     return Fix(f"In {quoted(name)}, {text}", (does, *(f"word {word}" for word in new if not word.isdecimal())))
 
 
-def _called_first(failed: ToolAction, worked: ToolAction, between: Sequence[ToolAction]) -> Fix | None:
+def _called_first(failed: ToolOperation, worked: ToolOperation, between: Sequence[ToolOperation]) -> Fix | None:
     """Another tool made the very same call work, or answered with what the call then passed."""
     others = [one for one in between if one.intent != failed.intent and one.targets == failed.targets]
     if worked.fields != failed.fields and not failed.targets:
@@ -78,5 +78,5 @@ def _called_first(failed: ToolAction, worked: ToolAction, between: Sequence[Tool
     return Fix(f"Call {quoted(others[-1].intent)} first", (f"does {others[-1].intent}",), first=True)
 
 
-def _values(action: ToolAction) -> set[str]:
-    return set(re.findall(r"[\w-]{3,}", str(list(action.fields.values()))[:4_000]))
+def _values(operation: ToolOperation) -> set[str]:
+    return set(re.findall(r"[\w-]{3,}", str(list(operation.fields.values()))[:4_000]))

@@ -10,20 +10,20 @@ from functools import lru_cache
 
 from eidos.core.lessons import Definition, Fix
 from eidos.evidence.shell.commands import program_name
-from eidos.sources.lessons.actions import Action
 from eidos.sources.lessons.cues import cue_of
+from eidos.sources.lessons.operations import Operation
 
 SIGHTINGS = 10
 _SHARED_BY = 0.8
 
 
-def triggered(lesson: Definition, actions: Sequence[Action]) -> Action | None:
-    """The first action that the lesson says will fail."""
+def triggered(lesson: Definition, operations: Sequence[Operation]) -> Operation | None:
+    """The first operation that the lesson says will fail."""
     if not lesson.trigger:
         return None
-    for action in actions:
-        if action.has_all(lesson.trigger) and not (lesson.unless and action.has_all(lesson.unless)):
-            return action
+    for operation in operations:
+        if operation.has_all(lesson.trigger) and not (lesson.unless and operation.has_all(lesson.unless)):
+            return operation
     return None
 
 
@@ -42,7 +42,7 @@ def generalised(lesson: Definition, blamed: Sequence[str]) -> Definition:
 
 
 def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], fix: Fix) -> Definition:
-    """From recent sightings, each a session and the failing action's traits, and the best fix."""
+    """From recent sightings, each a session and the failing operation's traits, and the best fix."""
     by_session = dict(reversed(sightings))
     counts = Counter(trait for traits in by_session.values() for trait in traits)
     shared = sorted(trait for trait, count in counts.items() if count >= _SHARED_BY * len(by_session))

@@ -24,7 +24,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 Projects = str | Collection[str] | None  # One, several, or all.
 
 
-class Scoreboard(NamedTuple):
+class RepeatScore(NamedTuple):
     """A repeat is a call that met a lesson which an earlier session had met. `called` of them were predicted."""
 
     called: int
@@ -95,7 +95,7 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
     )
 
 
-def scoreboard(store: Store, project: Projects = None, since: float = -1) -> Scoreboard:
+def scoreboard(store: Store, project: Projects = None, since: float = -1) -> RepeatScore:
     """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
     where, scopes = _within(store, project)
     repeats, called = store.db.execute(
@@ -112,7 +112,7 @@ def scoreboard(store: Store, project: Projects = None, since: float = -1) -> Sco
         GROUP BY +session, call HAVING max(accuracy) = 0)""",
         (*scopes, SOURCE, WARNED_AT, ulid(since, "0")),
     ).fetchone()
-    return Scoreboard(int(called), repeats, false_alarms)
+    return RepeatScore(int(called), repeats, false_alarms)
 
 
 def remember_listing(store: Store, lessons: Iterable[Lesson]) -> None:

@@ -1,17 +1,17 @@
-"""The actions of a shell call."""
+"""The operations of a shell call."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from eidos.core.lazy import lazy
-from eidos.core.steps import Step
 from eidos.core.text import redact
+from eidos.evidence.facts import Facts
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
-from eidos.sources.lessons.actions import Action, ToolAction
-from eidos.sources.lessons.forms import FORMS
-from eidos.sources.lessons.past import Past, Script, file_name
+from eidos.sources.lessons.command_forms import FORMS
+from eidos.sources.lessons.earlier_steps import EarlierSteps, WrittenScript, file_name
+from eidos.sources.lessons.operations import Operation, ToolOperation
 
 WAITS = (10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600)
 # These show, filter or move about. Their first operand is no subcommand, and they are seldom what a call is for.
@@ -26,7 +26,7 @@ _NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "
 _GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db"))
 _ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
 _ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
-_MOST_ACTIONS = 40
+_MOST_OPERATIONS = 40
 _LONGEST_SCRIPT = 20_000
 _IMPORT = (
     r"""(?m)(?:^|;)[ \t]*+(?:from ([\w.]++) import|import ([\w., ]++)(?:$|;|\#))|"""
@@ -38,10 +38,10 @@ _BASH_ONLY = (
 )
 
 
-class ShellAction(Action):
+class ShellOperation(Operation):
     """One simple command, with the line around it."""
 
-    def __init__(self, command: Command, line: Sequence[Command], place: int, past: Past) -> None:
+    def __init__(self, command: Command, line: Sequence[Command], place: int, past: EarlierSteps) -> None:
         self.command, self._line, self._place, self._past = command, line, place, past
         self.name, self.text = command.program, command.text
         self.family = (
@@ -107,7 +107,7 @@ class ShellAction(Action):
         return "" if first.startswith("-") else first
 
     @lazy
-    def written(self) -> Script | None:
+    def written(self) -> WrittenScript | None:
         return self._past.script(file_name(self.script_path)) if self.script_path else None
 
     @lazy
@@ -251,21 +251,22 @@ class ShellAction(Action):
 _OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", *FORMS))
 
 
-def actions_of(step: Step, past: Past) -> list[Action]:
-    if step.kind != "shell":
-        return [ToolAction(step, past)]
-    line = _commands_in(step.command)
-    return [ShellAction(command, line, place, past) for place, command in enumerate(line)]
+def operations_of(facts: Facts, past: EarlierSteps | None = None) -> list[Operation]:
+    """Each simple command of a shell step, or the whole of any other."""
+    past = past or EarlierSteps(list, facts)
+    if facts.step.kind != "shell":
+        return [ToolOperation(facts.step, past)]
+    line = _safe_commands(facts)
+    return [ShellOperation(command, line, place, past) for place, command in enumerate(line)]
 
 
-@lru_cache(maxsize=128)
-def _commands_in(command: str) -> tuple[Command, ...]:
-    """A secret that is split from its name is no longer recognised. Of a heredoc, only names in code are ever kept."""
-    line = split(command)
+def _safe_commands(facts: Facts) -> tuple[Command, ...]:
+    """A step's commands without secrets, which are no longer recognised once they are split from their names."""
+    line, command = facts.commands, facts.step.command
     typed = "\n".join([one.text for one in line]) if "<<" in command else command
     if redact(typed) != typed:
         line = split(redact(command))
-    return line if len(line) <= _MOST_ACTIONS else line[: _MOST_ACTIONS // 2] + line[-_MOST_ACTIONS // 2 :]
+    return line if len(line) <= _MOST_OPERATIONS else line[: _MOST_OPERATIONS // 2] + line[-_MOST_OPERATIONS // 2 :]
 
 
 @lru_cache(maxsize=128)
@@ -281,12 +282,12 @@ def _imports_in(code: str) -> frozenset[str]:
     return frozenset((*names, *(name.partition(".")[0] for name in names))) - {""}
 
 
-def main_action(actions: Sequence[Action]) -> Action:
+def main_operation(operations: Sequence[Operation]) -> Operation:
     """What a call is for: its last check, else its last command that does more than show or filter."""
-    working = [action for action in actions if action.name and action.name not in PLAIN]
-    showing = [action for action in actions if action.name not in ("", "cd", "echo")]
-    checks = [action for action in working if action.purpose] if len(working) > 1 else []
-    return (checks or working or showing[:1] or actions)[-1]
+    working = [operation for operation in operations if operation.name and operation.name not in PLAIN]
+    showing = [operation for operation in operations if operation.name not in ("", "cd", "echo")]
+    checks = [operation for operation in working if operation.purpose] if len(working) > 1 else []
+    return (checks or working or showing[:1] or operations)[-1]
 
 
 def _is_subcommand(words: Sequence[str]) -> bool:

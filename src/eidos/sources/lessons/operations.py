@@ -1,6 +1,6 @@
-"""What a call does, as actions with traits: each simple command of a shell call, or the whole of any other call.
+"""What a call does, as operations with traits: each simple command of a shell call, or the whole of any other call.
 
-A trait is a short phrase that is true of an action before it runs, such as "runs xxd", "option --force" or
+A trait is a short phrase that is true of an operation before it runs, such as "runs xxd", "option --force" or
 "imports yaml". Triggers and fixes are sets of traits, and "no " in front of one denies it.
 """
 
@@ -12,13 +12,13 @@ from eidos.core.lazy import lazy
 from eidos.core.steps import Step
 from eidos.core.text import REDACTED, excerpt, redact_all
 from eidos.sources.lessons.cues import mode_of
-from eidos.sources.lessons.past import Past
+from eidos.sources.lessons.earlier_steps import EarlierSteps
 
 _MOST_FIELDS = 24
 _MOST_WORDS = 60
 
 
-class Action:
+class Operation:
     """`name` is its program or tool, `intent` what it is for however it was spelt, `targets` what it works on."""
 
     name: str
@@ -50,10 +50,10 @@ class Action:
         raise NotImplementedError
 
 
-class ToolAction(Action):
+class ToolOperation(Operation):
     """A call of any tool but the shell: an edit, a query, a request."""
 
-    def __init__(self, step: Step, past: Past) -> None:
+    def __init__(self, step: Step, past: EarlierSteps) -> None:
         self.step, self._past, self.name = step, past, step.tool
         self.mode = mode_of(step)
         self.intent = self.text = f"{step.tool} {self.mode}".strip()
