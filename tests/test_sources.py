@@ -5,26 +5,32 @@ import json
 
 import pytest
 
-from eidos.config.settings import Config
-from eidos.core.steps import Prompt, Session, Step, Stop
+from eidos.core.steps import Prompt, Step, Stop
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.feed import Replayed
 from eidos.sources.registry import SOURCES
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support import secrets
-from tests.support.histories import history
+from tests.support.shop import Shop
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 from tests.support.transcripts import START, ran, story
 
-CONFIG = Config()
-SESSIONS = history(5, apart=3600)
+# A source's modules are tried together, since one may speak of what another has learned.
+NAMES = sorted({source.module.rpartition(".")[0] for source in SOURCES})
+# These make no prediction: one reports what has already happened, and one only counts. Each has its kind of event.
+WITHOUT_PREDICTIONS = {"eidos.sources.checkpoints": "advice", "eidos.loop": "tally"}
 ODD_TEXTS = ("", " \n", "\0\ud800\x1b[2J", "'", "$(" * 3000, "tests pass " * 3000, "a" * 50_000, "cat <<E\n", "é" * 99)
 
 
-@pytest.fixture(params=SOURCES, ids=lambda source: source.module)
+@pytest.fixture(params=NAMES)
 def source(request):
     return request.param
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return Shop(tmp_path_factory.mktemp("shop"))
 
 
 class Watched:
@@ -51,14 +57,14 @@ def _without_writing(store, work):
 
 
 def alone(source):
-    watched = Watched(source.module)
-    return lambda moment, live: [watched] * (moment in source.moments)
+    watched = [(one.moments, Watched(one.module)) for one in SOURCES if one.module.rpartition(".")[0] == source]
+    return lambda moment, live: [module for moments, module in watched if moment in moments]
 
 
-def run_live(source, sessions, harness="one"):
+def run_live(source, shop, sessions=None, harness="one"):
     store = Store(clock=lambda: START)
-    for id, items in sessions.items():
-        feed = Live(store, CONFIG, Session(harness, id, "shop", agent="builder"), alone(source))
+    for id, items in (sessions or shop.sessions).items():
+        feed = Live(store, shop.config, shop.session(harness, id), alone(source))
         feed.start(items[0].at)
         for item in items:
             turns = {Prompt: [feed.prompt], Step: [feed.before, feed.after], Stop: [feed.stop]}
@@ -68,10 +74,10 @@ def run_live(source, sessions, harness="one"):
     return store
 
 
-def run_replayed(source, sessions, store):
+def run_replayed(source, shop, sessions, store):
     with store.writing():
         for id, items in sessions.items():
-            feed = Replayed(store, CONFIG, Session("one", id, "shop", agent="builder"), alone(source))
+            feed = Replayed(store, shop.config, shop.session("one", id), alone(source))
             for item in items:
                 feed.feed(item)
             feed.end(succeeded=len(items) % 2 == 0)
@@ -82,47 +88,54 @@ def facts(store):
     return [event._replace(origin="") for event in events_of(store)]
 
 
-def test_the_same_sessions_give_the_same_events_which_rebuild_the_tables(source):
-    store = run_live(source, SESSIONS)
-    assert facts(store) == facts(run_live(source, SESSIONS))
+def test_the_same_sessions_give_the_same_events_which_rebuild_the_tables(source, shop):
+    store = run_live(source, shop)
+    assert facts(store) == facts(run_live(source, shop))
     assert_rebuilds_and_converges(store)
 
 
-def test_a_session_that_was_seen_live_adds_nothing_when_replayed(source):
-    store = run_live(source, SESSIONS)
+def test_a_session_that_was_seen_live_adds_nothing_when_replayed(source, shop):
+    store = run_live(source, shop)
     before = facts(store)
-    assert facts(run_replayed(source, SESSIONS, store)) == before
+    assert facts(run_replayed(source, shop, shop.sessions, store)) == before
 
 
-def test_a_source_says_the_same_under_any_harness(source):
+def test_a_source_says_the_same_under_any_harness(source, shop):
     def said(harness):
-        found = find_predictions(run_live(source, SESSIONS, harness))
+        found = find_predictions(run_live(source, shop, harness=harness))
         return sorted(((one.created_at, one.name, one.predicted_outcome, one.accuracy) for one in found), key=repr)
 
     assert said("one") == said("another")
 
 
-def test_a_prediction_is_a_probability_and_comes_before_its_outcome(source):
-    for one in find_predictions(run_live(source, SESSIONS)):
+def test_a_source_predicts_with_a_probability_and_is_scored_afterwards(source, shop):
+    store = run_live(source, shop)
+    if source in WITHOUT_PREDICTIONS:
+        assert WITHOUT_PREDICTIONS[source] in {event.type for event in events_of(store)}
+        assert find_predictions(store) == []
+        return
+    shop.merge_and_fix(store)
+    assert any(one.accuracy is not None for one in find_predictions(store))
+    for one in find_predictions(store):
         assert 0 <= one.confidence <= 1
         assert one.accuracy is None or (0 <= one.accuracy <= 1 and one.observed_at >= one.created_at)
 
 
-def test_free_text_stays_out_of_the_permanent_data_and_secrets_out_of_everything(source):
+def test_free_text_stays_out_of_the_permanent_data_and_secrets_out_of_everything(source, shop):
     token = f"ghp_{secrets.BODY}"
     failed = ran(f"zebrafish --token {token}", "bash: zebrafish: command not found", 127)._replace(status="error")
     fixed = ran(f"npx zebrafish --token {token}")._replace(status="ok")
     parts = (f"Use zebrafish, not {token}", failed, fixed, f"The zebrafish tests pass with {token}.")
-    store = run_live(source, {f"s{number}": story(*parts, start=START + 99 * number) for number in range(3)})
+    store = run_live(source, shop, {f"s{number}": story(*parts, start=START + 99 * number) for number in range(3)})
     assert "zebrafish" not in json.dumps([event.data for event in events_of(store)])
     assert secrets.leaks("".join(store.db.iterdump())) == []
 
 
-def test_odd_sessions_are_borne(source, store):
+def test_odd_sessions_are_borne(source, shop, store):
     sessions = {}
     for number, text in enumerate(ODD_TEXTS):
         shell = ran(text, text, 1)._replace(status="error")
         edit = Step("", text[:20], "edit", {text[:20]: [text], "content": None}, 0, paths=(text,), output=text)
         sessions[f"odd-{number}"] = story(text, shell, edit, shell._replace(status="timeout"), text)
-    run_replayed(source, sessions, store)
+    run_replayed(source, shop, sessions, store)
     assert store.db.execute("SELECT count(*) FROM sessions").fetchone() == (len(ODD_TEXTS),)
