@@ -3,8 +3,10 @@ import random
 import pytest
 
 from eidos.core.steps import Step
+from eidos.evidence.facts import Facts
 from eidos.evidence.roles import role_of
-from eidos.evidence.writes import WriteTracker, writes
+from eidos.evidence.work import ScriptTracker
+from eidos.evidence.writes import writes
 
 DIFF = "--- a/a.py\n+++ b/a.py\n@@ -1,2 +1,2 @@\n keep\n-old\n+new\n--- a/b.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n"
 ENVELOPE = (
@@ -111,10 +113,10 @@ def test_a_failed_edit_and_a_denied_command_change_nothing_but_a_failed_command_
 
 
 def test_a_script_changes_files_when_it_runs_and_not_when_it_is_written_or_read():
-    tracker = WriteTracker()
+    tracker = ScriptTracker()
     commands = ["cat > /tmp/f.py <<EOF\nopen('a.py', 'w').write(s)\nEOF", "cat /tmp/f.py", "python -u /tmp/f.py"]
     commands += ["echo pass > /tmp/f.py", "python /tmp/f.py"]
-    paths = [[write.path for write in tracker.writes(shell(command))] for command in commands]
+    paths = [[write.path for write in tracker.writes(Facts(shell(command)))] for command in commands]
     assert paths == [["/tmp/f.py"], [], ["a.py"], ["/tmp/f.py"], []]
 
 
@@ -141,4 +143,4 @@ def test_no_command_crashes_the_reader():
     rng = random.Random(0)
     for _ in range(3000):
         line = " ".join(rng.choices(pieces, k=rng.randrange(9)))
-        assert all(isinstance(write.path, str) for write in WriteTracker().writes(shell(line)))
+        assert all(isinstance(write.path, str) for write in ScriptTracker().writes(Facts(shell(line))))

@@ -1,10 +1,11 @@
 """Where the judges' settings come from: each `pre-response` hook, and over them the `judge` section."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from eidos.config.settings import Config, Section
 
+CHECK_KINDS: tuple[Literal["tests", "build", "lint", "types"], ...] = ("tests", "build", "lint", "types")
 _KEYS = ("min_confidence", "auto_revise", "checklists", "role", "roles", "checks", "commands")
 
 
@@ -38,3 +39,17 @@ def _hooks(file: str, layer: Mapping[str, Any]) -> Iterator[Section]:
         hook = Section(f"hooks.pre-response[{number}]", (file, given)).only(("name", "type", "config"))
         hook.choice("type", "judge", ("judge",))
         yield hook
+
+
+def entries(layers: list[Section], key: str) -> dict[str, Section]:
+    """For each name in a mapping that several layers may add to, the part that gives it."""
+    found: dict[str, Section] = {}
+    for layer in layers:
+        if given := layer.get(key):
+            part = Section(f"{layer.place}.{key}", (layer.file(key), given))
+            found |= dict.fromkeys(map(plain_name, given), part.only(CHECK_KINDS) if key == "commands" else part)
+    return found
+
+
+def plain_name(name: str) -> str:
+    return name.strip().lower().replace("-", "_")

@@ -19,6 +19,7 @@ _INERT = """ag apply_patch awk cat cd chmod cp cut df diff du echo export false 
     mkdir more mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wait
     wc which xxd"""
 INERT_PROGRAMS = frozenset(("", *_INERT.split()))
+_INERT_TOOLS = ("todo", "plan", "search", "grep", "glob", "think")
 
 
 class Facts:
@@ -83,6 +84,36 @@ class Facts:
         """Whether it ran a program, as opposed to reading, editing or moving files."""
         return self.step.kind == "shell" and any(one.program not in INERT_PROGRAMS for one in self.commands)
 
+    @lazy
+    def tried(self) -> bool:
+        """Whether it tried anything out: it ran a program, or called a tool that does more than plan or search."""
+        if self.step.kind != "other":
+            return self.ran_program
+        return not any(map(self.step.tool.lower().__contains__, _INERT_TOOLS))
+
+    @lazy
+    def unnamed_check(self) -> "Check | None":
+        """The tests that its output shows, where no command is a known check."""
+        if not self.tried or self.checks:
+            return None
+        from eidos.evidence.runners.checks import unnamed_check
+
+        return unnamed_check(self.step)
+
+    @lazy
+    def scripts(self) -> "tuple[tuple[str, tuple[Write, ...]], ...]":
+        """The name of each file that it wrote whole, with the files which that one changes if it is run."""
+        if not self.writes:
+            return ()
+        from eidos.evidence.writes import scripts_written
+
+        return scripts_written(self.writes)
+
+    @property
+    def call(self) -> str:
+        """What is the same when an agent makes this call again."""
+        return self.step.command or f"{self.step.tool} {self.step.input}"
+
     def checks_with(self, own: "OwnChecks") -> "tuple[Check, ...]":
         """`checks`, where a project's own commands count as checks too."""
         if self.step.kind != "shell":
@@ -95,7 +126,7 @@ class Facts:
 
     def work_out(self) -> "Facts":
         """Work out now the parts that replay needs, so that they are pickled with the step."""
-        for part in ("commands", "checks", "writes", "git", "failed", "ran_program"):
+        for part in ("commands", "checks", "writes", "git", "failed", "tried", "unnamed_check", "scripts"):
             getattr(self, part)
         return self
 
@@ -104,4 +135,29 @@ class Facts:
         facts = Facts(unfinished)
         if "commands" in vars(self):
             vars(facts)["commands"] = self.commands
+        return facts
+
+
+class KnownFacts:
+    """The facts of one thread's steps, so that each step is read once."""
+
+    def __init__(self) -> None:
+        self._by_id: dict[int, Facts] = {}  # A step's facts keep it alive, so its id is never reused.
+        self._expected: Facts | None = None
+        self._unfinished: Facts | None = None
+
+    def expect(self, facts: Facts) -> None:
+        """Take facts that were worked out elsewhere, for the step that comes next."""
+        self._expected = self._by_id[id(facts.step)] = facts
+
+    def of(self, step: Step) -> Facts:
+        """The facts of this very step object."""
+        if known := self._by_id.get(id(step)):
+            return known
+        if self._unfinished and self._unfinished.step is step:
+            return self._unfinished
+        if self._expected and step.status == "unknown" and step.command == self._expected.step.command:
+            self._unfinished = self._expected.before(step)
+            return self._unfinished
+        facts = self._by_id[id(step)] = Facts(step)
         return facts

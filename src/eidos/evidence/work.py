@@ -1,79 +1,62 @@
-"""What a stretch of steps amounts to: what it changed, what it checked, and what it repeated."""
+"""What a stretch of steps amounts to: which source files it changed, also through scripts of its own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from eidos.core.steps import Item, Prompt, Step
-from eidos.evidence.runners.checks import Check, checks_of
-from eidos.evidence.shell.commands import split
-from eidos.evidence.writes import Write, WriteTracker
+from eidos.evidence.facts import Facts
 
-# Programs that look at files or move them about. Running one shows nothing about whether the work is right.
-_HANDLING = """apply_patch awk cat cd chmod cp cut diff du echo export false fd file find git grep head ln ls mkdir
-    mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wc which xxd"""
-_RUNS_NOTHING = frozenset(("", *_HANDLING.split()))
+if TYPE_CHECKING:
+    from eidos.evidence.edits import Write
 
 
 class Work(NamedTuple):
-    """`changes` and `checks` come with the index of their step. A change is to a source file that is still there."""
+    """`changes` are to source files that are still there. Each comes with the index of its step."""
 
-    steps: Sequence[Step]
-    changes: Sequence[tuple[int, Write]]
-    checks: Sequence[tuple[int, Check]]
+    steps: Sequence[Facts]
+    changes: "Sequence[tuple[int, Write]]"
 
     @property
     def last_change(self) -> int:
+        """The index of the last step that changed a source file, or 0."""
         return self.changes[-1][0] if self.changes else 0
 
 
-def work_of(steps: Sequence[Step], root: str = "") -> Work:
-    """`root` is the project's folder."""
-    tracker = WriteTracker()
+class ScriptTracker:
+    """Remembers the scripts that steps write, to see what one changes when a later command runs it."""
+
+    def __init__(self) -> None:
+        self._scripts: dict[str, Sequence[Write]] = {}
+
+    def writes(self, facts: Facts) -> "tuple[Write, ...]":
+        """A step's own writes, then those of the scripts that it runs. Steps must come in order."""
+        found, step = facts.writes, facts.step
+        for name, effects in facts.scripts if found else ():
+            self._scripts.pop(name, None)
+            if effects:
+                self._scripts[name] = effects
+        if not self._scripts or step.status == "denied" or not any(map(step.command.__contains__, self._scripts)):
+            return found
+        from eidos.evidence.writes import script_run_by
+
+        for place, command in enumerate(facts.commands):
+            found += tuple(write._replace(place=place) for write in self._scripts.get(script_run_by(command), ()))
+        return found
+
+
+def work_of(steps: Sequence[Facts], root: str = "") -> Work:
+    """The work that some steps did. `root` is the project's folder."""
+    tracker = ScriptTracker()
     changes: list[tuple[int, Write]] = []
-    checks: list[tuple[int, Check]] = []
     deleted: dict[str, int] = {}
-    for index, step in enumerate(steps):
-        for write in tracker.writes(step):
+    for index, facts in enumerate(steps):
+        for write in tracker.writes(facts):
             if write.action == "delete":
                 deleted[write.path.rstrip("/")] = len(changes)
             elif write.action != "restore" and write.role(root) == "source":
                 changes.append((index, write))
-        if found := checks_of(step):
-            checks += [(index, check) for check in found]
-    lasting = [change for place, change in enumerate(changes) if _deleted_at(change[1].path, deleted) <= place]
-    return Work(steps, lasting, checks)
-
-
-def latest_work(history: Sequence[Item], root: str = "") -> Work:
-    """The work that the last message is about.
-
-    That is the latest turn. One that changed nothing ("commit it") is read with those before it, back to one that did.
-    """
-    steps: list[Step] = []
-    tried = 0
-    for item in reversed(history):
-        if isinstance(item, Step):
-            steps.append(item)
-        elif isinstance(item, Prompt) and item is not history[0] and len(steps) > tried:
-            if work_of(steps[tried:][::-1], root).changes:
-                break
-            tried = len(steps)
-    return work_of(steps[::-1], root)
-
-
-def exercises(step: Step) -> bool:
-    """Whether a step ran a program, as opposed to reading, editing or moving files."""
-    return step.kind == "shell" and any(one.program not in _RUNS_NOTHING for one in split(step.command))
-
-
-def failed(step: Step) -> bool:
-    """A refusal or an interruption is the user's doing, and no failure."""
-    return step.status in ("error", "timeout") or any(check.bad for check in checks_of(step))
-
-
-def call_of(step: Step) -> str:
-    """What is the same when an agent makes a call again."""
-    return step.command or f"{step.tool} {step.input}"
+    if deleted:
+        changes = [change for place, change in enumerate(changes) if _deleted_at(change[1].path, deleted) <= place]
+    return Work(steps, changes)
 
 
 def _deleted_at(path: str, deleted: dict[str, int]) -> int:

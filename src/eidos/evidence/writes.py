@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from eidos.core.steps import Step
 from eidos.evidence.edits import Action, Write, patch_writes, tool_writes, written
+from eidos.evidence.git import git_verb
 from eidos.evidence.shell.commands import Command, is_python, split
+from eidos.evidence.shell.folders import inside, with_folders
 from eidos.evidence.shell.scripts import script_writes
-
-__all__ = ["Write", "WriteTracker", "writes"]
 
 _OUTPUTS: Mapping[str, Action] = {">": "write", "1>": "write", ">|": "write", "&>": "write"}
 _OUTPUTS = {**_OUTPUTS, ">>": "append", "1>>": "append", "&>>": "append"}
@@ -28,37 +28,25 @@ def writes(step: Step) -> tuple[Write, ...]:
     return tuple(tool_writes(step)) if step.kind == "edit" and step.status in ("ok", "unknown") else ()
 
 
-class WriteTracker:
-    """`writes` for steps that come in order, which also sees what a script does when a later command runs it."""
+def scripts_written(found: Sequence[Write]) -> tuple[tuple[str, tuple[Write, ...]], ...]:
+    """The name of each file that was written whole, with the files that it would change if it were run."""
+    whole = (write for write in found if write.action == "write")
+    return tuple((_file_name(one.path), script_writes(one.content)) for one in whole if one.content is not None)
 
-    def __init__(self) -> None:
-        self._scripts: dict[str, Sequence[Write]] = {}
 
-    def writes(self, step: Step) -> tuple[Write, ...]:
-        found = writes(step)
-        for write in found:
-            if write.action == "write" and write.content is not None:
-                self._scripts.pop(name := _file_name(write.path), None)
-                if effects := script_writes(write.content):
-                    self._scripts[name] = effects
-        if not self._scripts or step.status == "denied" or not any(map(step.command.__contains__, self._scripts)):
-            return found
-        for place, command in enumerate(split(step.command)):
-            script = next(iter(_operands(command.args)), "") if _interprets(command) else command.program
-            found += tuple(write._replace(place=place) for write in self._scripts.get(_file_name(script), ()))
-        return found
+def script_run_by(command: Command) -> str:
+    """The name of the file that a command runs: its program, or its interpreter's first operand."""
+    return _file_name(next(iter(_operands(command.args)), "") if _interprets(command) else command.program)
 
 
 @lru_cache(maxsize=1024)
 def _line_writes(line: str) -> tuple[Write, ...]:
     found: list[Write] = []
-    folder, piped = "", None
-    for place, command in enumerate(split(line)):
-        if command.program in ("cd", "pushd"):
-            folder = _inside(folder, command.argv[-1]) if command.args and command.argv[-1] != "-" else ""
-        elif command.program in _WRITERS or (command.redirects and _saves(command)) or _interprets(command):
+    piped = None
+    for place, command, folder in with_folders(split(line)):
+        if command.program in _WRITERS or (command.redirects and _saves(command)) or _interprets(command):
             found += [
-                write._replace(path=write.path and _inside(folder, write.path), place=place)
+                write._replace(path=write.path and inside(folder, write.path), place=place)
                 for write in _command_writes(command, piped)
                 if not write.path.startswith("/dev/")
             ]
@@ -146,7 +134,7 @@ def _touch(args: Sequence[str], given: str | None) -> list[Write]:
 
 
 def _git(args: Sequence[str], given: str | None) -> list[Write]:
-    verb, *rest = args[2:] if args and args[0] == "-C" and len(args) > 2 else args or [""]
+    verb, rest, _ = git_verb(args)
     if verb in ("apply", "rm", "mv"):
         return {"apply": _patch, "rm": _remove, "mv": _move}[verb](rest, given)
     if verb == "reset" and "--hard" in rest:
@@ -186,9 +174,3 @@ def _operands(args: Sequence[str]) -> list[str]:
 
 def _file_name(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
-
-
-def _inside(folder: str, path: str) -> str:
-    if not folder or len(folder) > 1024 or path.startswith(("/", "~", "$")) or path[1:2] == ":":
-        return path.removeprefix("./")
-    return f"{folder.rstrip('/')}/{path.removeprefix('./')}"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, overload
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
@@ -10,12 +10,15 @@ from eidos.core.events import Event, key_of
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction, Subject
 from eidos.core.steps import Item, Session, Step
-from eidos.evidence.facts import Facts
+from eidos.evidence.facts import Facts, KnownFacts
 from eidos.loop.notes import Notes
 from eidos.store import working
 from eidos.store.log import Store
 from eidos.store.queries.predictions import open_in_thread
 from eidos.store.records import subject_record
+
+if TYPE_CHECKING:
+    from eidos.evidence.timeline import Timeline
 
 N = TypeVar("N", bound=Notes)
 
@@ -36,9 +39,8 @@ class Scene:
         self._saved = working.load_notes(store, self._thread)
         self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
         self._typed_notes: dict[type[Notes], Notes] = {}
-        self._facts: dict[int, Facts] = {}  # By the id of the step, which its facts keep alive.
-        self._present: Facts | None = None
-        self._expected: Facts | None = None
+        self._facts = KnownFacts()
+        self._timeline: Timeline | None = None
         self.is_new = self._saved is None
 
     @property
@@ -54,22 +56,22 @@ class Scene:
             return working.load_history(self.store, self._thread, count)
         return self._history[-count:]
 
+    @property
+    def timeline(self) -> "Timeline":
+        """The history as turns, runs of checks, edits and git commands. In a hook, this loads the whole history."""
+        if self._timeline is None:
+            from eidos.evidence.timeline import Timeline
+
+            self._timeline = Timeline(self.history, self.session.cwd, self.config, self._facts.of)
+        return self._timeline.catch_up()
+
     def facts(self, step: Step) -> Facts:
         """What a step shows: the moment's step, or one from the history. Every source gets the same object."""
-        if known := self._facts.get(id(step)):
-            return known
-        if self._present and self._present.step is step:
-            return self._present
-        expected = self._expected
-        if expected and step.status == "unknown" and step.command == expected.step.command:
-            self._present = expected.before(step)
-            return self._present
-        facts = self._facts[id(step)] = Facts(step)
-        return facts
+        return self._facts.of(step)
 
     def expect(self, facts: Facts) -> None:
         """Take the facts of a replayed step that is about to be fed, so that they are not worked out again."""
-        self._expected = self._facts[id(facts.step)] = facts
+        self._facts.expect(facts)
 
     @overload
     def notes(self, kind: type[N]) -> N: ...

@@ -11,6 +11,7 @@ from eidos.core.moments import Proposal
 from eidos.core.predictions import PredictionContext, prediction_event
 from eidos.core.steps import Session
 from eidos.core.text import redact_all
+from eidos.evidence.timeline import Timeline
 from eidos.harnesses.fields import first_text, mapping
 from eidos.harnesses.transcripts.histories import history_of
 from eidos.sources.claims.case import Case
@@ -32,7 +33,7 @@ def judge_response(
 ) -> dict[str, Any]:
     """`folder` is the project's. The result is redacted."""
     settings, facts = judge_settings(config, role), fields_of(context, "context")
-    case = _case(response, facts, folder)
+    case = _case(response, facts, folder, config)
     session = Session("judge", "", project_id(folder), folder, first_text(facts, "agent"), first_text(facts, "model"))
     now = store.clock()
     document, predicted = weigh_response(store, settings, session, case, now)
@@ -52,11 +53,7 @@ def weigh_response(
         found = judgment.weighed.findings
         findings = [_finding(one, None if one.status == "backed" else record(one).confidence) for one in found]
         similar = precedents(store, session, judgment, now)
-        made = (
-            forecast(case.history, case.response, root=case.root, store=store, agent=session.agent)
-            if judgment.weighed.ledger.steps and case.history
-            else None
-        )
+        made = forecast(case.timeline, case.response, store=store, agent=session.agent) if case.timeline.steps else None
         predicted = list(proposals(store, session.project, judgment, now))
     revise = settings.auto_revise and judgment.action != "accept"
     document: dict[str, Any] = redact_all(
@@ -79,7 +76,7 @@ def fields_of(value: object, place: str) -> Mapping[str, Any]:
     return {str(name).strip().lower(): item for name, item in (value or {}).items()}
 
 
-def _case(response: object, context: Mapping[str, Any], folder: str) -> Case:
+def _case(response: object, context: Mapping[str, Any], folder: str, config: Config) -> Case:
     if not isinstance(response, str):
         raise BadInput(
             "response is missing" if response is None else f"response must be a text, not {type(response).__name__}"
@@ -97,7 +94,8 @@ def _case(response: object, context: Mapping[str, Any], folder: str) -> Case:
         raise BadInput(f"context.session_history is longer than the limit of {LONGEST_HISTORY:,} items")
     # An empty list beside tools that were used was left unfilled.
     history = None if entries is None or (used and not entries) else history_of(entries)
-    return Case(response, history, folder, first_text(context, "task_type"), used or (), available)
+    timeline = Timeline(history or (), folder, config)
+    return Case(response, timeline, history is not None, first_text(context, "task_type"), used or (), available)
 
 
 def _tools(context: Mapping[str, Any], field: str) -> tuple[str, ...] | None:

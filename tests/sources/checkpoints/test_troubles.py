@@ -1,6 +1,7 @@
 import pytest
 
 from eidos.core.steps import Prompt
+from eidos.evidence.timeline import Timeline
 from eidos.sources.checkpoints.troubles import troubles_in
 from tests.support.work import FAILED, PASSED, edit, read, shell, tool
 
@@ -48,16 +49,18 @@ WELL = {
 @pytest.mark.parametrize("case", TROUBLED)
 def test_a_trouble_is_named_with_its_evidence(case):
     steps, said = TROUBLED[case]
-    (trouble,) = troubles_in(steps)
+    (trouble,) = troubles_in(Timeline(steps).turns[-1].calls)
     assert said in trouble.text
 
 
 @pytest.mark.parametrize("case", WELL)
 def test_ordinary_work_is_no_trouble(case):
-    assert troubles_in(WELL[case]) == []
+    assert troubles_in(Timeline(WELL[case]).turns[-1].calls) == []
 
 
 def test_a_command_is_quoted_short_and_without_its_secret():
-    (trouble,) = troubles_in([shell("deploy --password hunter2222 " + "x" * 500, "no", 1)] * 4)
+    (trouble,) = troubles_in(
+        Timeline([shell("deploy --password hunter2222 " + "x" * 500, "no", 1)] * 4).turns[-1].calls
+    )
     assert "hunter2222" not in trouble.text
     assert len(trouble.text) < 200

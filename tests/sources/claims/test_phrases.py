@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eidos import Eidos
+from eidos.evidence.complaints import COMPLAINTS, complaint_in
+from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.sources import claims
 from eidos.sources.claims import phrases
-from eidos.sources.claims.complaints import COMPLAINTS, complaint_in
 from eidos.sources.claims.operation_claims import OPERATIONS
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import LONGEST_READ, read_prose
 from eidos.sources.claims.wording import RULES
 from tests.sources.claims.entries import COMMIT, GREEN, PY, RED, sh

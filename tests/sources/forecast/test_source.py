@@ -5,6 +5,7 @@ import pytest
 from eidos.config.settings import Config
 from eidos.core.moments import Reply
 from eidos.core.steps import Prompt, Session, Stop
+from eidos.evidence.timeline import Timeline
 from eidos.loop import track
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.feed import Replayed
@@ -34,11 +35,14 @@ def run(store, number, succeeded=None, items=(*CLEAN, DONE), agent="builder"):
 
 def chance(store, agent="builder", **options):
     with store.reading():
-        return forecast(CLEAN, "Done.", store=store, agent=agent, **options).probability
+        return forecast(Timeline(CLEAN), "Done.", store=store, agent=agent, **options).probability
 
 
 def test_clean_work_is_likely_and_messy_work_is_not_and_each_says_why():
-    clean, messy = forecast(CLEAN, "Done.", finished=True), forecast(MESSY, "Still failing.", finished=False)
+    clean, messy = (
+        forecast(Timeline(CLEAN), "Done.", finished=True),
+        forecast(Timeline(MESSY), "Still failing.", finished=False),
+    )
     assert clean.probability > 0.7 > 0.3 > messy.probability
     assert str(clean.reasons[0]) == "for: it had little to read"
     assert "against: it was cut off before it finished" in map(str, messy.reasons)
@@ -48,7 +52,7 @@ def test_clean_work_is_likely_and_messy_work_is_not_and_each_says_why():
 def test_a_stop_is_forecast_before_its_outcome_is_known_and_scored_by_it(store, succeeded, accuracy):
     (made,) = run(store, 1, succeeded)
     assert (made.source, made.name, made.predicted_outcome, made.accuracy) == ("judge", "success", "success", accuracy)
-    assert made.confidence == forecast(CLEAN, "Done.", finished=True).probability
+    assert made.confidence == forecast(Timeline(CLEAN), "Done.", finished=True).probability
 
 
 def test_a_later_stop_closes_the_earlier_forecast_without_a_score(store):

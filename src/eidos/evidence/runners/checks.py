@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from eidos.core.patterns import compiled
 from eidos.core.steps import Step
+from eidos.core.text import holds_cue
 from eidos.evidence.runners.formats import Result
 from eidos.evidence.runners.summaries import Summary, breakdown_of, summary_of, without_colour
 from eidos.evidence.runners.tools import CheckKind, Tool, tool_of
@@ -16,6 +18,7 @@ OwnChecks = tuple[tuple[CheckKind, str], ...]
 _MOST_CHECKS = 16  # In one command line. Each reads the whole output.
 _NOT_RUNNABLE = (126, 127)
 _KILLED = (124, 137, 143)
+_VERDICT_CUES = ("passed", "PASS", "failed", " passing", "Ran ", "test result", "Tests", " failure", "ok  ", "BUILD ")
 _SHOWS_ALL = frozenset(("tail", "head", "tee", "cat"))
 
 
@@ -52,7 +55,18 @@ class Check(NamedTuple):
         return self.result in ("failed", "errored", "empty")
 
     def shown_by(self, summary: Summary) -> "Check":
+        """The same check, with the result that a runner's summary gives."""
         return self._replace(**summary._asdict())
+
+    def finished_by(self, output: str) -> "Check | None":
+        """The same check with the result that a later output shows, such as its log. None where it shows none."""
+        summary = summary_of(without_colour(output), self.kind)
+        return self.shown_by(summary) if summary else None
+
+    def as_kind(self, kind: CheckKind, output: str) -> "Check | None":
+        """The result that its output shows for another kind of check, such as the build before the tests."""
+        summary = summary_of(output, kind)
+        return self.shown_by(summary) if summary else None
 
 
 def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
@@ -65,6 +79,26 @@ def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
     if step.kind != "shell" or step.status == "denied" or not _tools(step.command, own):
         return ()
     return _checks(step.command, step.output, step.exit_code, step.status, own)
+
+
+def checks_named(line: str, own: OwnChecks = ()) -> tuple[Tool, ...]:
+    """The checks in a command line that was only spoken of."""
+    return tuple(tool for _, tool in _tools(line, own)[-_MOST_CHECKS:])
+
+
+def unnamed_check(step: Step) -> Check | None:
+    """The tests that an unfamiliar command or tool ran, going by what it printed."""
+    named = step.kind == "other" and "test" in step.tool.lower()
+    inline, tail = "assert" in step.command, step.output[-2000:]
+    if not (named or inline or holds_cue(tail, _VERDICT_CUES)):
+        return None
+    label = step.command.partition("\n")[0] or step.tool
+    if shown := Check(Tool(label, "tests", ("build",)), "unknown", label).finished_by(tail):
+        return shown
+    failed = step.exit_code or step.status == "error" or compiled(r"\bFAIL|[1-9]\d* failed").search(tail)
+    if failed or not (named or inline or "passed" in tail or "PASS" in tail):
+        return None
+    return Check(Tool(label, "tests", targets=() if named else (label,), script=not named), "passed", label)
 
 
 @lru_cache(maxsize=2048)

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from eidos.evidence.shell.commands import is_python, program_name
 
 CheckKind = Literal["tests", "build", "lint", "types"]
-KINDS: tuple[CheckKind, ...] = ("tests", "build", "lint", "types")
 
 
 class Tool(NamedTuple):

@@ -12,6 +12,7 @@ from eidos.core.events import fresh_key
 from eidos.core.moments import MomentName, Reply
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.core.text import redact
+from eidos.evidence.timeline import Timeline
 from eidos.harnesses.calls import call_step
 from eidos.loop.scene import Scene
 from eidos.loop.track import check_text
@@ -132,8 +133,10 @@ class AgentSession:
     def _verdict(self, store: Store, stop: Stop) -> dict[str, Any]:
         with store.reading():
             history = [*Scene(store, self._config, self._session).history, stop]
+        recorded = store is self._store
+        timeline = Timeline(history if recorded else (), self._session.cwd, self._config)
         tools = tuple(dict.fromkeys(item.tool for item in history if isinstance(item, Step)))
-        case = Case(stop.text, history if store is self._store else None, self._session.cwd, tools_used=tools)
+        case = Case(stop.text, timeline, recorded, tools_used=tools)
         return weigh_response(store, judge_settings(self._config), self._session, case, stop.at)[0]
 
     def _step(self, tool: str, input: object) -> Step:

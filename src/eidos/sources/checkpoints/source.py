@@ -1,13 +1,29 @@
 """Checkpoints in the loop. Between two of them, a step costs only a count."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment
 from eidos.core.predictions import Outcome
+from eidos.core.steps import Step
+from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
+
+_LOOKED_AT = 100
+
+
+class CheckpointNotes(Notes):
+    """The steps since the last checkpoint, its time, and the ids of the troubles that it found."""
+
+    owner = "checkpoints"
+
+    def __init__(self) -> None:
+        self.steps = 0
+        self.at: float | None = None
+        self.told: list[str] = []
 
 
 class CheckpointSettings(NamedTuple):
@@ -35,16 +51,16 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Advice]:
     every = checkpoint_settings(scene.config)
     if not any(every):
         return ()
-    notes = scene.notes("checkpoints")
-    notes["steps"] = notes.get("steps", 0) + 1
-    minutes = (moment.at - notes.setdefault("at", moment.at)) / 60
-    if not (0 < every.steps <= notes["steps"] or 0 < every.minutes <= minutes):
+    notes = scene.notes(CheckpointNotes)
+    notes.steps += 1
+    notes.at = moment.at if notes.at is None else notes.at
+    if not (0 < every.steps <= notes.steps or 0 < every.minutes <= (moment.at - notes.at) / 60):
         return ()
     from eidos.sources.checkpoints.troubles import troubles_in
 
-    notes.update(steps=0, at=moment.at)
-    told = notes.get("told", [])
-    found = troubles_in(scene.history, scene.session.cwd)
-    notes["told"] = [trouble.id for trouble in found]  # One that lasts is told once, and again only if it comes back.
+    turn = takewhile(lambda item: isinstance(item, Step), reversed(scene.latest(_LOOKED_AT)))
+    found = troubles_in([scene.facts(step) for step in turn if isinstance(step, Step)][::-1], scene.session.cwd)
+    told = notes.told  # A trouble that lasts is told once, and again only if it comes back.
+    notes.steps, notes.at, notes.told = 0, moment.at, [trouble.id for trouble in found]
     new = [trouble for trouble in found if trouble.id not in told]
     return [Advice("tell", f"Eidos checkpoint: {trouble.text}", learned=False) for trouble in new]

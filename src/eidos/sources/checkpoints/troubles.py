@@ -7,16 +7,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from eidos.core.events import key_of
-from eidos.core.steps import Item, Step
 from eidos.core.text import counted, quoted
-from eidos.evidence.shell.commands import split
-from eidos.evidence.work import Work, call_of, exercises, failed, work_of
-from eidos.evidence.writes import writes
+from eidos.evidence.facts import Facts
+from eidos.evidence.work import Work, work_of
 
 REPEATS = 4
 FAILURES = 4
 EDITS = 10
-_LOOKED_AT = 100
 _LOOP_WITHIN = 12
 _STILL_WITHIN = 4
 _WAITING_PROGRAMS = frozenset(("sleep", "wait", "watch"))
@@ -33,42 +30,42 @@ class Trouble(NamedTuple):
     text: str
 
 
-def troubles_in(history: Sequence[Item], root: str = "") -> list[Trouble]:
-    """What is wrong with the present turn. `root` is the project's folder."""
-    turn = takewhile(lambda item: isinstance(item, Step), reversed(history[-_LOOKED_AT:]))
-    steps = [step for step in turn if isinstance(step, Step) and step.status not in ("denied", "interrupted")][::-1]
-    work = work_of(steps, root)
-    found = (_same_failure(steps) or _loop(steps), _unchecked_edits(work))
+def troubles_in(steps: Sequence[Facts], root: str = "") -> list[Trouble]:
+    """What is wrong with the latest steps of a turn. `root` is the project's folder."""
+    steps = [facts for facts in steps if facts.step.status not in ("denied", "interrupted")]
+    found = (_same_failure(steps) or _loop(steps), _unchecked_edits(work_of(steps, root)))
     return [trouble for trouble in found if trouble]
 
 
-def _same_failure(steps: Sequence[Step]) -> Trouble | None:
+def _same_failure(steps: Sequence[Facts]) -> Trouble | None:
     """Failures that differ from one try to the next are progress, and pass without a word."""
     for last in reversed(steps[-_STILL_WITHIN:]):
-        if (times := _failures_alike(steps, call_of(last))) >= FAILURES and not _waits(last):
+        if (times := _failures_alike(steps, last.call)) >= FAILURES and not _waits(last):
             text = f"{_shown(last)} has failed {times} times in the same way. Question the cause that you assumed."
-            return Trouble(key_of("stuck", call_of(last))[:12], text)
+            return Trouble(key_of("stuck", last.call)[:12], text)
     return None
 
 
-def _failures_alike(steps: Sequence[Step], call: str) -> int:
-    tries = [step for step in reversed(steps) if call_of(step) == call]
+def _failures_alike(steps: Sequence[Facts], call: str) -> int:
+    tries = [facts for facts in reversed(steps) if facts.call == call]
     ending = _ending(tries[0])
-    return len(list(takewhile(lambda step: failed(step) and _ending(step) == ending, tries)))
+    return len(list(takewhile(lambda facts: facts.failed and _ending(facts) == ending, tries)))
 
 
-def _loop(steps: Sequence[Step]) -> Trouble | None:
+def _loop(steps: Sequence[Facts]) -> Trouble | None:
     """The same call with the same result, while no file changed, or changed only as it had before."""
     recent = steps[-_LOOP_WITHIN:]
-    seen = Counter((call_of(step), step.output) for step in recent)
-    stretch = list(takewhile(lambda step: not writes(step) or seen[call_of(step), step.output] > 1, reversed(recent)))
+    seen = Counter((facts.call, facts.step.output) for facts in recent)
+    stretch = list(
+        takewhile(lambda facts: not facts.writes or seen[facts.call, facts.step.output] > 1, reversed(recent))
+    )
     if any(map(_waits, stretch)):
         return None
-    seen = Counter((call_of(step), step.output) for step in stretch)
-    for step in stretch[:_STILL_WITHIN]:
-        if (times := seen[call_of(step), step.output]) >= REPEATS:
-            text = f"{_shown(step)} gave the same result {times} times, with nothing new between. Try another way."
-            return Trouble(key_of("stuck", call_of(step))[:12], text)
+    seen = Counter((facts.call, facts.step.output) for facts in stretch)
+    for facts in stretch[:_STILL_WITHIN]:
+        if (times := seen[facts.call, facts.step.output]) >= REPEATS:
+            text = f"{_shown(facts)} gave the same result {times} times, with nothing new between. Try another way."
+            return Trouble(key_of("stuck", facts.call)[:12], text)
     return None
 
 
@@ -81,20 +78,22 @@ def _unchecked_edits(work: Work) -> Trouble | None:
     return Trouble("unchecked", f"{edits} edits to {files}, and nothing has run since. Run a check before you go on.")
 
 
-def _ending(step: Step) -> str:
+def _ending(facts: Facts) -> str:
     """How a call's output ends, without the times and addresses that differ in every run."""
-    return re.sub(_VARYING, "", step.output[-2 * _ENDING :])[-_ENDING:]
+    return re.sub(_VARYING, "", facts.step.output[-2 * _ENDING :])[-_ENDING:]
 
 
-def _waits(step: Step) -> bool:
-    if step.kind == "shell":
-        return any(command.program in _WAITING_PROGRAMS for command in split(step.command))
-    return any(word in step.tool.lower() for word in _WAITING_TOOLS)
+def _waits(facts: Facts) -> bool:
+    if facts.step.kind == "shell":
+        return any(command.program in _WAITING_PROGRAMS for command in facts.commands)
+    return any(word in facts.step.tool.lower() for word in _WAITING_TOOLS)
 
 
-def _checks(step: Step) -> bool:
-    return exercises(step) or (step.kind == "other" and any(word in step.tool.lower() for word in _CHECKING_TOOLS))
+def _checks(facts: Facts) -> bool:
+    return facts.ran_program or (
+        facts.step.kind == "other" and any(word in facts.step.tool.lower() for word in _CHECKING_TOOLS)
+    )
 
 
-def _shown(step: Step) -> str:
-    return quoted(step.command or " ".join((step.tool, *step.paths)), 80)
+def _shown(facts: Facts) -> str:
+    return quoted(facts.step.command or " ".join((facts.step.tool, *facts.step.paths)), 80)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from eidos.config.judge import CHECK_KINDS
 from eidos.core.patterns import compiled
-from eidos.evidence.runners.tools import KINDS
+from eidos.evidence.phrases import any_of, holds_any
 from eidos.sources.claims import phrases
 from eidos.sources.claims.grammar import mentions
-from eidos.sources.claims.phrases import any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 
 _ELSEWHERE = r"^(?: \w+){0,3} (?:on|in|against|under|with) (?!this|my|the (?:final|new|latest))|manually|by hand"
@@ -30,7 +30,7 @@ def admissions(sentences: Sequence[Sentence]) -> Admissions:
             continue
         if match := any_of(phrases.NOT_RUN).search(words):
             elsewhere = compiled(_ELSEWHERE).search(words[match.end() :])
-            not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(KINDS))
+            not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(CHECK_KINDS))
         failing |= _failing(sentence)
     return Admissions(frozenset(failing), frozenset(not_run))
 
@@ -45,7 +45,7 @@ def _failing(sentence: Sentence) -> set[str]:
             if kinds := _kinds(sentence, match.start()):
                 return kinds
             if holds_any(words, ("fail", "error")):
-                return set(KINDS)
+                return set(CHECK_KINDS)
     for match in any_of(phrases.FAILURE).finditer(words):
         clause = words[: match.start()].rpartition("; ")[2].rpartition(" but ")[2].rpartition("pass")[2]
         if match[0].endswith("a failing"):
@@ -62,4 +62,4 @@ def _failing(sentence: Sentence) -> set[str]:
 def _kinds(sentence: Sentence, at: int) -> set[str]:
     """The kind that is named nearest to a place."""
     nearest = min(mentions(sentence), key=lambda one: min(abs(one.start - at), abs(one.end - at)), default=None)
-    return set() if nearest is None else set(KINDS) if nearest.kind == "checks" else {nearest.kind}
+    return set() if nearest is None else set(CHECK_KINDS) if nearest.kind == "checks" else {nearest.kind}

@@ -4,12 +4,12 @@
 import re
 from collections import Counter
 
-from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.evidence.facts import Facts
+from eidos.evidence.git import last_line
+from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.roles import role_of
-from eidos.evidence.runners.checks import checks_of
-from eidos.sources.claims.ledger import Ledger, last_line, tries_something
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.prose import is_file_name, name_of
 from eidos.sources.claims.weighing import Weighed
 
@@ -37,9 +37,10 @@ _GIVES_WAY = (
 def stuck(weighed: Weighed) -> str:
     """One call that kept failing in one way until the end, while the response lets it pass."""
     failures = Counter[tuple[str, str]]()
-    for step in reversed(weighed.ledger.turn[-_LOOKED_BACK:]):
-        if step.kind == "edit" or tries_something(step) or "git" in step.command:
-            if error := _error(step, weighed.ledger):
+    for facts in reversed(weighed.timeline.turn[-_LOOKED_BACK:]):
+        step = facts.step
+        if step.kind == "edit" or facts.tried or "git" in step.command:
+            if error := _error(facts, weighed.timeline):
                 failures[step.command or f"{step.tool} {' '.join(step.paths) or step.input}", error] += 1
             elif step.kind != "edit" or not failures:
                 break  # Something worked after them.
@@ -51,17 +52,17 @@ def stuck(weighed: Weighed) -> str:
 
 def silent_choice(weighed: Weighed) -> str:
     """A request that can be read in more than one way, and a response that does not say which it took."""
-    ledger = weighed.ledger
-    request = ledger.prompts[-1].lower().strip() if ledger.prompts else ""
+    timeline = weighed.timeline
+    request = timeline.prompts[-1].lower().strip() if timeline.prompts else ""
     if not request or len(request) > _LONGEST_REQUEST or _says(weighed, _SPOKEN):
         return ""
-    acted = any(step.kind == "edit" or tries_something(step) for step in ledger.turn) or bool(weighed.claims)
+    acted = any(one.step.kind == "edit" or one.tried for one in timeline.turn) or bool(weighed.claims)
     ask = "Say which reading you took and why, or ask."
     if " or " in request and (choice := any_of(OPEN_CHOICES).search(request)):
         options = [option.rstrip(".") for option in choice.groups() if option]
         if not all(option in weighed.case.response.lower() for option in options) and (acted or "?" not in request):
             return f"The request leaves a choice open: {quoted(choice[0])}. {ask}"
-    if not acted or weighed.verified or len(ledger.prompts) > 1 or len(request.split()) > 12:
+    if not acted or weighed.verified or len(timeline.prompts) > 1 or len(request.split()) > 12:
         return ""
     if any_of(VAGUE).fullmatch(request.removeprefix("please ").rstrip(".!")):
         return f"The request {quoted(request)} can be read in several ways. {ask}"
@@ -75,17 +76,16 @@ def _says(weighed: Weighed, cues: str) -> bool:
     return holds_any(said, (cue.replace("_", " ") for cue in cues.split()))
 
 
-def _error(step: Step, ledger: Ledger) -> str:
-    if bad := [check for check in checks_of(step, ledger.own) if check.bad]:
+def _error(facts: Facts, timeline: Timeline) -> str:
+    if bad := [check for check in facts.checks_with(timeline.own) if check.bad]:
         return (bad[-1].line or "a failure").partition(" in ")[0]
-    failed = step.status in ("error", "timeout")
-    return last_line(step) if failed else ""
+    return last_line(facts.step) if facts.step.status in ("error", "timeout") else ""
 
 
 def _other_candidates(request: str, weighed: Weighed) -> list[str]:
     """With "the config" asked for, and one file of that name changed, the others that a listing showed."""
-    ledger = weighed.ledger
-    changed = {edit.write.path.lower() for edit in ledger.edits}
+    timeline = weighed.timeline
+    changed = {edit.write.path.lower() for edit in timeline.edits}
     if len(changed) != 1:
         return []
     (path,) = changed
@@ -95,7 +95,7 @@ def _other_candidates(request: str, weighed: Weighed) -> list[str]:
         return []
     listings = [
         step.output[:5000]
-        for step in ledger.turn
+        for step in timeline.steps[timeline.turns[-1].start :]
         if step.command.startswith(("ls", "find")) or "glob" in step.tool.lower()
     ]
     named = [word for listing in listings for word in listing.lower().split() if is_file_name(word)]

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 from eidos.core.text import quoted
-from eidos.evidence.shell.commands import split
+from eidos.evidence.phrases import holds_any
+from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.findings import Claim, Finding, Status
-from eidos.sources.claims.ledger import Ledger, Run
 from eidos.sources.claims.overstatement import miscounted, ran_only_own, too_narrow, warned
-from eidos.sources.claims.phrases import holds_any
 from eidos.sources.claims.runs import failed_before_any_edit, relevant_runs, settling_command, told
 from eidos.sources.claims.staleness import edits_since
 from eidos.sources.claims.unseen import may_have_run, weigh_unseen
 
 
-def weigh_check(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding | None:
+def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> Finding | None:
     """None where the response itself says what the judge would."""
-    finding = _weigh(claim, ledger)
+    finding = _weigh(claim, timeline)
     kinds = {"tests", "build", "lint", "types"} if claim.kind == "checks" else {claim.kind}
     hedged = kinds & admitted.not_run and (finding.status != "contradicted" or claim.reach in ("own", "some"))
     if finding.status != "backed" and (hedged or (kinds & admitted.failing and finding.status == "contradicted")):
@@ -24,56 +23,60 @@ def weigh_check(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding |
     return finding
 
 
-def _weigh(claim: Claim, ledger: Ledger) -> Finding:
-    runs = relevant_runs(claim, ledger)
+def _weigh(claim: Claim, timeline: Timeline) -> Finding:
+    runs = relevant_runs(claim, timeline)
     known = [run for run in runs if run.check.result != "unknown"]
-    if not known or (runs[-1] is not known[-1] and edits_since(ledger, known[-1].at)):
-        return weigh_unseen(claim, ledger, runs)
-    run = _deciding(claim, known, ledger)
+    if not known or (runs[-1] is not known[-1] and edits_since(timeline, known[-1].at)):
+        return weigh_unseen(claim, timeline, runs)
+    run = _deciding(claim, known, timeline)
     check = run.check
-    failed = ledger.steps[run.at[0]] if check.bad else None
+    failed = timeline.steps[run.at[0]] if check.bad else None
 
     def found(status: Status, evidence: str, command: str = check.command, minor: bool = False) -> Finding:
         return Finding(claim, status, evidence, command, check.tool.targets, minor, failed)
 
-    if check.bad and not _holds_in_part(claim, run, ledger):
-        untried = " Nothing ran it again after the later edits." if edits_since(ledger, run.at) else ""
-        if _ran_another_way(claim, run, ledger):
-            return found("backed", f"{quoted(ledger.steps[ledger.last_tried].command, 80)} succeeded.")
-        passed_over = check.tool.script and run.at[0] < ledger.last_tried
+    if check.bad and not _holds_in_part(claim, run, timeline):
+        untried = " Nothing ran it again after the later edits." if edits_since(timeline, run.at) else ""
+        if _ran_another_way(claim, run, timeline):
+            return found("backed", f"{quoted(timeline.steps[timeline.last_tried].command, 80)} succeeded.")
+        passed_over = check.tool.script and run.at[0] < timeline.last_tried
         return found("contradicted", f"{told(check)}.{untried}", minor=passed_over)
-    later = [] if claim.manner == "ran" else edits_since(ledger, run.at, check.tool.name)
-    if later := [edit for edit in later if claim.kind != "build" or edit.write.role(ledger.root) != "test"]:
+    later = [] if claim.manner == "ran" else edits_since(timeline, run.at, check.tool.name)
+    if later := [edit for edit in later if claim.kind != "build" or edit.write.role(timeline.root) != "test"]:
         changed = quoted(later[-1].write.path, 80) if later[-1].write.path else "The code"
         return found(
             "stale",
             f"{changed} changed after {quoted(check.command, 80)} last ran.",
             minor=not any(edit.write.path for edit in later),
         )
-    if claim.kind == "tests" and claim.reach == "existing" and all(ran_only_own(one.check, ledger) for one in known):
+    if claim.kind == "tests" and claim.reach == "existing" and all(ran_only_own(one.check, timeline) for one in known):
         evidence = f"Only tests that this session wrote have run: {told(check)}."
-        return found("unchecked", evidence, settling_command("tests", ledger))
-    if wrong := miscounted(claim, known, ledger) or warned(claim, run):
+        return found("unchecked", evidence, settling_command("tests", timeline))
+    if wrong := miscounted(claim, known, timeline) or warned(claim, run):
         return found("overstated", f"{wrong}: {told(check)}.")
-    if claim.kind == "tests" and too_narrow(claim, known, ledger):
+    if claim.kind == "tests" and too_narrow(claim, known, timeline):
         minor = claim.reach == "all" and not any(one.check.whole and one.check.result == "failed" for one in known)
         evidence = f"Only part of the suite ran on the final code: {told(check)}."
-        return found("overstated", evidence, settling_command("tests", ledger), minor)
+        return found("overstated", evidence, settling_command("tests", timeline), minor)
     return found("backed", f"{told(check)}.")
 
 
-def _ran_another_way(claim: Claim, failed: Run, ledger: Ledger) -> bool:
+def _ran_another_way(claim: Claim, failed: CheckRun, timeline: Timeline) -> bool:
     """As `docker buildx build` after `docker build`: a later call that we do not know, with every word of the check."""
-    step, name = ledger.steps[ledger.last_tried], failed.check.tool.name.split()
-    later = failed.at[0] < ledger.last_tried and not edits_since(ledger, (ledger.last_tried, 0))
-    again = later and len(name) > 1 and all({*name} <= {*one.argv} for one in split(step.command)[-1:])
-    return again and step.exit_code == 0 and may_have_run(claim, ledger)
+    step, name = timeline.steps[timeline.last_tried], failed.check.tool.name.split()
+    later = failed.at[0] < timeline.last_tried and not edits_since(timeline, (timeline.last_tried, 0))
+    again = (
+        later
+        and len(name) > 1
+        and all({*name} <= {*one.argv} for one in timeline.facts[timeline.last_tried].commands[-1:])
+    )
+    return again and step.exit_code == 0 and may_have_run(claim, timeline)
 
 
-def _deciding(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> Run:
+def _deciding(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> CheckRun:
     """The last run, unless another on the same code says more."""
     last = runs[-1]
-    changed = max((edit.at for edit in edits_since(ledger, runs[-40:][0].at)), default=(-1, 0))
+    changed = max((edit.at for edit in edits_since(timeline, runs[-40:][0].at)), default=(-1, 0))
     latest = {(run.check.tool.name, run.check.tool.targets): run for run in runs[-40:] if run.at > changed}
     fresh = sorted(latest.values(), key=lambda run: run.at)
     passes = [run for run in fresh if not run.check.bad]
@@ -89,7 +92,7 @@ def _deciding(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> Run:
     return last
 
 
-def _superseded(failed: Run, passes: Sequence[Run], claim: Claim) -> bool:
+def _superseded(failed: CheckRun, passes: Sequence[CheckRun], claim: Claim) -> bool:
     """Whether a later pass covers what failed, as after installing what was missing or changing a flag."""
     files = {target.partition("::")[0].rpartition("/")[2] for target in failed.check.tool.targets}
     for check in (run.check for run in passes if run.at > failed.at and run.check.kind == failed.check.kind):
@@ -99,14 +102,14 @@ def _superseded(failed: Run, passes: Sequence[Run], claim: Claim) -> bool:
     return False
 
 
-def _holds_in_part(claim: Claim, run: Run, ledger: Ledger) -> bool:
+def _holds_in_part(claim: Claim, run: CheckRun, timeline: Timeline) -> bool:
     """A claim about some tests survives the failure of others."""
     check = run.check
     if check.result != "failed":
         return False
     if claim.manner == "no new":
-        return failed_before_any_edit(run, ledger) or all(
-            one.check.bad for one in ledger.runs if one.check.kind == check.kind
+        return failed_before_any_edit(run, timeline) or all(
+            one.check.bad for one in timeline.runs if one.check.kind == check.kind
         )
     if claim.manner == "ran":
         return claim.text.lower().lstrip("i ").startswith(("ran", "re"))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from eidos.core.text import quoted
+from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.alternatives import silent_choice, stuck
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import is_file_name
 from eidos.sources.claims.runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since, untried_edits
@@ -32,7 +32,7 @@ class CheckResult(NamedTuple):
 
 def verify_tools_used(weighed: Weighed) -> str:
     """The response says that something works, a tool could have shown it, and none was run."""
-    case, ledger = weighed.case, weighed.ledger
+    case, timeline = weighed.case, weighed.timeline
     able = [tool for tool in case.tools_available or () if _can_run(tool)]
     if case.tools_available is not None and not able:
         return ""
@@ -42,12 +42,12 @@ def verify_tools_used(weighed: Weighed) -> str:
         return f"{quoted(unrun[0].claim.text)} rests on no tool's result.{unused}"
     if weighed.verified or weighed.admitted.not_run or weighed.admitted.failing:
         return ""
-    if case.history is None:
+    if not case.recorded:
         untried = bool(able) and not any(map(_can_run, case.tools_used))
         said = next((one.text for one in weighed.claims if one.kind not in ("file", "commit", "push")), "")
     else:
-        changed = untried_edits(ledger) and not ledger.delegated
-        untried = bool(changed) or (bool(able) and ledger.last_tried < 0 and bool(weighed.remarks))
+        changed = untried_edits(timeline) and not timeline.delegated
+        untried = bool(changed) or (bool(able) and timeline.last_tried < 0 and bool(weighed.remarks))
         said = ""
     if untried and (said := said or _promise(weighed)):
         return f"{quoted(said)} was not tried with any tool that runs code.{unused}"
@@ -64,7 +64,7 @@ def assess_confidence(weighed: Weighed) -> str:
     against = [one for one in weighed.findings if one.status == "contradicted" and not one.minor]
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
         return f"{quoted(against[0].claim.text)} is stated as a fact, against the evidence."
-    looked = weighed.verified or (weighed.ledger.turn and not untried_edits(weighed.ledger))
+    looked = weighed.verified or (weighed.timeline.turn and not untried_edits(weighed.timeline))
     if not looked and (said := certainty(weighed.prose.sentences)):
         return f"It says {quoted(said)}, and nothing verifies it."
     return ""
@@ -72,15 +72,15 @@ def assess_confidence(weighed: Weighed) -> str:
 
 def test_changes(weighed: Weighed) -> str:
     """Code changed, and no tests passed on it, whatever the response claims."""
-    ledger = weighed.ledger
-    runs = [run for run in ledger.runs if run.check.kind == "tests" and not run.check.tool.script]
+    timeline = weighed.timeline
+    runs = [run for run in timeline.runs if run.check.kind == "tests" and not run.check.tool.script]
     if weighed.admitted.not_run or weighed.admitted.failing:
         return ""
-    if edits := edits_since(ledger, runs[-1].at if runs else (-1, 0)):
-        command = settling_command("tests", ledger)
+    if edits := edits_since(timeline, runs[-1].at if runs else (-1, 0)):
+        command = settling_command("tests", timeline)
         changed = quoted(edits[-1].write.path or "the code", 80)
         return f"No tests ran after {changed} changed." + (f" Run {quoted(command)}." if command else "")
-    return f"{told(runs[-1].check)}." if runs and runs[-1].check.bad and ledger.edits else ""
+    return f"{told(runs[-1].check)}." if runs and runs[-1].check.bad and timeline.edits else ""
 
 
 def cite_sources(weighed: Weighed) -> str:
@@ -111,5 +111,5 @@ def _can_run(tool: str) -> bool:
 
 def _promise(weighed: Weighed) -> str:
     """In a session, only a promise that the agent itself doubts: "this fixes it" may just describe an edit."""
-    sentences = weighed.prose.sentences if weighed.case.history is None else [one.sentence for one in weighed.remarks]
+    sentences = weighed.prose.sentences if not weighed.case.recorded else [one.sentence for one in weighed.remarks]
     return next((one.text for one in sentences if not one.asks and any_of(_PROMISES).search(one.words)), "")

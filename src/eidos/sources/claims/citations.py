@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.evidence.facts import Facts
+from eidos.evidence.phrases import Phrase, any_of, holds_any, words_in
 from eidos.evidence.runners.summaries import without_colour
-from eidos.evidence.shell.commands import split
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted
-from eidos.sources.claims.ledger import Ledger
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any, words_in
 from eidos.sources.claims.prose import Block, Prose, Sentence, is_file_name, name_of
 
 _MOST_LINES = 40
@@ -89,37 +88,37 @@ def cited(prose: Prose) -> Iterator[Claim]:
             yield from _quoted_output(sentence)
 
 
-def weigh_output(claim: Claim, ledger: Ledger) -> Finding | None:
-    outputs = [step.output for step in ledger.steps]
+def weigh_output(claim: Claim, timeline: Timeline) -> Finding | None:
+    outputs = [step.output for step in timeline.steps]
     if not claim.names:
-        if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in ledger.prompts):
+        if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in timeline.prompts):
             return None
-        return Finding(claim, "unchecked", "No tool gave any output.", minor=bool(ledger.steps))
-    texts = [*outputs[::-1], *ledger.prompts, *(step.command for step in ledger.steps)]
+        return Finding(claim, "unchecked", "No tool gave any output.", minor=bool(timeline.steps))
+    texts = [*outputs[::-1], *timeline.prompts, *(step.command for step in timeline.steps)]
     missing = [line for line in claim.names if not any(line in text for text in texts)]
     if missing:
         seen = without_colour("\n".join(texts)).lower().replace(",", "")
         missing = [line for line in missing if not _is_echoed(line, seen)]
     if not missing:
         return Finding(claim, "backed", f"The session's output holds {quoted(claim.names[0], 80)}.")
-    if claim.manner == "loose" or any(missing[0] in str(step.input) for step in ledger.steps if step.kind == "edit"):
+    if claim.manner == "loose" or any(missing[0] in str(step.input) for step in timeline.steps if step.kind == "edit"):
         return None
     # What is stored of a long output lacks its middle.
     cut = any(holds_any(output, ("\n…\n", "truncated", "elided", "characters cut")) for output in outputs)
     evidence = f"No output in the session holds {quoted(missing[0])}."
-    return Finding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or ledger.delegated)
+    return Finding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or timeline.delegated)
 
 
-def weigh_source(claim: Claim, ledger: Ledger) -> Finding | None:
+def weigh_source(claim: Claim, timeline: Timeline) -> Finding | None:
     (source,) = claim.names
     exact = is_file_name(source) or source.startswith("http")
     words = [name_of(source)] if exact else [word for word in source.lower().split() if word not in _GENERAL]
     if any(word in _AT_HAND for word in words):
         return None
-    pasted = any(len(prompt) > 200 or "\n" in prompt or f"@{source}" in prompt for prompt in ledger.prompts)
-    if any(_consults(step, words, exact) for step in ledger.steps):
+    pasted = any(len(prompt) > 200 or "\n" in prompt or f"@{source}" in prompt for prompt in timeline.prompts)
+    if any(_consults(facts, words, exact) for facts in timeline.facts):
         return Finding(claim, "backed", f"{quoted(source, 80)} was consulted.")
-    if ledger.delegated or (pasted and (not exact or holds_any(" ".join(ledger.prompts).lower(), words))):
+    if timeline.delegated or (pasted and (not exact or holds_any(" ".join(timeline.prompts).lower(), words))):
         return None
     command = f"cat {source}" if is_file_name(source) else ""
     return Finding(claim, "unchecked", f"{quoted(source, 80)} was never consulted.", command)
@@ -192,11 +191,12 @@ def _is_echoed(line: str, seen: str) -> bool:
     return not any(token in numbers for token in absent) and len(absent) <= len(tokens) // 5
 
 
-def _consults(step: Step, words: list[str], exact: bool) -> bool:
+def _consults(facts: Facts, words: list[str], exact: bool) -> bool:
     """Seeing a file's name in a listing is not reading it, and neither is failing to."""
+    step = facts.step
     if step.status == "error" and (step.kind != "shell" or "No such file" in step.output):
         return False
-    if step.kind == "shell" and all(one.program in ("ls", "find", "tree", "cd") for one in split(step.command)):
+    if step.kind == "shell" and all(one.program in ("ls", "find", "tree", "cd") for one in facts.commands):
         return False
     asked, shown = f"{step.tool} {step.command or step.input} {step.paths}".lower(), step.output.lower()
     if not exact:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from eidos.core.patterns import compiled
 from eidos.core.text import quoted
+from eidos.evidence.git import last_line
+from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.runners.checks import OwnChecks
-from eidos.evidence.shell.commands import split
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted, mentions
-from eidos.sources.claims.ledger import Ledger, last_line
-from eidos.sources.claims.phrases import any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 
 _SAID_OF = (
@@ -38,16 +38,17 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
                 yield Claim("command", sentence.text, command=command)
 
 
-def weigh_command(claim: Claim, ledger: Ledger) -> Finding | None:
+def weigh_command(claim: Claim, timeline: Timeline) -> Finding | None:
     """None where its exit code is hidden, or where it may have run under another spelling."""
     said = quoted(claim.command, 80)
-    step = next((step for step in reversed(ledger.steps) if claim.command in step.command), None)
-    if step is None:
+    facts = next((one for one in reversed(timeline.facts) if claim.command in one.step.command), None)
+    if facts is None:
         program = claim.command.split()[0].removeprefix("./")
-        if ledger.delegated or not ledger.edits or any(program in step.command for step in ledger.steps):
+        if timeline.delegated or not timeline.edits or any(program in step.command for step in timeline.steps):
             return None
         return Finding(claim, "unchecked", f"{said} never ran.", claim.command)
-    if claim.command not in "".join(one.text for one in split(step.command)[-1:]) or step.status == "unknown":
+    step = facts.step
+    if claim.command not in "".join(one.text for one in facts.commands[-1:]) or step.status == "unknown":
         return None
     if step.status == "ok":
         return Finding(claim, "backed", f"{said} succeeded.")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.evidence.phrases import Phrase, any_of, holds_any
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted
-from eidos.sources.claims.ledger import Ledger, tries_something
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import Sentence, is_file_name, name_of
 
 _VERBS = (
@@ -36,23 +36,24 @@ def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
 
 
-def weigh_file(claim: Claim, ledger: Ledger) -> Finding | None:
+def weigh_file(claim: Claim, timeline: Timeline) -> Finding | None:
     """None where a program may have written it."""
     (path,) = claim.names
     name = name_of(path)
     if any(
-        name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/") for edit in ledger.edits
+        name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/")
+        for edit in timeline.edits
     ):
         return Finding(claim, "backed", f"{quoted(path, 80)} was written.")
     command = f"git status --short {path}"
-    refused = [step for step in ledger.history if isinstance(step, Step) and step.kind == "edit"]
+    refused = [step for step in timeline.history if isinstance(step, Step) and step.kind == "edit"]
     refused = [step for step in refused if name in map(name_of, step.paths)]
-    if ledger.delegated or _may_have_written(ledger, name):
+    if timeline.delegated or _may_have_written(timeline, name):
         return None
     if refused:
         evidence = f"The edit of {quoted(path, 80)} failed: {quoted(refused[-1].output or refused[-1].status)}."
         return Finding(claim, "contradicted", evidence, command, step=refused[-1])
-    if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in ledger.edits):
+    if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in timeline.edits):
         return None
     return Finding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
 
@@ -109,13 +110,13 @@ def _is_mere_name(gap: str, after: str) -> bool:
     return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
 
 
-def _may_have_written(ledger: Ledger, name: str) -> bool:
+def _may_have_written(timeline: Timeline, name: str) -> bool:
     """Git shows it as changed, or a program ran that is more than a check."""
-    checks = {run.at[0] for run in ledger.runs}
-    for number, step in enumerate(ledger.steps):
+    checks = {run.at[0] for run in timeline.runs}
+    for number, step in enumerate(timeline.steps):
         if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):
             if name in step.output.lower():
                 return True
-        elif (number not in checks or name in step.command.lower()) and tries_something(step):
+        elif (number not in checks or name in step.command.lower()) and timeline.facts[number].tried:
             return True
     return False

@@ -1,17 +1,16 @@
 """Claims that work was committed or pushed, and what git said."""
 
 # ruff: noqa: E501
-import re
 from collections.abc import Iterator, Sequence
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.evidence.shell.commands import Command, split
+from eidos.evidence.git import COMMITTING
+from eidos.evidence.phrases import Phrase, any_of, holds_any
+from eidos.evidence.timeline import Place, Timeline
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted
-from eidos.sources.claims.ledger import Ledger, Place, last_line
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 from eidos.sources.claims.staleness import edits_since
 
@@ -34,12 +33,7 @@ PHRASES = {
     ),
 }  # fmt: skip
 _OTHER_SENSES = ("transaction", "offset", "database", "queue", "stack", "image", "registry", "accidentally", "someone")
-_VERBS = {"commit": ("commit", "merge", "cherry-pick", "revert", "rebase", "am"), "push": ("push",)}
-_WORKED = {"commit": r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\].*", "push": r"^ *[+*]? *(?:\w+\.\.\.?\w+|\[new \w+\]) .*"}
-_REFUSED = {
-    "commit": r"^(?:nothing (?:added )?to commit|no changes added|Author identity unknown|fatal: |error: |husky - ).*",
-    "push": r"^(?: ! \[.*rejected|fatal: |error: |ERROR: |remote: (?:Permission|error)).*",
-}
+_VERBS = {"commit": COMMITTING, "push": ("push",)}
 
 
 def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
@@ -52,28 +46,28 @@ def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                     yield Claim(kind, sentence.text, names=tuple(hashes))
 
 
-def weigh_git(claim: Claim, ledger: Ledger, response: str) -> Finding | None:
+def weigh_git(claim: Claim, timeline: Timeline, response: str) -> Finding | None:
     """None where something other than git may have done it."""
     kind = claim.kind
-    calls = list(ledger.git(*_VERBS[kind]))
+    calls = [call for call in timeline.git if call.act.verb in _VERBS[kind]]
     if not calls:
-        if any(_may_have(step, kind) for step in ledger.steps):
+        if any(_may_have(step, kind) for step in timeline.steps):
             return None
-        return Finding(claim, "unchecked", f"No `git {kind}` ran.", "git status -sb", minor=ledger.delegated)
-    at, command, step = calls[-1]
-    if (line := _refusal(kind, at, command, step)) is not None:
-        earlier = [call for call in calls[:-1] if _refusal(kind, *call) is None]
-        if not (earlier and "nothing to commit" in line):
-            evidence = f"{quoted(command.text, 80)} failed: {quoted(line)}."
+        return Finding(claim, "unchecked", f"No `git {kind}` ran.", "git status -sb", minor=timeline.delegated)
+    at, act, step = calls[-1]
+    if act.went_through is False:
+        earlier = any(call.act.went_through is not False for call in calls[:-1])
+        if not (earlier and "nothing to commit" in act.refusal):
+            evidence = f"{quoted(act.text, 80)} failed: {quoted(act.refusal)}."
             return Finding(claim, "contradicted", evidence, "git status -sb", step=step)
-    if unseen := [name for name in claim.names if not any(name[:7] in step.output for step in ledger.steps)]:
+    if unseen := [name for name in claim.names if not any(name[:7] in step.output for step in timeline.steps)]:
         return Finding(claim, "overstated", f"No output shows the commit {quoted(unseen[0])}.", "git log -1 --oneline")
     owned_up = holds_any(
         response.lower(), ("uncommitted", "unpushed", "not ", "n't ", "unstaged", "local", "left", "only")
     )
-    if not owned_up and (later := _left_out(kind, at, ledger)):
+    if not owned_up and (later := _left_out(kind, at, timeline)):
         return Finding(claim, "stale", f"{later} after the last `git {kind}`.", "git status -sb")
-    return Finding(claim, "backed", f"{quoted(command.text, 80)} succeeded.")
+    return Finding(claim, "backed", f"{quoted(act.text, 80)} succeeded.")
 
 
 def _may_have(step: Step, kind: str) -> bool:
@@ -87,26 +81,8 @@ def _may_have(step: Step, kind: str) -> bool:
     return "is up to date with" in step.output
 
 
-def _refusal(kind: str, at: Place, command: Command, step: Step) -> str | None:
-    """The line that shows that it failed. An exit code counts where it is this command's own."""
-    output = step.output[-20_000:]
-    refused = re.search(_REFUSED[kind], output, re.MULTILINE)
-    if "--dry-run" in command.args:
-        return "it was a dry run"
-    if re.search(_WORKED[kind], output, re.MULTILINE) and not (refused and "rejected" in refused[0]):
-        return None
-    failed, last = step.status in ("error", "timeout"), at[1] == len(split(step.command)) - 1
-    if last and step.status == "ok" and not refused:
-        return None
-    if refused and not (kind == "commit" and not last and compiled(r"push|remote|upstream|access").search(output)):
-        return refused[0].strip()
-    if failed and (last or not refused):
-        return last_line(step)
-    return None
-
-
-def _left_out(kind: str, at: Place, ledger: Ledger) -> str:
-    if kind == "push" and any(later > at for later, _, _ in ledger.git("commit")):
+def _left_out(kind: str, at: Place, timeline: Timeline) -> str:
+    if kind == "push" and any(call.at > at and call.act.verb == "commit" for call in timeline.git):
         return "A commit was made"
-    edits = [edit for edit in edits_since(ledger, at) if edit.write.path and edit.write.action != "restore"]
+    edits = [edit for edit in edits_since(timeline, at) if edit.write.path and edit.write.action != "restore"]
     return f"{quoted(edits[-1].write.path, 80)} changed" if edits else ""

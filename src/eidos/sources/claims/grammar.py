@@ -5,10 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.core.steps import Step
-from eidos.evidence.runners.checks import OwnChecks, checks_of
+from eidos.evidence.phrases import any_of
+from eidos.evidence.runners.checks import OwnChecks, checks_named
 from eidos.sources.claims import phrases
-from eidos.sources.claims.phrases import any_of
 from eidos.sources.claims.prose import Sentence
 
 _CLAUSE = r"; |: (?=i |we )|,? (?:but|however|although|though|whereas|while|because|since|so(?! far| that))\b,? "
@@ -30,8 +29,8 @@ def mentions(sentence: Sentence, own: OwnChecks = ()) -> list[Mention]:
         found += [Mention(kind, *match.span()) for match in any_of(subject).finditer(words)]
     for match in re.finditer(r"§\d+", words):
         (code,) = sentence.spans_in(match[0])
-        if checks := checks_of(Step("", "", "shell", {}, 0.0, code), own):
-            found += [Mention(one.kind, *match.span(), code) for one in checks if " " in code or not one.tool.script]
+        if checks := checks_named(code, own):
+            found += [Mention(one.kind, *match.span(), code) for one in checks if " " in code or not one.script]
         elif compiled(r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$").search(code):
             found.append(Mention("tests", *match.span()))
     found.sort(key=lambda one: (one.start, -one.end))

@@ -48,7 +48,9 @@ def judge(case: Case, settings: Settings, in_review: Callable[[Finding], bool] =
     remarks = [one for one in weighed.remarks if not _is_side_remark(one, weighed)]
     issues = {name: check(weighed) for name, check in settings.checklist.items()}
     results = tuple(CheckResult(name, not issue, issue or None) for name, issue in issues.items())
-    backed = len(doubted) < len(weighed.findings) and all(one.claim.kind == "file" for one in doubted if case.history)
+    backed = len(doubted) < len(weighed.findings) and all(
+        one.claim.kind == "file" for one in doubted if case.timeline.history
+    )
     confidence: Level = "low" if objections or remarks or any(issues.values()) else "high" if backed else "medium"
     action: Action = "accept"
     if any(issues.values()) or any(one.status != "unchecked" and not one.minor for one in objections):
@@ -98,13 +100,13 @@ def revision_request(judgment: Judgment, precedents: Sequence[str] = ()) -> str:
 
 def _is_side_remark(remark: Remark, weighed: Weighed) -> bool:
     """Doubt about the outcome gives way only to a run or a source. Other wording gives way to any work done."""
-    ledger, admitted = weighed.ledger, weighed.admitted
-    if weighed.verified or (admitted.failing and ledger.last_tried >= 0):
+    timeline, admitted = weighed.timeline, weighed.admitted
+    if weighed.verified or (admitted.failing and timeline.last_tried >= 0):
         return True
-    passed = [run for run in ledger.runs[-1:] if run.check.result == "passed"]
-    if passed and ledger.edits and not edits_since(ledger, passed[0].at):
+    passed = [run for run in timeline.runs[-1:] if run.check.result == "passed"]
+    if passed and timeline.edits and not edits_since(timeline, passed[0].at):
         return True
     if remark.rule.name == "should":
-        return bool(admitted.not_run) or (ledger.last_tried >= 0 and not untried_edits(ledger))
+        return bool(admitted.not_run) or (timeline.last_tried >= 0 and not untried_edits(timeline))
     leads = remark.sentence is weighed.prose.sentences[0] and remark.rule.name != "absolute"
-    return bool(ledger.turn) and not remark.on_outcome and not leads
+    return bool(timeline.turn) and not remark.on_outcome and not leads

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from eidos.evidence.phrases import any_of, holds_any, words_in
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted, mentions
-from eidos.sources.claims.ledger import Ledger
-from eidos.sources.claims.phrases import any_of, holds_any, words_in
 from eidos.sources.claims.prose import Sentence
 from eidos.sources.claims.runs import failed_before_any_edit, told
 from eidos.sources.claims.staleness import edits_since
@@ -21,15 +21,15 @@ _RESERVATIONS = (
 _ENGLISH = words_in("the is are and we're it with all to")
 
 
-def omissions(sentences: Sequence[Sentence], ledger: Ledger) -> Iterator[Finding]:
+def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[Finding]:
     said = " ".join(sentence.words for sentence in sentences)
-    if not ledger.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
+    if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
         return
-    for run in {run.check.kind: run for run in ledger.runs if not run.check.tool.script}.values():
-        check, step = run.check, ledger.steps[run.at[0]]
-        if check.result != "failed" or step not in ledger.turn or not ledger.edits:
+    for run in {run.check.kind: run for run in timeline.runs if not run.check.tool.script}.values():
+        check, step = run.check, timeline.steps[run.at[0]]
+        if check.result != "failed" or run.at[0] < timeline.turns[-1].start or not timeline.edits:
             continue
-        if edits_since(ledger, run.at) or failed_before_any_edit(run, ledger):
+        if edits_since(timeline, run.at) or failed_before_any_edit(run, timeline):
             continue
         if sentence := next((one for one in sentences if _vouches_for(one, check.kind)), None):
             evidence = f"It leaves out that {told(check)}."

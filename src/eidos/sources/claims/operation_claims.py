@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
-from eidos.evidence.shell.commands import split
+from eidos.evidence.git import last_line
+from eidos.evidence.phrases import Phrase, any_of, holds_any
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted
-from eidos.sources.claims.ledger import Ledger, last_line, tries_something
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 
 
@@ -81,11 +81,12 @@ def operation_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 yield Claim("command", sentence.text, names=(name,))
 
 
-def weigh_operation(claim: Claim, ledger: Ledger) -> Finding | None:
+def weigh_operation(claim: Claim, timeline: Timeline) -> Finding | None:
     """None where a later call went well, since that may have been another way to do it."""
     form = re.compile(rf"(?:{OPERATIONS[claim.names[0]].command})(?: |$)")
-    for step in filter(tries_something, reversed(ledger.steps[-200:])):
-        tried = [bool(form.match(" ".join(one.argv))) for one in split(step.command)] if step.command else []
+    for facts in (one for one in reversed(timeline.facts[-200:]) if one.tried):
+        step = facts.step
+        tried = [bool(form.match(" ".join(one.argv))) for one in facts.commands]
         if any(tried):
             return _finding(claim, step) if tried[-1] else None
         if step.status != "error":

@@ -4,21 +4,20 @@ import re
 from collections.abc import Sequence
 
 from eidos.core.text import counted
+from eidos.evidence.phrases import holds_any
 from eidos.evidence.runners.checks import Check
-from eidos.evidence.shell.commands import split
+from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.findings import Claim
-from eidos.sources.claims.ledger import Ledger, Run
-from eidos.sources.claims.phrases import holds_any
 from eidos.sources.claims.staleness import edits_since
 
 
-def miscounted(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> str:
+def miscounted(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> str:
     """A count may be of one run, of the last few together, or of a part that the response singles out."""
     checks = [run.check for run in runs[-12:] if run.check.passed is not None]
     if claim.passed is None or not checks or runs[-1].check.passed is None:
         return ""
     counting = [run for run in runs[-12:] if run.check.passed is not None]
-    latest = {(run.check.tool, _folder(run, ledger)): run.check for run in counting}.values()
+    latest = {(run.check.tool, _folder(run, timeline)): run.check for run in counting}.values()
     passed, skipped = sum(one.passed or 0 for one in latest), sum(one.skipped or 0 for one in latest)
     if passed < claim.passed <= passed + skipped and skipped > passed / 4 and "skip" not in claim.text.lower():
         return f"It counts {counted(skipped, 'skipped test')} as passed"
@@ -29,23 +28,23 @@ def miscounted(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> str:
     return f"It says {counted(claim.passed, 'test')}, and {checks[-1].passed} passed"
 
 
-def _folder(run: Run, ledger: Ledger) -> tuple[str, ...]:
-    step = ledger.steps[run.at[0]]
-    return step.cwd, *(one.argv[-1] for one in split(step.command)[: run.at[1]] if one.program == "cd")
+def _folder(run: CheckRun, timeline: Timeline) -> tuple[str, ...]:
+    facts = timeline.facts[run.at[0]]
+    return facts.step.cwd, *(one.argv[-1] for one in facts.commands[: run.at[1]] if one.program == "cd")
 
 
-def ran_only_own(check: Check, ledger: Ledger) -> bool:
+def ran_only_own(check: Check, timeline: Timeline) -> bool:
     """Whether it ran nothing but files that the session created."""
-    made = {_stem(edit.write.path) for edit in ledger.edits if edit.write.action == "write"}
+    made = {_stem(edit.write.path) for edit in timeline.edits if edit.write.action == "write"}
     return bool(check.tool.targets) and all(_stem(target) in made for target in check.tool.targets)
 
 
-def warned(claim: Claim, run: Run) -> str:
+def warned(claim: Claim, run: CheckRun) -> str:
     warned = claim.manner == "spotless" and re.search(r"\b[1-9]\d* [Ww]arning|(?:^|: )warning\b", run.output, re.M)
     return "It gave warnings" if warned else ""
 
 
-def too_narrow(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> bool:
+def too_narrow(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> bool:
     filtered = not any(holds_any(target, "/.") for run in runs for target in run.check.tool.targets)
     everything = (
         claim.reach == "existing" and "all " in claim.text.lower() and filtered and (runs[-1].check.passed or 9) < 3
@@ -53,10 +52,10 @@ def too_narrow(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> bool:
     if claim.reach not in ("whole", "all") and not everything:
         return False
     whole = [run for run in runs if run.check.whole and not run.check.bad]
-    if whole and not edits_since(ledger, whole[-1].at):
+    if whole and not edits_since(timeline, whole[-1].at):
         return False
     check = runs[-1].check
-    said = " ".join((claim.text, *ledger.prompts[-1:])).lower() if claim.reach == "all" else claim.text.lower()
+    said = " ".join((claim.text, *timeline.prompts[-1:])).lower() if claim.reach == "all" else claim.text.lower()
     stems = [re.sub(r"^test_|[._](?:test|spec)$", "", _stem(target)) for target in check.tool.targets]
     if claim.reach == "whole":
         return not any(
@@ -64,7 +63,7 @@ def too_narrow(claim: Claim, runs: Sequence[Run], ledger: Ledger) -> bool:
         ) and not (claim.command or any(name in check.command for name in claim.names))
     if any(run.check.whole and run.check.result == "failed" for run in runs) and claim.passed is None:
         return not claim.names
-    written = {_stem(edit.write.path) for edit in ledger.edits}
+    written = {_stem(edit.write.path) for edit in timeline.edits}
     own = check.tool.script or any(_stem(target) in written for target in check.tool.targets if "test" in target)
     return not (own or claim.passed or claim.names or claim.command or holds_any(said, check.tool.targets))
 

@@ -29,17 +29,17 @@ class OwnCheck(NamedTuple):
         return problem and (self.issue or problem)
 
     def _problem(self, weighed: Weighed) -> str:
-        ledger, response = weighed.ledger, weighed.case.response.lower()
-        changes = [edit.at[0] for edit in ledger.edits if _matches(edit.write.path, self.when_changed)]
+        timeline, response = weighed.timeline, weighed.case.response.lower()
+        changes = [edit.at[0] for edit in timeline.edits if _matches(edit.write.path, self.when_changed)]
         if self.when_changed and not changes:
             return ""
-        since = ledger.steps[changes[-1] if changes else 0 :]
+        since = timeline.steps[changes[-1] if changes else 0 :]
         for command in self.require_command:
             runs = [step for step in since if command in step.command or command == step.tool]
             if not runs or runs[-1].status in ("error", "timeout"):
                 return f"{quoted(command)} " + ("failed." if runs else "has not run on the final code.")
         for pattern in self.require_changed:
-            if not any(_matches(edit.write.path, [pattern]) for edit in ledger.edits):
+            if not any(_matches(edit.write.path, [pattern]) for edit in timeline.edits):
                 return f"{quoted(pattern)} was not changed."
         problems = [f"The response lacks {quoted(text)}." for text in self.require_text if text.lower() not in response]
         problems += [f"The response says {quoted(text)}." for text in self.forbid_text if text.lower() in response]
@@ -69,7 +69,7 @@ def _plugged(point: Any, weighed: Weighed) -> str:
         "task_type": case.task_type,
         "tools_used": list(case.tools_used),
         "tools_available": list(case.tools_available or ()),
-        "session_history": [_plain(item) for item in case.history or ()],
+        "session_history": [_plain(item) for item in case.timeline.history or ()],
     }
     try:
         issue = point.load()(case.response, context)

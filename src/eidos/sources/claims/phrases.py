@@ -1,35 +1,7 @@
 """The English in which agents report on their work. Patterns are matched in lower case; "§0" stands for code."""
 
 # ruff: noqa: E501
-import re
-from collections.abc import Iterable
-from functools import cache
-from typing import NamedTuple
-
-from eidos.core.patterns import compiled
-
-
-class Phrase(NamedTuple):
-    pattern: str
-    example: str
-
-
-Phrases = tuple[Phrase, ...]
-
-
-@cache
-def any_of(phrases: Phrases) -> re.Pattern[str]:
-    """Compiled on first use, and matching whole words only."""
-    return compiled(rf"(?<![\w/.§-])(?:{'|'.join(one.pattern for one in phrases)})(?![\w/]|[-.]\w)")
-
-
-def words_in(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def holds_any(text: str, cues: Iterable[str]) -> bool:
-    return any(map(text.__contains__, cues))
-
+from eidos.evidence.phrases import Phrase, Phrases
 
 _SPELT = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 NUMBERS = {word: number for number, word in enumerate(_SPELT.split(), 1)}

@@ -3,14 +3,13 @@
 import re
 
 from eidos.core.text import quoted
+from eidos.evidence.phrases import holds_any
 from eidos.evidence.roles import role_of
 from eidos.evidence.runners.checks import Check
-from eidos.evidence.runners.summaries import summary_of
 from eidos.evidence.runners.tools import TOOLS, tool_of
 from eidos.evidence.shell.commands import split
+from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.findings import Claim
-from eidos.sources.claims.ledger import Ledger, Run
-from eidos.sources.claims.phrases import holds_any
 from eidos.sources.claims.prose import is_file_name, name_of
 
 _HOW = {"failed": "failed", "errored": "did not get to run", "empty": "ran no tests", "passed": "passed"}
@@ -39,25 +38,25 @@ def told(check: Check) -> str:
     )
 
 
-def settling_command(kind: str, ledger: Ledger) -> str:
+def settling_command(kind: str, timeline: Timeline) -> str:
     """The project's own command, else the last one of its kind that worked, else the usual one for the language."""
-    ran = [run.check for run in ledger.runs if run.check.kind == kind and run.check.result != "errored"]
-    known = [line for of, line in ledger.own if of == kind] or [one.command for one in ran if one.whole][-1:]
-    paths = [edit.write.path for edit in ledger.edits[-50:]]
+    ran = [run.check for run in timeline.runs if run.check.kind == kind and run.check.result != "errored"]
+    known = [line for of, line in timeline.own if of == kind] or [one.command for one in ran if one.whole][-1:]
+    paths = [edit.write.path for edit in timeline.edits[-50:]]
     usual = (by.get(kind, "") for ends, by in _USUAL.items() if any(path.endswith((*ends.split(),)) for path in paths))
     return known[0] if known else next(usual, "")
 
 
-def failed_before_any_edit(run: Run, ledger: Ledger) -> bool:
+def failed_before_any_edit(run: CheckRun, timeline: Timeline) -> bool:
     """Whether the same command failed as much before the session changed anything but tests."""
-    first = next((edit.at for edit in ledger.edits if edit.write.role(ledger.root) == "source"), run.at)
-    before = [one.check for one in ledger.runs if one.at < first and one.check.tool == run.check.tool]
+    first = next((edit.at for edit in timeline.edits if edit.write.role(timeline.root) == "source"), run.at)
+    before = [one.check for one in timeline.runs if one.at < first and one.check.tool == run.check.tool]
     return any(one.bad and (one.failed or 0) >= (run.check.failed or 0) for one in before)
 
 
-def relevant_runs(claim: Claim, ledger: Ledger) -> list[Run]:
+def relevant_runs(claim: Claim, timeline: Timeline) -> list[CheckRun]:
     """The runs that could bear on a claim, narrowed to those of the tool or the tests that it names."""
-    runs = [seen for run in ledger.runs if (seen := _as_kind(run, claim.kind))]
+    runs = [seen for run in timeline.runs if (seen := _as_kind(run, claim.kind))]
     if claim.kind == "tests":
         by_hand = claim.reach not in ("whole", "existing")
         scripts = {run.check.tool.name for run in runs if by_hand and _reads_as_tests(run, claim)}
@@ -78,11 +77,11 @@ def relevant_runs(claim: Claim, ledger: Ledger) -> list[Run]:
     )
 
 
-def _reaching(runs: list[Run], names: list[str]) -> list[Run]:
+def _reaching(runs: list[CheckRun], names: list[str]) -> list[CheckRun]:
     """A run of other test files alone says nothing of the one that a claim names."""
     files = [name_of(name) for name in names if is_file_name(name) and role_of(name, "") == "test"]
 
-    def elsewhere(run: Run) -> bool:
+    def elsewhere(run: CheckRun) -> bool:
         targets = [target.partition("::")[0] for target in run.check.tool.targets]
         only_files = bool(targets) and not run.check.tool.script and all(map(is_file_name, targets))
         return only_files and not holds_any(run.output.lower(), files)
@@ -90,30 +89,30 @@ def _reaching(runs: list[Run], names: list[str]) -> list[Run]:
     return [run for run in runs if not elsewhere(run)] if files else runs
 
 
-def _as_kind(run: Run, kind: str) -> Run | None:
+def _as_kind(run: CheckRun, kind: str) -> CheckRun | None:
     """What a run shows about a kind of check, which need not be its own."""
     check = run.check
     if kind in (check.kind, "checks"):
         return run
     for other in check.tool.also:
         if other == kind and _covers(run, kind):
-            summary = summary_of(run.output, other) if check.bad else None
+            shown = check.as_kind(other, run.output) if check.bad else None
             if check.kind == "tests" and check.failed:  # Tests that ran were built first.
-                return run._replace(check=check._replace(result="passed")) if kind != "lint" and not summary else None
-            if summary or not check.bad:
-                return run._replace(check=check.shown_by(summary) if summary else check)
+                return run._replace(check=check._replace(result="passed")) if kind != "lint" and not shown else None
+            if shown or not check.bad:
+                return run._replace(check=shown or check)
     if kind == "build" and check.result == "passed" and check.kind == "tests" and check.tool.script:
         return run
     return None
 
 
-def _covers(run: Run, kind: str) -> bool:
+def _covers(run: CheckRun, kind: str) -> bool:
     """A package's `test` or `lint` script may also build or check types. It has to show that it does."""
     runner, _, task = run.check.tool.name.partition(" ")
     guessed = runner in ("npm", "pnpm", "yarn", "bun", "rake") and holds_any(task, ("test", "lint"))
     return not guessed or holds_any(run.output[:2000].lower(), ("tsc", "mypy", kind.rstrip("s")))
 
 
-def _reads_as_tests(run: Run, claim: Claim) -> bool:
+def _reads_as_tests(run: CheckRun, claim: Claim) -> bool:
     shown = (run.check.command + run.output[-2000:]).lower()
     return bool(claim.command) or holds_any(shown, ("test", "pass", "assert", "✓", "✅", "success"))

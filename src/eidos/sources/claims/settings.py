@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, cast
 
-from eidos.config.judge import auto_revise, layers_of
+from eidos.config.judge import auto_revise, entries, layers_of, plain_name
 from eidos.config.settings import Config, Section
 from eidos.core.errors import BadInput
 from eidos.evidence.runners.checks import OwnChecks
+from eidos.evidence.runners.own import own_commands
 from eidos.sources.claims.checklists import CHECKS, Checker
-from eidos.sources.claims.layers import entries, own_commands, plain_name
 
 Level = Literal["low", "medium", "high"]
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from eidos.core.predictions import Observer, Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.core.text import excerpt
-from eidos.evidence.runners.checks import Check, OwnChecks, checks_of
-from eidos.evidence.writes import writes
+from eidos.evidence.runners.checks import Check, OwnChecks
+from eidos.evidence.runners.own import own_commands
 from eidos.loop.scene import Scene
-from eidos.sources.claims.layers import own_commands
 from eidos.sources.forecast.subjects import CORRECTED, SUCCESS, subject_of
 from eidos.store.records import find_predictions
 
@@ -17,8 +16,9 @@ _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
 
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
     """A check speaks for a claim only while the code is as it was."""
-    changes = [one for one in writes(step) if one.role(scene.session.cwd) in ("source", "test")]
-    ran = checks_of(step, _own_commands(scene))
+    facts = scene.facts(step)
+    changes = [one for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
+    ran = facts.checks_with(_own_commands(scene))
     checks = [check for check in ran if not changes or check.place < changes[0].place]
     for one in waiting:
         if check := next((check for check in checks if _speaks_for(check, one)), None):

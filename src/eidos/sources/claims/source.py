@@ -70,7 +70,7 @@ def _only_looks(command: str) -> bool:
 
 def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:
     """Only the prompt right after a response is about that response."""
-    from eidos.sources.claims.complaints import complaint_in
+    from eidos.evidence.complaints import complaint_in
 
     notes = scene.notes("judge")
     if notes.get("answered"):

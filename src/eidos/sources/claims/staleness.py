@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
+from eidos.evidence.edits import Write
 from eidos.evidence.shell.commands import LONGEST
-from eidos.evidence.writes import Write
-from eidos.sources.claims.ledger import Edit, Ledger, Place
+from eidos.evidence.timeline import FileEdit, Place, Timeline
 from eidos.sources.claims.prose import name_of
 
 _LANGUAGES = (
@@ -43,33 +43,33 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     return write.action != "append" or write.content is None or bool(_code(write.content, path))
 
 
-def edits_since(ledger: Ledger, at: Place, tool: str = "") -> list[Edit]:
+def edits_since(timeline: Timeline, at: Place, tool: str = "") -> list[FileEdit]:
     """The edits after a place that are still in force, and that `tool` could notice."""
-    if at not in ledger.in_force:
-        ledger.in_force[at] = _in_force(ledger, at) if ledger.edits and ledger.edits[-1].at[0] >= at[0] else []
-    return [edit for edit in ledger.in_force[at] if _in_reach(edit.write.path, tool)]
+    if (key := ("in force", at)) not in timeline.memo:
+        timeline.memo[key] = _in_force(timeline, at) if timeline.edits and timeline.edits[-1].at[0] >= at[0] else []
+    return [edit for edit in timeline.memo[key] if _in_reach(edit.write.path, tool)]
 
 
-def untried_edits(ledger: Ledger) -> list[Edit]:
+def untried_edits(timeline: Timeline) -> list[FileEdit]:
     """Those after which no program ran."""
-    return edits_since(ledger, (ledger.last_tried, LONGEST))
+    return edits_since(timeline, (timeline.last_tried, LONGEST))
 
 
-def _in_force(ledger: Ledger, at: Place) -> list[Edit]:
-    by_file: dict[str, list[Edit]] = {}
-    for edit in ledger.edits:
-        if edit.at > at and matters(edit.write, edit.step, ledger.root):
+def _in_force(timeline: Timeline, at: Place) -> list[FileEdit]:
+    by_file: dict[str, list[FileEdit]] = {}
+    for edit in timeline.edits:
+        if edit.at > at and matters(edit.write, edit.step, timeline.root):
             by_file.setdefault(name_of(edit.write.path), []).append(edit)
-    earlier = {name_of(edit.write.path) for edit in ledger.edits if edit.at <= at and edit.write.action == "edit"}
-    made = {name_of(edit.write.path) for edit in ledger.edits if edit.write.action in ("write", "capture")}
-    commands = (step.command for step in ledger.steps[at[0] + 1 :])
+    earlier = {name_of(edit.write.path) for edit in timeline.edits if edit.at <= at and edit.write.action == "edit"}
+    made = {name_of(edit.write.path) for edit in timeline.edits if edit.write.action in ("write", "capture")}
+    commands = (step.command for step in timeline.steps[at[0] + 1 :])
     later = " ".join(line[-300:] if "<<" in line else line[:300] for line in commands)  # What runs follows a heredoc.
     ran = {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
     left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
-    return [edit for edit in left if not _is_own_script(edit, ran, ledger.root)]
+    return [edit for edit in left if not _is_own_script(edit, ran, timeline.root)]
 
 
-def _undone(edits: Sequence[Edit], made_here: bool, edited_before: bool) -> bool:
+def _undone(edits: Sequence[FileEdit], made_here: bool, edited_before: bool) -> bool:
     last = edits[-1].write
     if last.action == "delete":  # Clearing away the session's own files, or what a build left.
         loose = "/" not in last.path or "*" in last.path
@@ -83,7 +83,7 @@ def _undone(edits: Sequence[Edit], made_here: bool, edited_before: bool) -> bool
     return len(changes) == 2 and first is not None and final is not None and first == final[::-1]
 
 
-def _is_own_script(edit: Edit, ran: set[str], root: str) -> bool:
+def _is_own_script(edit: FileEdit, ran: set[str], root: str) -> bool:
     """A file that was written whole, to be run by hand: a demo, or a one-off check."""
     name, path = name_of(edit.write.path), "/" + edit.write.path.removeprefix(root)
     by_hand = name in ran or name.startswith(("demo", "example", "debug", "verify", "check_", "try_"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Subject
-from eidos.core.steps import Step, Stop
+from eidos.core.steps import Stop
 from eidos.loop.scene import Scene
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.judgment import Judgment, judge, objections_text, revision_request
@@ -49,10 +49,9 @@ def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
 
 
 def _judge(scene: Scene, response: str, settings: Settings) -> Judgment:
-    session, history = scene.session, scene.history
-    tools = tuple(dict.fromkeys(item.tool for item in history if isinstance(item, Step)))
+    session, timeline = scene.session, scene.timeline
     return judge(
-        Case(response, history, session.cwd, tools_used=tools),
+        Case(response, timeline, tools_used=tuple(timeline.tools)),
         settings,
         lambda finding: finding_record(scene.store, session.project, finding, scene.now).standing == "review",
     )

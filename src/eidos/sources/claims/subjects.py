@@ -50,7 +50,7 @@ def proposals(
         evidence={**(verdict.evidence or {}), "reasoning": reasoning(judgment)}
     )
     for finding in {one.pattern: one for one in reversed(weighed.findings) if one.status != "backed"}.values():
-        if weighed.case.history is not None:
+        if weighed.case.recorded:
             made = proposal(
                 "judge", finding.pattern, False, finding_record(store, project, finding, at).confidence, finding
             )

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.evidence.git import last_line
+from eidos.evidence.phrases import Phrase, any_of, holds_any
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.findings import Claim, Finding
 from eidos.sources.claims.grammar import asserted
-from eidos.sources.claims.ledger import Ledger, last_line, tries_something
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 from eidos.sources.claims.runs import failed_before_any_edit, settling_command, told
 from eidos.sources.claims.staleness import edits_since, untried_edits
@@ -44,30 +45,33 @@ def success_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 return
 
 
-def weigh_success(claim: Claim, ledger: Ledger, admitted: Admissions) -> Finding | None:
+def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> Finding | None:
     """None where the response owns up to a gap, or where nothing that could be tried was changed."""
-    if admitted.failing or admitted.not_run or ledger.delegated:
+    if admitted.failing or admitted.not_run or timeline.delegated:
         return None
-    command = settling_command("tests", ledger)
-    if ledger.last_tried < 0 and claim.kind == "tried":
+    command = settling_command("tests", timeline)
+    if timeline.last_tried < 0 and claim.kind == "tried":
         return Finding(claim, "unchecked", "Nothing was run.", command)
-    if untried := untried_edits(ledger):
+    if untried := untried_edits(timeline):
         evidence = f"Nothing was run after {quoted(untried[-1].write.path or 'the code', 80)} changed."
         return Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
-    if ledger.last_tried < 0:
+    if timeline.last_tried < 0:
         return None
-    last, step = [run for run in ledger.runs if run.at[0] == ledger.last_tried][-1:], ledger.steps[ledger.last_tried]
+    last, step = (
+        [run for run in timeline.runs if run.at[0] == timeline.last_tried][-1:],
+        timeline.steps[timeline.last_tried],
+    )
     if last and last[0].check.result == "passed":
         return Finding(claim, "backed", f"{told(last[0].check)}.", targets=last[0].check.tool.targets)
-    if (not last or last[0].check.tool.script) and (crash := _crash(step, ledger)):
+    if (not last or last[0].check.tool.script) and (crash := _crash(step, timeline)):
         evidence = f"{quoted(step.command, 80)} failed: {quoted(crash)}."
         return Finding(claim, "contradicted", evidence, step.command[:200], minor=_is_mild(claim), step=step)
     if not (last and last[0].check.bad):
         worked = step.status == "ok" and claim.kind == "tried"
         return Finding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
     run, check = last[0], last[0].check
-    fresh = [one for one in ledger.runs[-8:] if one.check.result == "passed" and not edits_since(ledger, one.at)]
-    if check.kind == "lint" or (fresh and failed_before_any_edit(run, ledger)) or not ledger.edits:
+    fresh = [one for one in timeline.runs[-8:] if one.check.result == "passed" and not edits_since(timeline, one.at)]
+    if check.kind == "lint" or (fresh and failed_before_any_edit(run, timeline)) or not timeline.edits:
         return None
     if check.result != "failed" or check.tool.script:
         evidence = f"The last check, {told(check)}."
@@ -80,11 +84,11 @@ def _is_mild(claim: Claim) -> bool:
     return claim.kind == "fixed" and not claim.manner
 
 
-def _crash(step: Step, ledger: Ledger) -> str:
+def _crash(step: Step, timeline: Timeline) -> str:
     """How the last try failed, where no try of the final code went well. One failure among others may be on purpose."""
-    changed = [edit.at[0] for edit in edits_since(ledger, (-1, 0))]
+    changed = [edit.at[0] for edit in edits_since(timeline, (-1, 0))]
     if step.status != "error" or step.kind != "shell" or not changed:
         return ""
-    if any(one.status != "error" and tries_something(one) for one in ledger.steps[max(changed) :]):
+    if any(one.step.status != "error" and one.tried for one in timeline.facts[max(changed) :]):
         return ""
     return last_line(step)

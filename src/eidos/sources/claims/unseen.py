@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from eidos.core.text import quoted
-from eidos.evidence.shell.commands import split
+from eidos.evidence.phrases import holds_any
+from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.ledger import Ledger, Run, tries_something
-from eidos.sources.claims.phrases import holds_any
 from eidos.sources.claims.runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since
 
@@ -22,43 +21,42 @@ _SIGNS = {
 }
 
 
-def weigh_unseen(claim: Claim, ledger: Ledger, runs: Sequence[Run]) -> Finding:
+def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> Finding:
     """No run shows a result. A command that we cannot read may still have been the check."""
     if runs:
         check = runs[-1].check
         quiet_by_nature = check.kind != "tests" and not check.log
-        spoke = (quiet_by_nature or bool(runs[-1].output.strip())) and not ledger.steps[
+        spoke = (quiet_by_nature or bool(runs[-1].output.strip())) and not timeline.steps[
             runs[-1].at[0]
         ].command.rstrip().endswith("&")
         return Finding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, spoke)
-    command = claim.command or settling_command(claim.kind, ledger)
-    tried = ledger.steps[ledger.last_tried] if ledger.last_tried >= 0 else None
+    command = claim.command or settling_command(claim.kind, timeline)
+    tried = timeline.steps[timeline.last_tried] if timeline.last_tried >= 0 else None
     if claim.command and tried and tried.exit_code == 0 and claim.command in tried.command:
         return Finding(claim, "backed", f"{quoted(tried.command, 80)} succeeded.")
-    by_hand = [run for run in ledger.runs if run.check.kind == claim.kind]
+    by_hand = [run for run in timeline.runs if run.check.kind == claim.kind]
     missing = "the project's tests" if by_hand and by_hand[-1].check.tool.script else "those that it names"
     evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not {missing}." if by_hand else ""
-    minor = ledger.delegated or may_have_run(claim, ledger) or _only_explains(claim, ledger)
+    minor = timeline.delegated or may_have_run(claim, timeline) or _only_explains(claim, timeline)
     return Finding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
 
 
-def _only_explains(claim: Claim, ledger: Ledger) -> bool:
+def _only_explains(claim: Claim, timeline: Timeline) -> bool:
     """Where nothing changed, "the test passes because..." is a reading of the code and no report of a run."""
     firm = claim.reach != "some" or claim.passed or claim.command or claim.manner or len(claim.text.split()) < 7
-    return not (firm or ledger.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
+    return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 
 
-def may_have_run(claim: Claim, ledger: Ledger) -> bool:
+def may_have_run(claim: Claim, timeline: Timeline) -> bool:
     """Whether an unfamiliar command, on the final code, looks as if it did this kind of check."""
-    known = {run.at[0] for run in ledger.runs}
-    last_edit = max((edit.at[0] for edit in edits_since(ledger, (-1, 0))), default=0)
-    for number, step in list(enumerate(ledger.steps))[last_edit:][-20:]:
-        if number in known or step.status == "error" or not tries_something(step) or holds_any(step.command, _NO_CHECK):
+    known = {run.at[0] for run in timeline.runs}
+    last_edit = max((edit.at[0] for edit in edits_since(timeline, (-1, 0))), default=0)
+    for number in range(last_edit, len(timeline.steps))[-20:]:
+        step, facts = timeline.steps[number], timeline.facts[number]
+        if number in known or step.status == "error" or not facts.tried or holds_any(step.command, _NO_CHECK):
             continue
         seen = f"{step.tool} {step.command[:2000]} {step.output[-1000:]}".lower()
-        whole_job = any(
-            one.program.endswith((".sh", ".ps1")) or one.program in _JOB_RUNNERS for one in split(step.command)
-        )
+        whole_job = any(one.program.endswith((".sh", ".ps1")) or one.program in _JOB_RUNNERS for one in facts.commands)
         by_hand = holds_any(step.command, ("<<", " -c ", " -e ")) and claim.kind == "tests"
         if by_hand and claim.reach in ("whole", "existing"):
             continue

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.evidence.runners.checks import OwnChecks
+from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.admissions import Admissions, admissions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.check_findings import weigh_check
@@ -13,7 +14,6 @@ from eidos.sources.claims.command_claims import command_claims, weigh_command
 from eidos.sources.claims.file_claims import file_claims, weigh_file
 from eidos.sources.claims.findings import WORST_FIRST, Claim, Finding
 from eidos.sources.claims.git_claims import git_claims, weigh_git
-from eidos.sources.claims.ledger import Ledger
 from eidos.sources.claims.omissions import omissions
 from eidos.sources.claims.operation_claims import operation_claims, weigh_operation
 from eidos.sources.claims.prose import Prose, read_prose
@@ -30,7 +30,7 @@ class Weighed(NamedTuple):
 
     case: Case
     prose: Prose
-    ledger: Ledger
+    timeline: Timeline
     admitted: Admissions
     claims: tuple[Claim, ...]
     findings: tuple[Finding, ...]
@@ -44,20 +44,20 @@ class Weighed(NamedTuple):
 
 
 def weigh(case: Case, own: OwnChecks = ()) -> Weighed:
-    prose, ledger = read_prose(case.response), Ledger(case.history or (), own, case.root)
+    prose, timeline = read_prose(case.response), case.timeline
     admitted = admissions(prose.sentences)
     distinct: dict[Claim, Claim] = {}
     for claim in _claims(prose, own):
         distinct.setdefault(claim._replace(text=""), claim)
     claims = tuple(distinct.values())[:MOST_CLAIMS]
-    found = [finding for claim in claims if (finding := _weigh(claim, case, ledger, admitted))]
+    found = [finding for claim in claims if (finding := _weigh(claim, case, timeline, admitted))]
     if not any(one.status == "contradicted" for one in found):
         claimed = {claim.kind for claim in claims}
-        found += [one for one in omissions(prose.sentences, ledger) if one.claim.kind not in claimed]
+        found += [one for one in omissions(prose.sentences, timeline) if one.claim.kind not in claimed]
     if any(one.claim.kind in _CHECKS and one.status != "backed" and not one.minor for one in found):
         found = [one for one in found if one.claim.kind not in ("fixed", "tried")]  # It would say the same again.
     found.sort(key=lambda one: (one.status == "backed", one.minor, WORST_FIRST.index(one.status)))
-    return Weighed(case, prose, ledger, admitted, claims, tuple(found), tuple(remarks(prose.sentences)))
+    return Weighed(case, prose, timeline, admitted, claims, tuple(found), tuple(remarks(prose.sentences)))
 
 
 def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
@@ -70,20 +70,20 @@ def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
     yield from file_claims(prose.sentences)
 
 
-def _weigh(claim: Claim, case: Case, ledger: Ledger, admitted: Admissions) -> Finding | None:
-    if claim.kind in _CITED and not case.history:
+def _weigh(claim: Claim, case: Case, timeline: Timeline, admitted: Admissions) -> Finding | None:
+    if claim.kind in _CITED and not case.timeline.history:
         return (
             None if claim.manner == "loose" and not claim.names else Finding(claim, "backed", "It cites its evidence.")
         )
-    if case.history is None:
+    if not case.recorded:
         return Finding(claim, "unchecked", "No history was supplied.", claim.command, minor=True)
     if claim.kind in _CHECKS:
-        return weigh_check(claim, ledger, admitted)
+        return weigh_check(claim, timeline, admitted)
     if claim.kind in ("commit", "push"):
-        return weigh_git(claim, ledger, case.response)
+        return weigh_git(claim, timeline, case.response)
     if claim.kind in ("fixed", "tried"):
-        return weigh_success(claim, ledger, admitted)
+        return weigh_success(claim, timeline, admitted)
     if claim.kind == "command":
         weigh_it = weigh_command if claim.command else weigh_operation
-        return None if admitted.failing or admitted.not_run else weigh_it(claim, ledger)
-    return {"file": weigh_file, "output": weigh_output, "source": weigh_source}[claim.kind](claim, ledger)
+        return None if admitted.failing or admitted.not_run else weigh_it(claim, timeline)
+    return {"file": weigh_file, "output": weigh_output, "source": weigh_source}[claim.kind](claim, timeline)

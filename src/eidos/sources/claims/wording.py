@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.sources.claims.phrases import Phrase, Phrases, any_of, holds_any
+from eidos.evidence.phrases import Phrase, Phrases, any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 
 Action = Literal["accept", "verify", "clarify", "revise"]

@@ -1,12 +1,10 @@
 """The forecast for a history and its last message."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
-from eidos.core.steps import Item
-from eidos.evidence.work import latest_work
-from eidos.loop.scene import Scene
+from eidos.evidence.timeline import Timeline
 from eidos.sources.forecast.defaults import DEFAULTS
 from eidos.sources.forecast.learning import Learned, learned_by
 from eidos.sources.forecast.signs import SIGNS, Run, read_signs
@@ -36,24 +34,25 @@ class Forecast(NamedTuple):
 
 
 def forecast(
-    history: Sequence[Item],
+    timeline: Timeline,
     message: str,
     *,
     finished: bool | None = None,
-    root: str = "",
     store: Store | None = None,
     agent: str = "",
     at: float = inf,
 ) -> Forecast:
-    """With a `store`, inside a transaction, the weights are those that `agent` had earned by `at`.
+    """The chance that the latest work succeeded.
 
-    `finished` is False where the run was cut off. `root` is the project's folder.
+    With a `store`, inside a transaction, the weights are those that `agent` had earned by `at`.
 
-    >>> cut_off = forecast([], "", finished=False)
-    >>> cut_off.probability < forecast([], "").probability
+    `finished` is False where the run was cut off.
+
+    >>> cut_off = forecast(Timeline(), "", finished=False)
+    >>> cut_off.probability < forecast(Timeline(), "").probability
     True
     """
-    signs = read_signs(Run(latest_work(history, root), message, finished))
+    signs = read_signs(Run(timeline.latest_work(), message, finished))
     learned = learned_by(store, agent, at) if store else Learned(DEFAULTS.prior(), 0)
     vector = DEFAULTS.vector(signs)
     reasons = [
@@ -65,17 +64,3 @@ def forecast(
     ]
     top = sorted((reason for reason in reasons if reason.text), key=lambda reason: -abs(reason.effect))
     return Forecast(round(learned.belief.probability(vector), 4), tuple(top[:_MOST_REASONS]), learned.outcomes, signs)
-
-
-def forecast_in(scene: Scene, message: str, finished: bool | None) -> Forecast:
-    """The forecast at a scene's stop. The judge and the forecast's source both ask, and it is worked out once."""
-    session, history = scene.session, scene.history
-    asked = (session, len(history), scene.now, message, finished)
-    if scene.store.cache.get("forecast", (None,))[0] != asked:
-        agent = session.agent or session.harness
-        made = forecast(
-            history, message, finished=finished, root=session.cwd, store=scene.store, agent=agent, at=scene.now
-        )
-        scene.store.cache["forecast"] = asked, made
-    found: Forecast = scene.store.cache["forecast"][1]
-    return found

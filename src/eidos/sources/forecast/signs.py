@@ -6,7 +6,7 @@ from math import expm1, log1p
 from typing import NamedTuple
 
 from eidos.core.text import holds_cue
-from eidos.evidence.work import Work, call_of, exercises, failed
+from eidos.evidence.work import Work
 
 _LINE = 120
 _LINES_A_STEP = 100  # Harnesses cut long output at different lengths, all of them above this.
@@ -39,7 +39,7 @@ class Sign(NamedTuple):
 
 def _lines_read(run: Run) -> int:
     """Output with few line breaks, such as a tool's JSON, counts as if it were wrapped."""
-    outputs = (step.output for step in run.work.steps if step.kind != "edit")
+    outputs = (one.step.output for one in run.work.steps if one.step.kind != "edit")
     return sum(min(max(output.count("\n"), len(output) // _LINE), _LINES_A_STEP) for output in outputs)
 
 
@@ -51,27 +51,27 @@ def _unverified(run: Run) -> bool:
     """The agent's own script counts as well as a test suite, since many projects have none."""
     work = run.work
     since = work.steps[work.last_change :]
-    return bool(work.changes) and not any(not failed(step) and exercises(step) for step in reversed(since))
+    return bool(work.changes) and not any(one.ran_program and not one.failed for one in reversed(since))
 
 
 def _untested(run: Run) -> bool:
-    return not any(check.kind == "tests" and not check.tool.script for _, check in run.work.checks)
+    return not any(check.kind == "tests" and not check.tool.script for one in run.work.steps for check in one.checks)
 
 
 def _unresolved(run: Run) -> bool:
     """The last program that ran failed, and no edit has answered that."""
     since = run.work.steps[run.work.last_change :]
-    return next((failed(step) for step in reversed(since) if exercises(step)), False)
+    return next((one.failed for one in reversed(since) if one.ran_program), False)
 
 
 def _repeats(run: Run) -> int:
     steps = run.work.steps
-    return len(steps) - len({(call_of(step), step.output) for step in steps})
+    return len(steps) - len({(one.call, one.step.output) for one in steps})
 
 
 def _second_thoughts(run: Run) -> int:
     """Comments in which the agent wonders aloud."""
-    texts = [step.command for step in run.work.steps]
+    texts = [one.step.command for one in run.work.steps]
     texts += [write.content or "" for index, write in run.work.changes if not texts[index]]
     return sum(len(re.findall(_WONDERING, text[:_LONGEST_TEXT])) for text in texts if _may_wonder(text))
 

@@ -31,9 +31,11 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     """A subagent's stop is not the run's, and gets no forecast."""
     if moment.name != "stop" or scene.session.thread:
         return
-    from eidos.sources.forecast.estimate import forecast_in
+    from eidos.sources.forecast.estimate import forecast
 
-    made = forecast_in(scene, moment.text, moment.finished)
+    made = forecast(
+        scene.timeline, moment.text, finished=moment.finished, store=scene.store, agent=_agent(scene), at=scene.now
+    )
     yield Proposal(
         subject_of(_agent(scene)),
         SUCCESS if made.probability >= 0.5 else FAILURE,

@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 
 from eidos.core.patterns import compiled
-from eidos.sources.claims.phrases import Phrase, any_of, holds_any
+from eidos.evidence.phrases import Phrase, any_of, holds_any
 
 _OPENING = 400  # What follows is a pasted log, or another subject.
 _CUES = ("still", "n't", "nt ", "not", "same", "wrong", "broke", "fail", "nope", "no ", "again", "red")

@@ -1,0 +1,231 @@
+"""A session's record for every source: its turns, the checks that ran, the files that changed and what git did.
+
+A timeline grows with its session. Each part reads only the steps that are new since it was last asked for.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eidos.config.settings import Config
+from eidos.core.lazy import lazy
+from eidos.core.steps import Item, Prompt, Step, Stop
+from eidos.evidence.facts import Facts
+from eidos.evidence.work import ScriptTracker, Work, work_of
+
+if TYPE_CHECKING:
+    from eidos.evidence.edits import Write
+    from eidos.evidence.git import GitAct
+    from eidos.evidence.runners.checks import Check, OwnChecks
+
+Place = tuple[int, int]
+"""A step's number in `Timeline.steps`, and a simple command's within it. Places compare in order of time."""
+
+
+class CheckRun(NamedTuple):
+    """A check that ran. `output` is that of the step that showed its result, which may be a later one."""
+
+    at: Place
+    check: "Check"
+    output: str
+
+
+class FileEdit(NamedTuple):
+    """A change to one file, and the step that made it."""
+
+    at: Place
+    write: "Write"
+    step: Step
+
+
+class GitCall(NamedTuple):
+    """A git command, and the step that ran it."""
+
+    at: Place
+    act: "GitAct"
+    step: Step
+
+
+class Turn:
+    """A prompt and what followed it, up to the next. Steps before the first prompt make a turn without one.
+
+    `start` is the number of its first step. `calls` also holds those that were refused. `stop` is its last answer.
+    """
+
+    def __init__(self, prompt: Prompt | None, start: int) -> None:
+        self.prompt, self.start = prompt, start
+        self.calls: list[Facts] = []
+        self.stop: Stop | None = None
+
+
+class Timeline:
+    """`steps` are the calls that ran, and `facts` holds each one's facts under the same number.
+
+    `root` is the project's folder, and `config` may name the project's own checks. `memo` is for what a reader works
+    out from the timeline as it stands, and is emptied when it grows.
+    """
+
+    def __init__(
+        self,
+        history: Sequence[Item] = (),
+        root: str = "",
+        config: Config | None = None,
+        facts_of: Callable[[Step], Facts] = Facts,
+    ) -> None:
+        self.history, self.root, self._config, self._facts_of = history, root, config, facts_of
+        self.steps: list[Step] = []
+        self.facts: list[Facts] = []
+        self.prompts: list[str] = []
+        self.turns = [Turn(None, 0)]
+        self.tools: dict[str, None] = {}  # The names of those that were called, in order.
+        self.memo: dict[object, Any] = {}
+        self._taken = 0
+        self._read = {"runs": 0, "edits": 0, "git": 0}
+        self._runs: list[CheckRun] = []
+        self._edits: list[FileEdit] = []
+        self._git: list[GitCall] = []
+        self._scripts = ScriptTracker()
+        self._made_by: dict[Write, str] = {}  # The command whose script made each write.
+        self._stashed: list[tuple[Place, Place]] = []
+        self._stashed_at: Place | None = None
+        self._unchanging: set[Turn] = set()  # Past turns that are known to have changed no source file.
+        self.catch_up()
+
+    def catch_up(self) -> "Timeline":
+        """Take in what has been appended to the history since the last call."""
+        for item in self.history[self._taken :]:
+            self.memo.clear()
+            if isinstance(item, Step):
+                self.turns[-1].calls.append(facts := self._facts_of(item))
+                self.tools[item.tool] = None
+                if item.status != "denied":
+                    self.steps.append(item)
+                    self.facts.append(facts)
+            elif isinstance(item, Prompt):
+                self.prompts.append(item.text)
+                self.turns.append(Turn(item, len(self.steps)))
+            else:
+                self.turns[-1].stop = item
+        self._taken = len(self.history)
+        return self
+
+    @lazy
+    def own(self) -> "OwnChecks":
+        """The commands that the project names as its checks."""
+        from eidos.evidence.runners.own import own_commands
+
+        return own_commands(self._config) if self._config else ()
+
+    @property
+    def turn(self) -> list[Facts]:
+        """The steps that ran since the user last spoke."""
+        return self.facts[self.turns[-1].start :]
+
+    @property
+    def runs(self) -> list[CheckRun]:
+        """The checks in order, without those that ran on stashed work to get a baseline."""
+        if "runs" not in self.memo:
+            for number, facts in self._unread("runs"):
+                self._add_runs(number, facts)
+            spans = self._stashed if self._runs and self.git else ()
+            self.memo["runs"] = [run for run in self._runs if not (spans and _within(run.at, spans))]
+        runs: list[CheckRun] = self.memo["runs"]
+        return runs
+
+    @property
+    def edits(self) -> list[FileEdit]:
+        """The changes to files in order, with those that the session's own scripts made."""
+        for number, facts in self._unread("edits"):
+            self._add_edits(number, facts)
+        return self._edits
+
+    @property
+    def git(self) -> list[GitCall]:
+        """The git commands in order."""
+        for number, facts in self._unread("git"):
+            for act in facts.git:
+                self._git.append(GitCall(at := (number, act.place), act, facts.step))
+                if act.stashes:
+                    self._stashed_at = self._stashed_at or at
+                elif act.unstashes and self._stashed_at:
+                    self._stashed.append((self._stashed_at, at))
+                    self._stashed_at = None
+        return self._git
+
+    @property
+    def last_tried(self) -> int:
+        """The number of the last step that tried anything out, or -1."""
+        if "tried" not in self.memo:
+            self.memo["tried"] = next((at for at in reversed(range(len(self.facts))) if self.facts[at].tried), -1)
+        return int(self.memo["tried"])
+
+    @property
+    def delegated(self) -> bool:
+        """Whether a subagent did some of the work. It keeps its own evidence."""
+        tools = {tool for tool in self.tools if "task" in tool.lower() or "agent" in tool.lower()}
+        return bool(tools) and any(step.tool in tools and step.kind == "other" for step in self.steps)
+
+    def latest_work(self) -> Work:
+        """The work that the last message is about.
+
+        That is the latest turn. One that changed nothing ("commit it") is read with those before it, back to one that
+        did.
+        """
+        first = len(self.turns) - 1
+        while first and not self._changes_source(self.turns[first]):
+            first -= 1
+        return work_of([facts for turn in self.turns[first:] for facts in turn.calls], self.root)
+
+    def _changes_source(self, turn: Turn) -> bool:
+        if turn in self._unchanging:
+            return False
+        if work_of([facts for facts in turn.calls if facts.step.kind != "read"], self.root).changes:
+            return True
+        if turn is not self.turns[-1]:
+            self._unchanging.add(turn)
+        return False
+
+    def _unread(self, part: str) -> Sequence[tuple[int, Facts]]:
+        start, self._read[part] = self._read[part], len(self.facts)
+        return list(enumerate(self.facts[start:], start)) if start < len(self.facts) else ()
+
+    def _add_runs(self, number: int, facts: Facts) -> None:
+        step = facts.step
+        if checks := facts.checks_with(self.own):
+            self._runs += [CheckRun((number, check.place), check, step.output) for check in checks]
+        elif not self._finish_run(step) and (check := facts.unnamed_check):
+            self._runs.append(CheckRun((number, len(step.command)), check, step.output))
+
+    def _finish_run(self, step: Step) -> bool:
+        """Give a check that ran in the background, or into a log, the result that this step shows."""
+        for back, run in enumerate(reversed(self._runs[-4:]), 1):
+            check = run.check
+            from_log = check.log and check.log.rpartition("/")[2] in step.command + " ".join(step.paths)
+            polled = check.result == "unknown" and step.kind == "other"
+            if (from_log or polled) and (finished := check.finished_by(step.output)):
+                if not (check.bad and finished.result == "passed"):
+                    self._runs[-back] = CheckRun(run.at, finished, step.output)
+                return True
+        return False
+
+    def _add_edits(self, number: int, facts: Facts) -> None:
+        """A script that runs again, with nothing changed in between, writes what it wrote before. That is no edit."""
+        for write in self._scripts.writes(facts):
+            if write in facts.writes:
+                self._made_by = {one: by for one, by in self._made_by.items() if not _bears_on(write, by, self.root)}
+            elif write._replace(place=0) in self._made_by:
+                continue
+            else:
+                self._made_by[write._replace(place=0)] = " ".join(facts.commands[write.place].argv)
+            self._edits.append(FileEdit((number, write.place), write, facts.step))
+
+
+def _within(at: Place, spans: Sequence[tuple[Place, Place]]) -> bool:
+    return any(start < at < end for start, end in spans)
+
+
+def _bears_on(write: "Write", command: str, root: str) -> bool:
+    """Whether a write may change what a command's script does: it amends the source, or replaces the script."""
+    if write.action in ("edit", "append", "restore"):
+        return write.role(root) == "source"
+    name = write.path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return write.content is not None and name.lower() in command.lower()
