@@ -11,12 +11,15 @@ from tests.support.payloads import Claude
 # Each module of ours costs about 1% of such a hook. Import lazily before you add one here.
 OURS = {
     "config": "home project settings",
-    "core": "automata confidence errors events lazy limits moments predictions secrets steps text",
+    "core": "automata confidence errors events lazy limits moments predictions secrets steps text times",
+    "evidence": "facts",
     "harnesses": "calls claude fields harness payloads registry results tails transcripts.claude_results",
-    "loop": "exposure notes scene stages",
+    "loop": "exposure gate notes scene stages",
     "sessions": "feed hook.answer hook.process keys shield",
-    "sources": "registry",
+    "sources": "lessons.cues registry rewrites.traces",
     "store": "database log migrations records working",
+    "store.projections": "predictions sessions",
+    "store.queries": "lesson_cues predictions",
 }
 A_SOURCES_ENTRY = ("source", "notes")
 LIBRARIES = "ahocorasick_rs gc hashlib json re signal sqlite3 threading typing"
@@ -39,4 +42,4 @@ def test_a_hook_with_no_match_loads_only_these_modules(which):
     allowed |= {f"eidos.{package}.{name}" for package, names in OURS.items() for name in names.split()}
     entries = {name for name in hook if name.startswith("eidos.sources.") and name.split(".", 3)[-1] in A_SOURCES_ENTRY}
     assert entries
-    assert sorted(hook - allowed - entries) == []
+    assert not (extra := sorted(hook - allowed - entries)), f"also loaded: {extra}"
