@@ -21,7 +21,7 @@ def connect(path: str, timeout: float) -> sqlite3.Connection:
         _check_header(path)
     db = sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
     try:
-        _persist(db, "PRAGMA journal_mode = WAL", timeout)  # This switch ignores the busy timeout.
+        _persist(db, path, "PRAGMA journal_mode = WAL", timeout)  # This switch ignores the busy timeout.
         # In WAL mode, NORMAL survives a killed process; only a power cut can cost the last commits.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")
@@ -31,11 +31,11 @@ def connect(path: str, timeout: float) -> sqlite3.Connection:
     return db
 
 
-def begin(db: sqlite3.Connection, statement: str, timeout: float) -> None:
+def begin(db: sqlite3.Connection, path: str, statement: str, timeout: float) -> None:
     """SQLite's own waiting backs off to 100 ms, and so misses the short gaps that a long job leaves for others."""
     db.execute("PRAGMA busy_timeout = 0")
     try:
-        _persist(db, statement, timeout)
+        _persist(db, path, statement, timeout)
     finally:
         db.execute(f"PRAGMA busy_timeout = {timeout * 1000:.0f}")
 
@@ -51,6 +51,14 @@ def in_bulk(db: sqlite3.Connection) -> Iterator[None]:
     finally:
         for name, value in usual.items():
             db.execute(f"PRAGMA {name} = {value}")
+
+
+def last_knock(path: str) -> int:
+    """A number that changes while another writer waits for the lock. A long job watches it, and then steps aside."""
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def explain(error: sqlite3.Error, path: str) -> Exception:
@@ -108,7 +116,7 @@ def _create(path: str) -> None:
         raise StoreError(f"cannot create {path}: {error.strerror}", "Set EIDOS_HOME to a writable folder.") from error
 
 
-def _persist(db: sqlite3.Connection, statement: str, timeout: float) -> None:
+def _persist(db: sqlite3.Connection, path: str, statement: str, timeout: float) -> None:
     deadline = time.monotonic() + timeout
     while True:
         try:
@@ -117,4 +125,13 @@ def _persist(db: sqlite3.Connection, statement: str, timeout: float) -> None:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
+            _knock(path)
             time.sleep(RETRY_AFTER)
+
+
+def _knock(path: str) -> None:
+    """Tell a long job that a writer is waiting, by touching the file. Opening it would drop this process's locks."""
+    try:
+        os.utime(path)
+    except OSError:
+        return

@@ -194,7 +194,7 @@ class Store:
         return int(found)
 
     def _begin(self, statement: str) -> None:
-        begin(self.db, statement, self._timeout)
+        begin(self.db, self.path, statement, self._timeout)
         (version,) = self.db.execute("PRAGMA data_version").fetchone()
         if version != self._data_version:
             self._data_version = version

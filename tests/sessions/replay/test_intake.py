@@ -4,7 +4,7 @@ import json
 import os
 import time
 
-from eidos.sessions.replay import intake, timeline
+from eidos.sessions.replay import contents, intake, timeline
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support.histories import history, replay_into
@@ -18,7 +18,7 @@ SEQUEL = story("Test it", ran("just test"), "Tested.", start=START + 600)
 def test_a_file_that_has_not_changed_is_not_opened_again(store, tmp_path, monkeypatch):
     path = write(tmp_path / "a.jsonl", lines(claude_rows("a", FIRST)) + "torn")
     first = replay_into(store, path)
-    monkeypatch.delattr(intake, "Transcript")
+    monkeypatch.delattr(contents, "Transcript")
     again = replay_into(store, path)
     assert (again.total, again.held.problems) == (first.total, first.held.problems)
 

@@ -4,8 +4,11 @@ import random
 
 import pytest
 
+from eidos.config.settings import Config
 from eidos.core.steps import Step
 from eidos.sessions.replay import run
+from eidos.sessions.replay.finding import candidates
+from eidos.sessions.replay.intake import Selection
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support.histories import history, replay_into
@@ -95,14 +98,13 @@ def test_an_interrupted_replay_carries_on_to_the_same_record(seed, tmp_path, mon
     expected = facts(replayed(folder, outcomes=outcomes_of(sessions)))
     pauses = iter(range(random.Random(seed).randrange(10, 50)))
 
-    def pause(_):
-        if next(pauses, None) is None:
+    def progress(stage, done, total):
+        if stage == "Learning" and next(pauses, None) is None:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(run, "LONGEST_TRANSACTION", -1)
-        patch.setattr(run.time, "sleep", pause)
-        replay_into(store, folder, outcomes=outcomes_of(sessions))
+        run.replay(store, Config(), candidates([str(folder)]), Selection(outcomes=outcomes_of(sessions)), progress)
     assert 0 < len(facts(store)) < len(expected)
     replay_into(store, folder, outcomes=outcomes_of(sessions))
     assert facts(store) == expected

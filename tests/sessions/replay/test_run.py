@@ -1,9 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from eidos.config.settings import Config
-from eidos.sessions.replay.finding import candidates
-from eidos.sessions.replay.run import replay
+from eidos.sessions.replay import run
 from eidos.sources.forecast import source as forecast
 from eidos.store.log import Store
 from tests.support.histories import history, replay_into
@@ -17,16 +15,24 @@ def saved(folder, **options):
     return folder
 
 
-def test_the_write_lock_is_let_go_between_short_transactions(tmp_path, home, monkeypatch):
-    monkeypatch.setattr(forecast, "distill", lambda *_: time.sleep(0.02) or ())
-    store, hook, seen = Store(str(home / "eidos.db")), Store(str(home / "eidos.db"), timeout=0), []
+def test_replay_steps_aside_for_a_writer_that_waits(tmp_path, home, monkeypatch):
+    store, hook, waiting = Store(str(home / "eidos.db")), Store(str(home / "eidos.db"), timeout=60), []
 
-    def as_a_hook(stage, done, total):
+    def as_a_hook():
         with hook.writing():
-            seen.append((stage, len(events_of(hook))))
+            return len(events_of(hook))
 
-    replay(store, Config(), candidates([str(saved(tmp_path, sessions=4, turns=1))]), progress=as_a_hook)
-    assert any(stage == "Learning" and 0 < events < len(events_of(store)) for stage, events in seen)
+    def slowly(*_):
+        if not waiting:
+            waiting.append(pool.submit(as_a_hook))
+        time.sleep(0 if waiting[0].done() else 0.05)
+        return ()
+
+    monkeypatch.setattr(forecast, "distill", slowly)
+    monkeypatch.setattr(run, "LONGEST_TRANSACTION", 600)
+    with ThreadPoolExecutor() as pool:
+        replay_into(store, saved(tmp_path, sessions=30, turns=1))
+    assert 0 < waiting[0].result() < len(events_of(store))
     store.close(), hook.close()
 
 

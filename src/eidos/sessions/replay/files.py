@@ -13,6 +13,7 @@ from eidos.core.steps import Step
 from eidos.core.text import counted
 from eidos.harnesses.transcripts.formats import format_of
 from eidos.harnesses.transcripts.rows import Rows
+from eidos.harnesses.transcripts.streams import without_compression_suffix
 from eidos.harnesses.transcripts.threads import Origin, Thread
 
 OUR_FAULT = "a bug in Eidos"
@@ -71,7 +72,7 @@ class Transcript:
 
 
 def our_fault(error: Exception) -> str:
-    """The cause to give for a bug that one odd step set off. It must not cost the rest, now and at each later replay.
+    """Describe a bug that one odd step set off, so that replay can name it and go on with the rest.
 
     An error of the store or the config would recur at every step, and is raised again.
     """
@@ -82,13 +83,13 @@ def our_fault(error: Exception) -> str:
 
 
 def given_name(id: str) -> str:
-    """A made-up id without its hash, as an outcomes file may name it."""
+    """The name by which an outcomes file may list a session whose id was made up: that id without its hash."""
     return id.rpartition("@")[0] or id
 
 
 def _made_up_id(path: str, number: int, thread: Thread) -> str:
-    """The file's name, the session's place in it, and a hash of how it opens: the same after a move or growth."""
-    name = os.path.basename(path).removesuffix(".gz")
+    """An id for a session that has none. It stays the same when the file moves or grows."""
+    name = without_compression_suffix(os.path.basename(path))
     name = os.path.splitext(name)[0] + (f":{number}" if number > 1 else "")
     opening = [(item.call, item.tool, item.input) if isinstance(item, Step) else item.text for item in thread.items[:2]]
     return f"{name}@{key_of(*opening)[:8]}"

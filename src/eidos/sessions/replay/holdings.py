@@ -3,13 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from eidos.core.events import key_of
-from eidos.core.steps import Step
 from eidos.core.text import redact
-from eidos.harnesses.transcripts.threads import Thread
+from eidos.sessions.replay.contents import MARK_LENGTH, PackedThread
 from eidos.sessions.replay.files import Problem
-
-_MARK = 12
 
 
 class Holdings:
@@ -22,15 +18,11 @@ class Holdings:
         self.problems: list[Problem] = []
         self.transcripts = 0
 
-    def count(self, thread: Thread) -> None:
+    def count(self, thread: PackedThread) -> None:
         session = thread.session
         self.sessions.setdefault((session.harness, session.id), session.project)
-        for item in thread.items:
-            if isinstance(item, Step) and item.kind == "shell":
-                mark = key_of(item.trace or (session.id, session.thread, item.call, item.at))[:_MARK]
-                self.commands.add(mark)
-                if item.exit_code:
-                    self.failures.add(mark)
+        self.commands.update(thread.commands)
+        self.failures.update(thread.failures)
 
     def pack(self) -> dict[str, Any]:
         return {
@@ -44,6 +36,6 @@ class Holdings:
     def include(self, packed: Mapping[str, Any], path: str) -> None:
         self.sessions |= {(harness, id): project for harness, id, project in packed["sessions"]}
         for marks, joined in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
-            marks.update(joined[start : start + _MARK] for start in range(0, len(joined), _MARK))
+            marks.update(joined[start : start + MARK_LENGTH] for start in range(0, len(joined), MARK_LENGTH))
         self.problems += [Problem(path, *problem) for problem in packed["problems"]]
         self.transcripts += packed["transcripts"]

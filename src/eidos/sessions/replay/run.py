@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Literal, NamedTuple
 
 from eidos.config.settings import Config
@@ -15,12 +16,12 @@ from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Intake, Selection
 from eidos.sessions.replay.timeline import Happening, Timeline
-from eidos.store.database import RETRY_AFTER
-from eidos.store.log import Store
+from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
+from eidos.store.database import last_knock
+from eidos.store.log import PAUSE, Store
 
-LONGEST_TRANSACTION = 0.1
-PAUSE = 2 * RETRY_AFTER
-_BULK_PRAGMAS = {"cache_size": -24_000, "wal_autocheckpoint": 8_000}  # in kB, and in pages
+LONGEST_TRANSACTION = 0.5
+LOOK_FOR_WRITERS_EVERY = 0.02
 _EVERYTHING = Selection()
 
 Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
@@ -47,7 +48,7 @@ class Summary(NamedTuple):
 
 
 def unwatched(stage: str, done: int, total: int) -> None:
-    """Nobody is shown the progress."""
+    """Ignore the progress."""
 
 
 def replay(
@@ -57,12 +58,10 @@ def replay(
     selection: Selection = _EVERYTHING,
     progress: Progress = unwatched,
 ) -> Summary:
-    """It is safe to interrupt: the next replay carries on from what was committed."""
-    with closing(Timeline()) as timeline, _in_bulk(store):
+    """Run the sessions in some files through the loop. After an interruption, the next replay carries on."""
+    with closing(Workers()) as workers, closing(Timeline(workers)) as timeline, store.in_bulk(), _rare_collections():
         intake = Intake(store, selection, timeline)
-        for done, file in enumerate(files):
-            progress("Reading", done, len(files))
-            intake.take(file)
+        intake.take(files, workers, partial(progress, "Reading"))
         new, faults = learn(store, config, timeline, selection, progress)
     intake.holdings.problems += [Problem(intake.files[key], cause, count, 0) for (key, cause), count in faults.items()]
     with store.writing():
@@ -78,24 +77,19 @@ def learn(
     feeder, happenings = _Feeder(store, config, selection), iter(timeline)
     while feeder.feed_a_while(happenings):
         progress("Learning", feeder.fed, timeline.length)
-        time.sleep(PAUSE)  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
+        if feeder.is_in_the_way:
+            time.sleep(PAUSE)
     return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
 
 
 @contextmanager
-def _in_bulk(store: Store) -> Iterator[None]:
-    """Settings that suit a long job: a larger page cache, fewer checkpoints, and fewer searches for garbage."""
+def _rare_collections() -> Iterator[None]:
     thresholds = gc.get_threshold()
-    usual = {name: store.db.execute(f"PRAGMA {name}").fetchone()[0] for name in _BULK_PRAGMAS}
-    gc.set_threshold(50_000, *thresholds[1:])
-    for name, value in _BULK_PRAGMAS.items():
-        store.db.execute(f"PRAGMA {name} = {value}")
+    gc.set_threshold(RARE_COLLECTIONS)
     try:
         yield
     finally:
         gc.set_threshold(*thresholds)
-        for name, value in usual.items():
-            store.db.execute(f"PRAGMA {name} = {value}")
 
 
 class _Feeder:
@@ -104,29 +98,36 @@ class _Feeder:
         self._threads: dict[int, Replayed] = {}
         self.sessions: set[tuple[str, str]] = set()
         self.faults: Faults = Counter()
+        self.is_in_the_way = False
         self.fed = self.commands = self.failures = 0
 
     def feed_a_while(self, happenings: Iterator[Happening]) -> bool:
-        """One short transaction. False once nothing is left."""
+        """Feed items in one transaction, until another writer waits or the time is up. False once none is left."""
         with self._store.writing():
-            deadline = time.monotonic() + LONGEST_TRANSACTION
+            knock, next_look = last_knock(self._store.path), time.monotonic()
+            deadline = next_look + LONGEST_TRANSACTION
             for happening in happenings:
                 try:
                     self._feed(happening)
                 except Exception as error:
                     self.faults[happening.session[:2], our_fault(error)] += 1
-                if time.monotonic() > deadline:
+                if (now := time.monotonic()) < next_look:
+                    continue
+                next_look = min(now + LOOK_FOR_WRITERS_EVERY, deadline)
+                self.is_in_the_way = last_knock(self._store.path) != knock
+                if self.is_in_the_way or now > deadline:
                     for thread in self._threads.values():
                         thread.pause()
                     return True
         return False
 
     def _feed(self, happening: Happening) -> None:
-        number, session, item, last = happening
+        number, session, entry, last = happening
         if (thread := self._threads.get(number)) is None:
             thread = self._threads[number] = Replayed(self._store, self._config, session)
         self.fed += 1
-        if thread.feed(item):
+        item = entry.item
+        if thread.take(entry):
             self.sessions.add((session.harness, session.id))
             if isinstance(item, Step) and item.kind == "shell":
                 self.commands += 1

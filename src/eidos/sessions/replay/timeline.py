@@ -1,34 +1,38 @@
 """Putting the items of all threads in the order in which they happened, so that no prediction sees the future.
 
-Files are read one at a time and in any order. Their threads wait on a shelf, and each is in memory only from its
-first item to its last.
+Files are read in any order. Their threads wait, packed, in a temporary file, and each is in memory only from shortly
+before its first item to its last.
 """
 
 import heapq
 import math
-import pickle
 import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.config.files import MEGABYTE
 from eidos.core.errors import StoreError
-from eidos.core.steps import Item, Session
-from eidos.harnesses.transcripts.threads import Thread
+from eidos.core.steps import Session
+from eidos.sessions.replay.contents import PackedThread
+from eidos.sessions.replay.entries import Entry, ThreadToUnpack, unpack_thread
+from eidos.sessions.replay.workers import Workers
 
 MOST_AT_ONCE = 48 * MEGABYTE
-_SHELF_IN_MEMORY = 16 * MEGABYTE
-TICK = 0.001
+_SHELF_IN_MEMORY = 4 * MEGABYTE
 
 
 class _Part(NamedTuple):
-    """What one file holds of a thread. A fork starts with its original, which must go first to own what they share."""
+    """Where one file's share of a thread is kept.
+
+    Parts sort by time. A fork starts when its original does, which must go first to own what they share.
+    """
 
     start: float
     first_met: float
     end: float
     offset: int
     size: int
+    session: Session
 
 
 class Happening(NamedTuple):
@@ -36,14 +40,15 @@ class Happening(NamedTuple):
 
     thread: int
     session: Session
-    item: Item
+    entry: Entry
     last: bool
 
 
 class Timeline:
     """Takes threads, and then iterates over their items by time. What outgrows memory goes to a nameless file."""
 
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         self._shelf = tempfile.SpooledTemporaryFile(_SHELF_IN_MEMORY)  # noqa: SIM115
         self._parts: dict[tuple[str, str, str], list[_Part]] = {}
         self.length = 0
@@ -51,53 +56,42 @@ class Timeline:
     def close(self) -> None:
         self._shelf.close()
 
-    def add(self, thread: Thread, first_met: float = math.inf) -> None:
-        """`first_met` is when the store has this session as starting, if it has it."""
-        session, packed = thread.session, pickle.dumps(thread, pickle.HIGHEST_PROTOCOL)
-        part = _Part(thread.items[0].at, first_met, thread.items[-1].at, self._shelf.tell(), len(packed))
+    def add(self, thread: PackedThread, first_met: float = math.inf) -> None:
+        """Keep a thread for its turn. `first_met` is when the store has this session as starting, if it has it."""
+        session = thread.session
+        part = _Part(thread.start, first_met, thread.end, self._shelf.tell(), len(thread.items), session)
         try:
-            self._shelf.write(packed)
+            self._shelf.write(thread.items)
         except OSError as error:
             message = f"cannot write to {tempfile.gettempdir()}: {error.strerror}"
             raise StoreError(message, "Free some space there, or replay less at a time with --since.") from error
         self._parts.setdefault((session.harness, session.id, session.thread), []).append(part)
-        self.length += len(thread.items)
+        self.length += thread.length
 
     def __iter__(self) -> Iterator[Happening]:
         """Past `MOST_AT_ONCE` of threads that overlap in time, the next one waits until another has ended."""
-        waiting = sorted(map(sorted, self._parts.values()), reverse=True)
-        heap: list[tuple[float, int, int, Thread, int]] = []
-        held = 0
-        while waiting or heap:
-            while waiting and (not heap or (waiting[-1][0].start < heap[0][0] and held < MOST_AT_ONCE)):
-                parts = waiting.pop()
-                thread, size = self._load(parts), sum(part.size for part in parts)
-                heapq.heappush(heap, (thread.items[0].at, -len(waiting), 0, thread, size))
-                held += size
-            _, number, place, thread, size = heap[0]
-            if last := place + 1 == len(thread.items):
+        threads = sorted(map(sorted, self._parts.values()))
+        sizes = [sum(part.size for part in parts) for parts in threads]
+        unpacked = self._workers.map(unpack_thread, zip(map(self._load, threads), sizes, strict=True))
+        heap: list[tuple[float, int, int, list[Entry]]] = []
+        held = begun = 0
+        while begun < len(threads) or heap:
+            while begun < len(threads) and (not heap or (threads[begun][0].start < heap[0][0] and held < MOST_AT_ONCE)):
+                entries = next(unpacked)
+                heapq.heappush(heap, (entries[0].item.at, begun, 0, entries))
+                held += sizes[begun]
+                begun += 1
+            _, number, place, entries = heap[0]
+            if last := place + 1 == len(entries):
                 heapq.heappop(heap)
-                held -= size
+                held -= sizes[number]
             else:
-                heapq.heapreplace(heap, (thread.items[place + 1].at, number, place + 1, thread, size))
-            yield Happening(number, thread.session, thread.items[place], last)
+                heapq.heapreplace(heap, (entries[place + 1].item.at, number, place + 1, entries))
+            yield Happening(number, threads[number][0].session, entries[place], last)
 
-    def _load(self, parts: list[_Part]) -> Thread:
-        """A thread may be in several files, as copies or as sequels."""
-        threads: list[Thread] = []
+    def _load(self, parts: list[_Part]) -> ThreadToUnpack:
+        shares = []
         for part in parts:
             self._shelf.seek(part.offset)
-            threads.append(pickle.loads(self._shelf.read(part.size)))
-        if len(threads) == 1:
-            return threads[0]
-        items = {item.trace or item.at: item for thread in reversed(threads) for item in thread.items}
-        return Thread(threads[0].session, sorted(items.values(), key=lambda item: item.at))
-
-
-def in_order(items: list[Item], start: float) -> list[Item]:
-    """Times that rise with each item, from `start` on, even where the recorded ones tie, go back or are missing."""
-    ordered, earliest = [], start
-    for item in items:
-        ordered.append(item if item.at >= earliest else item._replace(at=earliest))
-        earliest = round(ordered[-1].at + TICK, 6)
-    return ordered
+            shares.append((part.start, self._shelf.read(part.size)))
+        return ThreadToUnpack(parts[0].session, shares)

@@ -3,20 +3,22 @@
 from contextlib import closing
 
 from eidos.config.settings import Config
+from eidos.sessions.replay.contents import pack_thread
 from eidos.sessions.replay.examples.sessions import example_sessions
 from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.run import Summary, learn
 from eidos.sessions.replay.timeline import Timeline
+from eidos.sessions.replay.workers import Workers
 from eidos.store.log import Store
 
 
 def replay_examples(store: Store) -> Summary:
     """Fill `store` by running the examples through the real loop. They are dated in the days before its clock."""
     held, outcomes = Holdings(), {}
-    with closing(Timeline()) as timeline:
+    with closing(Timeline(Workers())) as timeline:
         for thread, succeeded in example_sessions(store.clock()):
-            held.count(thread)
-            timeline.add(thread)
+            held.count(packed := pack_thread(thread))
+            timeline.add(packed)
             outcomes[thread.session.id] = succeeded
         return Summary(held, learn(store, Config(), timeline, Selection(outcomes=outcomes))[0])

@@ -1,0 +1,102 @@
+"""Worker processes, which read and prepare sessions while the main process runs the loop."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import TypeVar
+
+from eidos.config.files import MEGABYTE
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+WORTH_STARTING_FOR = 12 * MEGABYTE
+MOST_WORKERS = 3  # Each costs about 40 MB, and more would wait for the loop.
+_BATCH = MEGABYTE
+_AHEAD = 12 * MEGABYTE
+RARE_COLLECTIONS = 100_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
+
+
+class Workers:
+    """Runs a function on many jobs, in other processes once there is enough to do. The results are the same."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def start_for(self, size: int) -> None:
+        """Start the processes if `size` bytes of JSON would repay it, and the machine has a core to spare."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        if self._pool or size < WORTH_STARTING_FOR or cores < 2:
+            return
+        context = multiprocessing.get_context("spawn")  # A fork would copy the store's connection and any held lock.
+        try:
+            self._pool = ProcessPoolExecutor(min(cores, MOST_WORKERS), context, _start_worker)
+        except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
+            return
+
+    def map(self, function: Callable[[Job], Done], jobs: Iterable[tuple[Job, int]]) -> Iterator[Done]:
+        """Each job's result, in order. A job comes with its size in bytes, and only a few megabytes are done ahead."""
+        if not self._pool:
+            yield from (function(job) for job, _ in jobs)
+            return
+        under_way: deque[tuple[list[Job], Future[list[Done]] | None]] = deque()
+        sizes: deque[int] = deque()
+        for batch, size in _batches(jobs):
+            under_way.append((batch, self._submit(function, batch)))
+            sizes.append(size)
+            while len(sizes) > MOST_WORKERS and sum(sizes) > _AHEAD:
+                sizes.popleft()
+                yield from _results(function, *under_way.popleft())
+        while under_way:
+            yield from _results(function, *under_way.popleft())
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _submit(self, function: Callable[[Job], Done], batch: list[Job]) -> Future[list[Done]] | None:
+        try:
+            return self._pool.submit(_run, function, batch) if self._pool else None
+        except (OSError, BrokenExecutor):
+            return None
+
+
+def _batches(jobs: Iterable[tuple[Job, int]]) -> Iterator[tuple[list[Job], int]]:
+    batch, held = [], 0
+    for job, size in jobs:
+        batch.append(job)
+        held += size
+        if held >= _BATCH:
+            yield batch, held
+            batch, held = [], 0
+    if batch:
+        yield batch, held
+
+
+def _results(function: Callable[[Job], Done], batch: list[Job], future: Future[list[Done]] | None) -> list[Done]:
+    """A batch whose worker could not start, or was killed, is done in this process."""
+    try:
+        return future.result() if future else _run(function, batch)
+    except BrokenExecutor:
+        return _run(function, batch)
+
+
+def _run(function: Callable[[Job], Done], batch: list[Job]) -> list[Done]:
+    return [function(job) for job in batch]
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which then stops its workers.
+    gc.set_threshold(RARE_COLLECTIONS)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
