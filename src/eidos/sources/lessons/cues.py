@@ -55,7 +55,12 @@ def cues_in(step: Step) -> set[str]:
 def mode_of(step: Step) -> str:
     """The argument that says which of its jobs a tool is to do."""
     for field in _MODES:
-        if isinstance(mode := step.input.get(field), str) and len(mode) < 30 and mode.isidentifier():
+        if (
+            field in step.input
+            and isinstance(mode := step.input[field], str)
+            and len(mode) < 30
+            and mode.isidentifier()
+        ):
             return mode
     return ""
 

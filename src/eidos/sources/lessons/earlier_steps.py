@@ -45,7 +45,7 @@ class EarlierSteps:
         """The file of this name, as the session last wrote it, the step itself included."""
         edits: list[str] = []
         for facts in (self._present, *self.steps):
-            if _may_write(facts.step, name):
+            if (facts.step.paths or name in facts.step.command) and _may_write(facts.step, name):
                 meant = facts.before(facts.step.unfinished()) if facts is self._present else facts
                 for write in reversed(meant.writes):
                     if file_name(write.path) == name and write.action in ("write", "edit", "append"):

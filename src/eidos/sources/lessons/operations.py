@@ -83,9 +83,13 @@ class ToolOperation(Operation):
     def has(self, trait: str) -> bool:
         """The first questions of a trigger are answered without working out every trait."""
         verb, _, what = trait.partition(" ")
+        if verb == "does":
+            return what == self.intent
         if verb == "fields":
             return what == " ".join(sorted(self.fields))
-        return what == self.intent if verb == "does" else trait in self.traits
+        if verb == "path":
+            return bool(self.step.paths) and self._past.touched(self.step.paths[0]) == (what == "seen")
+        return self.step.kind == "read" if trait == "is a read" else trait in self.traits
 
     def _traits(self) -> Iterator[str]:
         yield f"does {self.intent}"

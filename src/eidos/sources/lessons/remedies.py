@@ -6,7 +6,7 @@ from eidos.core.lessons import Fix
 from eidos.evidence.facts import Facts
 from eidos.sources.lessons.advising import sign_cues
 from eidos.sources.lessons.call import Call
-from eidos.sources.lessons.operations import Operation, ToolOperation
+from eidos.sources.lessons.operations import Operation
 from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
 
 
@@ -14,10 +14,8 @@ def taken(call: Call, id: str, fix: Fix, operation: Operation, steps: Sequence[F
     """Whether a fix's step comes before an operation, with no sighting of the fault since."""
     if not fix.signs:
         return False
-    return any(
-        one.has_all(fix.signs) and (not isinstance(one, ToolOperation) or one.targets == operation.targets)
-        for one in done_before(call, id, operation, steps, sign_cues(fix))
-    )
+    bearing = [one for one in steps if one.step.command or operation.targets == frozenset(one.step.paths)]
+    return any(one.has_all(fix.signs) for one in done_before(call, id, operation, bearing, sign_cues(fix)))
 
 
 def done_before(
