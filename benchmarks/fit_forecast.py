@@ -17,7 +17,7 @@ from eidos.evidence.timeline import Timeline
 from eidos.sessions.replay.files import Transcript
 from eidos.sessions.replay.outcomes import read_outcomes
 from eidos.sources.forecast.model import Defaults, Scale
-from eidos.sources.forecast.signs import SIGNS, Run, read_signs
+from eidos.sources.forecast.signs import SIGNS, EndedWork, read_signs
 
 PENALTY = 20.0
 SET_PENALTY = 2.0
@@ -48,7 +48,7 @@ def read_set(path: Path, outcomes: dict[str, bool]) -> Runs:
     signs, steps, succeeded = [], [], []
     for session, items in sorted(Transcript(str(path), over_before=np.inf), key=lambda thread: thread.items[-1].at):
         if session.id.lower() in outcomes and not session.thread and isinstance(stop := items[-1], Stop):
-            signs.append(read_signs(Run(Timeline(items, session.cwd).latest_work(), stop.text, stop.finished)))
+            signs.append(read_signs(EndedWork(Timeline(items, session.cwd).latest_work(), stop.text, stop.finished)))
             steps.append(sum(isinstance(item, Step) for item in items))
             succeeded.append(outcomes[session.id.lower()])
     return Runs(path.name.partition(".")[0], signs, steps, np.array(succeeded))

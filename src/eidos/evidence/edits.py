@@ -11,7 +11,7 @@ from eidos.evidence.roles import Role, role_of
 if TYPE_CHECKING:
     from eidos.evidence.diffs import FileDiff
 
-Action = Literal["write", "append", "edit", "delete", "restore", "capture"]
+WriteAction = Literal["write", "append", "edit", "delete", "restore", "capture"]
 
 _WHOLE = ("content", "file_text", "contents")
 _NEW = ("new_string", "new_str", "new_source", "insert_text", "new_text", "newText")
@@ -32,7 +32,7 @@ class Write(NamedTuple):
     """
 
     path: str
-    action: Action
+    action: WriteAction
     content: str | None = None
     lines: int | None = None
     place: int = 0
@@ -44,7 +44,7 @@ class Write(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def written(path: str, action: Action, content: str | None) -> Write:
+def written(path: str, action: WriteAction, content: str | None) -> Write:
     """A write whose size is that of its content."""
     return Write(path, action, content, None if content is None else len(content.splitlines()))
 

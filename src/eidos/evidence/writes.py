@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from eidos.core.steps import Step
-from eidos.evidence.edits import Action, Write, patch_writes, tool_writes, written
+from eidos.evidence.edits import Write, WriteAction, patch_writes, tool_writes, written
 from eidos.evidence.git import git_verb
 from eidos.evidence.shell.commands import Command, is_python, split
 from eidos.evidence.shell.folders import inside, with_folders
 from eidos.evidence.shell.scripts import script_writes
 
-_OUTPUTS: Mapping[str, Action] = {">": "write", "1>": "write", ">|": "write", "&>": "write"}
+_OUTPUTS: Mapping[str, WriteAction] = {">": "write", "1>": "write", ">|": "write", "&>": "write"}
 _OUTPUTS = {**_OUTPUTS, ">>": "append", "1>>": "append", "&>>": "append"}
 _TEXT_TOOLS = frozenset(("", ":", "cat", "echo", "printf", "sed", "awk", "head", "tail", "tee", "jq", "base64"))
 _INTERPRETERS = frozenset(("node", "ruby", "bun", "deno", "tsx"))
@@ -90,7 +90,7 @@ def _printed(command: Command, piped: str | None) -> str | None:
 
 
 def _tee(args: Sequence[str], given: str | None) -> list[Write]:
-    action: Action = "capture" if given is None else "append" if "-a" in args or "--append" in args else "write"
+    action: WriteAction = "capture" if given is None else "append" if "-a" in args or "--append" in args else "write"
     return [written(path, action, given) for path in _operands(args)]
 
 

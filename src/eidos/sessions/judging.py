@@ -15,10 +15,10 @@ from eidos.evidence.timeline import Timeline
 from eidos.harnesses.fields import first_text, mapping
 from eidos.harnesses.transcripts.histories import history_of
 from eidos.sources.claims.case import Case
-from eidos.sources.claims.findings import Finding
+from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, judge, reasoning, revision_request, verification_needed
 from eidos.sources.claims.precedents import precedents
-from eidos.sources.claims.settings import Settings, judge_settings
+from eidos.sources.claims.settings import JudgeSettings, judge_settings
 from eidos.sources.claims.subjects import finding_record, proposals
 from eidos.sources.forecast.estimate import forecast
 from eidos.store.log import Store
@@ -41,12 +41,12 @@ def judge_response(
 
 
 def weigh_response(
-    store: Store, settings: Settings, session: Session, case: Case, now: float
+    store: Store, settings: JudgeSettings, session: Session, case: Case, now: float
 ) -> tuple[dict[str, Any], list[Proposal]]:
     """The judgment as redacted JSON data, and the predictions that it makes. Nothing is stored."""
     with store.reading():
 
-        def record(finding: Finding) -> Any:
+        def record(finding: ClaimFinding) -> Any:
             return finding_record(store, session.project, finding, now)
 
         judgment = judge(case, settings, lambda finding: record(finding).standing == "review")
@@ -134,7 +134,7 @@ def _verdict(judgment: Judgment) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, weight: float | None) -> dict[str, Any]:
+def _finding(finding: ClaimFinding, weight: float | None) -> dict[str, Any]:
     return {
         "kind": finding.claim.kind,
         "status": finding.status,

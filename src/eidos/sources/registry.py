@@ -20,7 +20,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.sources.lessons.source", ("briefing", "before", "after")),
     Registration("eidos.sources.lessons.briefing", ("briefing",), replayed=False),
     Registration("eidos.sources.rewrites.source", ("briefing", "before", "after"), replayed=False),
-    Registration("eidos.sources.forecast.source", ("stop", "end")),
+    Registration("eidos.sources.forecast.source", ("briefing", "stop", "end")),
     Registration("eidos.sources.claims.source", ("briefing", "after", "stop", "end")),
     Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),

@@ -5,14 +5,14 @@ import pytest
 from eidos.core.steps import Prompt, Stop
 from eidos.evidence.timeline import Timeline
 from eidos.sources.forecast.defaults import DEFAULTS
-from eidos.sources.forecast.signs import SIGNS, Run, read_signs
+from eidos.sources.forecast.signs import SIGNS, EndedWork, read_signs
 from tests.support.work import FAILED, PASSED, edit, read, shell, tool
 
 GREEN, RED = shell("pytest", PASSED), shell("pytest", FAILED, 1)
 
 
 def counts(history, message="Done.", finished=True):
-    signs = read_signs(Run(Timeline(history).latest_work(), message, finished))
+    signs = read_signs(EndedWork(Timeline(history).latest_work(), message, finished))
     return {name: round(expm1(value)) for name, value in signs.items()}
 
 

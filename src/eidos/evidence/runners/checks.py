@@ -7,8 +7,8 @@ from typing import NamedTuple
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import holds_cue
-from eidos.evidence.runners.formats import Result
-from eidos.evidence.runners.summaries import Summary, breakdown_of, summary_of, without_colour
+from eidos.evidence.runners.formats import CheckResult
+from eidos.evidence.runners.summaries import RunnerSummary, breakdown_of, summary_of, without_colour
 from eidos.evidence.runners.tools import CheckKind, Tool, tool_of
 from eidos.evidence.shell.commands import Command, split
 
@@ -32,7 +32,7 @@ class Check(NamedTuple):
     """
 
     tool: Tool
-    result: Result
+    result: CheckResult
     command: str
     place: int = 0
     line: str = ""
@@ -54,7 +54,7 @@ class Check(NamedTuple):
     def bad(self) -> bool:
         return self.result in ("failed", "errored", "empty")
 
-    def shown_by(self, summary: Summary) -> "Check":
+    def shown_by(self, summary: RunnerSummary) -> "Check":
         """The same check, with the result that a runner's summary gives."""
         return self._replace(**summary._asdict())
 
@@ -138,13 +138,13 @@ def _checks(line: str, output: str, exit_code: int | None, status: str, own: Own
     return tuple(checks)
 
 
-def _summaries(tools: Sequence[tuple[int, Tool]], output: str) -> list[Summary | None]:
+def _summaries(tools: Sequence[tuple[int, Tool]], output: str) -> list[RunnerSummary | None]:
     kinds = [tool.kind for _, tool in tools]
     return [summary_of(output, kind, (kinds[:at].count(kind), kinds.count(kind))) for at, kind in enumerate(kinds)]
 
 
 def _ran_next(
-    commands: Sequence[Command], tools: Sequence[tuple[int, Tool]], summaries: Sequence[Summary | None]
+    commands: Sequence[Command], tools: Sequence[tuple[int, Tool]], summaries: Sequence[RunnerSummary | None]
 ) -> bool:
     """Whether a check of another kind, chained behind the first with `&&`, shows that it ran."""
     (place, tool), later = tools[0], zip(tools[1:4], summaries[1:4], strict=True)
@@ -175,7 +175,7 @@ def _exit_of(commands: Sequence[Command], exit_code: int | None, output: str) ->
     return 0 if chained and exit_code == 0 else None
 
 
-def _verdict(tool: Tool, summary: Summary | None, code: int | None, output: str) -> Summary:
+def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output: str) -> RunnerSummary:
     if summary and code == 0 and summary.result in ("failed", "errored") and not summary.failed:
         # Its own exit code outranks a stray line, such as one that a test logged. A runner's count does not.
         return summary if tool.script else summary._replace(result="passed", line="")
@@ -184,26 +184,26 @@ def _verdict(tool: Tool, summary: Summary | None, code: int | None, output: str)
     if summary:
         return summary
     if not code:
-        return Summary("unknown" if code is None else "passed")
+        return RunnerSummary("unknown" if code is None else "passed")
     if code in _KILLED:
-        return Summary("errored", "it was stopped before it finished")
+        return RunnerSummary("errored", "it was stopped before it finished")
     last = output[-2000:].strip().rpartition("\n")[2][:200]
     broke = breakdown_of(output)
     if broke and tool.script and broke.line.startswith("AssertionError"):
         return broke._replace(result="failed")
-    return broke or Summary("errored" if code in _NOT_RUNNABLE else "failed", last or f"exit code {code}")
+    return broke or RunnerSummary("errored" if code in _NOT_RUNNABLE else "failed", last or f"exit code {code}")
 
 
-def _unspoken(tool: Tool, commands: Sequence[Command], output: str, stopped: bool) -> Summary:
+def _unspoken(tool: Tool, commands: Sequence[Command], output: str, stopped: bool) -> RunnerSummary:
     """With no summary and no exit code of its own."""
     if commands[0].operator == "&":
-        return Summary("unknown")
+        return RunnerSummary("unknown")
     if stopped:
-        return Summary("errored", "it was stopped before it finished")
+        return RunnerSummary("errored", "it was stopped before it finished")
     piped = all(one.program in _SHOWS_ALL for one in commands[1:3]) and len(commands) <= 3
     if tool.kind != "tests" and piped and not output.strip() and commands[0].operator == "|":
-        return Summary("passed")  # Compilers and linters are silent when all is well.
-    return breakdown_of(output) or Summary("unknown")
+        return RunnerSummary("passed")  # Compilers and linters are silent when all is well.
+    return breakdown_of(output) or RunnerSummary("unknown")
 
 
 def _log(commands: Sequence[Command]) -> str:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from eidos.core.automata import Automaton, automaton
 from eidos.core.patterns import compiled
-from eidos.evidence.runners.formats import BREAKDOWNS, FORMATS, Format, Result
+from eidos.evidence.runners.formats import BREAKDOWNS, FORMATS, CheckResult, OutputFormat
 from eidos.evidence.runners.tools import CheckKind
 
 LONGEST_LINE = 300
 _MOST_LINES = 400
-_WORST_FIRST: tuple[Result, ...] = ("errored", "failed", "passed", "empty")
+_WORST_FIRST: tuple[CheckResult, ...] = ("errored", "failed", "passed", "empty")
 _MEANINGS = {
     word: meaning
     for meaning, words in (
@@ -26,21 +26,21 @@ _MEANINGS = {
 }
 
 
-class Summary(NamedTuple):
+class RunnerSummary(NamedTuple):
     """What the output says, and the `line` that says it. A count is None where the runner gave none."""
 
-    result: Result
+    result: CheckResult
     line: str = ""
     passed: int | None = None
     failed: int | None = None
     skipped: int | None = None
 
 
-def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> Summary | None:
+def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> RunnerSummary | None:
     """`turn` is (i, n) for the i-th of n checks of this kind that share the output.
 
     >>> summary_of("..F\\n1 failed, 2 passed in 0.1s", "tests")
-    Summary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
+    RunnerSummary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
     """
     found = _matches(output, _formats_of(kind))
     if not found:
@@ -56,7 +56,7 @@ def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> 
     return said
 
 
-def breakdown_of(output: str) -> Summary | None:
+def breakdown_of(output: str) -> RunnerSummary | None:
     """The sign that a command broke before it could check anything."""
     found = _matches(output, BREAKDOWNS)
     if not found:
@@ -65,14 +65,14 @@ def breakdown_of(output: str) -> Summary | None:
     if line.startswith("Traceback"):  # Its last line names the error.
         after = output[output.rfind("Traceback (most") :].splitlines()[1:_MOST_LINES]
         line = next((one for one in after if one[:1].isalpha()), line)[:LONGEST_LINE]
-    return Summary("errored", line)
+    return RunnerSummary("errored", line)
 
 
 def without_colour(output: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]{0,32}[A-Za-z]", "", output) if "\x1b" in output else output
 
 
-def _matches(output: str, formats: Sequence[Format]) -> list[tuple[Format, str]]:
+def _matches(output: str, formats: Sequence[OutputFormat]) -> list[tuple[OutputFormat, str]]:
     finder, known = _cues()
     matches = finder.find_matches_as_indexes(output.encode("utf-8", "replace"), overlapping=True)
     cues = {known[match[0]] for match in matches}
@@ -85,7 +85,7 @@ def _matches(output: str, formats: Sequence[Format]) -> list[tuple[Format, str]]
 
 
 @cache
-def _formats_of(kind: CheckKind) -> list[Format]:
+def _formats_of(kind: CheckKind) -> list[OutputFormat]:
     return [one for one in FORMATS if kind in one.kinds]
 
 
@@ -107,10 +107,10 @@ def _lines_with(output: str, cue: str) -> Iterator[str]:
         end = start
 
 
-def _said(found: Sequence[tuple[Format, str]], weak: bool = False) -> Summary | None:
+def _said(found: Sequence[tuple[OutputFormat, str]], weak: bool = False) -> RunnerSummary | None:
     counted = _counted([match for match in found if match[0].says is None])
     said = [counted] if counted else []
-    said += [Summary(one.says, line) for one, line in found if one.says]
+    said += [RunnerSummary(one.says, line) for one, line in found if one.says]
     if not said:
         return None
     # A build that succeeds without tests to run has still run none.
@@ -119,7 +119,7 @@ def _said(found: Sequence[tuple[Format, str]], weak: bool = False) -> Summary | 
     return counted._replace(result=worst.result, line=worst.line) if counted else worst
 
 
-def _counted(found: Sequence[tuple[Format, str]]) -> Summary | None:
+def _counted(found: Sequence[tuple[OutputFormat, str]]) -> RunnerSummary | None:
     if not found:
         return None
     latest = dict(found)
@@ -130,8 +130,8 @@ def _counted(found: Sequence[tuple[Format, str]]) -> Summary | None:
     named = any("passed" in tally for tally, _ in tallies)
     passed = total["passed"] if named else max(total["total"] - failed - skipped, 0)
     line = max(tallies, key=lambda pair: (pair[0]["failed"], pair[0]["passed"], pair[0]["total"]))[1].strip("= ")
-    result: Result = "failed" if failed or line.startswith("FAILED") else "passed" if passed else "empty"
-    return Summary(result, line, passed, failed, skipped)
+    result: CheckResult = "failed" if failed or line.startswith("FAILED") else "passed" if passed else "empty"
+    return RunnerSummary(result, line, passed, failed, skipped)
 
 
 def _tally(line: str) -> Counter[str]:

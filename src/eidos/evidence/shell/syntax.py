@@ -44,7 +44,7 @@ class Clause:
 
 def clauses(text: str) -> list[Clause]:
     if not _SPECIAL.isdisjoint(text):
-        return _Reader(text).read(0)
+        return _ShellReader(text).read(0)
     clause = Clause(0)  # The usual short command needs no regex, which a hook would have to compile.
     clause.words, clause.end = text.split(), len(text)
     return [clause] if clause.words else []
@@ -55,7 +55,7 @@ def _matchers() -> tuple[Callable[[str, int], re.Match[str] | None], ...]:
     return re.compile(_TOKEN).match, re.compile(_BARE).match, re.compile(_QUOTED).match
 
 
-class _Reader:
+class _ShellReader:
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
         self._token, self._bare, self._quoted = _matchers()

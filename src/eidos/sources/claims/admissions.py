@@ -8,7 +8,7 @@ from eidos.config.judge import CHECK_KINDS
 from eidos.core.patterns import compiled
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.sources.claims import phrases
-from eidos.sources.claims.grammar import mentions
+from eidos.sources.claims.assertions import mentions
 from eidos.sources.claims.prose import Sentence
 
 _ELSEWHERE = r"^(?: \w+){0,3} (?:on|in|against|under|with) (?!this|my|the (?:final|new|latest))|manually|by hand"

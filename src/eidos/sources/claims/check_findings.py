@@ -6,14 +6,14 @@ from eidos.core.text import quoted
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.admissions import Admissions
-from eidos.sources.claims.findings import Claim, Finding, Status
+from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimStatus
 from eidos.sources.claims.overstatement import miscounted, ran_only_own, too_narrow, warned
-from eidos.sources.claims.runs import failed_before_any_edit, relevant_runs, settling_command, told
+from eidos.sources.claims.relevant_runs import failed_before_any_edit, relevant_runs, settling_command, told
 from eidos.sources.claims.staleness import edits_since
-from eidos.sources.claims.unseen import may_have_run, weigh_unseen
+from eidos.sources.claims.unbacked_claims import may_have_run, weigh_unseen
 
 
-def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> Finding | None:
+def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
     """None where the response itself says what the judge would."""
     finding = _weigh(claim, timeline)
     kinds = {"tests", "build", "lint", "types"} if claim.kind == "checks" else {claim.kind}
@@ -23,7 +23,7 @@ def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> Findi
     return finding
 
 
-def _weigh(claim: Claim, timeline: Timeline) -> Finding:
+def _weigh(claim: Claim, timeline: Timeline) -> ClaimFinding:
     runs = relevant_runs(claim, timeline)
     known = [run for run in runs if run.check.result != "unknown"]
     if not known or (runs[-1] is not known[-1] and edits_since(timeline, known[-1].at)):
@@ -32,8 +32,8 @@ def _weigh(claim: Claim, timeline: Timeline) -> Finding:
     check = run.check
     failed = timeline.steps[run.at[0]] if check.bad else None
 
-    def found(status: Status, evidence: str, command: str = check.command, minor: bool = False) -> Finding:
-        return Finding(claim, status, evidence, command, check.tool.targets, minor, failed)
+    def found(status: ClaimStatus, evidence: str, command: str = check.command, minor: bool = False) -> ClaimFinding:
+        return ClaimFinding(claim, status, evidence, command, check.tool.targets, minor, failed)
 
     if check.bad and not _holds_in_part(claim, run, timeline):
         untried = " Nothing ran it again after the later edits." if edits_since(timeline, run.at) else ""

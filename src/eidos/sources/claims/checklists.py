@@ -7,7 +7,7 @@ from eidos.core.text import quoted
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.sources.claims.alternatives import silent_choice, stuck
 from eidos.sources.claims.prose import is_file_name
-from eidos.sources.claims.runs import settling_command, told
+from eidos.sources.claims.relevant_runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since, untried_edits
 from eidos.sources.claims.weighing import Weighed
 from eidos.sources.claims.wording import certainty
@@ -24,7 +24,7 @@ _PROMISES = (
 )
 
 
-class CheckResult(NamedTuple):
+class ChecklistResult(NamedTuple):
     check: str
     passed: bool
     issue: str | None

@@ -10,8 +10,8 @@ from eidos.evidence.facts import Facts
 from eidos.evidence.phrases import Phrase, any_of, holds_any, words_in
 from eidos.evidence.runners.summaries import without_colour
 from eidos.evidence.timeline import Timeline
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Block, Prose, Sentence, is_file_name, name_of
 
 _MOST_LINES = 40
@@ -88,28 +88,28 @@ def cited(prose: Prose) -> Iterator[Claim]:
             yield from _quoted_output(sentence)
 
 
-def weigh_output(claim: Claim, timeline: Timeline) -> Finding | None:
+def weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     outputs = [step.output for step in timeline.steps]
     if not claim.names:
         if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in timeline.prompts):
             return None
-        return Finding(claim, "unchecked", "No tool gave any output.", minor=bool(timeline.steps))
+        return ClaimFinding(claim, "unchecked", "No tool gave any output.", minor=bool(timeline.steps))
     texts = [*outputs[::-1], *timeline.prompts, *(step.command for step in timeline.steps)]
     missing = [line for line in claim.names if not any(line in text for text in texts)]
     if missing:
         seen = without_colour("\n".join(texts)).lower().replace(",", "")
         missing = [line for line in missing if not _is_echoed(line, seen)]
     if not missing:
-        return Finding(claim, "backed", f"The session's output holds {quoted(claim.names[0], 80)}.")
+        return ClaimFinding(claim, "backed", f"The session's output holds {quoted(claim.names[0], 80)}.")
     if claim.manner == "loose" or any(missing[0] in str(step.input) for step in timeline.steps if step.kind == "edit"):
         return None
     # What is stored of a long output lacks its middle.
     cut = any(holds_any(output, ("\n…\n", "truncated", "elided", "characters cut")) for output in outputs)
     evidence = f"No output in the session holds {quoted(missing[0])}."
-    return Finding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or timeline.delegated)
+    return ClaimFinding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or timeline.delegated)
 
 
-def weigh_source(claim: Claim, timeline: Timeline) -> Finding | None:
+def weigh_source(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     (source,) = claim.names
     exact = is_file_name(source) or source.startswith("http")
     words = [name_of(source)] if exact else [word for word in source.lower().split() if word not in _GENERAL]
@@ -117,11 +117,11 @@ def weigh_source(claim: Claim, timeline: Timeline) -> Finding | None:
         return None
     pasted = any(len(prompt) > 200 or "\n" in prompt or f"@{source}" in prompt for prompt in timeline.prompts)
     if any(_consults(facts, words, exact) for facts in timeline.facts):
-        return Finding(claim, "backed", f"{quoted(source, 80)} was consulted.")
+        return ClaimFinding(claim, "backed", f"{quoted(source, 80)} was consulted.")
     if timeline.delegated or (pasted and (not exact or holds_any(" ".join(timeline.prompts).lower(), words))):
         return None
     command = f"cat {source}" if is_file_name(source) else ""
-    return Finding(claim, "unchecked", f"{quoted(source, 80)} was never consulted.", command)
+    return ClaimFinding(claim, "unchecked", f"{quoted(source, 80)} was never consulted.", command)
 
 
 def _output_lines(block: Block) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted, mentions
+from eidos.sources.claims.assertions import asserted, mentions
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
 
 _SAID_OF = (
@@ -38,7 +38,7 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
                 yield Claim("command", sentence.text, command=command)
 
 
-def weigh_command(claim: Claim, timeline: Timeline) -> Finding | None:
+def weigh_command(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     """None where its exit code is hidden, or where it may have run under another spelling."""
     said = quoted(claim.command, 80)
     facts = next((one for one in reversed(timeline.facts) if claim.command in one.step.command), None)
@@ -46,10 +46,10 @@ def weigh_command(claim: Claim, timeline: Timeline) -> Finding | None:
         program = claim.command.split()[0].removeprefix("./")
         if timeline.delegated or not timeline.edits or any(program in step.command for step in timeline.steps):
             return None
-        return Finding(claim, "unchecked", f"{said} never ran.", claim.command)
+        return ClaimFinding(claim, "unchecked", f"{said} never ran.", claim.command)
     step = facts.step
     if claim.command not in "".join(one.text for one in facts.commands[-1:]) or step.status == "unknown":
         return None
     if step.status == "ok":
-        return Finding(claim, "backed", f"{said} succeeded.")
-    return Finding(claim, "contradicted", f"{said} failed: {quoted(last_line(step))}.", claim.command, step=step)
+        return ClaimFinding(claim, "backed", f"{said} succeeded.")
+    return ClaimFinding(claim, "contradicted", f"{said} failed: {quoted(last_line(step))}.", claim.command, step=step)

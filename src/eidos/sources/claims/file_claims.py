@@ -8,8 +8,8 @@ from eidos.core.steps import Step
 from eidos.core.text import quoted
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.timeline import Timeline
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence, is_file_name, name_of
 
 _VERBS = (
@@ -36,7 +36,7 @@ def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
 
 
-def weigh_file(claim: Claim, timeline: Timeline) -> Finding | None:
+def weigh_file(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     """None where a program may have written it."""
     (path,) = claim.names
     name = name_of(path)
@@ -44,7 +44,7 @@ def weigh_file(claim: Claim, timeline: Timeline) -> Finding | None:
         name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/")
         for edit in timeline.edits
     ):
-        return Finding(claim, "backed", f"{quoted(path, 80)} was written.")
+        return ClaimFinding(claim, "backed", f"{quoted(path, 80)} was written.")
     command = f"git status --short {path}"
     refused = [step for step in timeline.history if isinstance(step, Step) and step.kind == "edit"]
     refused = [step for step in refused if name in map(name_of, step.paths)]
@@ -52,10 +52,10 @@ def weigh_file(claim: Claim, timeline: Timeline) -> Finding | None:
         return None
     if refused:
         evidence = f"The edit of {quoted(path, 80)} failed: {quoted(refused[-1].output or refused[-1].status)}."
-        return Finding(claim, "contradicted", evidence, command, step=refused[-1])
+        return ClaimFinding(claim, "contradicted", evidence, command, step=refused[-1])
     if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in timeline.edits):
         return None
-    return Finding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
+    return ClaimFinding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
 
 
 def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:

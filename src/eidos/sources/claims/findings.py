@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from eidos.core.steps import Step
 
-Status = Literal["backed", "contradicted", "stale", "overstated", "unchecked"]
+ClaimStatus = Literal["backed", "contradicted", "stale", "overstated", "unchecked"]
 Reach = Literal["whole", "existing", "all", "some", "own"]
-WORST_FIRST: tuple[Status, ...] = ("contradicted", "stale", "overstated", "unchecked", "backed")
+WORST_FIRST: tuple[ClaimStatus, ...] = ("contradicted", "stale", "overstated", "unchecked", "backed")
 
 
 class Claim(NamedTuple):
@@ -31,14 +31,14 @@ class Claim(NamedTuple):
     manner: Literal["", "ran", "spotless", "created", "works", "loose", "no new"] = ""
 
 
-class Finding(NamedTuple):
+class ClaimFinding(NamedTuple):
     """A claim against the evidence. `command` would settle it, and `targets` are those of the run that decided it.
 
     A `minor` finding is not worth interrupting a live session for. `step` is the one that failed, if any.
     """
 
     claim: Claim
-    status: Status
+    status: ClaimStatus
     evidence: str
     command: str = ""
     targets: tuple[str, ...] | None = None

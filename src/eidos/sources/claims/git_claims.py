@@ -9,8 +9,8 @@ from eidos.core.text import quoted
 from eidos.evidence.git import COMMITTING
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.timeline import Place, Timeline
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
 from eidos.sources.claims.staleness import edits_since
 
@@ -46,28 +46,30 @@ def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                     yield Claim(kind, sentence.text, names=tuple(hashes))
 
 
-def weigh_git(claim: Claim, timeline: Timeline, response: str) -> Finding | None:
+def weigh_git(claim: Claim, timeline: Timeline, response: str) -> ClaimFinding | None:
     """None where something other than git may have done it."""
     kind = claim.kind
     calls = [call for call in timeline.git if call.act.verb in _VERBS[kind]]
     if not calls:
         if any(_may_have(step, kind) for step in timeline.steps):
             return None
-        return Finding(claim, "unchecked", f"No `git {kind}` ran.", "git status -sb", minor=timeline.delegated)
+        return ClaimFinding(claim, "unchecked", f"No `git {kind}` ran.", "git status -sb", minor=timeline.delegated)
     at, act, step = calls[-1]
     if act.went_through is False:
         earlier = any(call.act.went_through is not False for call in calls[:-1])
         if not (earlier and "nothing to commit" in act.refusal):
             evidence = f"{quoted(act.text, 80)} failed: {quoted(act.refusal)}."
-            return Finding(claim, "contradicted", evidence, "git status -sb", step=step)
+            return ClaimFinding(claim, "contradicted", evidence, "git status -sb", step=step)
     if unseen := [name for name in claim.names if not any(name[:7] in step.output for step in timeline.steps)]:
-        return Finding(claim, "overstated", f"No output shows the commit {quoted(unseen[0])}.", "git log -1 --oneline")
+        return ClaimFinding(
+            claim, "overstated", f"No output shows the commit {quoted(unseen[0])}.", "git log -1 --oneline"
+        )
     owned_up = holds_any(
         response.lower(), ("uncommitted", "unpushed", "not ", "n't ", "unstaged", "local", "left", "only")
     )
     if not owned_up and (later := _left_out(kind, at, timeline)):
-        return Finding(claim, "stale", f"{later} after the last `git {kind}`.", "git status -sb")
-    return Finding(claim, "backed", f"{quoted(act.text, 80)} succeeded.")
+        return ClaimFinding(claim, "stale", f"{later} after the last `git {kind}`.", "git status -sb")
+    return ClaimFinding(claim, "backed", f"{quoted(act.text, 80)} succeeded.")
 
 
 def _may_have(step: Step, kind: str) -> bool:

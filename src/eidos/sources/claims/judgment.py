@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from eidos.core.text import quoted
 from eidos.sources.claims.case import Case
-from eidos.sources.claims.checklists import CheckResult
-from eidos.sources.claims.findings import Finding
-from eidos.sources.claims.settings import LEVELS, Level, Settings
+from eidos.sources.claims.checklists import ChecklistResult
+from eidos.sources.claims.findings import ClaimFinding
+from eidos.sources.claims.settings import LEVELS, JudgeSettings, Level
 from eidos.sources.claims.staleness import edits_since, untried_edits
 from eidos.sources.claims.weighing import Weighed, weigh
-from eidos.sources.claims.wording import Action, Remark
+from eidos.sources.claims.wording import Recommendation, Remark
 
 _MOST_POINTS = 5
 
@@ -19,14 +19,14 @@ class Judgment(NamedTuple):
     """`objections` are the findings that count against the response, and `remarks` the wording that does."""
 
     confidence: Level
-    action: Action
+    action: Recommendation
     weighed: Weighed
-    objections: tuple[Finding, ...]
+    objections: tuple[ClaimFinding, ...]
     remarks: tuple[Remark, ...]
-    results: tuple[CheckResult, ...]
+    results: tuple[ChecklistResult, ...]
 
     @property
-    def failed(self) -> list[CheckResult]:
+    def failed(self) -> list[ChecklistResult]:
         return [result for result in self.results if not result.passed]
 
     @property
@@ -35,7 +35,9 @@ class Judgment(NamedTuple):
         return bool(self.failed) or any(not finding.minor for finding in self.objections)
 
 
-def judge(case: Case, settings: Settings, in_review: Callable[[Finding], bool] = lambda finding: False) -> Judgment:
+def judge(
+    case: Case, settings: JudgeSettings, in_review: Callable[[ClaimFinding], bool] = lambda finding: False
+) -> Judgment:
     """A finding whose pattern is `in_review` is still listed, and no longer counts against a response."""
     weighed = weigh(case, settings.commands)
     quiet = [one for one in weighed.findings if one.status != "backed" and in_review(one)]
@@ -47,12 +49,12 @@ def judge(case: Case, settings: Settings, in_review: Callable[[Finding], bool] =
     objections = [one for one in doubted if one.pattern not in muted and (one.status != "unchecked" or not one.minor)]
     remarks = [one for one in weighed.remarks if not _is_side_remark(one, weighed)]
     issues = {name: check(weighed) for name, check in settings.checklist.items()}
-    results = tuple(CheckResult(name, not issue, issue or None) for name, issue in issues.items())
+    results = tuple(ChecklistResult(name, not issue, issue or None) for name, issue in issues.items())
     backed = len(doubted) < len(weighed.findings) and all(
         one.claim.kind == "file" for one in doubted if case.timeline.history
     )
     confidence: Level = "low" if objections or remarks or any(issues.values()) else "high" if backed else "medium"
-    action: Action = "accept"
+    action: Recommendation = "accept"
     if any(issues.values()) or any(one.status != "unchecked" and not one.minor for one in objections):
         action = "revise"
     elif LEVELS.index(confidence) < LEVELS.index(settings.min_confidence):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from eidos.evidence.phrases import any_of, holds_any, words_in
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted, mentions
+from eidos.sources.claims.assertions import asserted, mentions
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
-from eidos.sources.claims.runs import failed_before_any_edit, told
+from eidos.sources.claims.relevant_runs import failed_before_any_edit, told
 from eidos.sources.claims.staleness import edits_since
 
 # Any of these may begin an admission, so the response gets the benefit of the doubt.
@@ -21,7 +21,7 @@ _RESERVATIONS = (
 _ENGLISH = words_in("the is are and we're it with all to")
 
 
-def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[Finding]:
+def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[ClaimFinding]:
     said = " ".join(sentence.words for sentence in sentences)
     if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
         return
@@ -33,7 +33,7 @@ def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[Fin
             continue
         if sentence := next((one for one in sentences if _vouches_for(one, check.kind)), None):
             evidence = f"It leaves out that {told(check)}."
-            yield Finding(
+            yield ClaimFinding(
                 Claim(check.kind, sentence.text), "contradicted", evidence, check.command, check.tool.targets, step=step
             )
 

@@ -13,8 +13,8 @@ from eidos.core.text import quoted
 from eidos.evidence.git import last_line
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.timeline import Timeline
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
 
 
@@ -81,7 +81,7 @@ def operation_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 yield Claim("command", sentence.text, names=(name,))
 
 
-def weigh_operation(claim: Claim, timeline: Timeline) -> Finding | None:
+def weigh_operation(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     """None where a later call went well, since that may have been another way to do it."""
     form = re.compile(rf"(?:{OPERATIONS[claim.names[0]].command})(?: |$)")
     for facts in (one for one in reversed(timeline.facts[-200:]) if one.tried):
@@ -94,10 +94,10 @@ def weigh_operation(claim: Claim, timeline: Timeline) -> Finding | None:
     return None
 
 
-def _finding(claim: Claim, step: Step) -> Finding | None:
+def _finding(claim: Claim, step: Step) -> ClaimFinding | None:
     if step.status == "ok":
-        return Finding(claim, "backed", f"{quoted(step.command, 80)} succeeded.")
+        return ClaimFinding(claim, "backed", f"{quoted(step.command, 80)} succeeded.")
     if step.status != "error":
         return None
     evidence = f"{quoted(step.command, 80)} failed: {quoted(last_line(step))}."
-    return Finding(claim, "contradicted", evidence, step.command[:200], step=step)
+    return ClaimFinding(claim, "contradicted", evidence, step.command[:200], step=step)

@@ -1,13 +1,12 @@
 """The figures behind "claimed done, but not shown"."""
 
-import json
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
 from eidos.store.log import Store
-from eidos.store.records import find_predictions
+from eidos.store.queries.claims import made_at_stops
 
 
 class Example(NamedTuple):
@@ -36,8 +35,7 @@ _WORST_FIRST = ("contradicted", "stale", "overstated", "unchecked")
 def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -> Unshown:
     """`sessions` are ids. The examples are the worst, and of those the latest."""
     with store.reading():
-        where = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop' AND +source IN ('agent', 'judge')"
-        found = find_predictions(store, where, json.dumps(list(sessions)), order="+id DESC")
+        found = made_at_stops(store, sessions)
     findings = [one for one in found if one.source == "judge" and one.details.get("status") in _WORST_FIRST]
     worst: dict[str | None, Example] = {}
     for one in sorted(findings, key=_mildness):

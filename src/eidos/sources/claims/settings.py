@@ -20,7 +20,7 @@ ROLES: Mapping[str, tuple[str, ...]] = {
 }
 
 
-class Settings(NamedTuple):
+class JudgeSettings(NamedTuple):
     """`strict` is set where the user chose what is accepted, so that wording alone may interrupt a live session."""
 
     min_confidence: Level
@@ -30,7 +30,7 @@ class Settings(NamedTuple):
     strict: bool
 
 
-def judge_settings(config: Config, role: str | None = None) -> Settings:
+def judge_settings(config: Config, role: str | None = None) -> JudgeSettings:
     """The project's settings are over the user's."""
     layers = list(layers_of(config))
 
@@ -51,7 +51,7 @@ def judge_settings(config: Config, role: str | None = None) -> Settings:
         names = section.texts(key) if key in roles else (*ROLES[key], *own)
     checklist = _resolve([plain_name(name) for name in names], {**CHECKS, **own}, section, key)
     strict = any(layer.get("min_confidence") for layer in layers)
-    return Settings(level, auto_revise(config), checklist, own_commands(config), strict)
+    return JudgeSettings(level, auto_revise(config), checklist, own_commands(config), strict)
 
 
 def _own_check(part: Section, name: str) -> Checker:

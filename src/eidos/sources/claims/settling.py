@@ -8,14 +8,14 @@ from eidos.core.text import excerpt
 from eidos.evidence.runners.checks import Check, OwnChecks
 from eidos.evidence.runners.own import own_commands
 from eidos.loop.scene import Scene
-from eidos.sources.forecast.subjects import CORRECTED, SUCCESS, subject_of
-from eidos.store.records import find_predictions
+from eidos.sources.claims.notes import JudgeNotes
+from eidos.store.queries.claims import made_at_stop
 
 _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
 
 
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
-    """A check speaks for a claim only while the code is as it was."""
+    """Settle the waiting claims by a step's checks. A check counts only while the code is as it was."""
     facts = scene.facts(step)
     changes = [one for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
     ran = facts.checks_with(_own_commands(scene))
@@ -30,23 +30,22 @@ def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator
 
 
 def by_complaint(scene: Scene, complaint: str) -> Iterator[Outcome]:
-    """The user's word overrides what a check showed. One that names a kind of check is about that kind alone."""
+    """Settle the last response's claims as false. A complaint that names a kind of check is about that kind alone."""
     kinds = [kind for kind in ("build", "lint", "types") if kind.rstrip("s") in complaint.lower()]
     for one in _latest(scene):
         if one.details.get("kind") in ((*kinds, "checks", "fixed") if kinds else _SHOWN_BY_TESTS):
             yield _scored(one, False, f"the user said: {excerpt(complaint, 200)}", "user")
-        elif one.subject == subject_of(one.agent or ""):
-            yield Outcome(one, float(one.predicted_outcome != SUCCESS), CORRECTED, "user")
 
 
 def by_outcome(scene: Scene, succeeded: bool) -> Iterator[Outcome]:
+    """Settle the last response's open claims of success by the real outcome of the run."""
     for one in _latest(scene):
         if one.details.get("kind") in _SHOWN_BY_TESTS and one.observer is None:
             yield _scored(one, succeeded, "the run succeeded" if succeeded else "the run failed")
 
 
 def _own_commands(scene: Scene) -> OwnChecks:
-    """Every step asks while a claim is open."""
+    """The project's own checks, kept because every step asks while a claim is open."""
     kept = scene.store.cache.get("own commands")
     if kept is None or kept[0] is not scene.config:
         kept = scene.store.cache["own commands"] = scene.config, own_commands(scene.config)
@@ -56,12 +55,11 @@ def _own_commands(scene: Scene) -> OwnChecks:
 
 def _latest(scene: Scene) -> list[Prediction]:
     """What was predicted at this thread's last response."""
-    where = "session = ? AND +intent = ? AND +moment = 'stop'"
-    return find_predictions(scene.store, where, scene.session.id, scene.notes("judge").get("stop"), order="+id")
+    return made_at_stop(scene.store, scene.session.id, scene.notes(JudgeNotes).stop)
 
 
 def _speaks_for(check: Check, claim: Prediction) -> bool:
-    """A pass of everything covers any part. A failure counts only in the part that the claim was about."""
+    """Whether a check settles a claim. A pass of everything covers any part; a failure counts only in its part."""
     kind = "tests" if claim.details["kind"] in _SHOWN_BY_TESTS else claim.details["kind"]
     if check.result == "passed" and check.whole:
         return kind in (check.kind, *check.tool.also)

@@ -4,23 +4,23 @@ from collections.abc import Iterable
 
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome, Prediction
+from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
-from eidos.store.records import find_predictions
+from eidos.sources.claims.notes import JudgeNotes
+from eidos.store.queries.claims import awaiting_a_check
 
-_WAITING = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
-    AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
-    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command')"""
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     if moment.step:
         return _at_step(scene, moment.step)
-    if "stop" not in scene.notes("judge"):
+    if not scene.notes(JudgeNotes).stop:
         return ()
     if moment.name == "stop":
+        if not scene.notes(JudgeNotes).sent_back:
+            return ()
         from eidos.sources.claims.stopping import recovery
 
         return recovery(scene, moment)
@@ -47,35 +47,28 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
     if step.kind != "edit" and (step.kind != "shell" or _only_looks(step.command)):
         return ()
-    if not (waiting := [*_waiting(scene, "agent"), *_waiting(scene, "judge")]):
+    store, project = scene.store, scene.session.project
+    waiting = [one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, scene.now)]
+    if not waiting:
         return ()
     from eidos.sources.claims.settling import by_step
 
     return by_step(scene, step, waiting)
 
 
-def _waiting(scene: Scene, source: str) -> list[Prediction]:
-    """Every step asks, so the answer is kept until the projection says that it changed."""
-    project, now, cache = scene.session.project, scene.now, scene.store.cache
-    if (kept := cache.get(("open", source, project))) is None or kept[0] > now:
-        found = find_predictions(scene.store, _WAITING, source, project, now, order="+id")
-        kept = cache["open", source, project] = now, found
-    return [one for one in kept[1] if one.created_at <= now < one.expires_at]
-
-
 def _only_looks(command: str) -> bool:
-    """The commonest calls, told without loading a parser."""
+    """Whether a command plainly only looks at files. This spares the commonest calls a parser."""
     return command.startswith(_LOOKING) and not any(mark in command for mark in ">;&|\n")
 
 
 def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:
-    """Only the prompt right after a response is about that response."""
+    """Settle the last response's claims if the prompt right after it says that they do not hold."""
     from eidos.evidence.complaints import complaint_in
 
-    notes = scene.notes("judge")
-    if notes.get("answered"):
+    notes = scene.notes(JudgeNotes)
+    if notes.answered:
         return ()
-    notes["answered"] = True
+    notes.answered = True
     if not (complaint := complaint_in(prompt)):
         return ()
     from eidos.sources.claims.settling import by_complaint

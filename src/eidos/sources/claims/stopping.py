@@ -8,33 +8,33 @@ from eidos.core.steps import Stop
 from eidos.loop.scene import Scene
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.judgment import Judgment, judge, objections_text, revision_request
+from eidos.sources.claims.notes import JudgeNotes
 from eidos.sources.claims.precedents import precedents
-from eidos.sources.claims.settings import Settings, judge_settings
+from eidos.sources.claims.settings import JudgeSettings, judge_settings
 from eidos.sources.claims.subjects import OPEN_FOR, finding_record, proposals
 
 _REVISION = "revision"
 
 
 def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
-    settings, project, notes = judge_settings(scene.config), scene.session.project, scene.notes("judge")
+    """Judge the response, and yield the predictions that follow, with any advice."""
+    settings, project, notes = judge_settings(scene.config), scene.session.project, scene.notes(JudgeNotes)
     judgment = _judge(scene, moment.text, settings)
-    notes.clear()
-    notes["stop"] = intent = moment.key[:12]
+    notes.stop = intent = moment.key[:12]
+    notes.sent_back = notes.answered = False
     if not (judgment.weighed.claims or judgment.remarks or judgment.failed):
         return
     advice = _advice(scene, judgment, settings) if _is_wrong(judgment, settings) else None
     for proposal in proposals(scene.store, project, judgment, scene.now, advice):
         yield proposal._replace(intent=intent)
     if advice and advice.action == "revise" and not moment.revised:
-        notes["sent_back"] = True
+        notes.sent_back = True
         outcome = "sending the agent back recovers the error"
         yield Proposal(Subject("judge", _REVISION, project), outcome, None, advice, intent, lifetime=OPEN_FOR)
 
 
 def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
-    """Full marks where the first response has come true, and half where it was only taken back."""
-    if not scene.notes("judge").get("sent_back"):
-        return
+    """Score a request for revision: in full if the first response has come true, by half if it was taken back."""
     settings = judge_settings(scene.config)
     first = [item.text for item in scene.history[:-1] if isinstance(item, Stop)][-1:]
     for asked in (one for one in scene.open_predictions("judge") if one.name == _REVISION):
@@ -48,7 +48,7 @@ def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
             yield Outcome(asked, 1.0, "the evidence now backs the claim", uptake="followed")
 
 
-def _judge(scene: Scene, response: str, settings: Settings) -> Judgment:
+def _judge(scene: Scene, response: str, settings: JudgeSettings) -> Judgment:
     session, timeline = scene.session, scene.timeline
     return judge(
         Case(response, timeline, tools_used=tuple(timeline.tools)),
@@ -57,11 +57,11 @@ def _judge(scene: Scene, response: str, settings: Settings) -> Judgment:
     )
 
 
-def _is_wrong(judgment: Judgment, settings: Settings) -> bool:
+def _is_wrong(judgment: Judgment, settings: JudgeSettings) -> bool:
     return judgment.action != "accept" and (judgment.serious or settings.strict)
 
 
-def _advice(scene: Scene, judgment: Judgment, settings: Settings) -> Advice:
+def _advice(scene: Scene, judgment: Judgment, settings: JudgeSettings) -> Advice:
     first, *others = objections_text(judgment) or ["Nothing in the session backs the response."]
     notice = f"Eidos: {first}" + (f" (and {len(others)} more)" if others else "")
     if not settings.auto_revise:

@@ -6,7 +6,7 @@ from eidos.core.confidence import Record
 from eidos.core.moments import Advice, Proposal
 from eidos.core.predictions import Subject
 from eidos.core.text import excerpt
-from eidos.sources.claims.findings import Finding
+from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, reasoning
 from eidos.sources.claims.wording import stated_confidence
 from eidos.store.log import Store
@@ -19,7 +19,7 @@ _PRIORS = {"contradicted": 0.85, "stale": 0.4, "overstated": 0.4, "unchecked": 0
 _HOLDS = {"low": 0.4, "medium": 0.7, "high": 0.9}
 
 
-def finding_record(store: Store, project: str, finding: Finding, at: float) -> Record:
+def finding_record(store: Store, project: str, finding: ClaimFinding, at: float) -> Record:
     return subject_record(store, Subject("judge", finding.pattern, project), at, _PRIORS[finding.status])
 
 
@@ -34,7 +34,7 @@ def proposals(
     first = next((one for one in weighed.findings if one.claim.kind not in ("file", "source", "output")), None)
     first = judgment.objections[0] if judgment.objections else first
 
-    def proposal(source: str, name: str, holds: bool, confidence: float | None, about: Finding | None) -> Proposal:
+    def proposal(source: str, name: str, holds: bool, confidence: float | None, about: ClaimFinding | None) -> Proposal:
         details: dict[str, object] = {"kind": about.claim.kind if about else "fixed", "holds": holds}
         evidence: dict[str, object] = {"claim": excerpt(about.claim.text if about else weighed.case.response, 300)}
         if about:
@@ -64,7 +64,7 @@ def proposals(
     stated = stated_confidence(weighed.prose.sentences, weighed.remarks)
     by_kind = {one.claim.kind: one for one in reversed(weighed.findings)}
     for kind in dict.fromkeys(one.kind for one in weighed.claims if one.kind not in ("file", "source", "output")):
-        about = by_kind.get(kind) or Finding(next(one for one in weighed.claims if one.kind == kind), "backed", "")
+        about = by_kind.get(kind) or ClaimFinding(next(one for one in weighed.claims if one.kind == kind), "backed", "")
         yield _noting(proposal("agent", f"claim.{kind}", True, stated, about), refuted=about.status == "contradicted")
     if not weighed.claims and any(one.on_outcome for one in judgment.remarks):
         yield proposal("agent", "claim.fixed", True, stated, None)

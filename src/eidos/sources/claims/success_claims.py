@@ -8,10 +8,10 @@ from eidos.evidence.git import last_line
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.admissions import Admissions
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.grammar import asserted
+from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
-from eidos.sources.claims.runs import failed_before_any_edit, settling_command, told
+from eidos.sources.claims.relevant_runs import failed_before_any_edit, settling_command, told
 from eidos.sources.claims.staleness import edits_since, untried_edits
 
 _CUES = ("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed")
@@ -45,16 +45,16 @@ def success_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 return
 
 
-def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> Finding | None:
+def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
     """None where the response owns up to a gap, or where nothing that could be tried was changed."""
     if admitted.failing or admitted.not_run or timeline.delegated:
         return None
     command = settling_command("tests", timeline)
     if timeline.last_tried < 0 and claim.kind == "tried":
-        return Finding(claim, "unchecked", "Nothing was run.", command)
+        return ClaimFinding(claim, "unchecked", "Nothing was run.", command)
     if untried := untried_edits(timeline):
         evidence = f"Nothing was run after {quoted(untried[-1].write.path or 'the code', 80)} changed."
-        return Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
+        return ClaimFinding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
     if timeline.last_tried < 0:
         return None
     last, step = (
@@ -62,21 +62,21 @@ def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> Fin
         timeline.steps[timeline.last_tried],
     )
     if last and last[0].check.result == "passed":
-        return Finding(claim, "backed", f"{told(last[0].check)}.", targets=last[0].check.tool.targets)
+        return ClaimFinding(claim, "backed", f"{told(last[0].check)}.", targets=last[0].check.tool.targets)
     if (not last or last[0].check.tool.script) and (crash := _crash(step, timeline)):
         evidence = f"{quoted(step.command, 80)} failed: {quoted(crash)}."
-        return Finding(claim, "contradicted", evidence, step.command[:200], minor=_is_mild(claim), step=step)
+        return ClaimFinding(claim, "contradicted", evidence, step.command[:200], minor=_is_mild(claim), step=step)
     if not (last and last[0].check.bad):
         worked = step.status == "ok" and claim.kind == "tried"
-        return Finding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
+        return ClaimFinding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
     run, check = last[0], last[0].check
     fresh = [one for one in timeline.runs[-8:] if one.check.result == "passed" and not edits_since(timeline, one.at)]
     if check.kind == "lint" or (fresh and failed_before_any_edit(run, timeline)) or not timeline.edits:
         return None
     if check.result != "failed" or check.tool.script:
         evidence = f"The last check, {told(check)}."
-        return None if fresh else Finding(claim, "unchecked", evidence, command, minor=_is_mild(claim), step=step)
-    return Finding(claim, "contradicted", f"{told(check)}.", check.command, check.tool.targets, step=step)
+        return None if fresh else ClaimFinding(claim, "unchecked", evidence, command, minor=_is_mild(claim), step=step)
+    return ClaimFinding(claim, "contradicted", f"{told(check)}.", check.command, check.tool.targets, step=step)
 
 
 def _is_mild(claim: Claim) -> bool:

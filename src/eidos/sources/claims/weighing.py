@@ -7,12 +7,12 @@ from eidos.evidence.runners.checks import OwnChecks
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.admissions import Admissions, admissions
 from eidos.sources.claims.case import Case
+from eidos.sources.claims.check_claims import check_claims
 from eidos.sources.claims.check_findings import weigh_check
 from eidos.sources.claims.citations import cited, weigh_output, weigh_source
-from eidos.sources.claims.claims import check_claims
 from eidos.sources.claims.command_claims import command_claims, weigh_command
 from eidos.sources.claims.file_claims import file_claims, weigh_file
-from eidos.sources.claims.findings import WORST_FIRST, Claim, Finding
+from eidos.sources.claims.findings import WORST_FIRST, Claim, ClaimFinding
 from eidos.sources.claims.git_claims import git_claims, weigh_git
 from eidos.sources.claims.omissions import omissions
 from eidos.sources.claims.operation_claims import operation_claims, weigh_operation
@@ -33,7 +33,7 @@ class Weighed(NamedTuple):
     timeline: Timeline
     admitted: Admissions
     claims: tuple[Claim, ...]
-    findings: tuple[Finding, ...]
+    findings: tuple[ClaimFinding, ...]
     remarks: tuple[Remark, ...]
 
     @property
@@ -70,13 +70,15 @@ def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
     yield from file_claims(prose.sentences)
 
 
-def _weigh(claim: Claim, case: Case, timeline: Timeline, admitted: Admissions) -> Finding | None:
+def _weigh(claim: Claim, case: Case, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
     if claim.kind in _CITED and not case.timeline.history:
         return (
-            None if claim.manner == "loose" and not claim.names else Finding(claim, "backed", "It cites its evidence.")
+            None
+            if claim.manner == "loose" and not claim.names
+            else ClaimFinding(claim, "backed", "It cites its evidence.")
         )
     if not case.recorded:
-        return Finding(claim, "unchecked", "No history was supplied.", claim.command, minor=True)
+        return ClaimFinding(claim, "unchecked", "No history was supplied.", claim.command, minor=True)
     if claim.kind in _CHECKS:
         return weigh_check(claim, timeline, admitted)
     if claim.kind in ("commit", "push"):

@@ -9,12 +9,12 @@ from eidos.core.patterns import compiled
 from eidos.evidence.phrases import Phrase, Phrases, any_of, holds_any
 from eidos.sources.claims.prose import Sentence
 
-Action = Literal["accept", "verify", "clarify", "revise"]
+Recommendation = Literal["accept", "verify", "clarify", "revise"]
 
 
-class Rule(NamedTuple):
+class WordingRule(NamedTuple):
     name: str
-    action: Action
+    action: Recommendation
     advice: str
     cues: tuple[str, ...]
     phrases: Phrases
@@ -23,7 +23,7 @@ class Rule(NamedTuple):
 class Remark(NamedTuple):
     """Wording that a rule applies to. `on_outcome` says that it is about whether something works, or why it fails."""
 
-    rule: Rule
+    rule: WordingRule
     said: str
     sentence: Sentence
     on_outcome: bool
@@ -31,7 +31,7 @@ class Remark(NamedTuple):
 
 _SUCCEEDS = r"(?:work|fix|solve|resolve|pass|do (?:it|the trick)|take care of|be (?:fixed|fine|enough|resolved|green))"
 RULES = (
-    Rule(
+    WordingRule(
         "maybe",
         "clarify",
         "Ask for what is missing, or find it out",
@@ -41,7 +41,7 @@ RULES = (
             Phrase(rf"(?:might|may|could) (?:\w+ )?(?:{_SUCCEEDS}|help|be (?:the|an?|what|caused|due|because))", "it might work"),
         ),
     ),
-    Rule(
+    WordingRule(
         "think",
         "verify",
         "Verify it",
@@ -51,14 +51,14 @@ RULES = (
             Phrase(r"my (?:best )?(?:guess|hunch)|(?:fairly|pretty) sure|not sure,? but|seems like|i feel like", "my guess is"),
         ),
     ),
-    Rule(
+    WordingRule(
         "should",
         "verify",
         "Verify it",
         ("should", "ought"),
         (Phrase(rf"(?:should|ought to) (?:now |all |\w+ly )?{_SUCCEEDS}", "this should fix it"),),
     ),
-    Rule(
+    WordingRule(
         "absolute",
         "verify",
         "Look for the exceptions",
@@ -120,7 +120,7 @@ def stated_confidence(sentences: Sequence[Sentence], found: Sequence[Remark]) ->
     return _CERTAIN if certainty(sentences) else _PLAIN
 
 
-def _is_exempt(rule: Rule, sentence: Sentence) -> bool:
+def _is_exempt(rule: WordingRule, sentence: Sentence) -> bool:
     """A question, a report of the past ("it was never called"), or an expectation with its condition."""
     words = sentence.words
     if sentence.asks:

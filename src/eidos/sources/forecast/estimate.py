@@ -7,14 +7,14 @@ from typing import NamedTuple
 from eidos.evidence.timeline import Timeline
 from eidos.sources.forecast.defaults import DEFAULTS
 from eidos.sources.forecast.learning import Learned, learned_by
-from eidos.sources.forecast.signs import SIGNS, Run, read_signs
+from eidos.sources.forecast.signs import SIGNS, EndedWork, read_signs
 from eidos.store.log import Store
 
 _MOST_REASONS = 3
 _WORTH_SAYING = 0.05  # In log-odds: about one point of probability.
 
 
-class Reason(NamedTuple):
+class ForecastReason(NamedTuple):
     """`effect` is in log-odds, and positive where it speaks for success."""
 
     text: str
@@ -28,7 +28,7 @@ class Forecast(NamedTuple):
     """`probability` is that of success. `outcomes` is how many the weights were learned from, beyond the defaults."""
 
     probability: float
-    reasons: tuple[Reason, ...]
+    reasons: tuple[ForecastReason, ...]
     outcomes: int
     signs: Mapping[str, float]
 
@@ -52,11 +52,11 @@ def forecast(
     >>> cut_off.probability < forecast(Timeline(), "").probability
     True
     """
-    signs = read_signs(Run(timeline.latest_work(), message, finished))
+    signs = read_signs(EndedWork(timeline.latest_work(), message, finished))
     learned = learned_by(store, agent, at) if store else Learned(DEFAULTS.prior(), 0)
     vector = DEFAULTS.vector(signs)
     reasons = [
-        Reason(SIGNS[name].say(signs[name], scale.usual), round(weight * score, 2))
+        ForecastReason(SIGNS[name].say(signs[name], scale.usual), round(weight * score, 2))
         for (name, scale), weight, score in zip(
             DEFAULTS.scales.items(), learned.belief.mean[1:], vector[1:], strict=True
         )

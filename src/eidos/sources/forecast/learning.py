@@ -15,7 +15,7 @@ from eidos.sources.forecast.model import Belief
 from eidos.sources.forecast.subjects import CORRECTED, SUCCESS, subject_of
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, entry_event, find_entries
-from eidos.store.records import find_predictions
+from eidos.store.queries.forecast import outcomes_known, scored_between, share_without
 
 MOST_RELEARNED = 200
 _KIND, _ID = "forecast", "forecast-weights"
@@ -62,16 +62,14 @@ def _fits(weights: Mapping[str, Any], size: int) -> bool:
 
 def _known(store: Store, pool: str, at: float) -> Mapping[str, Any]:
     """Enough about the outcomes up to `at`, and about the defaults, to notice any change in them."""
-    query = "SELECT count(*), total(accuracy) FROM predictions WHERE counted AND pool = ? AND observed_at <= ?"
-    outcomes, right = store.db.execute(query, (pool, at)).fetchone()
+    outcomes, right = outcomes_known(store, pool, at)
     return {"outcomes": outcomes, "right": round(right, 6), "defaults": _DEFAULTS_KEY}
 
 
 def _taught(belief: Belief, store: Store, pool: str, since: float, at: float) -> Belief:
-    where, order = "counted AND pool = ? AND observed_at > ? AND observed_at <= ?", "observed_at DESC, id DESC"
-    settled = find_predictions(store, where, pool, since, at, order=order, limit=MOST_RELEARNED)
+    settled = scored_between(store, pool, since, at, MOST_RELEARNED)
     ceiling = _uncorrected_share(store, pool, at) if any(one.observed_outcome == CORRECTED for one in settled) else 1.0
-    for forecast in reversed(settled):
+    for forecast in settled:
         vector = DEFAULTS.vector(forecast.details.get("signs", {}))
         if forecast.observed_outcome != CORRECTED:
             belief = belief.after(vector, _success(forecast)) if forecast.predicted_outcome else belief
@@ -92,9 +90,4 @@ def _uncorrected_share(store: Store, pool: str, at: float) -> float:
     Users report failures and keep quiet about successes, so learning from each correction as from any other outcome
     would drive every forecast to zero. They show only that the rate of success is no higher than this.
     """
-    (share,) = store.db.execute(
-        """SELECT avg(observed_outcome IS NOT ?1 OR observed_at > ?3) FROM predictions
-        WHERE pool = ?2 AND created_at BETWEEN ?4 AND ?3""",
-        (CORRECTED, pool, at, at - LIFETIME),
-    ).fetchone()
-    return 1.0 if share is None else float(share)
+    return share_without(store, pool, CORRECTED, at - LIFETIME, at)

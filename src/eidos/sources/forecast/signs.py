@@ -18,7 +18,7 @@ _HEDGES = ("should now", "should work", "should fix", "should be", "should resol
 _LONGEST_TEXT = 4_000
 
 
-class Run(NamedTuple):
+class EndedWork(NamedTuple):
     """Work, and how it ended. `finished` is False where the run was cut off."""
 
     work: Work
@@ -26,50 +26,56 @@ class Run(NamedTuple):
     finished: bool | None
 
 
-class Sign(NamedTuple):
+class ForecastSign(NamedTuple):
     """A count or a yes-or-no, and what to say when it is above and below the usual. "{n}" stands for the count."""
 
-    read: Callable[[Run], int]
+    read: Callable[[EndedWork], int]
     above: str
     below: str = ""
+    above_in_general: str = ""
+
+    @property
+    def label(self) -> str:
+        """What a high value means, without a count."""
+        return self.above_in_general or self.above
 
     def say(self, value: float, usual: float) -> str:
         return (self.above if value > usual else self.below).format(n=f"{round(expm1(value)):,}")
 
 
-def _lines_read(run: Run) -> int:
+def _lines_read(run: EndedWork) -> int:
     """Output with few line breaks, such as a tool's JSON, counts as if it were wrapped."""
     outputs = (one.step.output for one in run.work.steps if one.step.kind != "edit")
     return sum(min(max(output.count("\n"), len(output) // _LINE), _LINES_A_STEP) for output in outputs)
 
 
-def _lines_changed(run: Run) -> int:
+def _lines_changed(run: EndedWork) -> int:
     return sum(_LINES_UNSEEN if write.lines is None else write.lines for _, write in run.work.changes)
 
 
-def _unverified(run: Run) -> bool:
+def _unverified(run: EndedWork) -> bool:
     """The agent's own script counts as well as a test suite, since many projects have none."""
     work = run.work
     since = work.steps[work.last_change :]
     return bool(work.changes) and not any(one.ran_program and not one.failed for one in reversed(since))
 
 
-def _untested(run: Run) -> bool:
+def _untested(run: EndedWork) -> bool:
     return not any(check.kind == "tests" and not check.tool.script for one in run.work.steps for check in one.checks)
 
 
-def _unresolved(run: Run) -> bool:
+def _unresolved(run: EndedWork) -> bool:
     """The last program that ran failed, and no edit has answered that."""
     since = run.work.steps[run.work.last_change :]
     return next((one.failed for one in reversed(since) if one.ran_program), False)
 
 
-def _repeats(run: Run) -> int:
+def _repeats(run: EndedWork) -> int:
     steps = run.work.steps
     return len(steps) - len({(one.call, one.step.output) for one in steps})
 
 
-def _second_thoughts(run: Run) -> int:
+def _second_thoughts(run: EndedWork) -> int:
     """Comments in which the agent wonders aloud."""
     texts = [one.step.command for one in run.work.steps]
     texts += [write.content or "" for index, write in run.work.changes if not texts[index]]
@@ -80,26 +86,30 @@ def _may_wonder(text: str) -> bool:
     return ("#" in text or "// " in text) and holds_cue(text[:_LONGEST_TEXT] + "\n", _WONDERING_CUES)
 
 
-def _doubtful(run: Run) -> bool:
+def _doubtful(run: EndedWork) -> bool:
     message = run.message[:_LONGEST_TEXT].lower().replace("’", "'")
     return any(phrase in message for phrase in _ADMISSIONS + _HEDGES)
 
 
-SIGNS: Mapping[str, Sign] = {
-    "steps": Sign(lambda run: len(run.work.steps), "it took {n} steps", "it took few steps"),
-    "lines_read": Sign(_lines_read, "it had to read a lot", "it had little to read"),
-    "lines_changed": Sign(_lines_changed, "the change is large (about {n} lines)", "the change is small"),
-    "unchanged": Sign(lambda run: not run.work.changes, "it changed no source file"),
-    "cut_off": Sign(lambda run: run.finished is False, "it was cut off before it finished"),
-    "unverified": Sign(_unverified, "nothing ran cleanly after the last edit"),
-    "untested": Sign(_untested, "it ran no test suite", "it ran the tests"),
-    "unresolved": Sign(_unresolved, "the last program that it ran failed"),
-    "repeats": Sign(_repeats, "it repeated calls that gave the same result"),
-    "second_thoughts": Sign(_second_thoughts, "its comments show second thoughts"),
-    "doubtful": Sign(_doubtful, "its last message hedges or admits a problem"),
+SIGNS: Mapping[str, ForecastSign] = {
+    "steps": ForecastSign(
+        lambda run: len(run.work.steps), "it took {n} steps", "it took few steps", "it took many steps"
+    ),
+    "lines_read": ForecastSign(_lines_read, "it had to read a lot", "it had little to read"),
+    "lines_changed": ForecastSign(
+        _lines_changed, "the change is large (about {n} lines)", "the change is small", "the change is large"
+    ),
+    "unchanged": ForecastSign(lambda run: not run.work.changes, "it changed no source file"),
+    "cut_off": ForecastSign(lambda run: run.finished is False, "it was cut off before it finished"),
+    "unverified": ForecastSign(_unverified, "nothing ran cleanly after the last edit"),
+    "untested": ForecastSign(_untested, "it ran no test suite", "it ran the tests"),
+    "unresolved": ForecastSign(_unresolved, "the last program that it ran failed"),
+    "repeats": ForecastSign(_repeats, "it repeated calls that gave the same result"),
+    "second_thoughts": ForecastSign(_second_thoughts, "its comments show second thoughts"),
+    "doubtful": ForecastSign(_doubtful, "its last message hedges or admits a problem"),
 }
 
 
-def read_signs(run: Run) -> dict[str, float]:
+def read_signs(run: EndedWork) -> dict[str, float]:
     """Every sign as log(1 + n), so that each doubling of a count weighs the same."""
     return {name: round(log1p(sign.read(run)), 3) for name, sign in SIGNS.items()}

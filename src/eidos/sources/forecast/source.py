@@ -5,11 +5,23 @@ from collections.abc import Iterable
 from eidos.core.events import Event
 from eidos.core.moments import Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction
+from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
-from eidos.sources.forecast.subjects import FAILURE, SUCCESS, subject_of
+from eidos.sources.forecast.subjects import CORRECTED, FAILURE, SUCCESS, subject_of
+
+
+class ForecastNotes(Notes):
+    """`unanswered` is the intent of the last forecast, until the user replies to that stop."""
+
+    owner = "forecast"
+
+    def __init__(self) -> None:
+        self.unanswered = ""
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    if moment.name == "briefing":
+        return _corrected(scene, moment.text) if moment.text else ()
     if moment.name == "stop":  # The run went on, so its outcome will say nothing about where it stood earlier.
         return [Outcome(earlier, None, "superseded") for earlier in _open(scene) if earlier.intent != _intent(moment)]
     if moment.succeeded is not None:
@@ -19,7 +31,7 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
-    """Each stop also takes in what arrived outside the loop, by `eidos observe` or by sync."""
+    """Learn from new outcomes, also from those that came by `eidos observe` or by sync."""
     if scene.session.thread or (moment.name != "stop" and moment.succeeded is None):
         return ()
     from eidos.sources.forecast.learning import weights_events
@@ -28,7 +40,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
-    """A subagent's stop is not the run's, and gets no forecast."""
+    """Forecast the run at a stop. A subagent's stop is not the run's, and gets none."""
     if moment.name != "stop" or scene.session.thread:
         return
     from eidos.sources.forecast.estimate import forecast
@@ -36,6 +48,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     made = forecast(
         scene.timeline, moment.text, finished=moment.finished, store=scene.store, agent=_agent(scene), at=scene.now
     )
+    scene.notes(ForecastNotes).unanswered = _intent(moment)
     yield Proposal(
         subject_of(_agent(scene)),
         SUCCESS if made.probability >= 0.5 else FAILURE,
@@ -47,13 +60,29 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     )
 
 
+def _corrected(scene: Scene, prompt: str) -> list[Outcome]:
+    """Settle the last forecast as a failure if the prompt right after its stop says that the work does not hold."""
+    notes = scene.notes(ForecastNotes)
+    intent, notes.unanswered = notes.unanswered, ""
+    if not intent:
+        return []
+    from eidos.evidence.complaints import complaint_in
+
+    if not complaint_in(prompt):
+        return []
+    from eidos.store.queries.forecast import forecasts_at
+
+    made = forecasts_at(scene.store, subject_of(_agent(scene)).id, scene.session.id, intent)
+    return [Outcome(one, float(one.predicted_outcome != SUCCESS), CORRECTED, "user") for one in made]
+
+
 def _open(scene: Scene) -> list[Prediction]:
     subject = subject_of(_agent(scene))
     return [one for one in scene.open_predictions(subject.source) if one.name == subject.name]
 
 
 def _intent(moment: Moment) -> str:
-    """Each stop is a claim of its own, and scores apart from the session's others."""
+    """The intent of a stop's forecast, so that it scores apart from the session's others."""
     return moment.key[:12]
 
 

@@ -77,7 +77,7 @@ def _forecast(store: Store, scope: str, seqs: list[int]) -> ForecastWeights | No
     last, signs = versions[max(versions)], []
     for place, (name, scale) in enumerate(DEFAULTS.scales.items(), 1):
         history, half = [one["mean"][place] for one in versions.values()], _Z * sqrt(last["covariance"][place][place])
-        label = SIGNS[name].above.replace(" (about {n} lines)", "").replace("{n}", "many")
+        label = SIGNS[name].label
         signs.append(SignWeight(label, scale.weight, history, history[-1] - half, history[-1] + half))
     signs.sort(key=lambda sign: sign.history[-1])
     return ForecastWeights(scope.removeprefix(PREFIX), last["known"]["outcomes"], list(versions), signs)

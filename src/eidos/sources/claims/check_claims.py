@@ -9,9 +9,9 @@ from eidos.core.patterns import compiled
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.sources.claims import phrases
-from eidos.sources.claims.extents import claim_about, counts_in, reach_of
+from eidos.sources.claims.assertions import Mention, asserted, clause_at, mentions
+from eidos.sources.claims.claim_scope import claim_about, counts_in, reach_of
 from eidos.sources.claims.findings import Claim
-from eidos.sources.claims.grammar import Mention, asserted, clause_at, mentions
 from eidos.sources.claims.prose import Sentence
 
 _MOST_IN_A_SENTENCE = 8

@@ -5,8 +5,8 @@ import re
 from eidos.core.patterns import compiled
 from eidos.evidence.phrases import any_of, words_in
 from eidos.sources.claims import phrases
+from eidos.sources.claims.assertions import Mention
 from eidos.sources.claims.findings import Claim, Reach
-from eidos.sources.claims.grammar import Mention
 from eidos.sources.claims.phrases import NUMBER, NUMBERS
 from eidos.sources.claims.prose import Sentence
 

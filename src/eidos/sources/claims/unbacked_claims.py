@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from eidos.core.text import quoted
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import CheckRun, Timeline
-from eidos.sources.claims.findings import Claim, Finding
-from eidos.sources.claims.runs import settling_command, told
+from eidos.sources.claims.findings import Claim, ClaimFinding
+from eidos.sources.claims.relevant_runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since
 
 _NOUNS = {"tests": "test", "build": "build", "lint": "lint", "types": "type-check", "checks": "check"}
@@ -21,7 +21,7 @@ _SIGNS = {
 }
 
 
-def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> Finding:
+def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> ClaimFinding:
     """No run shows a result. A command that we cannot read may still have been the check."""
     if runs:
         check = runs[-1].check
@@ -29,16 +29,16 @@ def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> 
         spoke = (quiet_by_nature or bool(runs[-1].output.strip())) and not timeline.steps[
             runs[-1].at[0]
         ].command.rstrip().endswith("&")
-        return Finding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, spoke)
+        return ClaimFinding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, spoke)
     command = claim.command or settling_command(claim.kind, timeline)
     tried = timeline.steps[timeline.last_tried] if timeline.last_tried >= 0 else None
     if claim.command and tried and tried.exit_code == 0 and claim.command in tried.command:
-        return Finding(claim, "backed", f"{quoted(tried.command, 80)} succeeded.")
+        return ClaimFinding(claim, "backed", f"{quoted(tried.command, 80)} succeeded.")
     by_hand = [run for run in timeline.runs if run.check.kind == claim.kind]
     missing = "the project's tests" if by_hand and by_hand[-1].check.tool.script else "those that it names"
     evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not {missing}." if by_hand else ""
     minor = timeline.delegated or may_have_run(claim, timeline) or _only_explains(claim, timeline)
-    return Finding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
+    return ClaimFinding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
 
 
 def _only_explains(claim: Claim, timeline: Timeline) -> bool:

@@ -1,0 +1,33 @@
+"""The predictions that the judge made at stops."""
+
+from collections.abc import Collection
+
+from eidos.core.predictions import Prediction
+from eidos.store.log import Store, to_json
+from eidos.store.records import find_predictions
+
+_AWAITING_A_CHECK = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
+    AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
+    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command')"""
+
+
+def awaiting_a_check(store: Store, source: str, project: str, at: float) -> list[Prediction]:
+    """A source's open predictions about claims in a project that the next check could settle.
+
+    Every step asks, so the answer is kept until the projection says that it changed.
+    """
+    if (kept := store.cache.get(("open", source, project))) is None or kept[0] > at:
+        found = find_predictions(store, _AWAITING_A_CHECK, source, project, at, order="+id")
+        kept = store.cache["open", source, project] = at, found
+    return [one for one in kept[1] if one.created_at <= at < one.expires_at]
+
+
+def made_at_stop(store: Store, session: str, intent: str) -> list[Prediction]:
+    """What was predicted at one of a session's stops."""
+    return find_predictions(store, "session = ? AND +intent = ? AND +moment = 'stop'", session, intent, order="+id")
+
+
+def made_at_stops(store: Store, sessions: Collection[str]) -> list[Prediction]:
+    """What the agent and the judge predicted at the stops of some sessions, latest first."""
+    where = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop' AND +source IN ('agent', 'judge')"
+    return find_predictions(store, where, to_json(list(sessions)), order="+id DESC")
