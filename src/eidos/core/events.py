@@ -1,5 +1,6 @@
 """The event: one fact in the append-only log."""
 
+import os
 from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -36,8 +37,6 @@ def key_of(*parts: object) -> str:
 
 def fresh_key() -> str:
     """A key for an act that is a new fact each time, such as a user's command."""
-    import os
-
     return os.urandom(16).hex()
 
 

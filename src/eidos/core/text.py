@@ -49,7 +49,7 @@ def redact_all(value: Any, depth: int = 0) -> Any:
             if isinstance(item, str):
                 redacted[shown] = REDACTED if secret and len(item) > 2 else redact(item)
             else:
-                redacted[shown] = redact_all(item, depth + 1)
+                redacted[shown] = item if type(item) in (int, float) else redact_all(item, depth + 1)
         return redacted
     if isinstance(value, (list, tuple)):
         return [redact_all(item, depth + 1) for item in value]

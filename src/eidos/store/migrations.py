@@ -35,6 +35,7 @@ def _first_format(db: sqlite3.Connection) -> None:
 
 def _second_format(db: sqlite3.Connection) -> None:
     """Projections have versions, and are built while the store is in use."""
+    db.execute("DROP INDEX texts_by_about")  # Every event paid for it, and only a forget used it.
 
 
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format)

@@ -3,37 +3,42 @@
 import glob
 import json
 import os
+import re
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError
-from eidos.core.events import Event
+from eidos.core.events import Event, key_of
 from eidos.store.exchange import append_whole
 from eidos.store.log import Store
-from eidos.store.pages import rows_in
+from eidos.store.salvage import rows_in
 
 # Of a store's own values, its id and the user's approvals are kept. A cursor would skip what was lost.
 _KEPT = ("origin", "rewrites.")
 _EVENT_ROW = (type(None), str, str, int | float, str, str, str, int, int | float, str)
+_REMAINS = """
+    CREATE TABLE events (seq INTEGER PRIMARY KEY, key, type, at, scope, data, about, version, recorded_at, origin);
+    CREATE TABLE texts (seq INTEGER PRIMARY KEY, about, body);
+    CREATE TABLE keys (key PRIMARY KEY) WITHOUT ROWID;
+    CREATE INDEX events_by_key ON events (key);
+    CREATE TABLE seen (moment INTEGER PRIMARY KEY);
+    CREATE TABLE local (name PRIMARY KEY, value);"""
+_ALWAYS_WORDED = ("prediction", "advice", "lesson.defined", "memory.added")
 _GARBLED = """SELECT 1 FROM events LEFT JOIN texts USING (seq)
     WHERE NOT json_valid(data) OR NOT json_valid(coalesce(body, '{}'))"""
 
 
 class Recovery(NamedTuple):
+    """`lost` counts the events known to be gone, and `wordless` those that came back without their text."""
+
     set_aside: str
     events: int
-
-
-class _Remains(NamedTuple):
-    """Events and texts are by their place in the log."""
-
-    events: dict[int, list[Any]]
-    texts: dict[tuple[int, str], str]
-    seen: list[int]
-    local: dict[str, str]
+    lost: int
+    wordless: int
 
 
 def check_pages(store: Store) -> None:
@@ -77,34 +82,56 @@ def _set_aside(path: str) -> None:
 
 
 def _recover(file: str, store: Store) -> Recovery:
-    remains = _read(file)
-    store.db.executemany("INSERT OR REPLACE INTO local VALUES (?, ?)", remains.local.items())
-    store.db.executemany("INSERT OR IGNORE INTO seen VALUES (?)", ([moment] for moment in remains.seen))
-    store.cache.clear()
-    return Recovery(file, sum(_append(store, event) for event in _events(remains)))
+    """Where events were lost, the marks of what was seen are left behind, so that a replay can bring them back."""
+    with tempfile.TemporaryDirectory(dir=os.path.dirname(file)) as folder, closing(_read(file, folder)) as remains:
+        store.db.executemany("INSERT OR REPLACE INTO local VALUES (?, ?)", remains.execute("SELECT * FROM local"))
+        store.cache.clear()
+        events = wordless = 0
+        for event in _events(remains):
+            lacks_text = event.type in _ALWAYS_WORDED and not event.text and event.origin == store.origin
+            lacks_text = lacks_text and not _is_forgotten(remains, event.about)
+            # A lesson is nothing without its text, and its key would keep a replay from defining it again.
+            if not (lacks_text and event.type == "lesson.defined") and _append(store, event):
+                events, wordless = events + 1, wordless + lacks_text
+        query = "SELECT count(*) FROM (SELECT key FROM keys UNION SELECT key FROM events)"
+        lost = remains.execute(query).fetchone()[0] - events
+        if not lost:
+            store.db.executemany("INSERT OR IGNORE INTO seen VALUES (?)", remains.execute("SELECT * FROM seen"))
+    return Recovery(file, events, lost, wordless)
 
 
-def _read(file: str) -> _Remains:
-    """With no schema to go by, a row's table is known by the row's shape."""
-    remains = _Remains({}, {}, [], {})
-    for rowid, row in rows_in(file):
+def _read(file: str, folder: str) -> sqlite3.Connection:
+    """Sort the rows that can be read into a scratch database. With no schema, a row's table is known by its shape."""
+    remains = sqlite3.connect(os.path.join(folder, "remains"))
+    remains.executescript(_REMAINS)
+    for rowid, row in rows_in(file, folder):
+        table, values = "", [rowid, *row[1:]]
         match rowid, row:
-            case int(seq), _ if len(row) == len(_EVENT_ROW) and all(map(isinstance, row, _EVENT_ROW)):
-                remains.events[seq] = row[1:]
-            case int(seq), [None, str(about), str(body)]:
-                remains.texts[seq, about] = body
-            case int(moment), [None]:
-                remains.seen.append(moment)
+            case int(), _ if len(row) == len(_EVENT_ROW) and all(map(isinstance, row, _EVENT_ROW)):
+                table = "events"
+            case int(), [None, str(), str()]:
+                table = "texts"
+            case int(), []:
+                table = "seen"
             case None, [str(name), str(value)] if name.startswith(_KEPT) and _parsed(value) is not None:
-                remains.local[name] = value
+                table, values = "local", row
+            case None, [str(key), int()] if re.fullmatch("[0-9a-f]{32}", key):  # The index of keys knows what is lost.
+                table, values = "keys", [key]
+        if table:
+            remains.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
     return remains
 
 
-def _events(remains: _Remains) -> Iterator[Event]:
-    for seq, (key, kind, at, scope, data, about, *rest) in sorted(remains.events.items()):
-        fields, text = _parsed(data), _parsed(remains.texts.get((seq, about), ""))
+def _events(remains: sqlite3.Connection) -> Iterator[Event]:
+    query = "SELECT events.*, body FROM events LEFT JOIN texts USING (seq, about) ORDER BY seq"
+    for _, key, kind, at, scope, data, *rest, body in remains.execute(query):
+        fields, text = _parsed(data), _parsed(body or "")
         if isinstance(fields, dict):
-            yield Event(key, kind, float(at), scope, fields, text if isinstance(text, dict) else None, about, *rest)
+            yield Event(key, kind, float(at), scope, fields, text if isinstance(text, dict) else None, *rest)
+
+
+def _is_forgotten(remains: sqlite3.Connection, about: str) -> bool:
+    return bool(remains.execute("SELECT 1 FROM events WHERE key = ?", [key_of("forget", about)]).fetchone())
 
 
 def _append(store: Store, event: Event) -> bool:

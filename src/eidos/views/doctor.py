@@ -54,9 +54,12 @@ def check_state(home: Home, folder: str) -> Iterator[Finding]:
 
 
 def repair_store(home: Home) -> Iterator[Finding]:
-    for set_aside, events in repair(home.store):
+    for set_aside, events, lost, wordless in repair(home.store):
         detail = f"recovered {counted(events, 'event')}, and set the corrupt store aside as {set_aside}"
         yield Finding("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
+        if lost or wordless:
+            detail = f"at least {counted(lost, 'event')} lost, and {wordless:,} recovered without their text"
+            yield Finding("repair", "warning", detail, "Bring back what transcripts still hold with: eidos replay")
 
 
 def check_store(home: Home) -> Finding:

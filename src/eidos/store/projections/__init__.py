@@ -29,7 +29,7 @@ MODULES = {
     "reflection": "memory_reflections",
     "session": "sessions",
 }
-VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1)
+VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"predictions": 2}
 
 
 class Projection(Protocol):

@@ -1,5 +1,7 @@
 """Predictions with the outcome that prevails, and the aliases that pool subjects' records."""
 
+from typing import NamedTuple
+
 from eidos.core.events import Event, ulid
 from eidos.core.predictions import AUTHORITY, Subject
 from eidos.store.log import Store, to_json
@@ -17,7 +19,6 @@ TABLES = {
             evidence TEXT, pool TEXT NOT NULL, accuracy REAL, observed_outcome TEXT, observed_at REAL, observer TEXT,
             uptake TEXT, counted INTEGER NOT NULL DEFAULT 0)""",
         "CREATE INDEX predictions_by_id ON predictions (id)",
-        "CREATE INDEX predictions_by_about ON predictions (about)",
         "CREATE INDEX predictions_by_pool ON predictions (pool, session, intent)",
         "CREATE INDEX predictions_by_session ON predictions (session, observer) WHERE session IS NOT NULL",
         "CREATE INDEX predictions_by_correlation ON predictions (correlation_id) WHERE correlation_id IS NOT NULL",
@@ -26,6 +27,7 @@ TABLES = {
         "CREATE INDEX scores_by_source ON predictions (source, observed_at, id, accuracy, base_rate) WHERE counted",
     ),
     "outcomes": (
+        # Those that came by sync before their prediction.
         """CREATE TABLE outcomes (
             prediction TEXT NOT NULL, key TEXT NOT NULL, authority INTEGER NOT NULL, about TEXT NOT NULL, accuracy REAL,
             observed_outcome TEXT, observed_at REAL NOT NULL, observer TEXT NOT NULL, uptake TEXT,
@@ -33,6 +35,24 @@ TABLES = {
     ),
     "aliases": ("CREATE TABLE aliases (subject TEXT PRIMARY KEY, pool TEXT NOT NULL) WITHOUT ROWID",),
 }
+
+
+_INSERT = f"INSERT INTO predictions VALUES ({'?, ' * 23}NULL, NULL, NULL, NULL, NULL, 0)"
+
+
+class _Result(NamedTuple):
+    """The columns of a prediction that an outcome fills."""
+
+    accuracy: float | None
+    observed_outcome: str | None
+    observed_at: float
+    observer: str
+    uptake: str | None
+
+    def rank(self) -> tuple[int, float, float, str, str]:
+        """The user's word beats evidence, which beats a self-report; then the latest wins. The rest breaks ties."""
+        score = -1.0 if self.accuracy is None else self.accuracy
+        return AUTHORITY.get(self.observer, 0), self.observed_at, score, self.uptake or "", self.observed_outcome or ""
 
 
 def apply(store: Store, event: Event) -> None:
@@ -76,41 +96,53 @@ def _add_prediction(store: Store, event: Event) -> None:
         to_json(text["evidence"]) if "evidence" in text else None,
         subject_pool(store, subject),
     )
-    store.db.execute(f"INSERT INTO predictions VALUES ({'?, ' * len(row)}NULL, NULL, NULL, NULL, NULL, 0)", row)
+    store.db.execute(_INSERT, row)
     store.cache.pop(("open", subject.source, subject.scope), None)
-    _settle(store, event.key)  # By sync, an outcome may have come first.
+    if _any_early(store):
+        query = "SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?"
+        for outcome in store.db.execute(query, [event.key]).fetchall():
+            _settle(store, event.key, _Result(*outcome))
+        store.db.execute("DELETE FROM outcomes WHERE prediction = ?", [event.key])
 
 
 def _add_outcome(store: Store, event: Event) -> None:
     data, observed = event.data, (event.text or {}).get("observed")
-    row = (data["prediction"], event.key, AUTHORITY.get(data["observer"], 0), event.about, data["accuracy"], observed)
-    store.db.execute(
-        "INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*row, event.occurred_at, data["observer"], data.get("uptake")),
-    )
-    _settle(store, data["prediction"])
+    result = _Result(data["accuracy"], observed, event.occurred_at, data["observer"], data.get("uptake"))
+    if not _settle(store, data["prediction"], result):
+        row = (data["prediction"], event.key, AUTHORITY.get(result.observer, 0), event.about, *result)
+        store.db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        store.cache.pop("early outcomes", None)
 
 
-def _settle(store: Store, key: str) -> None:
-    """The user's word beats evidence, which beats an agent's report on itself; then the latest wins."""
-    outcome = store.db.execute(
-        """SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?
-        ORDER BY authority DESC, observed_at DESC, key DESC LIMIT 1""",
+def _any_early(store: Store) -> bool:
+    if "early outcomes" not in store.cache:
+        store.cache["early outcomes"] = store.db.execute("SELECT 1 FROM outcomes LIMIT 1").fetchone()
+    return bool(store.cache["early outcomes"])
+
+
+def _settle(store: Store, key: str, result: _Result) -> bool:
+    """Give a prediction this result, unless the one that it has prevails. False if there is no such prediction."""
+    row = store.db.execute(
+        """SELECT rowid, source, scope, pool, session, intent, accuracy, observed_outcome, observed_at, observer, uptake
+        FROM predictions WHERE key = ?""",
         [key],
     ).fetchone()
-    if outcome is None:
-        return
+    if row is None:
+        return False
+    (rowid, source, scope, pool, session, intent), before = row[:6], _Result(*row[6:])
+    if before.observer and before.rank() >= result.rank():
+        return True
     store.db.execute(
-        """UPDATE predictions SET accuracy = ?1, observed_outcome = ?2, observed_at = ?3, observer = ?4, uptake = ?5,
-        counted = session IS NULL AND ?1 IS NOT NULL WHERE key = ?6""",
-        (*outcome, key),
+        f"UPDATE predictions SET ({', '.join(_Result._fields)}) = (?, ?, ?, ?, ?) WHERE rowid = ?", (*result, rowid)
     )
-    query = "SELECT source, pool, session, intent, scope FROM predictions WHERE key = ?"
-    if row := store.db.execute(query, [key]).fetchone():
-        _count_once(store, *row[1:4])
-        store.cache.pop(("open", row[0], row[4]), None)
-        store.cache.pop(("scores", "source", row[0]), None)
-        store.cache.pop(("scores", "pool", row[1]), None)
+    store.cache.pop(("open", source, scope), None)
+    if result.accuracy is not None or before.accuracy is not None:
+        if session is None:
+            store.db.execute("UPDATE predictions SET counted = accuracy IS NOT NULL WHERE rowid = ?", [rowid])
+        _count_once(store, pool, session, intent)
+        store.cache.pop(("scores", "source", source), None)
+        store.cache.pop(("scores", "pool", pool), None)
+    return True
 
 
 def _count_once(store: Store, pool: str, session: str | None, intent: str | None) -> None:
