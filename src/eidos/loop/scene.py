@@ -1,12 +1,12 @@
 """What a source is, and what it may look at."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, overload
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
-from eidos.core.events import Event, key_of
+from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction, Subject
 from eidos.core.steps import Item, Session, Step
@@ -21,40 +21,29 @@ if TYPE_CHECKING:
     from eidos.evidence.timeline import Timeline
 
 N = TypeVar("N", bound=Notes)
+T = TypeVar("T")
 
 
-class Scene:
-    """One thread of a session, up to the present moment. Sources read the store; only the loop writes to it.
+class ThreadSoFar:
+    """One thread of a session up to the present moment, as far as it can be known without the store."""
 
-    A live scene lasts for one moment and keeps its history in the store. A replayed one is given an empty
-    `history` to fill, and lasts for the session.
-    """
-
-    def __init__(self, store: Store, config: Config, session: Session, history: list[Item] | None = None) -> None:
-        self.store, self.config, self.session = store, config, session
-        self.now = 0.0
-        self._thread = key_of(session.harness, session.id, session.thread)
+    def __init__(self, config: Config, session: Session, history: list[Item] | None) -> None:
+        self.config, self.session = config, session
+        self.worked_out: dict[tuple[str, str], Any] = {}  # What `ahead` gave, by moment and function.
         self._history = history
-        self._stores_history = history is None
-        self._saved = working.load_notes(store, self._thread)
-        self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
-        self._typed_notes: dict[type[Notes], Notes] = {}
         self._facts = KnownFacts()
         self._timeline: Timeline | None = None
-        self.is_new = self._saved is None
 
     @property
     def history(self) -> list[Item]:
         """Prompts, finished steps and stops so far, the present one included. Loading it costs a hook time."""
         if self._history is None:
-            self._history = working.load_history(self.store, self._thread)
+            self._history = self._stored_history(working.LONGEST_HISTORY)
         return self._history
 
     def latest(self, count: int) -> list[Item]:
         """The end of the history, which is all that a hook then loads."""
-        if self._history is None:
-            return working.load_history(self.store, self._thread, count)
-        return self._history[-count:]
+        return self._stored_history(count) if self._history is None else self._history[-count:]
 
     @property
     def timeline(self) -> "Timeline":
@@ -72,6 +61,39 @@ class Scene:
     def expect(self, facts: Facts) -> None:
         """Take the facts of a replayed step that is about to be fed, so that they are not worked out again."""
         self._facts.expect(facts)
+
+    def ahead(self, work: "Callable[[ThreadSoFar, Moment], T]", moment: Moment) -> T:
+        """What `work` gives at this moment. In a large replay, a worker process has it ready.
+
+        For that, the source makes the same call in its `work_ahead(thread, moment)`. `work` is a module's function,
+        and returns plain data that does not refer to the thread or its timeline.
+        """
+        key = moment.key, f"{work.__module__}.{work.__name__}"
+        if key not in self.worked_out:
+            self.worked_out[key] = work(self, moment)
+        return cast(T, self.worked_out[key])
+
+    def _stored_history(self, most: int) -> list[Item]:
+        return []
+
+
+class Scene(ThreadSoFar):
+    """A thread with the store, and the sources' notes on it. Sources read the store; only the loop writes to it.
+
+    A live scene lasts for one moment and keeps its history in the store. A replayed one is given an empty
+    `history` to fill, and lasts for the session.
+    """
+
+    def __init__(self, store: Store, config: Config, session: Session, history: list[Item] | None = None) -> None:
+        super().__init__(config, session, history)
+        self.store = store
+        self.now = 0.0
+        self._thread = working.thread_key(session)
+        self._stores_history = history is None
+        self._saved = working.load_notes(store, self._thread)
+        self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
+        self._typed_notes: dict[type[Notes], Notes] = {}
+        self.is_new = self._saved is None
 
     @overload
     def notes(self, kind: type[N]) -> N: ...
@@ -108,9 +130,15 @@ class Scene:
             working.keep_notes(self.store, self._thread, notes)
             self._saved = json.dumps(notes)
 
+    def _stored_history(self, most: int) -> list[Item]:
+        return working.load_history(self.store, self._thread, most)
+
 
 class Source(Protocol):
-    """A module that predicts. It never knows the harness, nor whether the session is live."""
+    """A module that predicts. It never knows the harness, nor whether the session is live.
+
+    It may also define `work_ahead(thread, moment)`, for costly work that needs no store: see `ThreadSoFar.ahead`.
+    """
 
     def settle(self, scene: Scene, moment: Moment) -> Iterable[Outcome]:
         """Say what this moment shows about open predictions."""

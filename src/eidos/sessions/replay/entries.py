@@ -1,19 +1,26 @@
 """Working out all that the loop needs to know of a thread's items and that needs no store. Workers do this ahead."""
 
 import pickle
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from eidos.core.events import key_of
-from eidos.core.moments import MomentName
+from eidos.config.settings import Config
+from eidos.core.moments import Moment, MomentName
+from eidos.core.secrets.recurring import Marks, conceal
 from eidos.core.steps import Item, Session, Step, Stop
 from eidos.evidence.facts import Facts
-from eidos.sessions.keys import content_key, moment_key, numbered
+from eidos.loop.scene import ThreadSoFar
+from eidos.sessions.keys import content_key, moment_key, moment_of, numbered, trace_key
 from eidos.sessions.replay.contents import in_order
+from eidos.sources.registry import sources_at
+
+_SETTINGS = (".env", ".ini", ".cfg", ".conf", ".toml", ".yaml", ".yml", ".json", ".properties", ".tfvars", ".xml")
 
 
 class Entry(NamedTuple):
-    """An item with its facts and keys.
+    """An item with its facts and keys, and what the sources have `worked_out` for its moment.
 
     `key` is that of its moment, and `before_key` that of the moment before a step. `trace_key` is the same in every
     session that repeats the item, and empty where the harness gives no way to tell.
@@ -21,11 +28,16 @@ class Entry(NamedTuple):
 
     item: Item
     facts: Facts | None
-    moment: MomentName
     call: str
     key: str
     before_key: str
     trace_key: str
+    worked_out: dict[tuple[str, str], Any] | None = None
+
+    def moment(self, session: Session) -> Moment:
+        if isinstance(self.item, Step):
+            return Moment("after", self.key, self.item.at, self.call, self.item)
+        return moment_of(session, _moment_name(self.item), self.item, self.call)
 
 
 class Entries:
@@ -34,17 +46,19 @@ class Entries:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._occurrences: dict[str, int] = {}
+        self._secrets: Marks = []
 
     def of(self, item: Item) -> Entry:
         session = self._session
         base = item.call if isinstance(item, Step) and item.call else content_key(session, item)
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
-        call, trace = numbered(base, occurrence), item.trace and key_of(session.harness, item.trace, "trace")
+        call, trace = numbered(base, occurrence), item.trace and trace_key(session, item)
+        key = moment_key(session, _moment_name(item), call)
+        if _may_show_a_secret(item):
+            item = conceal(item, self._secrets)
         if isinstance(item, Step):
-            keys = moment_key(session, "after", call), moment_key(session, "before", call)
-            return Entry(item, Facts(item), "after", call, *keys, trace)
-        name: MomentName = "stop" if isinstance(item, Stop) else "briefing"
-        return Entry(item, None, name, call, moment_key(session, name, call), "", trace)
+            return Entry(item, Facts(item), call, key, moment_key(session, "before", call), trace)
+        return Entry(item, None, call, key, "", trace)
 
 
 class ThreadToUnpack(NamedTuple):
@@ -55,13 +69,43 @@ class ThreadToUnpack(NamedTuple):
 
 
 def unpack_thread(job: ThreadToUnpack) -> list[Entry]:
-    """A thread's entries, with their facts worked out."""
-    entries = list(map(Entries(job.session).of, _items(job.shares)))
-    for entry in entries:
-        if entry.facts:
-            with suppress(Exception):  # A bug comes up again when a source asks, and is then named with its file.
+    """A thread's entries. The rest is worked out when a source asks for it."""
+    return list(map(Entries(job.session).of, _items(job.shares)))
+
+
+def work_out_thread(config: Config, job: ThreadToUnpack) -> list[Entry]:
+    """A thread's entries, with their facts and the sources' own work done."""
+    history: list[Item] = []
+    thread, entries = ThreadSoFar(config, job.session, history), []
+    for entry in unpack_thread(job):
+        history.append(entry.item)
+        with suppress(Exception):  # A bug comes up again in the loop, which names it with its file.
+            if entry.facts:
+                thread.expect(entry.facts)
                 entry.facts.work_out()
+            for work_ahead in _work_ahead_at(_moment_name(entry.item)):
+                work_ahead(thread, entry.moment(job.session))
+        if thread.worked_out:
+            entry, thread.worked_out = entry._replace(worked_out=thread.worked_out), {}
+        entries.append(entry)
     return entries
+
+
+@cache
+def _work_ahead_at(moment: MomentName) -> list[Callable[[ThreadSoFar, Moment], object]]:
+    return [work for source in sources_at(moment, False) if (work := getattr(source, "work_ahead", None))]
+
+
+def _moment_name(item: Item) -> MomentName:
+    return "after" if isinstance(item, Step) else "stop" if isinstance(item, Stop) else "briefing"
+
+
+def _may_show_a_secret(item: Item) -> bool:
+    """Source files are left out, since searching them all would take as long as parsing the transcripts."""
+    if not isinstance(item, Step) or item.kind == "shell":
+        return True
+    names = (path.lower().replace("\\", "/").rpartition("/")[2] for path in item.paths)
+    return any(name.startswith(".") or name.endswith(_SETTINGS) or "." not in name for name in names)
 
 
 def _items(packed: list[tuple[float, bytes]]) -> list[Item]:

@@ -49,14 +49,12 @@ class Replayed:
         if not working.mark_seen(scene.store, entry.key):
             scene.add(item)
             return False
-        if not isinstance(item, Step):
-            scene.add(item)
-            self._turn(moment_of(scene.session, entry.moment, item, entry.call))
-            return True
-        if not (self._known and working.was_seen(scene.store, entry.before_key)):  # The result's mark covers both.
+        scene.worked_out = entry.worked_out or {}
+        # The result's mark stands for the call's too, unless a hook saw the call and never its result.
+        if isinstance(item, Step) and not (self._known and working.was_seen(scene.store, entry.before_key)):
             self._turn(Moment("before", entry.before_key, item.at, entry.call, item.unfinished()))
         scene.add(item)
-        self._turn(Moment("after", entry.key, item.at, entry.call, item))
+        self._turn(entry.moment(scene.session))
         return True
 
     def pause(self) -> None:

@@ -74,7 +74,7 @@ def learn(
     store: Store, config: Config, timeline: Timeline, selection: Selection, progress: Progress = unwatched
 ) -> tuple[Counts, Faults]:
     """Feed a timeline to the loop. Count what was new, and what could not be learned from."""
-    feeder, happenings = _Feeder(store, config, selection), iter(timeline)
+    feeder, happenings = _Feeder(store, config, selection), timeline.happenings(config)
     while feeder.feed_a_while(happenings):
         progress("Learning", feeder.fed, timeline.length)
         if feeder.is_in_the_way:

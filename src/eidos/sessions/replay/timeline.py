@@ -8,13 +8,15 @@ import heapq
 import math
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from eidos.config.files import MEGABYTE
+from eidos.config.settings import Config
 from eidos.core.errors import StoreError
 from eidos.core.steps import Session
 from eidos.sessions.replay.contents import PackedThread
-from eidos.sessions.replay.entries import Entry, ThreadToUnpack, unpack_thread
+from eidos.sessions.replay.entries import Entry, ThreadToUnpack, unpack_thread, work_out_thread
 from eidos.sessions.replay.workers import Workers
 
 MOST_AT_ONCE = 48 * MEGABYTE
@@ -45,7 +47,7 @@ class Happening(NamedTuple):
 
 
 class Timeline:
-    """Takes threads, and then iterates over their items by time. What outgrows memory goes to a nameless file."""
+    """Takes threads, and then gives their items by time. What outgrows memory goes to a nameless file."""
 
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
@@ -68,11 +70,15 @@ class Timeline:
         self._parts.setdefault((session.harness, session.id, session.thread), []).append(part)
         self.length += thread.length
 
-    def __iter__(self) -> Iterator[Happening]:
-        """Past `MOST_AT_ONCE` of threads that overlap in time, the next one waits until another has ended."""
+    def happenings(self, config: Config) -> Iterator[Happening]:
+        """All items by time.
+
+        Past `MOST_AT_ONCE` of threads that overlap in time, the next one waits until another has ended.
+        """
         threads = sorted(map(sorted, self._parts.values()))
         sizes = [sum(part.size for part in parts) for parts in threads]
-        unpacked = self._workers.map(unpack_thread, zip(map(self._load, threads), sizes, strict=True))
+        unpack = partial(work_out_thread, config) if self._workers.started else unpack_thread
+        unpacked = self._workers.map(unpack, zip(map(self._load, threads), sizes, strict=True))
         heap: list[tuple[float, int, int, list[Entry]]] = []
         held = begun = 0
         while begun < len(threads) or heap:

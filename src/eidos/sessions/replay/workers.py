@@ -28,6 +28,10 @@ class Workers:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
+    @property
+    def started(self) -> bool:
+        return self._pool is not None
+
     def start_for(self, size: int) -> None:
         """Start the processes if `size` bytes of JSON would repay it, and the machine has a core to spare."""
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,7 +6,7 @@ from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
-from eidos.loop.scene import Scene
+from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.claims.notes import JudgeNotes
 from eidos.store.queries.claims import awaiting_a_check
 
@@ -42,6 +42,13 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     from eidos.sources.claims.stopping import at_stop
 
     return at_stop(scene, moment)
+
+
+def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
+    if moment.name == "stop":
+        from eidos.sources.claims.stopping import weigh_stop
+
+        thread.ahead(weigh_stop, moment)
 
 
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Subject
 from eidos.core.steps import Stop
-from eidos.loop.scene import Scene
+from eidos.evidence.timeline import Timeline
+from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.judgment import Judgment, judge, objections_text, revision_request
 from eidos.sources.claims.notes import JudgeNotes
 from eidos.sources.claims.precedents import precedents
 from eidos.sources.claims.settings import JudgeSettings, judge_settings
 from eidos.sources.claims.subjects import OPEN_FOR, finding_record, proposals
+from eidos.sources.claims.weighing import Weighed, weigh
 
 _REVISION = "revision"
 
@@ -19,7 +21,8 @@ _REVISION = "revision"
 def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
     """Judge the response, and yield the predictions that follow, with any advice."""
     settings, project, notes = judge_settings(scene.config), scene.session.project, scene.notes(JudgeNotes)
-    judgment = _judge(scene, moment.text, settings)
+    weighed = scene.ahead(weigh_stop, moment)._replace(case=_case(scene, moment.text), timeline=scene.timeline)
+    judgment = _judge(scene, moment.text, settings, weighed)
     notes.stop = intent = moment.key[:12]
     notes.sent_back = notes.answered = False
     if not (judgment.weighed.claims or judgment.remarks or judgment.failed):
@@ -31,6 +34,12 @@ def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
         notes.sent_back = True
         outcome = "sending the agent back recovers the error"
         yield Proposal(Subject("judge", _REVISION, project), outcome, None, advice, intent, lifetime=OPEN_FOR)
+
+
+def weigh_stop(thread: ThreadSoFar, moment: Moment) -> Weighed:
+    """Weigh a stop's claims. The result leaves out the timeline, so that a worker process can hand it over."""
+    weighed, empty = weigh(_case(thread, moment.text), judge_settings(thread.config).commands), Timeline()
+    return weighed._replace(case=Case("", empty), timeline=empty)
 
 
 def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
@@ -48,12 +57,16 @@ def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
             yield Outcome(asked, 1.0, "the evidence now backs the claim", uptake="followed")
 
 
-def _judge(scene: Scene, response: str, settings: JudgeSettings) -> Judgment:
-    session, timeline = scene.session, scene.timeline
+def _case(thread: ThreadSoFar, response: str) -> Case:
+    return Case(response, thread.timeline, tools_used=tuple(thread.timeline.tools))
+
+
+def _judge(scene: Scene, response: str, settings: JudgeSettings, weighed: Weighed | None = None) -> Judgment:
     return judge(
-        Case(response, timeline, tools_used=tuple(timeline.tools)),
+        _case(scene, response),
         settings,
-        lambda finding: finding_record(scene.store, session.project, finding, scene.now).standing == "review",
+        lambda finding: finding_record(scene.store, scene.session.project, finding, scene.now).standing == "review",
+        weighed,
     )
 
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
+from eidos.core.moments import Moment
 from eidos.evidence.timeline import Timeline
+from eidos.loop.scene import ThreadSoFar
 from eidos.sources.forecast.defaults import DEFAULTS
 from eidos.sources.forecast.learning import Learned, learned_by
 from eidos.sources.forecast.signs import SIGNS, EndedWork, read_signs
@@ -52,7 +54,16 @@ def forecast(
     >>> cut_off.probability < forecast(Timeline(), "").probability
     True
     """
-    signs = read_signs(EndedWork(timeline.latest_work(), message, finished))
+    return forecast_from(read_signs(EndedWork(timeline.latest_work(), message, finished)), store, agent, at)
+
+
+def signs_at(thread: ThreadSoFar, stop: Moment) -> dict[str, float]:
+    """The signs of a thread's latest work, at a stop."""
+    return read_signs(EndedWork(thread.timeline.latest_work(), stop.text, stop.finished))
+
+
+def forecast_from(signs: Mapping[str, float], store: Store | None, agent: str, at: float) -> Forecast:
+    """`forecast`, for signs that are already read."""
     learned = learned_by(store, agent, at) if store else Learned(DEFAULTS.prior(), 0)
     vector = DEFAULTS.vector(signs)
     reasons = [

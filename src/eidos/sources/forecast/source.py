@@ -6,7 +6,7 @@ from eidos.core.events import Event
 from eidos.core.moments import Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction
 from eidos.loop.notes import Notes
-from eidos.loop.scene import Scene
+from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.forecast.subjects import CORRECTED, FAILURE, SUCCESS, subject_of
 
 
@@ -43,11 +43,9 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
     """Forecast the run at a stop. A subagent's stop is not the run's, and gets none."""
     if moment.name != "stop" or scene.session.thread:
         return
-    from eidos.sources.forecast.estimate import forecast
+    from eidos.sources.forecast.estimate import forecast_from, signs_at
 
-    made = forecast(
-        scene.timeline, moment.text, finished=moment.finished, store=scene.store, agent=_agent(scene), at=scene.now
-    )
+    made = forecast_from(scene.ahead(signs_at, moment), scene.store, _agent(scene), scene.now)
     scene.notes(ForecastNotes).unanswered = _intent(moment)
     yield Proposal(
         subject_of(_agent(scene)),
@@ -58,6 +56,13 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
         evidence={"reasons": [str(reason) for reason in made.reasons]},
         correlation_id=scene.session.id,
     )
+
+
+def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
+    if moment.name == "stop" and not thread.session.thread:
+        from eidos.sources.forecast.estimate import signs_at
+
+        thread.ahead(signs_at, moment)
 
 
 def _corrected(scene: Scene, prompt: str) -> list[Outcome]:
