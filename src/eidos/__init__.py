@@ -1,4 +1,4 @@
-"""Eidos gives an agent a track record. These names are the public Python API; every submodule is private."""
+"""Eidos gives an agent a track record. These names and `integrations` are the public API; all else is private."""
 
 TYPE_CHECKING = False  # Every hook imports this file, so it imports nothing itself.
 if TYPE_CHECKING:

@@ -96,9 +96,11 @@ class Eidos:
         return AgentSession(self._store, self._home, self._config(folder).replacing(config or {}), session)
 
     def judge(
-        self, response: str, context: Mapping[str, Any] | None = None, *, role: str | None = None
+        self, response: object, context: Mapping[str, Any] | None = None, *, role: str | None = None
     ) -> dict[str, Any]:
         """Hold a response against its evidence. The result is what `eidos process --hook judge` prints.
+
+        The response is a text. It and the entries of `session_history` may also be a framework's message objects.
 
         >>> Eidos(":memory:").judge("I think this will work")["judgment"]["recommended_action"]
         'verify'

@@ -13,7 +13,7 @@ from eidos.core.steps import Session
 from eidos.core.text import redact_all
 from eidos.evidence.timeline import Timeline
 from eidos.harnesses.fields import first_text, mapping
-from eidos.harnesses.transcripts.histories import history_of
+from eidos.harnesses.transcripts.histories import history_of, response_text
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, judge, reasoning, revision_request, verification_needed
@@ -77,7 +77,7 @@ def fields_of(value: object, place: str) -> Mapping[str, Any]:
 
 
 def _case(response: object, context: Mapping[str, Any], folder: str, config: Config) -> Case:
-    if not isinstance(response, str):
+    if not isinstance(response := response_text(response), str):
         raise BadInput(
             "response is missing" if response is None else f"response must be a text, not {type(response).__name__}"
         )

@@ -10,8 +10,9 @@ from eidos.core.steps import Item, Prompt, Step, Stop
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import split
 from eidos.harnesses.calls import call_step, with_result
-from eidos.harnesses.fields import Row, first_text, mapping
+from eidos.harnesses.fields import Row, content_text, first_text, mapping
 from eidos.harnesses.results import exit_code_in
+from eidos.harnesses.transcripts.message_objects import plain_messages
 from eidos.harnesses.transcripts.messages import is_message, items_of
 
 _SPEAKER = r"(?i)(user|human|assistant|agent)\s*:\s*"
@@ -20,10 +21,12 @@ _FILE = r"(?i)(?:i )?(edit|modif|updat|chang|wrote|write|creat|read|open|view)\w
 
 
 def history_of(entries: Sequence[object]) -> list[Item]:
-    """
+    """The prompts, calls and answers that the entries tell of.
+
     >>> [type(item).__name__ for item in history_of(["user: fix it", {"tool": "edit", "path": "a.py"}, "$ pytest"])]
     ['Prompt', 'Step', 'Step']
     """
+    entries = [message for entry in entries for message in plain_messages(entry)]
     items: list[Item] = []
     for messages, group in groupby(enumerate(entries), lambda entry: _is_message(mapping(entry[1]))):
         if messages:
@@ -42,6 +45,13 @@ def history_of(entries: Sequence[object]) -> list[Item]:
                     "or a call with a tool and its input, output and exit_code"
                 )
     return items
+
+
+def response_text(response: object) -> object:
+    """The text of a framework's message object. Anything else is handed on as it is."""
+    messages = [mapping(message) for message in plain_messages(response) if message is not response]
+    said = [content_text(one.get("content")) for one in messages if one.get("role") == "assistant"]
+    return "\n".join(said) if said else response
 
 
 def _is_message(row: Row) -> bool:

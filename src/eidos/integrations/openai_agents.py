@@ -1,0 +1,98 @@
+"""Eidos for the OpenAI Agents SDK: `agent = with_eidos(agent)`."""
+
+import copy
+import json
+from asyncio import to_thread
+from typing import Any, Unpack
+
+from agents import Agent, FunctionTool, GuardrailFunctionOutput, OutputGuardrail, RunContextWrapper
+from agents.tool import resolve_function_tool_failure_error_function, set_function_tool_failure_error_function
+from agents.tool_context import ToolContext
+
+from eidos.core.events import fresh_key
+from eidos.harnesses.fields import content_text, embedded, mappings, text
+from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, joined, rewritten
+
+__all__ = ["with_eidos"]
+
+_MOST_REMEMBERED = 10_000
+
+
+def with_eidos(agent: Agent[Any], **options: Unpack[AdapterOptions]) -> Agent[Any]:
+    """A copy of the agent that is briefed, whose function tools are watched, and whose answer is judged.
+
+    The verdict is the `output_info` of an output guardrail named "eidos", which never trips.
+    """
+    runs = _Runs(Conversations({"name": agent.name, **options}))
+
+    async def instructions(context: RunContextWrapper[Any], _: Agent[Any]) -> str:
+        prompts = [item for item in mappings(context.turn_input) if item.get("role") == "user"]
+        prompt = content_text(prompts[-1].get("content")) if prompts else ""
+        briefing = await to_thread(runs.of(context).brief, id(context.usage), prompt)
+        return joined(await agent.get_system_prompt(context), briefing)
+
+    async def judge(context: RunContextWrapper[Any], _: Agent[Any], output: object) -> GuardrailFunctionOutput:
+        verdict = await to_thread(runs.of(context).judge, output) if isinstance(output, str) else None
+        return GuardrailFunctionOutput(verdict, tripwire_triggered=False)
+
+    return agent.clone(
+        instructions=instructions,
+        tools=[_watched(tool, runs) if isinstance(tool, FunctionTool) else tool for tool in agent.tools],
+        output_guardrails=[*agent.output_guardrails, OutputGuardrail(judge, "eidos")],
+    )
+
+
+class _Runs:
+    """Finds a run's conversation. The SDK has no id for one, so a run continues that whose calls its input holds."""
+
+    def __init__(self, conversations: Conversations) -> None:
+        self._conversations = conversations
+        self._known: dict[object, tuple[str, object]] = {}
+
+    def of(self, context: RunContextWrapper[Any]) -> Conversation:
+        """All the contexts of a run share its `usage`, which is kept so that its id is not used again."""
+        run = id(context.usage)
+        if run not in self._known:
+            calls = [text(item.get("call_id")) for item in mappings(context.turn_input) if item.get("call_id")]
+            earlier = next((self._known[call][0] for call in reversed(calls) if call in self._known), "")
+            self._remember(run, earlier or fresh_key(), context.usage)
+        if isinstance(context, ToolContext):
+            self._remember(context.tool_call_id, self._known[run][0], None)
+        return self._conversations.of(self._known[run][0])
+
+    def _remember(self, key: object, conversation: str, kept_alive: object) -> None:
+        self._known[key] = conversation, kept_alive
+        if len(self._known) > _MOST_REMEMBERED:
+            del self._known[next(iter(self._known))]
+
+
+def _watched(tool: FunctionTool, runs: _Runs) -> FunctionTool:
+    """A copy of the tool that reports each call. The SDK hides a tool's exception, so it is noted on the way."""
+    inner, errors = copy.copy(tool), dict[str, Exception]()
+    if describe := resolve_function_tool_failure_error_function(tool):
+
+        def note(context: Any, error: Exception) -> Any:
+            errors[context.tool_call_id] = error
+            return describe(context, error)
+
+        set_function_tool_failure_error_function(inner, note)
+
+    async def invoke(context: ToolContext[Any], arguments: str) -> Any:
+        session, given = runs.of(context).session, embedded(arguments)
+        before = await to_thread(session.before, tool.name, given)
+        if before.denied:
+            return str(before)
+        if before.command:
+            arguments = json.dumps(given := rewritten(given, before))
+        try:
+            result = await inner.on_invoke_tool(context, arguments)
+        except Exception as failure:
+            await to_thread(session.after, tool.name, given, error=failure)
+            raise
+        error = errors.pop(context.tool_call_id, None)
+        after = await to_thread(session.after, tool.name, given, None if error else result, error=error)
+        return joined(result, before, after) if isinstance(result, str) else result
+
+    watched = copy.copy(tool)
+    watched.on_invoke_tool = invoke
+    return watched
