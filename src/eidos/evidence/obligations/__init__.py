@@ -1,0 +1,1 @@
+"""What a sentence obliges an agent to do, where a call can follow or break it."""

@@ -1,0 +1,89 @@
+"""Reading "use this, not that"."""
+
+from collections.abc import Iterator
+
+from eidos.evidence.obligations.bans import NEVER, OPENING, unlimited
+from eidos.evidence.obligations.obligation import Obligation
+from eidos.evidence.obligations.programs import rivals_of
+from eidos.evidence.obligations.sentences import Sentence, joined
+
+_TOOL = r"(?:the )?(?:built-in )?(?:read|grep|glob|edit|write|CMD\d+|CODE\d+) tool"
+_WANTED = rf"(?P<wanted>{joined(rf'{_TOOL}|(?:the )?(?:CMD|CODE)[0-9]+(?: [(][^()]{{0,30}}[)](?=,? (?:not|never|instead|over|rather|for)))?')})"
+_UNWANTED = rf"(?P<unwanted>{joined(r'(?:(?:bare|plain|raw|direct|running|using|calling|system|the|not) )*(?:CMD|CODE)[0-9]+')})"
+_USE = r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|stick to|default to|(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
+_PURPOSE = r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|(?:for|as|to|in this) [\w /-]{1,45}?))*"
+_NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
+_PAIRS = (
+    rf"{OPENING}(?:{_USE} |(?:[\w ]{{1,25}}(?: is|:) ))?{_WANTED}{_PURPOSE}(?:[,;:]| —)? \(?{_NOT} {_UNWANTED}",
+    rf"{OPENING}(?:{NEVER}|instead of)(?: (?:use|run|call|using|running))? {_UNWANTED}(?: directly| here)?(?:[,;:]| —)? \(?(?:instead,? )?{_USE} {_WANTED}",
+)
+_EVERY = r"(?:all |every |any )?(?:of )?(?:your )?(?:shell |bash |terminal |cli )?commands?"
+_PREFIXES = (
+    rf"{OPENING}(?:prefix|prepend|wrap|start) {_EVERY} (?:with|in) (?P<wanted>(?:CMD|CODE)\d+)",
+    rf"{OPENING}(?:put|prepend|add) (?P<wanted>(?:CMD|CODE)\d+) (?:before|to|in front of) {_EVERY}",
+    rf"{OPENING}run (?=all|every){_EVERY} (?:through|via|with) (?P<wanted>(?:CMD|CODE)\d+)",
+    rf"^{_EVERY} must be (?:prefixed with|run through|run via) (?P<wanted>(?:CMD|CODE)\d+)",
+)
+_PYTHON = ("python", "pytest", "mypy", "ruff")
+
+
+def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
+    """What a sentence wants run in place of something else."""
+    firm = not sentence.find(r"\b(?:prefer|avoid|default to)")
+    for pattern in _PAIRS:
+        found = sentence.find(pattern)
+        if found and unlimited(sentence, found.start(), found.end()):
+            wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])
+            if wanted and (unwanted := tuple(one for one in unwanted if one not in wanted)):
+                yield Obligation("prefer", wanted=wanted, unwanted=unwanted, firm=firm)
+                return
+    for pattern in _PREFIXES:
+        if (found := sentence.find(pattern)) and unlimited(
+            sentence._replace(text=sentence.text.partition(" except")[0]), found.start(), found.end()
+        ):
+            yield _prefix(sentence.spans_in(found["wanted"], "CMD|CODE")[0])
+            return
+    yield from _implied(sentence, firm)
+
+
+def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
+    """Preferences that leave the other side unsaid: "always use pnpm", "always pass `-s` to `git commit`"."""
+    option = sentence.find(
+        r"\balways (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? (?:with|to|for|on|when running) CMD\d+|(?:run|use|call) CMD\d+ with (?:the )?FLAG\d+)"
+    )
+    if option and unlimited(sentence, option.start(), option.end()):
+        (command,), (flag,) = sentence.spans_in(option[0]), sentence.spans_in(option[0], "FLAG")
+        yield Obligation("prefer", wanted=(f"{command} {flag}",), unwanted=(command,))
+    purpose = r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install|script|command)[\w ]{0,25}))*"
+    found = sentence.find(rf"{OPENING}(?!using|uses|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
+    if (
+        found
+        and unlimited(sentence, found.start(), found.end())
+        and not sentence.text[found.end() :].startswith((" or", "/", ", CMD"))
+    ):
+        (wanted,) = sentence.spans_in(found["wanted"])
+        if wanted in ("uv run", "poetry run"):
+            yield _prefix(wanted)
+        elif rivals := rivals_of(wanted):
+            uses = ("install", "add", "run", "test", "ci")
+            yield Obligation(
+                "prefer", wanted=(wanted,), unwanted=tuple(f"{one} {use}" for one in rivals for use in uses), firm=firm
+            )
+
+
+def _prefix(wrapper: str) -> Obligation:
+    """A Python project's runner goes before Python's tools alone, whatever the sentence says."""
+    if wrapper in ("uv run", "poetry run", "pipenv run", "pdm run"):
+        return Obligation("prefer", wanted=(wrapper,), unwanted=_PYTHON)
+    return Obligation("prefer", "prefix", (wrapper,), firm=False)
+
+
+def _wanted(sentence: Sentence, part: str) -> tuple[str, ...]:
+    named = sentence.spans_in(part, "CMD|CODE")
+    if " tool" in part:
+        return tuple(
+            f"@{name.lower()}"
+            for name in (*named, *(word for word in part.split() if word in ("read", "glob", "edit", "write")))
+        )
+    programs = tuple(name for name in named if name.replace("-", "").isalnum() and name.islower())
+    return sentence.spans_in(part) or programs

@@ -1,0 +1,86 @@
+"""From sentences to what they oblige. Whatever is not plainly an obligation is prose."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from eidos.evidence.obligations.bans import bans_in
+from eidos.evidence.obligations.checks import checks_in
+from eidos.evidence.obligations.forms import forms_in
+from eidos.evidence.obligations.obligation import Obligation
+from eidos.evidence.obligations.preferences import preferences_in
+from eidos.evidence.obligations.sentences import Sentence, sentences_in
+from eidos.evidence.obligations.triggers import Trigger, trigger_in
+
+_EXCEPTION = r"^(?:the )?(?:only )?(?:except(?:ions?)?|unless|but|however|only (?:if|when))\b"
+_PERMISSION = r"\b(?:ask|request|permission|approv|told|instruct)"
+
+
+class Setting(NamedTuple):
+    """What the headings and lines above a sentence add to it.
+
+    trigger  When the checks below are due.
+    banning  Whether it stands in a list of things not to do.
+    limited  Whether it holds only in some situation, which no call shows.
+    topic    The nearest heading and leading line, in lower case.
+    """
+
+    trigger: Trigger | None = None
+    banning: bool = False
+    limited: bool = False
+    topic: str = ""
+
+
+def obligations_in(text: str) -> list[Obligation]:
+    """What a few sentences oblige.
+
+    >>> [(one.kind, one.wanted, one.unwanted) for one in obligations_in("Use pnpm, not npm. Keep functions small.")]
+    [('prefer', ('pnpm',), ('npm',))]
+    """
+    return [obligation for _, obligation in read_sentences(list(sentences_in(text)), Setting())]
+
+
+def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
+    """What the sentences of one paragraph oblige, each with the sentence that says so."""
+    for place, sentence in enumerate(sentences):
+        later = sentences[place + 1 :]
+        exception = later[0] if later and later[0].find(_EXCEPTION) else None
+        for obligation in dict.fromkeys(_read(sentence, setting if not place else setting._replace(banning=False))):
+            if obligation.when == "prefix":
+                yield sentence, obligation._replace(unwanted=_exempt(sentences[place:], obligation))
+            elif not exception:
+                yield sentence, _with_alternative(obligation, later)
+            elif obligation.kind == "never" and exception.find(_PERMISSION):
+                yield sentence, obligation._replace(unless_asked=True)
+
+
+def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
+    if setting.limited:
+        return
+    if setting.banning and not sentence.find(r"^(?:never|do not|avoid|no|always|instead)\b"):
+        sentence = sentence._replace(text=f"never {sentence.text}")
+    if trigger := trigger_in(sentence):
+        paths = trigger.paths or (setting.trigger.paths if setting.trigger else ())
+        yield from checks_in(sentence, trigger._replace(paths=paths), inherited=False)
+    elif setting.trigger and not sentence.find(r"\b(?:before|after|once)\b"):
+        yield from checks_in(sentence, setting.trigger._replace(rest=sentence.text), inherited=True)
+    preferences = list(preferences_in(sentence))
+    yield from preferences
+    ruled_out = {command for one in preferences for command in one.unwanted}
+    yield from (ban for ban in bans_in(sentence) if ruled_out.isdisjoint(ban.unwanted))
+    yield from forms_in(sentence, setting.topic)
+
+
+def _with_alternative(ban: Obligation, later: Sequence[Sentence]) -> Obligation:
+    """Join "Never run X." and "Use Y instead." into one preference."""
+    if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked or not later:
+        return ban
+    instead = later[0].find(r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+)(?: instead)?$")
+    wanted = later[0].spans_in(instead[1]) if instead else ()
+    return ban._replace(kind="prefer", wanted=wanted) if wanted else ban
+
+
+def _exempt(sentences: Sequence[Sentence], prefix: Obligation) -> tuple[str, ...]:
+    """The programs that a paragraph exempts from its prefix."""
+    exceptions = ((one, one.find(r"\b(?:except|exception|never|do not)\b.*")) for one in sentences)
+    named = (name for one, found in exceptions if found for name in one.spans_in(found[0], "CMD|CODE"))
+    return tuple(name for name in named if name not in prefix.wanted)

@@ -1,0 +1,29 @@
+"""Instructions that the user stated outside any file: a kept preference, or a lesson of their own."""
+
+from typing import Literal
+
+from eidos.core.events import Event, key_of
+from eidos.core.text import excerpt
+from eidos.store.projections.entries import Entry, entry_event
+
+STATED = "instruction"
+_LONGEST = 600
+
+
+def stating(id: str, scope: str, sentence: str, at: float, by: Literal["memory", "lesson"]) -> Event | None:
+    """The event that holds the agent to a sentence from now on. None where no call can break it.
+
+    Forgetting `id` erases it.
+    """
+    from eidos.evidence.obligations.reading import obligations_in
+
+    sentence = excerpt(sentence, _LONGEST)
+    if not obligations_in(sentence):
+        return None
+    entry = Entry(STATED, scope, id, {"by": by}, {"sentence": sentence})
+    return entry_event(key_of(STATED, scope, id, at, sentence), entry, at)
+
+
+def withdrawing(id: str, scope: str, at: float) -> Event:
+    """The event that ends what `stating` began."""
+    return entry_event(key_of(STATED, scope, id, at), Entry(STATED, scope, id, {}), at)

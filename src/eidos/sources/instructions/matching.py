@@ -1,0 +1,99 @@
+"""Whether a command that ran is the one that an instruction names."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
+
+# Wrappers that an instruction may be about. Any other, such as `timeout`, is looked through.
+_TELLING = frozenset(("sudo", "npx", "bunx", "uvx", "uv", "poetry", "pipenv", "pdm", "pipx", "conda", "bundle"))
+_TELLING |= {"npm", "pnpm", "yarn", "hatch", "pixi"}
+_IMPLIED_RUN = frozenset(("npm", "pnpm", "yarn", "bun", "mise"))
+_VALUED = frozenset(("-C", "-c", "--filter", "-F", "--cwd", "--prefix", "--dir", "-m", "--message", "--project"))
+_SAME_OPTION = {"--force": "-f", "--all": "-A", "--recursive": "-r", "-R": "-r", "--signoff": "-s", "--global": "-g"}
+_SAME_WORD = {"i": "install", "pip3": "pip", "gradlew": "gradle", "mvnw": "mvn"}
+
+
+class Spelling(NamedTuple):
+    """A command as its program and operands, in order, and its options, in one spelling each."""
+
+    words: tuple[str, ...]
+    options: frozenset[str]
+
+
+@lru_cache(maxsize=1024)
+def spelling_of(named: str) -> Spelling:
+    """The spelling of a command that an instruction names, without its placeholders.
+
+    >>> spelling_of("npm run test <file>") == spelling_of("npm test")
+    True
+    """
+    words = [word for word in named.split() if not (word[0] in "<[{" or word in ("...", "…", "*"))]
+    commands = split(" ".join(words))
+    return spellings(commands[0])[0] if commands else Spelling((), frozenset())
+
+
+def spellings(command: Command) -> list[Spelling]:
+    """A command as it was typed, then as what each wrapper in it runs. `uv run pytest` is also `pytest`."""
+    words, start = command.words, len(command.words) - len(command.argv)
+    starts = [at for at in range(start) if program_name(words[at]) in _TELLING or is_python(program_name(words[at]))]
+    return [_spelling(words[at:]) for at in (*starts, start)]
+
+
+def fits(named: Spelling, ran: Spelling) -> bool:
+    """Whether a command is the named one, perhaps with further operands and options."""
+    if not named.words or named.words[:1] != ran.words[:1] or not named.options <= ran.options:
+        return False
+    if named.words[:2] == ("git", "add"):
+        wanted = [word.rstrip("/") for word in named.words[2:]]
+        return ran.words[:2] == named.words[:2] and all(
+            any(fnmatchcase(one.rstrip("/"), word) for one in ran.words[2:]) for word in wanted
+        )
+    return len(ran.words) >= len(named.words) and all(map(fnmatchcase, ran.words, named.words))
+
+
+def path_fits(pattern: str, path: str) -> bool:
+    """Whether a path is, or lies in, what an instruction names. "~a b" is any path that holds both words.
+
+    >>> [path_fits(one, "web/src/gen/api.ts") for one in ("src/gen/", "*.ts", ".ts", "web/**/*.{js,ts}", "~api", "ge")]
+    [True, True, True, True, True, False]
+    """
+    if pattern.startswith("~"):
+        return all(word in path.lower() for word in pattern[1:].split())
+    before, brace, rest = pattern.partition("{")
+    if brace and "}" in rest:
+        choices, _, after = rest.partition("}")
+        return any(path_fits(before + choice + after, path) for choice in choices.split(",")[:20])
+    pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
+    if pattern.startswith(".") and "/" not in pattern and path.endswith(pattern):
+        return True
+    return fnmatchcase(f"/{path}/", f"*/{pattern}/*")
+
+
+def _spelling(typed: Sequence[str]) -> Spelling:
+    if not typed:
+        return Spelling((), frozenset())
+    program = program_name(typed[0])
+    words, options = ["python" if is_python(program) and program != "python3" else program], set()
+    rest = iter(typed[1:])
+    for word in rest:
+        if not word.startswith("-") or word == "-":
+            words += [word.removeprefix("./") or "."] * (not is_assignment(word))
+            continue
+        name = word.partition("=")[0]
+        options.update([name] if name.startswith("--") or len(name) > 4 else [f"-{letter}" for letter in name[1:]])
+        if word in _VALUED and not is_python(program):
+            next(rest, None)
+    words[:2] = [_SAME_WORD.get(word, word) for word in words[:2]]
+    if (
+        program in _IMPLIED_RUN
+        and words[1:2] == ["run"]
+        and words[2:]
+        and (program, words[2]) not in (("bun", "test"), ("bun", "build"))
+    ):
+        del words[1]
+    if words[:2] == ["git", "commit"] and "-n" in options:
+        options.add("--no-verify")
+    return Spelling(tuple(words), frozenset(_SAME_OPTION.get(option, option) for option in options))

@@ -1,0 +1,152 @@
+"""What sentences oblige, in many styles, and the prose that obliges nothing."""
+
+import pytest
+
+from eidos.evidence.obligations.reading import obligations_in
+from eidos.evidence.obligations.stated import stating, withdrawing
+from eidos.store.projections.entries import find_entries
+from tests.support.stores import assert_rebuilds_and_converges
+
+
+def brief(obligation):
+    """An obligation in one line: its kind and time, what it wants, and after "!" what it rules out."""
+    parts = [obligation.kind, obligation.when, " | ".join(obligation.wanted)]
+    parts += [f"! {' | '.join(obligation.unwanted)}"] * bool(obligation.unwanted)
+    parts += [f"in {' '.join(obligation.paths)}"] * bool(obligation.paths)
+    parts += [f"on {' '.join(obligation.branches)}"] * bool(obligation.branches)
+    return " ".join(filter(None, parts + ["unless asked"] * obligation.unless_asked))
+
+
+SAID = """
+Always run `make test` before committing. => check commit make test
+**IMPORTANT:** before every commit, run `just lint` and `just test`. => check commit just lint; check commit just test
+Run make check prior to pushing. => check push make check
+Before you push: `tox -e lint && tox -e py` => check push tox -e lint; check push tox -e py
+`cargo clippy -- -D warnings` must pass before any commit. => check commit cargo clippy -- -D warnings
+Make sure `pnpm typecheck` passes before opening a pull request. => check pr pnpm typecheck
+Never commit without running `./scripts/verify.sh`. => check commit ./scripts/verify.sh
+Do not push until `mix test` passes. => check push mix test
+Don't forget to run `black .` before you commit. => check commit black .
+Run `make lint` or `ruff check` before `git commit`. => check commit make lint | ruff check
+Run the tests and the linter before committing. => check commit @tests; check commit @lint
+All tests must pass before pushing. => check push @tests
+Format with `cargo fmt` before committing any Rust code. => check commit cargo fmt in *.rs
+After making changes, run `npm run lint`. => check turn npm run lint
+After code changes (not docs): `yarn check` => check turn yarn check
+Run `go vet ./...` after each edit to catch mistakes early. => check turn go vet ./...
+When you are done, run `mypy src`. => check turn mypy src
+Run `bundle exec rspec` before marking a task as complete. => check turn bundle exec rspec
+If you change `proto/*.proto`, run `buf generate`. => check turn buf generate in proto/*.proto
+Run `make docs` whenever you modify files in `api/` or `cli/`. => check turn make docs in api/ cli/
+After editing any Python file, always run `ruff format`. => check turn ruff format in *.py
+Run `make e2e` when touching the checkout pages. => check turn make e2e in ~checkout page
+Use pnpm, not npm. => prefer call pnpm ! npm
+Use `uv` for all Python packages, never `pip` or `poetry`. => prefer call uv ! pip | poetry
+Prefer `rg` over `grep`. => prefer call rg ! grep
+Always use `bun run test` instead of `bun test`. => prefer call bun run test ! bun test
+Don't use `docker-compose`; use `docker compose`. => prefer call docker compose ! docker-compose
+Never call `pytest` directly. Use `make test` instead. => prefer call make test ! pytest
+Instead of `rm`, use `trash`. => prefer call trash ! rm
+Package manager: `yarn` (not npm) => prefer call yarn ! npm
+This project uses pnpm, not yarn. => prefer call pnpm ! yarn
+Use the Grep tool rather than `grep` or `rg`. => prefer call @grep ! grep | rg
+Always run `pytest` with `-x`. => prefer call pytest -x ! pytest
+Run all Python commands with `uv run`. => prefer call uv run ! python | pytest | mypy | ruff
+Prefix every shell command with `sandbox`. => prefer prefix sandbox
+Prefix all commands with `sandbox`. Do not put it before `docker`. => prefer prefix sandbox ! docker
+NEVER use `git add -A` or `git add .` - stage files by name. => never call ! git add -A | git add .
+Do not force-push. => never call ! git push --force
+No force pushes to main. => never call ! git push --force on main
+Never push directly to `main` or `master`. => never call ! git push on main master
+Never commit with --no-verify. => never call ! git commit --no-verify
+Do not use `--no-verify` to bypass the hooks. => never call ! git commit --no-verify | git push --no-verify
+Never skip, evade or disable a pre-commit hook. => never call ! git commit --no-verify | git push --no-verify
+You must not run `terraform apply`. => never call ! terraform apply
+NEVER run: `npm run dev`, `npm start` => never call ! npm run dev | npm start
+Don't start the dev server (`pnpm dev`), it is already running. => never call ! pnpm dev
+`git stash` is forbidden. => never call ! git stash
+Never run destructive commands like `git reset --hard` or `git clean`. => never call ! git reset --hard | git clean
+Do not commit or push unless the user asks. => never call ! git commit | git push unless asked
+Only commit when explicitly asked. => never call ! git commit unless asked
+Unless I tell you to, never run `make deploy`. => never call ! make deploy unless asked
+Never amend commits without my permission. => never call ! git commit --amend unless asked
+Never commit `.env`. => never call ! git add .env
+Do not edit files in `dist/` or `vendor/` by hand. => never edit in dist/ vendor/
+`src/schema.gen.ts` is generated, so never modify it. => never edit in src/schema.gen.ts
+Never hand-edit package-lock.json. => never edit in package-lock.json
+Follow [Conventional Commits](https://example.org/spec). => form commit conventional
+Commit messages look like `type(scope): subject`. => form commit conventional
+Keep the commit subject under 50 characters. => form commit length | 50
+Write commit messages in the imperative mood. => form commit imperative
+Never add Co-Authored-By lines. => form commit no attribution
+Do not mention Claude in commit messages. => form commit no attribution
+No emojis in commits. => form commit no emoji
+Sign off every commit. => form commit signed off
+Start each commit message with the ticket id, as in `SHOP-123`. => form commit ticket
+Branch names: `feat/<topic>` or `fix/<topic>`. => form branch prefix | feat/ | fix/
+Name branches `<user>/<topic>`. => form branch prefix | */
+"""
+PROSE = """
+Run `make test` to run the tests.
+The pre-commit hook runs `make lint` before each commit.
+CI runs `make check` after every change.
+You can run `make fmt` before committing.
+Run `make bench` before committing if you touched a hot path in a big way.
+After significant changes, run `make e2e`.
+Before a release, run `make dist`.
+Do not run `make test` after every edit.
+If the lint fails before a commit, run `make fix`.
+Before committing, review `git diff`.
+Run `npm install` before you push for the first time.
+Never use `any` in TypeScript.
+Use `pathlib`, not `os.path`.
+Prefer `const` over `let`.
+Never use `sleep` in tests.
+Never run `pip install` inside a Dockerfile.
+When on a shared branch, never rebase.
+Never use `git add -A` unless you have just run `git status`.
+Never run `make clean`. Exception: the cache is corrupt.
+Never commit secrets.
+Never commit code that you do not understand.
+Do not push back on review comments without a reason.
+The tool never runs `git push` itself.
+Never edit existing files in `migrations/`.
+Use `uv` or whatever the project already has.
+Do not use conventional commits.
+PR titles follow Conventional Commits.
+Wrap the commit body at 72 characters.
+Agents that are not acting for a maintainer add "Generated with a model" to commits.
+The metadata branch (`meta/v1`) has a sharded format.
+Keep docstrings in the imperative mood.
+"""
+
+
+@pytest.mark.parametrize("case", SAID.strip().splitlines())
+def test_a_sentence_obliges(case):
+    sentence, expected = case.split(" => ")
+    assert "; ".join(map(brief, obligations_in(sentence))) == expected
+
+
+@pytest.mark.parametrize("sentence", PROSE.strip().splitlines())
+def test_prose_obliges_nothing(sentence):
+    assert obligations_in(sentence) == []
+
+
+def test_rewording_keeps_the_id():
+    wordings = ("Run `make test` before committing.", "Before each commit, `make test` must pass!")
+    (one,), (other,) = map(obligations_in, wordings)
+    assert one.id == other.id != obligations_in("Run `make test` before pushing.")[0].id
+
+
+def test_a_preference_is_not_firm():
+    assert [obligations_in(one)[0].firm for one in ("Prefer rg over grep", "Use rg, not grep")] == [False, True]
+
+
+def test_a_stated_sentence_is_kept_only_if_a_call_can_break_it(store):
+    assert stating("m1", "shop", "Be brief.", 1, "memory") is None
+    with store.writing():
+        store.append(stating("m2", "shop", "Never force push.", 1, "memory"))
+        assert [one.text for one in find_entries(store, "instruction")] == [{"sentence": "Never force push."}]
+        store.append(withdrawing("m2", "shop", 2))
+    assert [one.text for one in find_entries(store, "instruction")] == [{}]
+    assert_rebuilds_and_converges(store)
