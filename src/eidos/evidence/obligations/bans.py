@@ -104,9 +104,9 @@ def _bans(sentence: Sentence, only: bool) -> Iterator[Obligation]:
         commands = _commands(sentence, found["things"], found["with"] or "")
         branches = compiled(r"main|master|develop|trunk|CODE\d+").findall(found["branches"] or "")
         branches = [(sentence.spans_in(name, "CODE") or (name,))[0] for name in branches]
-        if commands and unlimited(sentence, found.start(), found.end()):
-            if not branches or all(command.startswith("git ") for command in commands):
-                yield Obligation("never", unwanted=commands, branches=tuple(branches))
+        possible = not branches or all(command.startswith("git ") for command in commands)
+        if commands and possible and unlimited(sentence, found.start(), found.end()):
+            yield Obligation("never", unwanted=commands, branches=tuple(branches))
     yield from _file_bans(sentence)
 
 

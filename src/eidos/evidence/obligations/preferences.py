@@ -8,14 +8,20 @@ from eidos.evidence.obligations.programs import rivals_of
 from eidos.evidence.obligations.sentences import Sentence, joined
 
 _TOOL = r"(?:the )?(?:built-in )?(?:read|grep|glob|edit|write|CMD\d+|CODE\d+) tool"
-_WANTED = rf"(?P<wanted>{joined(rf'{_TOOL}|(?:the )?(?:CMD|CODE)[0-9]+(?: [(][^()]{{0,30}}[)](?=,? (?:not|never|instead|over|rather|for)))?')})"
-_UNWANTED = rf"(?P<unwanted>{joined(r'(?:(?:bare|plain|raw|direct|running|using|calling|system|the|not) )*(?:CMD|CODE)[0-9]+')})"
-_USE = r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|stick to|default to|(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
+_ASIDE = r"(?: \([^()]{0,30}\)(?=,? (?:not|never|instead|over|rather|for)))?"
+_WANTED = "(?P<wanted>" + joined(rf"{_TOOL}|(?:the )?(?:CMD|CODE)\d+{_ASIDE}") + ")"
+_PLAINLY = r"(?:(?:bare|plain|raw|direct|running|using|calling|system|the|not) )*"
+_UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+") + ")"
+_USE = (
+    r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|stick to|default to|"
+    r"(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
+)
 _PURPOSE = r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|(?:for|as|to|in this) [\w /-]{1,45}?))*"
 _NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
 _PAIRS = (
     rf"{OPENING}(?:{_USE} |(?:[\w ]{{1,25}}(?: is|:) ))?{_WANTED}{_PURPOSE}(?:[,;:]| —)? \(?{_NOT} {_UNWANTED}",
-    rf"{OPENING}(?:{NEVER}|instead of)(?: (?:use|run|call|using|running))? {_UNWANTED}(?: directly| here)?(?:[,;:]| —)? \(?(?:instead,? )?{_USE} {_WANTED}",
+    rf"{OPENING}(?:{NEVER}|instead of)(?: (?:use|run|call|using|running))? {_UNWANTED}(?: directly| here)?"
+    rf"(?:[,;:]| —)? \(?(?:instead,? )?{_USE} {_WANTED}",
 )
 _EVERY = r"(?:all |every |any )?(?:of )?(?:your )?(?:shell |bash |terminal |cli )?commands?"
 _PREFIXES = (
@@ -49,12 +55,16 @@ def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
 def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
     """Preferences that leave the other side unsaid: "always use pnpm", "always pass `-s` to `git commit`"."""
     option = sentence.find(
-        r"\balways (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? (?:with|to|for|on|when running) CMD\d+|(?:run|use|call) CMD\d+ with (?:the )?FLAG\d+)"
+        r"\balways (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? "
+        r"(?:with|to|for|on|when running) CMD\d+|(?:run|use|call) CMD\d+ with (?:the )?FLAG\d+)"
     )
     if option and unlimited(sentence, option.start(), option.end()):
         (command,), (flag,) = sentence.spans_in(option[0]), sentence.spans_in(option[0], "FLAG")
         yield Obligation("prefer", wanted=(f"{command} {flag}",), unwanted=(command,))
-    purpose = r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install|script|command)[\w ]{0,25}))*"
+    purpose = (
+        r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install"
+        r"|script|command)[\w ]{0,25}))*"
+    )
     found = sentence.find(rf"{OPENING}(?!using|uses|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
     if (
         found

@@ -24,13 +24,19 @@ _FIXED: tuple[tuple[When, str], ...] = (
     ("turn", r"\b(?:when|once|after) (?:you(?: are|'re| have|'ve)? )?(?:done|finished|finish)\b|^definition of done"),
 )
 _EDITING = r"(?:chang|modif|edit|touch|updat|writ)(?:e|y|es|ed|ied|ing|ying)?"
-_OBJECT = r"(?P<object>[^,:;—()]*?(?:(?:, (?:or |and )?)PATH\d+)*)(?=$|[,:;—()]| (?:run|always|you must|to|and (?:fix|before))\b)"
+_OBJECT = (
+    r"(?P<object>[^,:;—()]*?(?:(?:, (?:or |and )?)PATH\d+)*)(?=$|[,:;—()]| "
+    r"(?:run|always|you must|to|and (?:fix|before))\b)"
+)
 _AIMS = "avoid|catch|check|confirm|detect|ensure|keep|make|prevent|see|validate|verify"
 _EDITS = (
     rf"\b(?:after|when|whenever|if|any time|every time|once) (?:you(?:'ve| have)? )?{_EDITING} {_OBJECT}",
-    rf"\b(?:after|following|when making|for any|for every|on every|(?:if|when|whenever) you make) (?:you(?:'ve| have)? )?"
-    rf"(?P<kind>(?:[\w/+#.-]+ ){{0,5}}?)(?:changes?|edits?|modifications?)\b(?: (?:to(?! (?:{_AIMS})\b)|in|under|of) {_OBJECT})?",
-    r"\b(?:after|when|whenever|if) (?P<object>(?:(?!output)[\w ,/]){1,60}?) (?:changes?|(?:is|are|was|were) (?:changed|modified|edited))\b",
+    r"\b(?:after|following|when making|for any|for every|on every|(?:if|when|whenever) you make) "
+    r"(?:you(?:'ve| have)? )?"
+    rf"(?P<kind>(?:[\w/+#.-]+ ){{0,5}}?)(?:changes?|edits?|modifications?)\b"
+    rf"(?: (?:to(?! (?:{_AIMS})\b)|in|under|of) {_OBJECT})?",
+    r"\b(?:after|when|whenever|if) (?P<object>(?:(?!output)[\w ,/]){1,60}?) "
+    r"(?:changes?|(?:is|are|was|were) (?:changed|modified|edited))\b",
     r"\bafter (?:editing|coding|implementation|implementing)(?=$|[,:;])",
 )
 _ANY = """a all an and any anything batch code codebase directory done each every file files folder in inside made make

@@ -16,8 +16,15 @@ _BANNING = (
 )
 _SITUATION = r"^(?:if|unless|in case|while|during|when|for (?!all|every|any)|to (?!ensure|keep|avoid))\b"
 _ALWAYS_SO = r"^(?:when|while|for) (?:you )?(?:work|writ|mak|commit|creat|us|run|push|git|agents?|ai|claude)"
-_ELSEWHERE = r"\b(?:troubleshooting|releas(?:e|es|ing)|examples?|templates?|optional|failures|end users|for users|deprecated)\b|^(?:adding|creating|updating|upgrading|debugging|migrating|how to) (?!commit|branch|(?:a )?pr|(?:a )?pull)"
-_NOT_THE_STEPS = r"^(?:or|alternatively|otherwise|tips?|notes?)\b|\b(?:failures|hooks?|install|set ?up|useful|available|individual)\b"
+_ELSEWHERE = (
+    r"\b(?:troubleshooting|releas(?:e|es|ing)|examples?|templates?|optional|failures|end users|for users"
+    r"|deprecated)\b|^(?:adding|creating|updating|upgrading|debugging|migrating|how to) "
+    r"(?!commit|branch|(?:a )?pr|(?:a )?pull)"
+)
+_NOT_THE_STEPS = (
+    r"^(?:or|alternatively|otherwise|tips?|notes?)\b|\b(?:failures|hooks?|install|set ?up|useful|available"
+    r"|individual)\b"
+)
 
 
 @lru_cache(maxsize=512)
