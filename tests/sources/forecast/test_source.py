@@ -99,7 +99,17 @@ def test_stored_weights_are_used_until_there_is_more_to_learn(store):
     assert learned_by(store, "builder", 9e9).belief == DEFAULTS.prior()
     run(store, 1, True)
     assert [event.type for event in events_of(store)].count("entry.forecast") == 1
-    assert learned_by(store, "builder", 9e9).unsaved is None
+    assert learned_by(store, "builder", 9e9).newer is None
+
+
+def test_weights_are_stored_seldom_and_a_new_process_arrives_at_the_same(store):
+    for number in range(1, 61):
+        run(store, number, number % 3 > 0)
+    remembered = chance(store)
+    store.cache.clear()
+    assert learned_by(store, "builder", 9e9).newer is not None
+    assert chance(store) == pytest.approx(remembered, abs=1e-4)
+    assert [event.type for event in events_of(store)].count("entry.forecast") < 15
 
 
 def test_the_users_correction_settles_the_forecast_and_a_question_does_not(store):

@@ -5,7 +5,7 @@ in, so only newer ones cost time. Where the past has changed (a corrected outcom
 learned again.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.events import Event, key_of
@@ -18,44 +18,72 @@ from eidos.store.projections.entries import Entry, entry_event, find_entries
 from eidos.store.queries.forecast import outcomes_known, scored_between, share_without
 
 MOST_RELEARNED = 200
+MOST_UNSTORED = 25
 _KIND, _ID = "forecast", "forecast-weights"
 _DEFAULTS_KEY = key_of(DEFAULTS)[:8]
 _BEFORE_ALL = float("-inf")
 
 
 class Learned(NamedTuple):
-    """`outcomes` is how many were known. `unsaved` is what to store, where the store lags behind."""
+    """The weights at a time, and how many outcomes were known by then.
+
+    `newer` is the same as an entry, where the latest one lags behind. It is `repeatable` if any process would get it
+    again from that one, in a few steps.
+    """
 
     belief: Belief
     outcomes: int
-    unsaved: Entry | None = None
+    newer: Entry | None = None
+    repeatable: bool = True
 
 
 def learned_by(store: Store, agent: str, at: float) -> Learned:
+    """An agent's weights, from the outcomes that were known by `at`."""
     subject = subject_of(agent)
     known = _known(store, subject.id, at)
     if not known["outcomes"]:
         return Learned(DEFAULTS.prior(), 0)
-    saved = next(iter(find_entries(store, _KIND, subject.scope, _ID)), None)
+    latest: Entry | None = store.cache.get((_ID, subject.scope)) or _stored(store, subject.scope)
     belief, since = DEFAULTS.prior(), _BEFORE_ALL
-    usable = saved and saved.at <= at and _fits(saved.data, len(belief.mean))
-    if saved and usable and saved.data.get("known") == (then := _known(store, subject.id, saved.at)):
-        belief, since = Belief(saved.data["mean"], saved.data["covariance"]), saved.at
-        if then == known:
-            return Learned(belief, known["outcomes"])
-    belief = _taught(belief, store, subject.id, since, at)
-    entry = Entry(_KIND, subject.scope, _ID, {**belief._asdict(), "known": known})
-    return Learned(belief, known["outcomes"], None if saved and saved.at > at else entry)
+    if latest and latest.at <= at and _fits(latest.data, len(belief.mean)):
+        then = known if latest.at == at else _known(store, subject.id, latest.at)
+        if latest.data.get("known") == then:
+            belief, since = Belief(latest.data["mean"], latest.data["covariance"]), latest.at
+            if then == known:
+                return Learned(belief, known["outcomes"])
+    settled = scored_between(store, subject.id, since, at, MOST_RELEARNED)
+    corrected = any(one.observed_outcome == CORRECTED for one in settled)
+    belief = _taught(belief, settled, _uncorrected_share(store, subject.id, at) if corrected else 1.0)
+    if latest and latest.at > at:
+        return Learned(belief, known["outcomes"])
+    data = {"mean": belief.mean, "covariance": belief.covariance, "known": known}
+    newer = Entry(_KIND, subject.scope, _ID, data, at=at)
+    return Learned(belief, known["outcomes"], newer, repeatable=since != _BEFORE_ALL and not corrected)
 
 
 def weights_events(store: Store, agent: str, cause: str, at: float) -> list[Event]:
-    """The event that brings an agent's stored weights up to date, if they need it."""
-    unsaved = learned_by(store, agent, at).unsaved
-    return [entry_event(key_of(cause, _ID), unsaved, at)] if unsaved else []
+    """The event that stores an agent's weights, if one is due.
+
+    The weights are large and the outcomes are in the log already, so they are stored only now and then: after each
+    of the first outcomes, and later after every `MOST_UNSTORED`. In between, this process remembers them.
+    """
+    learned = learned_by(store, agent, at)
+    if (newer := learned.newer) is None:
+        return []
+    store.cache[_ID, newer.scope] = newer
+    stored = _stored(store, newer.scope)
+    behind = learned.outcomes - stored.data.get("known", {}).get("outcomes", 0) if stored else learned.outcomes
+    if learned.repeatable and 0 < behind <= min(learned.outcomes // 4, MOST_UNSTORED - 1):
+        return []
+    return [entry_event(key_of(cause, _ID), newer, at)]
+
+
+def _stored(store: Store, scope: str) -> Entry | None:
+    return next(iter(find_entries(store, _KIND, scope, _ID)), None)
 
 
 def _fits(weights: Mapping[str, Any], size: int) -> bool:
-    """Stored weights may have come from another machine."""
+    """Whether stored weights have this size. They may have come from another release."""
     rows = weights["covariance"]
     return {len(weights["mean"]), len(rows), *map(len, rows)} == {size}
 
@@ -66,9 +94,8 @@ def _known(store: Store, pool: str, at: float) -> Mapping[str, Any]:
     return {"outcomes": outcomes, "right": round(right, 6), "defaults": _DEFAULTS_KEY}
 
 
-def _taught(belief: Belief, store: Store, pool: str, since: float, at: float) -> Belief:
-    settled = scored_between(store, pool, since, at, MOST_RELEARNED)
-    ceiling = _uncorrected_share(store, pool, at) if any(one.observed_outcome == CORRECTED for one in settled) else 1.0
+def _taught(belief: Belief, settled: Sequence[Prediction], ceiling: float) -> Belief:
+    """The belief after some outcomes. A correction lowers a forecast to `ceiling` at most."""
     for forecast in settled:
         vector = DEFAULTS.vector(forecast.details.get("signs", {}))
         if forecast.observed_outcome != CORRECTED:
@@ -85,7 +112,7 @@ def _success(forecast: Prediction) -> float:
 
 
 def _uncorrected_share(store: Store, pool: str, at: float) -> float:
-    """The most that corrections alone can teach.
+    """The share of recent forecasts that no user corrected, which is the most that corrections alone can teach.
 
     Users report failures and keep quiet about successes, so learning from each correction as from any other outcome
     would drive every forecast to zero. They show only that the rate of success is no higher than this.
