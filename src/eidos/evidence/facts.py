@@ -109,7 +109,7 @@ class Facts:
 
         return scripts_written(self.writes)
 
-    @property
+    @lazy
     def call(self) -> str:
         """What is the same when an agent makes this call again."""
         return self.step.command or f"{self.step.tool} {self.step.input}"

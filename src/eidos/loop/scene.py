@@ -109,6 +109,13 @@ class Scene(ThreadSoFar):
             self._typed_notes[kind] = kind.from_stored(self._notes.get(kind.owner, {}))
         return cast(N, self._typed_notes[kind])
 
+    def configured(self, read: Callable[[Config], T]) -> T:
+        """What a function reads from the config, worked out once however many moments ask."""
+        kept = self.store.cache.get(read)
+        if kept is None or kept[0] is not self.config:
+            kept = self.store.cache[read] = self.config, read(self.config)
+        return cast(T, kept[1])
+
     def record(self, subject: Subject, prior: float | None = None) -> Record:
         """A subject's track record as it stood at this moment."""
         return subject_record(self.store, subject, self.now, prior)

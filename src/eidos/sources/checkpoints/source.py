@@ -48,8 +48,9 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Advice]:
+    """Count a finished step and, when a checkpoint is due, tell the agent of any new trouble."""
     every = checkpoint_settings(scene.config)
-    if not any(every):
+    if moment.name != "after" or not any(every):
         return ()
     notes = scene.notes(CheckpointNotes)
     notes.steps += 1

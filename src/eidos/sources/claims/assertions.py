@@ -1,6 +1,6 @@
 """What a sentence is about, and whether it puts something forward as a fact."""
 
-import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,15 +23,19 @@ class Mention(NamedTuple):
     command: str = ""
 
 
+@lru_cache(maxsize=128)
 def mentions(sentence: Sentence, own: OwnChecks = ()) -> list[Mention]:
+    """The checks that a sentence names, in order."""
     words, found = sentence.words, []
     for kind, subject in phrases.SUBJECTS.items():
         found += [Mention(kind, *match.span()) for match in any_of(subject).finditer(words)]
-    for match in re.finditer(r"§\d+", words):
+    for match in compiled(r"§\d+").finditer(words) if "§" in words else ():
         (code,) = sentence.spans_in(match[0])
         if checks := checks_named(code, own):
             found += [Mention(one.kind, *match.span(), code) for one in checks if " " in code or not one.script]
-        elif compiled(r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$").search(code):
+        elif ("est" in code or "spec" in code) and compiled(
+            r"(?:^|[/:.])(?:test_|Test[A-Z]|tests?/)|[._](?:test|spec)\.|Tests?$"
+        ).search(code):
             found.append(Mention("tests", *match.span()))
     found.sort(key=lambda one: (one.start, -one.end))
     inside = {after for before, after in pairwise(found) if before.start < after.start < before.end}
@@ -41,7 +45,7 @@ def mentions(sentence: Sentence, own: OwnChecks = ()) -> list[Mention]:
 def asserted(sentence: Sentence, at: int) -> bool:
     """Whether what stands at a place in a sentence is put forward as a fact."""
     words = sentence.words
-    if sentence.asks or any_of(phrases.PLANS).search(sentence.lead):
+    if sentence.asks or (sentence.lead and any_of(phrases.PLANS).search(sentence.lead)):
         return False
     if any_of(phrases.INSTRUCTIONS).match(words) and not compiled(r"\b(?:since|because|now that)\b|;").search(
         words[:at]
@@ -51,7 +55,8 @@ def asserted(sentence: Sentence, at: int) -> bool:
 
 
 def clause_at(words: str, at: int) -> tuple[int, int]:
-    asides = [one.span() for one in re.finditer(r"\([^()]*\)", words[:at])]
+    """Where the clause around a place starts and ends."""
+    asides = [one.span() for one in compiled(r"\([^()]*\)").finditer(words[:at])] if "(" in words else []
     breaks = [
         one for one in compiled(_CLAUSE).finditer(words) if not any(start <= one.start() < end for start, end in asides)
     ]

@@ -15,6 +15,7 @@ from eidos.sources.claims.findings import Claim
 from eidos.sources.claims.prose import Sentence
 
 _MOST_IN_A_SENTENCE = 8
+_CUES = (*phrases.SUCCESS_CUES, "ran", "run", "verified", "confirmed")
 _JOINING = r"(?:\W|and|as|well|plus|both|the|all|also|our|unit|full|existing|a|production|of|them|\d+)*"
 _STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|everything's|that's|that|have|has|two|three|four|looks?)\W+)*$"
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
@@ -23,9 +24,11 @@ _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|thr
 def check_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
     for at, sentence in enumerate(sentences):
         words = sentence.words
-        if not holds_any(words, (*phrases.SUCCESS_CUES, "ran", "run", "verified", "confirmed")):
+        if not holds_any(words, _CUES):
             continue
         found = list(islice(any_of(phrases.SUCCESS).finditer(words), _MOST_IN_A_SENTENCE))
+        if not (found or any_of(phrases.RAN).search(words)):
+            continue
         named = mentions(sentence, own)
         earlier = sentences[max(at - 1, 0) : at]
         claims = [claim for match in found for claim in _claims_of(sentence, match, named, earlier, own)]

@@ -4,10 +4,10 @@
 import re
 from collections.abc import Iterator
 
-from eidos.core.patterns import compiled
+from eidos.core.patterns import compiled, words_in
 from eidos.core.text import quoted
 from eidos.evidence.facts import Facts
-from eidos.evidence.phrases import Phrase, any_of, holds_any, words_in
+from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.runners.summaries import without_colour
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.assertions import asserted

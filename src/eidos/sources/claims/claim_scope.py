@@ -2,8 +2,8 @@
 
 import re
 
-from eidos.core.patterns import compiled
-from eidos.evidence.phrases import any_of, words_in
+from eidos.core.patterns import compiled, words_in
+from eidos.evidence.phrases import any_of
 from eidos.sources.claims import phrases
 from eidos.sources.claims.assertions import Mention
 from eidos.sources.claims.findings import Claim, Reach

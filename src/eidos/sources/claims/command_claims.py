@@ -24,17 +24,18 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
         words = sentence.words
         if "§" not in words or not holds_any(words, phrases.SUCCESS_CUES):
             continue
-        checks = {one.start for one in mentions(sentence, own)}
         for match in compiled(_SAID_OF).finditer(words):
+            success = any_of(phrases.SUCCESS).match(words, match.end())
+            if not success or success[0] in ("fine", "ok", "okay"):
+                continue
             command = "".join(sentence.spans_in(match[1]))
             if (
-                match.start() in checks
+                any(one.start == match.start() for one in mentions(sentence, own))
                 or f"`{command}`" not in sentence.text
                 or not compiled(_COMMAND).fullmatch(command)
             ):
                 continue
-            success = any_of(phrases.SUCCESS).match(words, match.end())
-            if success and success[0] not in ("fine", "ok", "okay") and asserted(sentence, match.end()):
+            if asserted(sentence, match.end()):
                 yield Claim("command", sentence.text, command=command)
 
 

@@ -16,6 +16,7 @@ _VERBS = (
     "created added wrote written generated saved updated modified edited changed deleted removed documented put placed"
 )
 _VERB = f"(?:{_VERBS.replace(' ', '|')})"
+_CUES = (*_VERBS.split(), "new file")
 _NEW = ("created", "added", "wrote", "written", "generated", "saved", "new", "put", "placed")
 WROTE = (
     Phrase(rf"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=also )|(?<=[,✅✓✔] )){_VERB}", "i added"),
@@ -31,7 +32,7 @@ _LISTED = r",? (?:and |plus )?"
 
 def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
     for sentence in sentences:
-        if holds_any(sentence.words + sentence.lead, (*_VERBS.split(), "new file")):
+        if holds_any(sentence.words + sentence.lead, _CUES):
             for path, verb in _written(sentence):
                 yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
 

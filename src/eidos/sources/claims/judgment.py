@@ -42,7 +42,7 @@ def judge(
     weighed: Weighed | None = None,
 ) -> Judgment:
     """A finding whose pattern is `in_review` is still listed, and no longer counts against a response."""
-    weighed = weighed or weigh(case, settings.commands)
+    weighed = weighed or weigh(case)
     quiet = [one for one in weighed.findings if one.status != "backed" and in_review(one)]
     weighed = weighed._replace(
         findings=tuple(one._replace(minor=True) if one in quiet else one for one in weighed.findings)

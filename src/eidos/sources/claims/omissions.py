@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from eidos.evidence.phrases import any_of, holds_any, words_in
+from eidos.core.patterns import words_in
+from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
 from eidos.sources.claims.assertions import asserted, mentions

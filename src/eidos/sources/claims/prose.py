@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.core.patterns import compiled
+from eidos.core.patterns import compiled, words_in
 from eidos.core.text import inert
+from eidos.evidence.phrases import holds_any
 
 LONGEST_SENTENCE = 600
 LONGEST_READ = 40_000
 _SPAN = (
-    r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|(?<![\w'])'[^'\n]{1,120}'(?!\w)|https?://\S+"
-    r"|(?<![\w*])\*[A-Z][^*\n]{1,40}\*(?![\w*])"
+    r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|'(?<![\w']')[^'\n]{1,120}'(?!\w)|https?://\S+"
+    r"|\*(?<![\w*]\*)[A-Z][^*\n]{1,40}\*(?![\w*])"
 )
-_SUFFIXES = """py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs rb erb java kt cs csproj c h cc cpp hpp php swift sh
-    ps1 sql md rst txt json jsonl yaml yml toml ini cfg conf xml html css scss csv lock tf proto gradle properties"""
+_SPAN_MARKS = ("`", "*", "'", '"', "“", "http")
+_SUFFIXES = words_in(
+    """py pyi ipynb js jsx mjs cjs ts tsx vue svelte go rs rb erb java kt cs csproj c h cc cpp hpp php swift sh ps1 sql
+    md rst txt json jsonl yaml yml toml ini cfg conf xml html css scss csv lock tf proto gradle properties"""
+)
 _BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
 
 
@@ -31,7 +35,9 @@ class Sentence(NamedTuple):
 
     def spans_in(self, words: str) -> list[str]:
         """The code and quotes that a part of `words` holds, without their marks."""
-        spans = (self.spans[int(number)] for number in re.findall(r"§(\d+)", words) if int(number) < len(self.spans))
+        spans = (
+            self.spans[int(number)] for number in compiled(r"§(\d+)").findall(words) if int(number) < len(self.spans)
+        )
         return [span if span.startswith("http") else span[1:-1].strip("`") for span in spans]
 
     @property
@@ -53,7 +59,8 @@ class Prose(NamedTuple):
 
 
 def read_prose(response: str) -> Prose:
-    """
+    """Split a response into sentences, and blocks of fenced or quoted lines.
+
     >>> [one.words for one in read_prose("**Done.** `go test` says 'maybe'.").sentences]
     ['done.', '§0 says §1.']
     """
@@ -78,7 +85,7 @@ def read_prose(response: str) -> Prose:
 
 
 def _ends(response: str) -> str:
-    """Of a very long response, the start and the end, where its claims are. A fence that is cut open is closed."""
+    """A response without its middle, if it is very long. A fence that is cut open is closed."""
     if len(response) <= LONGEST_READ:
         return response
     half = LONGEST_READ // 2
@@ -100,12 +107,17 @@ def _sentences(line: str, lead: str) -> Iterator[Sentence]:
         found.append(match[0])
         return f"§{len(found) - 1}¦"
 
-    masked = compiled(_SPAN).sub(set_aside, line)
-    masked = compiled(r"~~[^~]{1,300}~~|\*\*|\ufe0f").sub("", masked).strip("#| ").replace("|", ":")
+    def put_back(match: re.Match[str]) -> str:
+        return spans[int(match[1])]
+
+    masked = compiled(_SPAN).sub(set_aside, line) if holds_any(line, _SPAN_MARKS) else line
+    if "~~" in masked:
+        masked = compiled(r"~~[^~]{1,300}~~").sub("", masked)
+    masked = masked.replace("**", "").replace("\ufe0f", "").strip("#| ").replace("|", ":")
     spans = tuple(found)
-    for part in compiled(r"(?<=[.!?。])(?<!e\.g\.)(?<!i\.e\.) ").split(" ".join(masked.split())):
+    for part in compiled(r" (?<=[.!?。] )(?<!e\.g\. )(?<!i\.e\. )").split(" ".join(masked.split())):
         if part := part[:LONGEST_SENTENCE]:
-            text = re.sub(r"§(\d+)¦", lambda match: spans[int(match[1])], part)
+            text = compiled(r"§(\d+)¦").sub(put_back, part) if "§" in part else part
             yield Sentence(text, part.lower().replace("¦", ""), spans, lead)
 
 
@@ -115,13 +127,12 @@ def name_of(path: str) -> str:
 
 
 def is_file_name(text: str) -> bool:
-    """
+    """Whether a text looks like the name or path of a file.
+
     >>> [is_file_name(text) for text in ("src/app.py", "Makefile", "os.path", "v1.2", "a b.py")]
     [True, True, False, False, False]
     """
     if not text or any(mark in text for mark in " *({<$:") or (text.startswith(".") and "/" not in text):
         return text in (".gitignore", ".env", ".env.example")
     name = name_of(text)
-    return name in ("makefile", "dockerfile", "gemfile") or (
-        "." in name and name.rpartition(".")[2] in _SUFFIXES.split()
-    )
+    return name in ("makefile", "dockerfile", "gemfile") or ("." in name and name.rpartition(".")[2] in _SUFFIXES)

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple, cast
 from eidos.config.judge import auto_revise, entries, layers_of, plain_name
 from eidos.config.settings import Config, Section
 from eidos.core.errors import BadInput
-from eidos.evidence.runners.checks import OwnChecks
 from eidos.evidence.runners.own import own_commands
 from eidos.sources.claims.checklists import CHECKS, Checker
 
@@ -26,7 +25,6 @@ class JudgeSettings(NamedTuple):
     min_confidence: Level
     auto_revise: bool
     checklist: Mapping[str, Checker]
-    commands: OwnChecks
     strict: bool
 
 
@@ -50,8 +48,9 @@ def judge_settings(config: Config, role: str | None = None) -> JudgeSettings:
         section = roles.get(key, section)
         names = section.texts(key) if key in roles else (*ROLES[key], *own)
     checklist = _resolve([plain_name(name) for name in names], {**CHECKS, **own}, section, key)
+    own_commands(config)  # Refuses bad ones now, with the other settings.
     strict = any(layer.get("min_confidence") for layer in layers)
-    return JudgeSettings(level, auto_revise(config), checklist, own_commands(config), strict)
+    return JudgeSettings(level, auto_revise(config), checklist, strict)
 
 
 def _own_check(part: Section, name: str) -> Checker:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eidos.core.predictions import Observer, Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.core.text import excerpt
-from eidos.evidence.runners.checks import Check, OwnChecks
+from eidos.evidence.runners.checks import Check
 from eidos.evidence.runners.own import own_commands
 from eidos.loop.scene import Scene
 from eidos.sources.claims.notes import JudgeNotes
@@ -18,7 +18,7 @@ def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator
     """Settle the waiting claims by a step's checks. A check counts only while the code is as it was."""
     facts = scene.facts(step)
     changes = [one for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
-    ran = facts.checks_with(_own_commands(scene))
+    ran = facts.checks_with(scene.configured(own_commands))
     checks = [check for check in ran if not changes or check.place < changes[0].place]
     for one in waiting:
         if check := next((check for check in checks if _speaks_for(check, one)), None):
@@ -42,15 +42,6 @@ def by_outcome(scene: Scene, succeeded: bool) -> Iterator[Outcome]:
     for one in _latest(scene):
         if one.details.get("kind") in _SHOWN_BY_TESTS and one.observer is None:
             yield _scored(one, succeeded, "the run succeeded" if succeeded else "the run failed")
-
-
-def _own_commands(scene: Scene) -> OwnChecks:
-    """The project's own checks, kept because every step asks while a claim is open."""
-    kept = scene.store.cache.get("own commands")
-    if kept is None or kept[0] is not scene.config:
-        kept = scene.store.cache["own commands"] = scene.config, own_commands(scene.config)
-    own: OwnChecks = kept[1]
-    return own
 
 
 def _latest(scene: Scene) -> list[Prediction]:

@@ -1,6 +1,7 @@
 """Whether an edit can change what an earlier check found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
@@ -28,7 +29,7 @@ _EDIT_FIELDS = (("old_string", "new_string"), ("old_str", "new_str"), ("old", "n
 
 
 def matters(write: Write, step: Step, root: str = "") -> bool:
-    """Docs, scratch files, comments and blank lines change no result."""
+    """Whether a write can change a result. Docs, scratch files, comments and blank lines cannot."""
     path = write.path.lower()
     if write.role(root) in ("docs", "scratch") or path.endswith(_NO_EFFECT) or ".github/" in path:
         return False
@@ -39,8 +40,8 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):
         return False
     if change := _change(step):
-        return _code(change[0], path) != _code(change[1], path)
-    return write.action != "append" or write.content is None or bool(_code(write.content, path))
+        return any(old != new for old, new in zip_longest(_code(change[0], path), _code(change[1], path)))
+    return write.action != "append" or write.content is None or any(True for _ in _code(write.content, path))
 
 
 def edits_since(timeline: Timeline, at: Place, tool: str = "") -> list[FileEdit]:
@@ -51,7 +52,7 @@ def edits_since(timeline: Timeline, at: Place, tool: str = "") -> list[FileEdit]
 
 
 def untried_edits(timeline: Timeline) -> list[FileEdit]:
-    """Those after which no program ran."""
+    """The edits after which no program ran."""
     return edits_since(timeline, (timeline.last_tried, LONGEST))
 
 
@@ -60,13 +61,20 @@ def _in_force(timeline: Timeline, at: Place) -> list[FileEdit]:
     for edit in timeline.edits:
         if edit.at > at and matters(edit.write, edit.step, timeline.root):
             by_file.setdefault(name_of(edit.write.path), []).append(edit)
-    earlier = {name_of(edit.write.path) for edit in timeline.edits if edit.at <= at and edit.write.action == "edit"}
-    made = {name_of(edit.write.path) for edit in timeline.edits if edit.write.action in ("write", "capture")}
-    commands = (step.command for step in timeline.steps[at[0] + 1 :])
-    later = " ".join(line[-300:] if "<<" in line else line[:300] for line in commands)  # What runs follows a heredoc.
-    ran = {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
+    if not by_file:
+        return []
+    earlier = {edit.write.path for edit in timeline.edits if edit.at <= at and edit.write.action == "edit"}
+    made = {edit.write.path for edit in timeline.edits if edit.write.action in ("write", "capture")}
+    earlier, made = set(map(name_of, earlier)), set(map(name_of, made))
     left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
+    ran = _run_by_hand(timeline.steps[at[0] + 1 :]) if any(edit.write.action == "write" for edit in left) else set()
     return [edit for edit in left if not _is_own_script(edit, ran, timeline.root)]
+
+
+def _run_by_hand(steps: Sequence[Step]) -> set[str]:
+    """The names of the files that some steps gave to an interpreter. What runs follows a heredoc."""
+    later = " ".join(step.command[-300:] if "<<" in step.command else step.command[:300] for step in steps)
+    return {name_of(path) for path in compiled(r"\b(?:python[\d.]*|node|ruby|bash|sh) (\S+)").findall(later)}
 
 
 def _undone(edits: Sequence[FileEdit], made_here: bool, edited_before: bool) -> bool:
@@ -78,13 +86,12 @@ def _undone(edits: Sequence[FileEdit], made_here: bool, edited_before: bool) -> 
         return not edited_before and (len(edits) > 1 or last.role() == "test" or not last.path)
     if last.action == "write" and last.content is None and edits[-1].step.kind == "shell":
         return len(edits) > 1 or _language(last.path) is None  # A backup was copied back, or a result put in place.
-    changes = [_change(edit.step) for edit in edits]
-    first, final = changes[0], changes[-1]
-    return len(changes) == 2 and first is not None and final is not None and first == final[::-1]
+    first, final = (_change(edits[0].step), _change(edits[1].step)) if len(edits) == 2 else (None, None)
+    return first is not None and final is not None and first == final[::-1]
 
 
 def _is_own_script(edit: FileEdit, ran: set[str], root: str) -> bool:
-    """A file that was written whole, to be run by hand: a demo, or a one-off check."""
+    """Whether a file was written to be run by hand, as a demo or a one-off check."""
     name, path = name_of(edit.write.path), "/" + edit.write.path.removeprefix(root)
     by_hand = name in ran or name.startswith(("demo", "example", "debug", "verify", "check_", "try_"))
     return "/example/" in path or "/examples/" in path or (edit.write.action == "write" and by_hand)
@@ -116,7 +123,7 @@ def _change(step: Step) -> tuple[str, str] | None:
     return before, after
 
 
-def _code(text: str, path: str) -> list[str]:
+def _code(text: str, path: str) -> Iterator[str]:
     """The lines without comments, docstrings and blank space."""
     hashed = path.endswith(_HASH_COMMENTS)
     if path.endswith(".py"):
@@ -126,4 +133,4 @@ def _code(text: str, path: str) -> list[str]:
         )
     starts, inline = (("#",), " # ") if hashed else (("//", "/*", "* ", "*/", "<!--", "-- "), " // ")
     lines = (line.partition(inline)[0].rstrip() for line in text.splitlines() if line.strip() != "*")
-    return [line if hashed else line.strip() for line in lines if line and not line.lstrip().startswith(starts)]
+    return (line if hashed else line.strip() for line in lines if line and not line.lstrip().startswith(starts))

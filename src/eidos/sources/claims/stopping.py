@@ -20,7 +20,7 @@ _REVISION = "revision"
 
 def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
     """Judge the response, and yield the predictions that follow, with any advice."""
-    settings, project, notes = judge_settings(scene.config), scene.session.project, scene.notes(JudgeNotes)
+    settings, project, notes = scene.configured(judge_settings), scene.session.project, scene.notes(JudgeNotes)
     weighed = scene.ahead(weigh_stop, moment)._replace(case=_case(scene, moment.text), timeline=scene.timeline)
     judgment = _judge(scene, moment.text, settings, weighed)
     notes.stop = intent = moment.key[:12]
@@ -38,13 +38,13 @@ def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
 
 def weigh_stop(thread: ThreadSoFar, moment: Moment) -> Weighed:
     """Weigh a stop's claims. The result leaves out the timeline, so that a worker process can hand it over."""
-    weighed, empty = weigh(_case(thread, moment.text), judge_settings(thread.config).commands), Timeline()
+    weighed, empty = weigh(_case(thread, moment.text)), Timeline()
     return weighed._replace(case=Case("", empty), timeline=empty)
 
 
 def recovery(scene: Scene, moment: Moment) -> Iterator[Outcome]:
     """Score a request for revision: in full if the first response has come true, by half if it was taken back."""
-    settings = judge_settings(scene.config)
+    settings = scene.configured(judge_settings)
     first = [item.text for item in scene.history[:-1] if isinstance(item, Stop)][-1:]
     for asked in (one for one in scene.open_predictions("judge") if one.name == _REVISION):
         if asked.exposure != "shown" or not moment.revised or not first:

@@ -43,11 +43,12 @@ class Weighed(NamedTuple):
         return any(one.status == "backed" and one.claim.kind in kinds for one in self.findings)
 
 
-def weigh(case: Case, own: OwnChecks = ()) -> Weighed:
+def weigh(case: Case) -> Weighed:
+    """Find a response's claims, and hold each against the timeline."""
     prose, timeline = read_prose(case.response), case.timeline
     admitted = admissions(prose.sentences)
     distinct: dict[Claim, Claim] = {}
-    for claim in _claims(prose, own):
+    for claim in _claims(prose, timeline.own):
         distinct.setdefault(claim._replace(text=""), claim)
     claims = tuple(distinct.values())[:MOST_CLAIMS]
     found = [finding for claim in claims if (finding := _weigh(claim, case, timeline, admitted))]

@@ -1,6 +1,7 @@
 """The signs that a forecast rests on. Each means the same in every harness, and none reads the task or an id."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from math import expm1, log1p
 from typing import NamedTuple
@@ -71,8 +72,10 @@ def _unresolved(run: EndedWork) -> bool:
 
 
 def _repeats(run: EndedWork) -> int:
-    steps = run.work.steps
-    return len(steps) - len({(one.call, one.step.output) for one in steps})
+    """Calls that were made before with the same result. Only those that share their output are compared."""
+    outputs = Counter(one.step.output for one in run.work.steps)
+    alike = [one for one in run.work.steps if outputs[one.step.output] > 1]
+    return len(alike) - len({(one.call, one.step.output) for one in alike})
 
 
 def _second_thoughts(run: EndedWork) -> int:
