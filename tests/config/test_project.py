@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from eidos.config.project import normalise_remote, project_id, project_name
+from eidos.config.project import current_branch, normalise_remote, project_id, project_name
 
 
 def git(folder, *args):
@@ -43,3 +43,12 @@ def test_worktrees_and_subfolders_share_a_project(tmp_path):
 
 def test_a_folder_of_another_machine_is_its_own_project():
     assert project_id("/no/such/shop/") == "/no/such/shop"
+
+
+def test_each_work_tree_has_its_own_branch(tmp_path):
+    git(tmp_path, "init", "-b", "trunk", "shop")
+    git(tmp_path / "shop", "commit", "--allow-empty", "-m", "Start")
+    git(tmp_path / "shop", "worktree", "add", "-b", "fix/cart", "../cart")
+    git(tmp_path / "shop", "worktree", "add", "--detach", "../loose")
+    branches = [current_branch(str(tmp_path / name)) for name in ("shop", "cart", "loose", "gone")]
+    assert branches == ["trunk", "fix/cart", "", ""]

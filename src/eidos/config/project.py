@@ -21,6 +21,14 @@ def project_name(project: str) -> str:
     return "everywhere" if project == "*" else parts[-1] if parts else project
 
 
+def current_branch(folder: str) -> str:
+    """The branch that is checked out in a folder's work tree, or "" where there is none."""
+    if (root := nearest(folder, ".git") if os.path.isdir(folder) else None) is None:
+        return ""
+    head = _read(os.path.join(_git_directory(os.path.join(root, ".git")), "HEAD"))
+    return head.partition("ref: refs/heads/")[2].strip()
+
+
 def nearest(folder: str, name: str) -> str | None:
     """The closest folder, from this one upward, that holds `name`."""
     while not os.path.exists(os.path.join(folder, name)):
@@ -44,9 +52,15 @@ def normalise_remote(url: str) -> str:
     return f"{host}/{path.strip('/')}".lower().removesuffix(".git")
 
 
+def _git_directory(git: str) -> str:
+    """The directory that a work tree's `.git` is, or points to."""
+    return (
+        os.path.join(os.path.dirname(git), _read(git).removeprefix("gitdir:").strip()) if os.path.isfile(git) else git
+    )
+
+
 def _common_directory(git: str) -> str:
-    if os.path.isfile(git):
-        git = os.path.join(os.path.dirname(git), _read(git).removeprefix("gitdir:").strip())
+    git = _git_directory(git)
     return os.path.realpath(os.path.join(git, _read(os.path.join(git, "commondir")).strip()))
 
 

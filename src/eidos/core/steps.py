@@ -51,11 +51,12 @@ class Step(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """What the user typed."""
+    """What the user typed. `branch` is the git branch that a transcript recorded with it."""
 
     text: str
     at: float
     trace: str = ""
+    branch: str = ""
 
 
 class Stop(NamedTuple):

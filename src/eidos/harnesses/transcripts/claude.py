@@ -103,6 +103,7 @@ class _Reader:
         elif words.startswith("[Request interrupted by user"):
             self.turns.go_on()
         elif not any(map(row.get, _NOT_TYPED)) and row.get("promptSource") != "system":
+            self.turns.branch = text(row.get("gitBranch"))
             self.turns.prompt(words, at, trace)
 
 

@@ -61,6 +61,7 @@ class _Reader:
             parent = _parent(heading)
             self._session = Session(HARNESS, parent or id, "", thread=id if parent else "")
             self._turns.subagent = bool(parent)
+            self._turns.branch = text(mapping(heading.get("git")).get("branch"))
             self.take_context(heading)
 
     def take_context(self, context: Row) -> None:

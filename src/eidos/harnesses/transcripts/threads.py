@@ -48,6 +48,7 @@ class Turns:
         self.items: list[Item] = []
         self.waiting: dict[str, Step] = {}
         self.subagent = subagent
+        self.branch = ""
         self._revising = self._final = False
         self._said: Stop | None = None
 
@@ -57,7 +58,7 @@ class Turns:
             self.stop()
             self._revising = False
             if not self.subagent:
-                self.items.append(Prompt(words, at, trace))
+                self.items.append(Prompt(words, at, trace, self.branch))
 
     def say(self, message: str, at: float, trace: str = "", final: bool = False) -> None:
         """The agent wrote something. It is the turn's answer if it is `final`, or if the agent does not go on."""
