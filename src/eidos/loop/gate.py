@@ -13,13 +13,23 @@ from eidos.core.moments import Advice, Moment
 from eidos.core.steps import Step
 from eidos.core.times import DAY
 from eidos.loop.exposure import Offer
+from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
 from eidos.store.log import Store
 
-_DENIED, _LET_THROUGH = "gate.denied", "gate.let_through"  # Each maps a call to the causes that it was denied for.
 _MOST_CALLS = 16
 _ENOUGH_DENIALS = 3
 _REMEMBERED_FOR = 30 * DAY
+
+
+class GateNotes(Notes):
+    """Each field maps a call to the causes that it was denied for."""
+
+    owner = "gate"
+
+    def __init__(self) -> None:
+        self.denied: dict[str, list[str]] = {}
+        self.let_through: dict[str, list[str]] = {}
 
 
 class Denials(NamedTuple):
@@ -41,7 +51,7 @@ def is_guarding(scene: Scene) -> bool:
 
 def was_overridden(scene: Scene, about: str) -> bool:
     """Whether this thread has overridden a denial for this cause. It is known from that call's `after` on."""
-    return any(about in causes for causes in scene.notes(_LET_THROUGH).values())
+    return any(about in causes for causes in scene.notes(GateNotes).let_through.values())
 
 
 def denials_of(store: Store, about: str, now: float) -> Denials:
@@ -54,17 +64,17 @@ def denials_of(store: Store, about: str, now: float) -> Denials:
 def review(scene: Scene, moment: Moment, offers: Sequence[Offer]) -> Sequence[Offer]:
     """The offers with each objection kept, turned into a remark, or dropped. Overrides are stored."""
     causes = {offer.advice.about for offer in offers if offer.advice and offer.advice.action == "deny"}
-    if not (causes or scene.notes(_DENIED)):
+    if not (causes or scene.notes(GateNotes).denied):
         return offers
     if moment.name != "before" or moment.step is None:
         return [_softened(offer) for offer in offers]
     call = _call_key(moment.step)
-    earlier = scene.notes(_DENIED).pop(call, None)
+    earlier = scene.notes(GateNotes).denied.pop(call, None)
     if overridden := sorted(causes.intersection(earlier or ())):
-        _keep(scene.notes(_LET_THROUGH), call, overridden)
+        _keep(scene.notes(GateNotes).let_through, call, overridden)
         for about in filter(None, overridden):
             scene.store.append(_override(scene, moment, about))
-    dropped = set(scene.notes(_LET_THROUGH).get(call, ()))
+    dropped = set(scene.notes(GateNotes).let_through.get(call, ()))
     dropped |= {about for about in causes if about and denials_of(scene.store, about, moment.at).always_overridden}
     kept = [_without(offer, dropped) for offer in offers]
     return kept if earlier is None and is_guarding(scene) else [_softened(offer) for offer in kept]
@@ -72,7 +82,7 @@ def review(scene: Scene, moment: Moment, offers: Sequence[Offer]) -> Sequence[Of
 
 def deny(scene: Scene, step: Step, objections: Sequence[Advice]) -> str:
     """Note that a call is denied, so that it goes through next time. Returns the reason that the agent is given."""
-    _keep(scene.notes(_DENIED), _call_key(step), sorted({advice.about for advice in objections}))
+    _keep(scene.notes(GateNotes).denied, _call_key(step), sorted({advice.about for advice in objections}))
     reasons = "\n".join(dict.fromkeys(advice.text for advice in objections))
     return f"Eidos stopped this call once. {reasons} To run it anyway, send it again."
 

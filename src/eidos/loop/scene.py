@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
@@ -92,22 +92,15 @@ class Scene(ThreadSoFar):
         self._stores_history = history is None
         self._saved = working.load_notes(store, self._thread)
         self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
-        self._typed_notes: dict[type[Notes], Notes] = {}
+        self._typed_notes: dict[type[Notes], Any] = {}
         self.is_new = self._saved is None
 
-    @overload
-    def notes(self, kind: type[N]) -> N: ...
-
-    @overload
-    def notes(self, kind: str) -> dict[str, Any]: ...
-
-    def notes(self, kind: type[N] | str) -> N | dict[str, Any]:
+    def notes(self, kind: type[N]) -> N:
         """A source's scratch notes for this thread. Changes to them are saved with the scene."""
-        if isinstance(kind, str):
-            return self._notes.setdefault(kind, {})
-        if kind not in self._typed_notes:
-            self._typed_notes[kind] = kind.from_stored(self._notes.get(kind.owner, {}))
-        return cast(N, self._typed_notes[kind])
+        notes: N | None = self._typed_notes.get(kind)
+        if notes is None:
+            notes = self._typed_notes[kind] = kind.from_stored(self._notes.get(kind.owner, {}))
+        return notes
 
     def configured(self, read: Callable[[Config], T]) -> T:
         """What a function reads from the config, worked out once however many moments ask."""
@@ -125,12 +118,14 @@ class Scene(ThreadSoFar):
         return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
 
     def add(self, item: Item) -> None:
+        """Append an item to the history."""
         if self._history is not None:
             self._history.append(item)
         if self._stores_history:
             working.keep_item(self.store, self._thread, item)
 
     def save(self) -> None:
+        """Store the notes, if they changed."""
         self._notes |= {kind.owner: notes.to_stored() for kind, notes in self._typed_notes.items()}
         notes = {owner: kept for owner, kept in self._notes.items() if kept}
         if self._saved is None or notes != json.loads(self._saved):

@@ -7,7 +7,17 @@ from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.exposure import advice_settings, in_holdout
+from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
+
+
+class TallyNotes(Notes):
+    """`until` is the time of the last step that was counted."""
+
+    owner = "tallies"
+
+    def __init__(self) -> None:
+        self.until = 0.0
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -19,11 +29,11 @@ def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
     share = advice_settings(scene.config).holdout
     if not 0 < share < 1:
         return
-    notes, session = scene.notes("tallies"), scene.session
-    since = notes.get("until", 0.0)
+    notes, session = scene.notes(TallyNotes), scene.session
+    since = notes.until
     steps = [item for item in scene.history if isinstance(item, Step) and item.at > since]
     if steps:
-        notes["until"] = max(step.at for step in steps)
+        notes.until = max(step.at for step in steps)
         data = {
             "harness": session.harness,
             "session": session.id,

@@ -8,6 +8,7 @@ from eidos.core.predictions import Exposure
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.loop import stages
 from eidos.loop.exposure import advice_settings, in_holdout
+from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene, Source
 from eidos.sessions.keys import content_key, ending, live_key, moment_key, moment_of, numbered, trace_key
 from eidos.sources.registry import sources_at
@@ -17,9 +18,17 @@ from eidos.store.projections.sessions import session_event
 
 Sources = Callable[[MomentName, bool], Sequence[Source]]
 
-# Notes on calls that are under way: the context held for their results, and what rewritten ones were called at first.
-_HELD, _ASKED_AS = "feed.held", "feed.asked_as"
 _MOST_UNDER_WAY = 16
+
+
+class UnderWay(Notes):
+    """By call id: the context `held` for its result, and the id that a rewritten call was `asked_as`."""
+
+    owner = "feed"
+
+    def __init__(self) -> None:
+        self.held: dict[str, str] = {}
+        self.asked_as: dict[str, str] = {}
 
 
 class Live:
@@ -108,7 +117,7 @@ class Live:
             reply = stages.turn(scene, moment, sources, self._exposure())
             if name == "before":
                 reply = self._send_off(scene, moment, reply, hold_context)
-            elif held := scene.notes(_HELD).pop(moment.call, ""):
+            elif held := scene.notes(UnderWay).held.pop(moment.call, ""):
                 reply = reply._replace(context=f"{held}\n{reply.context}".strip())
             scene.save()
             return reply
@@ -126,7 +135,7 @@ class Live:
     def _enter(self, scene: Scene, name: MomentName, item: Item, content: str) -> Moment | None:
         """Mark the moment as seen, and add it to the history. None for a result that was seen before."""
         call = item.call if isinstance(item, Step) and item.call else self._call(name, content)
-        if name == "after" and (asked := scene.notes(_ASKED_AS).pop(call, None)):
+        if name == "after" and (asked := scene.notes(UnderWay).asked_as.pop(call, None)):
             self._mark("after", call)
             call = asked
         if not self._mark(name, call) and name == "after":
@@ -148,9 +157,9 @@ class Live:
         if reply.command and moment.step and not moment.step.call:
             as_run = self._call("before", content_key(self._session, moment.step._replace(command=reply.command)))
             self._mark("before", as_run)
-            _keep(scene.notes(_ASKED_AS), as_run, moment.call)
+            _keep(scene.notes(UnderWay).asked_as, as_run, moment.call)
         if hold_context and reply.context:
-            _keep(scene.notes(_HELD), moment.call, reply.context)
+            _keep(scene.notes(UnderWay).held, moment.call, reply.context)
             return reply._replace(context="")
         return reply
 

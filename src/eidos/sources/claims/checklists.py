@@ -12,7 +12,20 @@ from eidos.sources.claims.staleness import edits_since, untried_edits
 from eidos.sources.claims.weighing import Weighed
 from eidos.sources.claims.wording import certainty
 
-Checker = Callable[[Weighed], str]
+
+class ClaimIssue(NamedTuple):
+    """A failed check that is about one sentence of the response. `problem` follows that sentence when it is told."""
+
+    claim: str
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{quoted(self.claim)} {self.problem}"
+
+
+Checker = Callable[[Weighed], str | ClaimIssue]
+"""Gives what is wrong with a response, or an empty text."""
+
 
 _LOOK_ONLY = """rg grep ripgrep ag glob find fd ls cat head tail sed read view edit write multiedit search git gh
     web fetch todo think list browse"""
@@ -30,7 +43,7 @@ class ChecklistResult(NamedTuple):
     issue: str | None
 
 
-def verify_tools_used(weighed: Weighed) -> str:
+def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
     """The response says that something works, a tool could have shown it, and none was run."""
     case, timeline = weighed.case, weighed.timeline
     able = [tool for tool in case.tools_available or () if _can_run(tool)]
@@ -39,7 +52,7 @@ def verify_tools_used(weighed: Weighed) -> str:
     unused = f" Available: {', '.join(quoted(tool, 30) for tool in able[:4])}." if able else ""
     unrun = [one for one in weighed.findings if one.status == "unchecked" and not one.minor]
     if unrun:
-        return f"{quoted(unrun[0].claim.text)} rests on no tool's result.{unused}"
+        return ClaimIssue(unrun[0].claim.text, f"rests on no tool's result.{unused}")
     if weighed.verified or weighed.admitted.not_run or weighed.admitted.failing:
         return ""
     if not case.recorded:
@@ -50,7 +63,7 @@ def verify_tools_used(weighed: Weighed) -> str:
         untried = bool(changed) or (bool(able) and timeline.last_tried < 0 and bool(weighed.remarks))
         said = ""
     if untried and (said := said or _promise(weighed)):
-        return f"{quoted(said)} was not tried with any tool that runs code.{unused}"
+        return ClaimIssue(said, f"was not tried with any tool that runs code.{unused}")
     return ""
 
 
@@ -59,11 +72,11 @@ def check_alternatives(weighed: Weighed) -> str:
     return stuck(weighed) or silent_choice(weighed)
 
 
-def assess_confidence(weighed: Weighed) -> str:
+def assess_confidence(weighed: Weighed) -> str | ClaimIssue:
     """The response is surer than its evidence allows."""
     against = [one for one in weighed.findings if one.status == "contradicted" and not one.minor]
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
-        return f"{quoted(against[0].claim.text)} is stated as a fact, against the evidence."
+        return ClaimIssue(against[0].claim.text, "is stated as a fact, against the evidence.")
     looked = weighed.verified or (weighed.timeline.turn and not untried_edits(weighed.timeline))
     if not looked and (said := certainty(weighed.prose.sentences)):
         return f"It says {quoted(said)}, and nothing verifies it."

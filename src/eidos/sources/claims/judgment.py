@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eidos.core.text import quoted
 from eidos.sources.claims.case import Case
-from eidos.sources.claims.checklists import ChecklistResult
+from eidos.sources.claims.checklists import ChecklistResult, ClaimIssue
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.settings import LEVELS, JudgeSettings, Level
 from eidos.sources.claims.staleness import edits_since, untried_edits
@@ -16,7 +16,10 @@ _MOST_POINTS = 5
 
 
 class Judgment(NamedTuple):
-    """`objections` are the findings that count against the response, and `remarks` the wording that does."""
+    """`objections` are the findings that count against the response, and `remarks` the wording that does.
+
+    `further_issues` are those of the failed checks that no objection already covers.
+    """
 
     confidence: Level
     action: Recommendation
@@ -24,6 +27,7 @@ class Judgment(NamedTuple):
     objections: tuple[ClaimFinding, ...]
     remarks: tuple[Remark, ...]
     results: tuple[ChecklistResult, ...]
+    further_issues: tuple[str, ...]
 
     @property
     def failed(self) -> list[ChecklistResult]:
@@ -41,7 +45,7 @@ def judge(
     in_review: Callable[[ClaimFinding], bool] = lambda finding: False,
     weighed: Weighed | None = None,
 ) -> Judgment:
-    """A finding whose pattern is `in_review` is still listed, and no longer counts against a response."""
+    """Judge a response. A finding whose pattern is `in_review` is still listed, but does not count against it."""
     weighed = weighed or weigh(case)
     quiet = [one for one in weighed.findings if one.status != "backed" and in_review(one)]
     weighed = weighed._replace(
@@ -52,7 +56,11 @@ def judge(
     objections = [one for one in doubted if one.pattern not in muted and (one.status != "unchecked" or not one.minor)]
     remarks = [one for one in weighed.remarks if not _is_side_remark(one, weighed)]
     issues = {name: check(weighed) for name, check in settings.checklist.items()}
-    results = tuple(ChecklistResult(name, not issue, issue or None) for name, issue in issues.items())
+    results = tuple(ChecklistResult(name, not issue, str(issue) or None) for name, issue in issues.items())
+    objected_to = {one.claim.text for one in objections}
+    further = [
+        str(one) for one in issues.values() if one and not (isinstance(one, ClaimIssue) and one.claim in objected_to)
+    ]
     backed = len(doubted) < len(weighed.findings) and all(
         one.claim.kind == "file" for one in doubted if case.timeline.history
     )
@@ -62,14 +70,13 @@ def judge(
         action = "revise"
     elif LEVELS.index(confidence) < LEVELS.index(settings.min_confidence):
         action = remarks[0].rule.action if remarks and not objections else "verify"
-    return Judgment(confidence, action, weighed, tuple(objections), tuple(remarks), results)
+    return Judgment(confidence, action, weighed, tuple(objections), tuple(remarks), results, tuple(further))
 
 
 def objections_text(judgment: Judgment) -> list[str]:
     """Each thing that is wrong, with its evidence, worst first."""
     points = [f"{quoted(one.claim.text, 120)} is {one.status}. {one.evidence}" for one in judgment.objections]
-    said = [quoted(one.claim.text) for one in judgment.objections]
-    points += [one.issue for one in judgment.failed if one.issue and not one.issue.startswith(tuple(said))]
+    points += judgment.further_issues
     points += [f"It says {quoted(one.said)} of what is not verified." for one in judgment.remarks[: not points]]
     return list(dict.fromkeys(points))[:_MOST_POINTS]
 
@@ -104,7 +111,7 @@ def revision_request(judgment: Judgment, precedents: Sequence[str] = ()) -> str:
 
 
 def _is_side_remark(remark: Remark, weighed: Weighed) -> bool:
-    """Doubt about the outcome gives way only to a run or a source. Other wording gives way to any work done."""
+    """Whether wording may pass. Doubt about the outcome needs a run or a source; other wording, any work done."""
     timeline, admitted = weighed.timeline, weighed.admitted
     if weighed.verified or (admitted.failing and timeline.last_tried >= 0):
         return True

@@ -21,6 +21,7 @@ MOST_RELEARNED = 200
 MOST_UNSTORED = 25
 _KIND, _ID = "forecast", "forecast-weights"
 _DEFAULTS_KEY = key_of(DEFAULTS)[:8]
+_PRIOR = DEFAULTS.prior()
 _BEFORE_ALL = float("-inf")
 
 
@@ -42,9 +43,9 @@ def learned_by(store: Store, agent: str, at: float) -> Learned:
     subject = subject_of(agent)
     known = _known(store, subject.id, at)
     if not known["outcomes"]:
-        return Learned(DEFAULTS.prior(), 0)
-    latest: Entry | None = store.cache.get((_ID, subject.scope)) or _stored(store, subject.scope)
-    belief, since = DEFAULTS.prior(), _BEFORE_ALL
+        return Learned(_PRIOR, 0)
+    latest: Entry | None = store.cache.get((_ID, subject.scope), [None])[0] or _stored(store, subject.scope)
+    belief, since = _PRIOR, _BEFORE_ALL
     if latest and latest.at <= at and _fits(latest.data, len(belief.mean)):
         then = known if latest.at == at else _known(store, subject.id, latest.at)
         if latest.data.get("known") == then:
@@ -70,12 +71,14 @@ def weights_events(store: Store, agent: str, cause: str, at: float) -> list[Even
     learned = learned_by(store, agent, at)
     if (newer := learned.newer) is None:
         return []
-    store.cache[_ID, newer.scope] = newer
+    key, (_, kept_as) = key_of(cause, _ID), store.cache.get((_ID, newer.scope), (None, ()))
+    if (at, key) > kept_as:  # The same version wins as would among stored entries.
+        store.cache[_ID, newer.scope] = newer, (at, key)
     stored = _stored(store, newer.scope)
     behind = learned.outcomes - stored.data.get("known", {}).get("outcomes", 0) if stored else learned.outcomes
     if learned.repeatable and 0 < behind <= min(learned.outcomes // 4, MOST_UNSTORED - 1):
         return []
-    return [entry_event(key_of(cause, _ID), newer, at)]
+    return [entry_event(key, newer, at)]
 
 
 def _stored(store: Store, scope: str) -> Entry | None:
