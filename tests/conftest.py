@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from eidos.cli.root import root
+from eidos.sessions import upkeep
 from eidos.store.log import Store
 
 settings.register_profile(
@@ -37,6 +38,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(base / "user"))
     monkeypatch.setenv("EIDOS_HOME", str(base / "eidos"))
     monkeypatch.chdir(base / "project")
+    monkeypatch.setattr(upkeep, "_spawn", lambda home: None)  # It would outlive the test.
     return base / "eidos"
 
 

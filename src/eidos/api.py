@@ -12,6 +12,7 @@ from eidos.core.predictions import Prediction, Subject
 from eidos.core.steps import Session
 from eidos.loop import track
 from eidos.sessions.agent.session import HARNESS, AgentSession
+from eidos.sessions.upkeep import start_upkeep
 from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import memory_settings
@@ -36,6 +37,8 @@ class Eidos:
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         self._home = None if home == IN_MEMORY else find_home(home)
         self._store = Store(self._home.store if self._home else IN_MEMORY)
+        if self._home and self._store.upkeep_is_due:
+            start_upkeep(self._home)
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +71,7 @@ class Eidos:
 
     def predictions(self, *, source: str | None = None, name: str | None = None) -> list[Prediction]:
         """Predictions, oldest first."""
-        with self._store.reading():
+        with self._store.reading(whole=True):
             return list(list_predictions(self._store, source=source, name=name))
 
     def accuracy(self, source: str | None = None) -> list[track.Accuracy]:

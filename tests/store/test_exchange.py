@@ -6,9 +6,10 @@ from eidos.core.errors import BadInput
 from eidos.core.events import Event, forgetting, key_of
 from eidos.core.moments import Proposal
 from eidos.core.predictions import Subject, prediction_event
-from eidos.store.exchange import LARGEST, from_document, refresh, take, to_document
+from eidos.store.exchange import LARGEST, from_document, take, to_document
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
+from eidos.store.upkeep import finish
 from tests.support.secrets import PLANTED, leaks
 from tests.support.stores import events_of
 
@@ -68,7 +69,7 @@ def test_only_an_event_that_prevails_replaces_ours_and_it_is_redacted(store):
     theirs = GUESS._replace(data={**GUESS.data, "confidence": 0.3}, text={"outcome": PLANTED[0]})
     assert [taken(store, GUESS), taken(store, theirs)] == ["new", "known"]
     assert taken(store, theirs, prevails=True) == "replaced"
-    refresh(store)
+    finish(store)
     assert [one.confidence for one in find_predictions(store)] == [0.3]
     assert leaks(repr(events_of(store))) == []
 
@@ -78,7 +79,7 @@ def test_tables_that_a_killed_process_left_behind_are_refreshed_by_the_next(tmp_
     taken(first, GUESS)
     taken(first, GUESS._replace(occurred_at=5.0), prevails=True)
     first.close()
-    refresh(second := Store(first.path))
+    finish(second := Store(first.path))
     assert find_predictions(second)[0].created_at == 5.0
     second.close()
 

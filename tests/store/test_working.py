@@ -19,13 +19,3 @@ def test_a_step_is_bounded_and_redacted():
     packed = repr(working.pack(step))
     assert not leaks(packed)
     assert len(packed) < 40_000
-
-
-def test_steps_and_notes_expire_after_thirty_days(store):
-    for day in (0, 20, 40):
-        store.clock = lambda day=day: day * 86_400.0
-        working.keep_item(store, "thread", Prompt(f"day {day}", 0))
-        working.keep_notes(store, f"day {day}", {})
-    working.expire(store)
-    assert [item.text for item in working.load_history(store, "thread")] == ["day 20", "day 40"]
-    assert [working.load_notes(store, f"day {day}") for day in (0, 20)] == [None, "{}"]

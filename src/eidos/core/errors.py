@@ -15,6 +15,10 @@ class BadInput(EidosError, ValueError):
     """An argument, a file or a setting that cannot be used."""
 
 
+class TooLarge(BadInput):
+    """Input that is sound, but past a stated limit."""
+
+
 class StoreError(EidosError):
     """The store cannot be opened or written."""
 

@@ -117,6 +117,14 @@ class Scene(ThreadSoFar):
         """What a source predicted in this thread that is still open."""
         return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
 
+    def last_gap(self) -> float | None:
+        """The time of the latest step that this thread's record lacks. It may have outdated what went before."""
+        if not self._stores_history:
+            return None
+        from eidos.store.queries.gaps import last_gap
+
+        return last_gap(self.store, self._thread, self.session.id, self.now)
+
     def add(self, item: Item) -> None:
         """Append an item to the history."""
         if self._history is not None:

@@ -20,6 +20,7 @@ from eidos.core.predictions import (
 )
 from eidos.core.text import redact
 from eidos.core.times import DAY, iso
+from eidos.store.archive import restore_mentioning
 from eidos.store.log import Store
 from eidos.store.queries.predictions import (
     Totals,
@@ -84,6 +85,8 @@ def observe(store: Store, id: str, happened: float, note: str = "", observer: Ob
         check_text("the note", note, LONGEST_TEXT)
     with store.writing():
         now, cause = store.clock(), fresh_key()
+        for spelling in {id.strip(), id.strip().upper()} if isinstance(id, str) else ():
+            restore_mentioning(store, spelling)
         named = find_by_id(store, id)
         if not named:
             raise BadInput(
@@ -108,7 +111,7 @@ def find_by_id(store: Store, id: str) -> list[Prediction]:
 def accuracy(store: Store, source: str | None = None) -> list[Accuracy]:
     """Each source, followed by its subjects. Subjects that were merged appear once, under the latest name."""
     rows: list[Accuracy] = []
-    with store.reading():
+    with store.reading(whole=True):
         subjects: dict[str, list[Totals]] = {}
         for one in subject_totals(store, source and source.lower()):
             subjects.setdefault(one.subject.source, []).append(one)

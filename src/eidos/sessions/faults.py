@@ -11,6 +11,7 @@ from eidos.core.errors import EidosError
 from eidos.core.text import excerpt
 
 JOURNAL = "faults.jsonl"
+SPOOL, GAP_SUFFIX = "spool", ".gap"
 LARGEST = 64 * 1024  # A full journal replaces the one before it.
 _LONGEST_CAUSE = 400
 
@@ -35,6 +36,15 @@ def record_fault(home: Home, harness: str, error: BaseException) -> None:
             journal.write(json.dumps(fault).encode() + b"\n")
         if os.path.getsize(path) > LARGEST:
             os.replace(path, f"{path}.1")
+
+
+def record_gap(home: Home, thread: str = "") -> None:
+    """Leave word for the next writer that a thread has lost a step just now. With no thread, any may have."""
+    path = home.path(SPOOL, f"lost.{thread}{GAP_SUFFIX}")
+    with contextlib.suppress(OSError, EidosError):
+        make_private(os.path.dirname(path))
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
+        os.utime(path, (time.time(), time.time()))
 
 
 def recent_faults(home: Home, since: float) -> list[Fault]:

@@ -129,7 +129,7 @@ class Live:
         scene = Scene(self._store, self._config, self._session)
         if scene.is_new:
             self._store.append(session_event(self._session, self._exposure(), at))
-            working.expire(self._store)
+            working.trim(self._store)
         return scene
 
     def _enter(self, scene: Scene, name: MomentName, item: Item, content: str) -> Moment | None:

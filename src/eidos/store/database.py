@@ -4,13 +4,14 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from eidos.config.home import make_private
 from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
 
 IN_MEMORY = ":memory:"
 RETRY_AFTER = 0.002
+_FEWEST_FREE_PAGES = 2_000
 _BULK = {"cache_size": -24_000, "wal_autocheckpoint": 8_000}  # in kB, and in pages
 
 
@@ -77,17 +78,38 @@ def explain(error: sqlite3.Error, path: str) -> Exception:
     return error
 
 
-def scrub(db: sqlite3.Connection) -> None:
-    """Leave no trace of deleted rows in the file or in its write-ahead log.
+def scrub(db: sqlite3.Connection) -> bool:
+    """Leave no trace of deleted rows in the file or in its write-ahead log. False if it is busy or short of disk.
 
     `secure_delete` blanks a row where it is now, and not the copies that it left behind when pages were split.
     """
     try:
         db.execute("VACUUM")
     except sqlite3.OperationalError:
-        return  # Busy, or short of disk. The deletion itself is committed, and must not be reported as failed.
+        return False
     finally:
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        (blocked, _, _) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not blocked
+
+
+def is_sparse(db: sqlite3.Connection) -> bool:
+    """Whether so much of the file is unused that new rows would take months to fill it."""
+    free, size = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("freelist_count", "page_count"))
+    return bool(free > max(size // 5, _FEWEST_FREE_PAGES))
+
+
+@contextmanager
+def file_lock(path: str) -> Iterator[bool]:
+    """Try for a lock that ends with the block or the process, on any platform. Yields whether it is held."""
+    _create(path)
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as db:
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            db.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            yield False
+        else:
+            yield True
 
 
 def _check_header(path: str) -> None:

@@ -7,15 +7,14 @@ from typing import Any, Literal
 
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key
-from eidos.core.text import redact, redact_all
-from eidos.store import projections, rebuilding
+from eidos.core.text import redact
+from eidos.store import cleaning
 from eidos.store.log import Store, to_json
-from eidos.store.queries.events import events_after
+from eidos.store.queries.events import event_by_key, events_after
 from eidos.store.shapes import MAPPING, NOTHING, TEXT, TIME, Shape, fault_of, misfit
 
 LARGEST = 4 << 20
 _BATCH = 1_000
-_STALE = "exchange.stale"
 _RETURNED = "copy-of-"
 _MISREAD = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 _UNSTORABLE = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.InterfaceError, sqlite3.DataError)
@@ -73,32 +72,22 @@ def take(store: Store, event: Event, *, prevails: bool = False) -> Literal["new"
     """Take in an event from elsewhere, inside `writing()`. One that cannot be stored raises BadInput.
 
     Two machines may record one fact differently. An event that `prevails` then replaces ours, and the tables lag until
-    `refresh` is called.
+    `upkeep.finish` is called.
     """
-    ours = next((found for _, found in store.events("key = ?", event.key)), None)
-    if ours is None:
+    if (found := event_by_key(store, event.key)) is None:
         append_whole(store, _foreign(store, event))
         return "new"
     if not prevails:
         return "known"
+    seq, ours = found
     if store.forgotten(ours.about) or (ours.text or {}).items() >= (event.text or {}).items():
         event = event._replace(text=ours.text)  # A sender may keep text back, which takes none from us.
     if ours in (event, _foreign(store, event)):
         return "known"
     if (ours.type, ours.about) != (event.type, event.about):
         raise BadInput("its key is that of another event")
-    _replace(store, _foreign(store, event))
+    _replace(store, seq, _foreign(store, event))
     return "replaced"
-
-
-def refresh(store: Store) -> None:
-    """Rebuild the tables if an event was replaced, even by a process that was killed since."""
-    with store.writing():
-        if not store.local(_STALE):
-            return
-        rebuilding.start(store, projections.VERSIONS)
-        store.set_local(_STALE, False)
-    store.rebuild()
 
 
 def append_whole(store: Store, event: Event) -> bool:
@@ -122,7 +111,7 @@ def _foreign(store: Store, event: Event) -> Event:
     return event._replace(origin=_RETURNED + event.origin) if event.origin == store.origin else event
 
 
-def _replace(store: Store, event: Event) -> None:
+def _replace(store: Store, seq: int, event: Event) -> None:
     store.db.execute("SAVEPOINT trial")
     try:  # What cannot be projected would break every rebuild, so try it under another key.
         append_whole(store, event._replace(key=fresh_key()))
@@ -130,13 +119,4 @@ def _replace(store: Store, event: Event) -> None:
         store.db.execute("ROLLBACK TO trial")
         store.db.execute("RELEASE trial")
         store.cache.clear()
-    (seq,) = store.db.execute("SELECT seq FROM events WHERE key = ?", [event.key]).fetchone()
-    store.db.execute(
-        """UPDATE events SET (occurred_at, scope, data, version, recorded_at, origin) = (?, ?, ?, ?, ?, ?)
-        WHERE seq = ?""",
-        (event.occurred_at, redact(event.scope), to_json(redact_all(event.data)), *event[7:], seq),
-    )
-    if event.text:
-        text = to_json(redact_all(event.text))
-        store.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (seq, event.about, text))
-    store.set_local(_STALE, True)
+    cleaning.rewrite(store, seq, event)

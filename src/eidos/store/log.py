@@ -4,25 +4,36 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from threading import RLock
 from types import TracebackType
 from typing import Any
 
-from eidos.core.errors import StoreError
+from eidos.core.errors import StoreBusy, StoreError
 from eidos.core.events import VERSION, Event
+from eidos.core.text import REDACTION_VERSION, redact_all
 from eidos.store import projections
-from eidos.store.database import IN_MEMORY, RETRY_AFTER, begin, connect, explain, in_bulk, scrub
+from eidos.store.database import IN_MEMORY, RETRY_AFTER, begin, connect, explain, in_bulk
 from eidos.store.migrations import MIGRATIONS
 
 _EVENTS = """SELECT seq, key, type, occurred_at, scope, data, body, events.about, version, recorded_at, origin
     FROM events LEFT JOIN texts USING (seq)"""
 
-BUILT, BUILDING = "projections.built", "projections.building"
 LONGEST_TRANSACTION = 0.1  # seconds, for one step of a long job
 PAUSE = 3 * RETRY_AFTER  # SQLite has no queue for its lock, so a waiting hook needs a gap to get in.
+VERSIONS = {**projections.VERSIONS, "redaction": REDACTION_VERSION}
+# Local values: the versions that the tables were made for, whether a job must end before they can be trusted, what
+# packs may still hold of forgotten things, whether the file may hold traces of erased text, and when upkeep last ran.
+VERSIONS_FOUND, UNFINISHED = "upkeep.versions", "upkeep.unfinished"
+ERASING, TRACES, UPKEPT_AT = "upkeep.erasing", "upkeep.traces", "upkeep.at"
+_UPKEEP_EVERY = 86_400.0
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
+
+
+def short_key(key: str) -> int:
+    """The first 60 bits of a key, which SQLite stores as compactly as it can."""
+    return int(key[:15], 16)
 
 
 class Store:
@@ -31,7 +42,8 @@ class Store:
     `cache` is for anything derived from the tables. It is emptied whenever they may have changed behind our back;
     a projection drops the entries that its own events outdate.
 
-    Opening finishes any projection that is being built. A hook cannot wait for that, and passes `hurried`.
+    Opening finishes a migration's work, and a forget waits until no trace is left. A hook can wait for neither: it
+    passes `hurried`, and starts upkeep if `upkeep_is_due`.
     """
 
     def __init__(
@@ -47,26 +59,33 @@ class Store:
         self._lock = RLock()
         self._timeout = timeout
         self._data_version = -1
-        self._erased = False
+        self._hurried, self._has_forgotten = hurried, False
+        self.upkeep_is_due = False
         try:
             self.db = connect(path, timeout)
         except sqlite3.Error as error:
             raise explain(error, path) from error
         try:
-            if not self._is_current():
-                self._migrate()
-                self._finish_building(hurried)
+            self._bring_up_to_date()
         except BaseException:
             self.db.close()
             raise
 
-    def reading(self) -> "_Transaction":
-        """A consistent view. It never waits for a writer."""
+    def reading(self, whole: bool = False) -> AbstractContextManager["Store"]:
+        """A consistent view. It never waits for a writer. With `whole`, archived predictions are in it, at a cost."""
+        if whole:
+            from eidos.store.archive import whole_table
+
+            return whole_table(self)
         return _Transaction(self, "BEGIN")
 
     def writing(self) -> "_Transaction":
         """A transaction that holds the write lock. Inside another, it joins that one."""
         return _Transaction(self, "BEGIN IMMEDIATE")
+
+    def alone(self) -> AbstractContextManager[object]:
+        """Keep this process's other threads out, for what SQLite cannot do inside a transaction."""
+        return self._lock
 
     def in_bulk(self) -> AbstractContextManager[None]:
         """Settings that suit a long job, until the block ends."""
@@ -78,8 +97,8 @@ class Store:
 
     def append(self, event: Event) -> bool:
         """Redact, store and project an event, inside `writing()`. False if the log has it already."""
-        from eidos.core.text import redact_all
-
+        if self.is_packed(event.key):
+            return False
         key, kind, at, scope, data, text, about, version, recorded_at, origin = event
         safe = redact_all(scope), redact_all(data), text and redact_all(text)
         event = Event(key, kind, at, *safe, about, version, recorded_at or self.clock(), origin or self.origin)
@@ -100,27 +119,36 @@ class Store:
     def events(
         self, where: str = "1", *values: object, order: str = "seq", limit: int = -1
     ) -> Iterator[tuple[int, Event]]:
-        """Stream events with their place in this store's log. `where` and `order` are SQL, never a user's text."""
+        """Stream unpacked events with their place in the log. `where` and `order` are SQL, never a user's text."""
         for seq, key, kind, at, scope, data, body, *rest in self.db.execute(
             f"{_EVENTS} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit)
         ):
             yield seq, Event(key, kind, at, scope, json.loads(data), json.loads(body) if body else None, *rest)
 
+    def is_packed(self, key: str) -> bool:
+        if self.db.in_transaction and not self.has_rows("packs"):
+            return False
+        return bool(self.db.execute("SELECT 1 FROM packed_keys WHERE key = ?", [short_key(key)]).fetchone())
+
     def forgotten(self, about: str) -> bool:
-        if self.db.in_transaction and not self._has_tombstones():
+        if self.db.in_transaction and not self.has_rows("tombstones"):
             return False
         return bool(about and self.db.execute("SELECT 1 FROM tombstones WHERE about = ?", [about]).fetchone())
 
     def rebuild(self) -> int:
-        """Recreate every projection from the log alone, and return how many events there are to project."""
-        from eidos.store import rebuilding
+        """Recreate every projection from the log alone, and return how many events are not forgotten."""
+        from eidos.store import upkeep
+        from eidos.store.queries.events import count_events
 
-        with self.writing():
-            rebuilding.start(self, projections.VERSIONS)
-        self._finish_building()
+        upkeep.rebuild(self)
         with self.reading():
-            query = "SELECT count(*) FROM events WHERE about NOT IN (SELECT about FROM tombstones)"
-            return int(self.db.execute(query).fetchone()[0])
+            query = "SELECT count(*) FROM events WHERE about IN (SELECT about FROM tombstones)"
+            return count_events(self) - int(self.db.execute(query).fetchone()[0])
+
+    def ask_for_upkeep(self) -> None:
+        """Have upkeep start as soon as it can, inside `writing()`."""
+        self.set_local(UPKEPT_AT, 0)
+        self.upkeep_is_due = True
 
     @property
     def origin(self) -> str:
@@ -137,11 +165,11 @@ class Store:
     def set_local(self, name: str, value: object) -> None:
         self.db.execute("INSERT OR REPLACE INTO local VALUES (?, ?)", (name, to_json(value)))
 
-    def _has_tombstones(self) -> bool:
-        """Most stores have none, and every event asks."""
-        if "tombstones" not in self.cache:
-            self.cache["tombstones"] = self.db.execute("SELECT 1 FROM tombstones LIMIT 1").fetchone()
-        return bool(self.cache["tombstones"])
+    def has_rows(self, table: str) -> bool:
+        """Whether a table holds anything. It is cached, for tables that every event asks about and are often empty."""
+        if (found := self.cache.get(("has rows", table))) is None:
+            found = self.cache["has rows", table] = bool(self.db.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone())
+        return found
 
     def _project(self, event: Event) -> None:
         """An event of an unknown type or a later version is kept and passed on, and changes no table."""
@@ -155,36 +183,43 @@ class Store:
         self.db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", [about])
         for projection in projections.every():
             projection.forget(self, about)
-        self._erased |= self.db.execute("DELETE FROM texts WHERE about = ?", [about]).rowcount > 0
+        if self.db.execute("DELETE FROM texts WHERE about = ?", [about]).rowcount:
+            self.set_local(TRACES, True)
+        self.set_local(ERASING, [*self.local(ERASING, []), about])
+        self.set_local(UNFINISHED, True)
+        self._has_forgotten = True
         self.cache.clear()
 
-    def _is_current(self) -> bool:
+    def _bring_up_to_date(self) -> None:
         with self.reading():
-            if self._format() < len(MIGRATIONS):
-                return False
-            return self.local(BUILT) == projections.VERSIONS and not self.local(BUILDING)
+            state = self._upkeep_state() if self._format() == len(MIGRATIONS) else {}
+        if state.get(VERSIONS_FOUND) != VERSIONS:
+            from eidos.store import upkeep
 
-    def _migrate(self) -> None:
-        with self.reading():
-            if self._format() == len(MIGRATIONS) and self.local(BUILT) == projections.VERSIONS:
-                return
-        from eidos.store import rebuilding
-
-        with self.writing():
-            pending = MIGRATIONS[self._format() :]  # Read again: another process may have won the race.
-            for migration in pending:
-                migration(self.db)
-            if pending or self.local(BUILT) != projections.VERSIONS:
-                rebuilding.adopt_projections(self)
+            with self.writing():
+                for migration in MIGRATIONS[self._format() :]:  # Read again: another process may have won the race.
+                    migration(self.db)
+                if self.local(VERSIONS_FOUND) != VERSIONS:
+                    upkeep.adopt_versions(self)
                 self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+                state = self._upkeep_state()
+        self.upkeep_is_due = abs(self.clock() - state.get(UPKEPT_AT, 0)) > _UPKEEP_EVERY
+        if state.get(UNFINISHED):
+            self._finish()
 
-    def _finish_building(self, hurried: bool = False) -> None:
-        if hurried:
-            return
-        from eidos.store import rebuilding
+    def _upkeep_state(self) -> dict[str, Any]:
+        rows = self.db.execute("SELECT * FROM local WHERE name IN (?, ?, ?)", (VERSIONS_FOUND, UNFINISHED, UPKEPT_AT))
+        return {name: json.loads(value) for name, value in rows}
 
-        while rebuilding.step(self, LONGEST_TRANSACTION):
-            time.sleep(0 if self.path == IN_MEMORY else PAUSE)
+    def _finish(self) -> None:
+        """What is committed stands, so a busy store only leaves the rest for upkeep."""
+        if not self._hurried:
+            from eidos.store import upkeep
+
+            with suppress(StoreBusy):
+                upkeep.finish(self)
+                return
+        self.upkeep_is_due = True
 
     def _format(self) -> int:
         (found,) = self.db.execute("PRAGMA user_version").fetchone()
@@ -202,9 +237,9 @@ class Store:
 
     def _commit(self) -> None:
         self.db.execute("COMMIT")
-        if self._erased:
-            self._erased = False
-            scrub(self.db)
+        if self._has_forgotten:
+            self._has_forgotten = False
+            self._finish()
 
     def _abandon(self) -> None:
         self.cache.clear()

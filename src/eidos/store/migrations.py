@@ -34,8 +34,17 @@ def _first_format(db: sqlite3.Connection) -> None:
 
 
 def _second_format(db: sqlite3.Connection) -> None:
-    """Projections have versions, and are built while the store is in use."""
-    db.execute("DROP INDEX texts_by_about")  # Every event paid for it, and only a forget used it.
+    """Old events are packed, and gaps in a record are noted."""
+    for statement in (
+        "DROP INDEX texts_by_about",  # Every event paid for it, and only a forget used it.
+        """CREATE TABLE packs (
+            block INTEGER PRIMARY KEY, events INTEGER NOT NULL, families TEXT NOT NULL, scopes TEXT NOT NULL,
+            body BLOB NOT NULL)""",
+        "CREATE TABLE packed_keys (key INTEGER PRIMARY KEY, block INTEGER NOT NULL)",
+        """CREATE TABLE gaps (
+            thread TEXT NOT NULL, cause TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (thread, cause)) WITHOUT ROWID""",
+    ):
+        db.execute(statement)
 
 
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format)

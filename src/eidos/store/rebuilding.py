@@ -6,39 +6,38 @@ code of its own for this. How far each has got is stored with its rows, so any p
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from eidos.core.events import VERSION, fresh_key
-from eidos.store import projections
-from eidos.store.log import BUILDING, BUILT, Store, to_json
+from eidos.store import packs, projections
+from eidos.store.log import LONGEST_TRANSACTION, UNFINISHED, Store
 from eidos.store.queries.events import last_seq
 
 _SPARE, _ASIDE, _DISCARDED = "spare_", "aside_", "discarded_"
-_EVENTS_AT_ONCE = 200
 _ROWS_AT_ONCE = 5_000
-_PROJECTED = """seq > ? AND seq <= ? AND events.about NOT IN (SELECT about FROM tombstones)
-    AND substr(type, 1, instr(type || '.', '.') - 1) IN (SELECT value FROM json_each(?))"""
+BUILDING = "upkeep.building"  # The projections being built, each with the last place in the log that it holds.
 
 
-def adopt_projections(store: Store) -> None:
+def adopt_projections(store: Store, built: Mapping[str, int]) -> None:
     """Start building each projection that is new or has changed, inside `writing()`.
 
     Tables whose columns have changed cannot be used meanwhile, so they start empty, and hold only what is new.
     """
-    built, is_empty = store.local(BUILT, {}), not last_seq(store)
+    is_empty = not last_seq(store)
     for name, version in projections.VERSIONS.items():
         wanted = projections.load(name).TABLES
         found = {table: _schema(store, table) for table in wanted}
-        if any(found[table][:1] != _shapes(statements)[:1] for table, statements in wanted.items()):
-            _discard(store, wanted)
-            _create(store, name)
+        if changed := [table for table in wanted if found[table][:1] != _shapes(wanted[table])[:1]]:
+            # A table that is only added leaves the others in use.
+            fresh = list(wanted) if any(found[table] for table in changed) else changed
+            _discard(store, fresh)
+            _create(store, [wanted[table] for table in fresh])
             outdated = not is_empty
         else:
             outdated = any(set(found[table]) != set(_shapes(statements)) for table, statements in wanted.items())
             outdated |= built.get(name, 1) != version
         if outdated:
             start(store, [name])
-    store.set_local(BUILT, projections.VERSIONS)
     building = store.local(BUILDING, {})
     store.set_local(BUILDING, {name: building[name] for name in building if name in projections.VERSIONS})
 
@@ -46,50 +45,59 @@ def adopt_projections(store: Store) -> None:
 def start(store: Store, names: Iterable[str]) -> None:
     """Ask for projections to be built from the log's first event, inside `writing()`."""
     store.set_local(BUILDING, store.local(BUILDING, {}) | dict.fromkeys(names))
+    store.ask_for_upkeep()
+
+
+def start_for(store: Store, event_type: str) -> None:
+    """Say that a stored event has changed, so that its projection is wrong until it is built again."""
+    if name := projections.MODULES.get(event_type.partition(".")[0]):
+        start(store, [name])
+        store.set_local(UNFINISHED, True)
 
 
 def restart(store: Store) -> None:
     """Drop all spare and discarded tables at once, inside `writing()`: they may hold what was just forgotten."""
-    start(store, store.local(BUILDING, {}))
+    store.set_local(BUILDING, dict.fromkeys(store.local(BUILDING, {})))
     for table in (*_tables(store, _SPARE), *_tables(store, _DISCARDED)):
         store.db.execute(f"DROP TABLE IF EXISTS {table}")
 
 
-def step(store: Store, seconds: float) -> bool:
-    """Work for about this long, in one transaction. False if nothing was left to do."""
-    with store.writing():
-        deadline, building, worked = time.monotonic() + seconds, store.local(BUILDING, {}), False
-        while not worked or time.monotonic() < deadline:
-            if building:
-                name = next(iter(building))
-                building[name] = _build(store, name, building[name], deadline)
-                if building[name] is None:
-                    del building[name]
-                store.set_local(BUILDING, building)
-            elif not _drop_some(store):
-                break
-            worked = True
-        return worked
+def build(store: Store) -> Iterator[None]:
+    """Build what was asked for and drop the tables that it replaces, yielding after each short transaction."""
+    while True:
+        with store.writing():
+            deadline, building = time.monotonic() + LONGEST_TRANSACTION, store.local(BUILDING, {})
+            while time.monotonic() < deadline:
+                if building:
+                    name = next(iter(building))
+                    building[name] = _build(store, name, building[name], deadline)
+                    if building[name] is None:
+                        del building[name]
+                    store.set_local(BUILDING, building)
+                elif not _drop_some(store):
+                    return
+        yield
 
 
 def _build(store: Store, name: str, after: int | None, deadline: float) -> int | None:
     """Project events into the spare tables. Returns the last place reached, or None once they are the live ones."""
     projection, last = projections.load(name), last_seq(store)
     tables = projection.TABLES
-    families = to_json([family for family, module in projections.MODULES.items() if module == name])
+    families = [family for family, module in projections.MODULES.items() if module == name]
     _rename(store, tables, "", _ASIDE)
     if after is None:
         _discard(store, tables, _SPARE)
-        _create(store, name)
+        _create(store, tables.values())
     else:
         _rename(store, tables, _SPARE, "")
     store.cache.clear()
     reached = after or 0
     while reached < last and (reached == (after or 0) or time.monotonic() < deadline):
-        for _, event in list(store.events(_PROJECTED, reached, reached + _EVENTS_AT_ONCE, families)):
-            if event.version <= VERSION:
+        block = (reached + 1) // packs.BLOCK
+        for seq, event in packs.read_block(store, block, families):
+            if seq > reached and event.version <= VERSION and not store.forgotten(event.about):
                 projection.apply(store, event)
-        reached = min(reached + _EVENTS_AT_ONCE, last)
+        reached = min((block + 1) * packs.BLOCK - 1, last)
     store.cache.clear()
     if reached == last:
         _discard(store, tables, _ASIDE)
@@ -99,10 +107,10 @@ def _build(store: Store, name: str, after: int | None, deadline: float) -> int |
     return reached
 
 
-def _create(store: Store, name: str) -> None:
+def _create(store: Store, tables: Iterable[Iterable[str]]) -> None:
     """An index cannot be renamed with its table, so each gets a name that no other copy of the table has."""
     suffix = fresh_key()[:8]
-    for statements in projections.load(name).TABLES.values():
+    for statements in tables:
         for statement in statements:
             head, on, rest = statement.partition(" ON ")
             store.db.execute(f"{head.rstrip()}_{suffix}{on}{rest}" if " INDEX " in head else statement)

@@ -7,9 +7,8 @@ from typing import Any
 from eidos.core.events import key_of
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.core.text import ends, redact_all
-from eidos.store.log import Store, to_json
+from eidos.store.log import Store, short_key, to_json
 
-KEPT_FOR = 30 * 86_400.0
 MOST_STEPS = 50_000
 LONGEST_HISTORY = 2_000
 LONGEST_OUTPUT = 6_000
@@ -25,12 +24,12 @@ def thread_key(session: Session) -> str:
 
 
 def was_seen(store: Store, key: str) -> bool:
-    return store.db.execute("SELECT 1 FROM seen WHERE moment = ?", [int(key[:15], 16)]).fetchone() is not None
+    return store.db.execute("SELECT 1 FROM seen WHERE moment = ?", [short_key(key)]).fetchone() is not None
 
 
 def mark_seen(store: Store, key: str) -> bool:
     """True the first time. These marks never expire, or a later replay would count a session again."""
-    return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [int(key[:15], 16)]).rowcount > 0
+    return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [short_key(key)]).rowcount > 0
 
 
 def pack(item: Item) -> list[Any]:
@@ -72,16 +71,13 @@ def keep_notes(store: Store, thread: str, notes: Mapping[str, Any]) -> None:
     )
 
 
-def expire(store: Store) -> None:
-    """Drop old steps and notes. Steps are in order of arrival, so this reads only what it deletes."""
-    oldest = store.clock() - KEPT_FOR
-    store.db.execute(
-        """DELETE FROM steps
-        WHERE id < coalesce((SELECT id FROM steps WHERE recorded_at >= ? ORDER BY id LIMIT 1), 9e18)""",
-        [oldest],
-    )
-    store.db.execute("DELETE FROM steps WHERE id <= (SELECT max(id) FROM steps) - ?", [MOST_STEPS])
-    store.db.execute("DELETE FROM notes WHERE recorded_at < ?", [oldest])
+def trim(store: Store) -> None:
+    """Hold the number of steps to its bound between two upkeeps, and in a store that has none."""
+    first, last = store.db.execute("SELECT (SELECT min(id) FROM steps), (SELECT max(id) FROM steps)").fetchone()
+    if first is not None and last - first >= MOST_STEPS:
+        from eidos.store.expiry import drop_steps
+
+        drop_steps(store, "id <= ?", min(last - MOST_STEPS, first + LONGEST_HISTORY))
 
 
 def _bounded(value: Any, room: int = 4 * LONGEST_INPUT) -> Any:

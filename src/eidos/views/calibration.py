@@ -24,7 +24,7 @@ class Calibration(NamedTuple):
 def calibration(store: Store, source: str | None = None) -> list[Calibration]:
     """Each source, followed by its agents and models. An agent's own claims are the source `agent`."""
     groups: dict[tuple[str, str, str], list[tuple[float, float]]] = {}
-    with store.reading():
+    with store.reading(whole=True):
         for owner, agent, model, confidence, accuracy in scores_by_agent(store, source and source.lower()):
             for group in {(owner, "", ""), (owner, agent, model)}:
                 groups.setdefault(group, []).append((confidence, accuracy))

@@ -46,7 +46,7 @@ class Report(NamedTuple):
 def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
     projects = set(summary.held.sessions.values())
     sessions = {id for _, id in summary.held.sessions}
-    with store.reading():
+    with store.reading(whole=True):
         lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
         lessons = catalog.without_twins(store, lessons)
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)

@@ -28,7 +28,7 @@ def command(
     Example:
       eidos predictions --source learning --open
     """
-    with open_store().reading() as store:
+    with open_store().reading(whole=not only_open) as store:
         now = store.clock()
         filters: dict[str, Any] = {"source": source, "name": name, "session": session}
         filters["open_at"] = now if only_open else None

@@ -33,7 +33,7 @@ def command(id: str, as_json: bool) -> None:
       eidos why 2
       eidos why deploy-42
     """
-    with open_store().reading() as store:
+    with open_store().reading(whole=True) as store:
         named = track.find_by_id(store, id)
         subjects = list(dict.fromkeys(one.subject for one in named)) or subjects_named(store, redact(id))
         lesson = find_lesson(store, id) if not subjects or id.isdecimal() else None

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from eidos.core.events import Event
 from eidos.serve.team.sharing import Sharing
 from eidos.serve.team.tally import Tally
-from eidos.store.exchange import LARGEST, refresh, to_document
+from eidos.store.exchange import LARGEST, to_document
 from eidos.store.log import Store, to_json
 from eidos.store.postgres.address import Address
 from eidos.store.queries.events import events_after, last_seq
+from eidos.store.upkeep import finish
 
 if TYPE_CHECKING:
     from eidos.store.postgres.server import Server
@@ -56,7 +57,7 @@ def sync(store: Store, address: Address, sharing: Sharing) -> Tally:
                     raise
                 time.sleep(pause)
     finally:
-        refresh(store)
+        finish(store)
 
 
 def unsent(store: Store, address: Address, sharing: Sharing) -> Iterator[Event]:

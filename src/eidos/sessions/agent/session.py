@@ -153,7 +153,7 @@ class AgentSession:
     def _take(self, name: MomentName, item: Item) -> Reply:
         try:
             if self._home:
-                spool.take_in(self._home, self._store, spool.FEW)
+                spool.make_way(self._home, self._store, self._session)
             return self._live.take(name, item)
         except StoreError as error:
             self._report(error)

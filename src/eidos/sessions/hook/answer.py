@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from eidos.config.home import Home, find_home, make_private
 from eidos.config.project import project_id
 from eidos.config.settings import Config
-from eidos.core.errors import BadInput, StoreCorrupt, StoreError
+from eidos.core.errors import BadInput, StoreCorrupt, StoreError, TooLarge
 from eidos.core.events import key_of
 from eidos.core.moments import Reply
 from eidos.core.steps import Item, Prompt, Session, Step
@@ -25,7 +25,7 @@ from eidos.store.log import Store
 
 LARGEST_PAYLOAD = 16 << 20
 OPTIONS = {"--guard": ("advice", "guard"), "--auto-revise": ("judge", "auto_revise")}
-_LOCK_WAIT = 1.0  # seconds
+_LOCK_WAIT = 0.7  # seconds, so that a hook that has to spool still ends within one
 _MOST_UNREAD = 1 << 20  # bytes of transcript, so that no stop has much to read
 _LONGEST_LOG = 512 << 10
 
@@ -58,12 +58,12 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
     folder, thread = harness.place(payload)
     session = Session(name, payload["session_id"], project_id(folder), folder, "", text(payload.get("model")), thread)
     try:
-        store = Store(home.store, _LOCK_WAIT)
+        store = Store(home.store, _LOCK_WAIT, hurried=True)
         try:
             if os.path.exists(home.path("spool")):
-                from eidos.sessions.spool import FEW, take_in
+                from eidos.sessions.spool import make_way
 
-                take_in(home, store, FEW)
+                make_way(home, store, session)
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
             if harness.transcript and not starting:
                 try:
@@ -74,6 +74,10 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
                     report(error)
             reply = live.take(moment, item, harness.holds_context)
         finally:
+            if store.upkeep_is_due:
+                from eidos.sessions.upkeep import start_upkeep
+
+                start_upkeep(home)
             if left_open is None or moment == "end" or not _log_is_short(home):
                 store.close()
             else:
@@ -127,7 +131,7 @@ def _read_payload(stream: BinaryIO) -> dict[str, Any]:
     if len(content) > LARGEST_PAYLOAD:
         for _ in range(256):  # A harness whose write is cut short may report a broken hook.
             stream.read(1 << 20)
-        raise BadInput(f"the payload is larger than the limit of {LARGEST_PAYLOAD >> 20} MB")
+        raise TooLarge(f"the payload is larger than the limit of {LARGEST_PAYLOAD >> 20} MB")
     try:
         payload = json.loads(content.decode(json.detect_encoding(content), "replace"))
     except (ValueError, RecursionError) as error:

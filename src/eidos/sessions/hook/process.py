@@ -48,9 +48,12 @@ def respond(arguments: list[str], left_open: "list[Store] | None" = None) -> str
         return answer(harness, options, sys.stdin.buffer, left_open)
     except (Exception, Overdue) as error:
         from eidos.config.home import find_home
-        from eidos.sessions.faults import record_fault
+        from eidos.core.errors import BadInput, TooLarge
+        from eidos.sessions.faults import record_fault, record_gap
 
         record_fault(find_home(), harness, error)
+        if not isinstance(error, BadInput) or isinstance(error, TooLarge):  # What is no payload was no step.
+            record_gap(find_home())
         return ""
 
 

@@ -33,10 +33,16 @@ TABLES = {
             observed_outcome TEXT, observed_at REAL NOT NULL, observer TEXT NOT NULL, uptake TEXT,
             PRIMARY KEY (prediction, key)) WITHOUT ROWID""",
     ),
+    # Old, settled predictions: see `store/archive.py`.
+    "archived_predictions": ("CREATE TABLE archived_predictions (batch INTEGER PRIMARY KEY AUTOINCREMENT, body BLOB)",),
+    "archived_sessions": (
+        "CREATE TABLE archived_sessions (session TEXT, batch INTEGER, PRIMARY KEY (session, batch)) WITHOUT ROWID",
+    ),
     "aliases": ("CREATE TABLE aliases (subject TEXT PRIMARY KEY, pool TEXT NOT NULL) WITHOUT ROWID",),
 }
 
 
+SESSION, ABOUT = 10, 19  # their places in a row
 _INSERT = f"INSERT INTO predictions VALUES ({'?, ' * 23}NULL, NULL, NULL, NULL, NULL, 0)"
 
 
@@ -66,7 +72,9 @@ def apply(store: Store, event: Event) -> None:
 
 def forget(store: Store, about: str) -> None:
     groups = store.db.execute(
-        "SELECT DISTINCT pool, session, intent FROM predictions WHERE about = ?", [about]
+        """SELECT DISTINCT pool, session, intent FROM predictions AS gone WHERE about = ?1 AND EXISTS (
+            SELECT 1 FROM predictions WHERE pool = gone.pool AND session = gone.session AND about != ?1)""",
+        [about],
     ).fetchall()
     store.db.execute("DELETE FROM predictions WHERE about = ?", [about])
     store.db.execute("DELETE FROM outcomes WHERE about = ?", [about])
@@ -98,7 +106,7 @@ def _add_prediction(store: Store, event: Event) -> None:
     )
     store.db.execute(_INSERT, row)
     store.cache.pop(("open", subject.source, subject.scope), None)
-    if _any_early(store):
+    if store.has_rows("outcomes"):
         query = "SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?"
         for outcome in store.db.execute(query, [event.key]).fetchall():
             _settle(store, event.key, _Result(*outcome))
@@ -108,16 +116,16 @@ def _add_prediction(store: Store, event: Event) -> None:
 def _add_outcome(store: Store, event: Event) -> None:
     data, observed = event.data, (event.text or {}).get("observed")
     result = _Result(data["accuracy"], observed, event.occurred_at, data["observer"], data.get("uptake"))
-    if not _settle(store, data["prediction"], result):
+    settled = _settle(store, data["prediction"], result)
+    if not settled and store.has_rows("archived_predictions"):
+        from eidos.store.archive import restore_mentioning
+
+        restore_mentioning(store, data["prediction"])
+        settled = _settle(store, data["prediction"], result)
+    if not settled:
         row = (data["prediction"], event.key, AUTHORITY.get(result.observer, 0), event.about, *result)
         store.db.execute("INSERT INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-        store.cache.pop("early outcomes", None)
-
-
-def _any_early(store: Store) -> bool:
-    if "early outcomes" not in store.cache:
-        store.cache["early outcomes"] = store.db.execute("SELECT 1 FROM outcomes LIMIT 1").fetchone()
-    return bool(store.cache["early outcomes"])
+        store.cache.pop(("has rows", "outcomes"), None)
 
 
 def _settle(store: Store, key: str, result: _Result) -> bool:
@@ -149,6 +157,11 @@ def _count_once(store: Store, pool: str, session: str | None, intent: str | None
     """However often the agent retries, a subject scores once for each session and intent: on the first try."""
     if session is None:
         return
+    query = "SELECT 1 FROM archived_sessions WHERE session = ?"
+    if store.has_rows("archived_sessions") and store.db.execute(query, [session]).fetchone():
+        from eidos.store.archive import restore_session
+
+        restore_session(store, session)
     group = "pool = ?1 AND session = ?2 AND intent IS ?3"
     first = f"SELECT key FROM predictions WHERE {group} AND accuracy IS NOT NULL ORDER BY created_at, key LIMIT 1"
     store.db.execute(
@@ -160,6 +173,10 @@ def _count_once(store: Store, pool: str, session: str | None, intent: str | None
 def _add_alias(store: Store, event: Event) -> None:
     subjects = event.data["subjects"]
     pools = sorted({pool_of(store, subject) for subject in subjects})
+    for pool in pools if store.has_rows("archived_predictions") else ():
+        from eidos.store.archive import restore_mentioning
+
+        restore_mentioning(store, pool)
     store.db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", [(subject, pools[0]) for subject in subjects])
     for pool in pools[1:]:
         store.db.execute("UPDATE aliases SET pool = ? WHERE pool = ?", (pools[0], pool))

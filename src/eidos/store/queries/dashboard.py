@@ -55,7 +55,8 @@ def latest_scores(store: Store, source: str, limit: int) -> list[Score]:
 def recent_lesson_ids(store: Store, since: float, most_stated: int) -> list[str]:
     """Lessons that were met or followed after `since`, and the latest that a person stated or ruled on."""
     rows = store.db.execute(
-        f"""SELECT about FROM events WHERE type IN ('lesson.met', 'lesson.fixed') AND occurred_at > ?1
+        f"""SELECT lesson FROM lesson_marks WHERE mark = 'met' AND at > ?1
+        UNION SELECT about FROM events WHERE type = 'lesson.fixed' AND occurred_at > ?1
         UNION SELECT * FROM (SELECT id FROM lessons WHERE {STATED} ORDER BY at DESC LIMIT ?2)
         UNION SELECT * FROM (
             SELECT about FROM events WHERE type = 'entry.lesson' ORDER BY occurred_at DESC LIMIT ?2)""",

@@ -1,22 +1,38 @@
-"""Reading the log itself."""
+"""Reading the log itself. Events of a type that has a projection are found by type only until they are packed."""
 
 from collections.abc import Iterator, Sequence
 
 from eidos.core.events import Event
+from eidos.store import packs
 from eidos.store.log import Store, to_json
 
 
 def count_events(store: Store) -> int:
-    return int(store.db.execute("SELECT count(*) FROM events").fetchone()[0])
+    return int(store.db.execute("SELECT count(*) + (SELECT total(events) FROM packs) FROM events").fetchone()[0])
 
 
 def events_after(store: Store, seq: int, limit: int) -> list[tuple[int, Event]]:
     """The next events in the order in which they were stored, with their places in the log."""
-    return list(store.events("seq > ?", seq, limit=limit))
+    found: list[tuple[int, Event]] = []
+    for block in range((seq + 1) // packs.BLOCK, last_seq(store) // packs.BLOCK + 1):
+        found += [one for one in packs.read_block(store, block) if one[0] > seq]
+        if len(found) >= limit:
+            break
+    return found[:limit]
+
+
+def event_by_key(store: Store, key: str) -> tuple[int, Event] | None:
+    """An event and its place in the log."""
+    return next(store.events("key = ?", key), None) or packs.find_packed(store, key)
+
+
+def events_from_the_future(store: Store, after: float) -> int:
+    return int(store.db.execute("SELECT count(*) FROM events WHERE occurred_at > ?", [after]).fetchone()[0])
 
 
 def event_scopes(store: Store) -> list[str]:
-    return [scope for (scope,) in store.db.execute("SELECT DISTINCT scope FROM events")]
+    query = "SELECT scope FROM events UNION SELECT value FROM packs, json_each(packs.scopes)"
+    return [scope for (scope,) in store.db.execute(query)]
 
 
 def events_of_type(store: Store, event_type: str, since: float = -1, scope: str | None = None) -> Iterator[Event]:

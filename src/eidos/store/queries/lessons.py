@@ -144,7 +144,7 @@ def briefing_candidates(store: Store, scopes: Sequence[str], at: float, limit: i
 
 
 def has_event(store: Store, key: str) -> bool:
-    return store.db.execute("SELECT 1 FROM events WHERE key = ?", [key]).fetchone() is not None
+    return bool(store.db.execute("SELECT 1 FROM events WHERE key = ?", [key]).fetchone()) or store.is_packed(key)
 
 
 def open_predictions(store: Store, session: Session, name: str) -> list[Prediction]:

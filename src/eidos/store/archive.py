@@ -1,0 +1,128 @@
+"""Old, settled predictions of sessions, moved out of their table into compressed batches.
+
+What the loop reads stays in the table: everything open or recent, each subject's window of scores, and the scores that
+weights are learned from. A report over all time reads inside `whole_table`. A batch goes back into the table when
+something is about to change one of its rows.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
+
+from eidos.core.confidence import WINDOW
+from eidos.core.predictions import LIFETIME
+from eidos.core.times import DAY
+from eidos.store.log import Store, to_json
+from eidos.store.packs import compress, decompress
+from eidos.store.projections.predictions import ABOUT, SESSION, TABLES
+
+ARCHIVED_AFTER = LIFETIME + DAY
+BATCH = 400
+# While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
+_ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {LIFETIME})) < :before
+    AND NOT EXISTS (SELECT 1 FROM events WHERE events.key = old.key)
+    AND (NOT counted OR json_extract(details, '$.signs') IS NULL AND observed_at < (
+        SELECT observed_at FROM predictions WHERE counted AND pool = old.pool
+        ORDER BY observed_at DESC LIMIT 1 OFFSET {WINDOW - 1}))"""
+
+
+def archive_old_predictions(store: Store) -> Iterator[None]:
+    """Archive what is old enough, one batch a transaction."""
+    values = {"before": store.clock() - ARCHIVED_AFTER, "start": ""}
+    while True:
+        with store.reading():  # Finding them may take long, and needs no lock.
+            query = f"SELECT session, key FROM predictions AS old WHERE session >= :start AND {_ARCHIVABLE}"
+            found = store.db.execute(f"{query} ORDER BY session LIMIT {BATCH}", values).fetchall()
+        if not found:
+            return
+        with store.writing():
+            query = f"""SELECT rowid, * FROM predictions AS old
+                WHERE key IN (SELECT value FROM json_each(:keys)) AND {_ARCHIVABLE} ORDER BY session, id"""
+            rows = store.db.execute(query, values | {"keys": to_json([key for _, key in found])}).fetchall()
+            _add_batch(store, [row[1:] for row in rows])
+            store.db.executemany("DELETE FROM predictions WHERE rowid = ?", [row[:1] for row in rows])
+        values["start"] = found[-1][0]
+        yield
+
+
+def restore_session(store: Store, session: str) -> None:
+    """Put a session's archived predictions back into the table, inside `writing()`."""
+    for (batch,) in store.db.execute("SELECT batch FROM archived_sessions WHERE session = ?", [session]).fetchall():
+        _insert(store, _take_batch(store, batch))
+
+
+def restore_mentioning(store: Store, value: str) -> None:
+    """Put back every batch that holds this id, key or pool, inside `writing()`."""
+    for batch in _mentioning(store, [value]):
+        _insert(store, _take_batch(store, batch))
+
+
+def erase_archived(store: Store, abouts: list[str]) -> Iterator[bool]:
+    """Rewrite each batch that mentions something forgotten. Yields after each."""
+    with store.reading():
+        batches = _mentioning(store, abouts)
+    for batch in batches:
+        with store.writing():
+            _add_batch(store, _take_batch(store, batch))
+        yield True
+
+
+@contextmanager
+def whole_table(store: Store) -> Iterator[Store]:
+    """Read with a temporary copy of `predictions` that holds the archived ones too, and hides the real table."""
+    with store.reading():
+        batches = [batch for (batch,) in store.db.execute("SELECT batch FROM archived_predictions")]
+        if not batches or store.db.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'predictions'").fetchone():
+            yield store
+            return
+        create, *indexes = TABLES["predictions"]
+        store.db.execute("SAVEPOINT whole")
+        try:
+            store.db.execute(create.replace("CREATE", "CREATE TEMP", 1))
+            for batch in batches:
+                _insert(store, _rows(store, batch))
+            store.db.execute("INSERT INTO temp.predictions SELECT * FROM main.predictions")
+            for index in indexes:
+                store.db.execute(index)
+            yield store
+        finally:
+            if store.db.in_transaction:
+                store.db.execute("ROLLBACK TO whole")
+                store.db.execute("RELEASE whole")
+
+
+def _add_batch(store: Store, rows: list[Any]) -> None:
+    if rows:
+        body = compress(list(zip(*rows, strict=True)))
+        batch = store.db.execute("INSERT INTO archived_predictions VALUES (NULL, ?)", [body]).lastrowid
+        sessions = [(session, batch) for session, _ in groupby(row[SESSION] for row in rows)]
+        store.db.executemany("INSERT INTO archived_sessions VALUES (?, ?)", sessions)
+        store.cache.clear()
+
+
+def _take_batch(store: Store, batch: int) -> list[Any]:
+    sessions = {(row[SESSION], batch) for row in _rows(store, batch, forgotten_too=True)}
+    rows = _rows(store, batch)
+    store.db.execute("DELETE FROM archived_predictions WHERE batch = ?", [batch])
+    store.db.executemany("DELETE FROM archived_sessions WHERE (session, batch) = (?, ?)", sessions)
+    store.cache.clear()
+    return rows
+
+
+def _rows(store: Store, batch: int, forgotten_too: bool = False) -> list[Any]:
+    found = store.db.execute("SELECT body FROM archived_predictions WHERE batch = ?", [batch]).fetchone()
+    rows = zip(*json.loads(decompress(found[0])), strict=True) if found else ()
+    return [row for row in rows if forgotten_too or not store.forgotten(row[ABOUT])]
+
+
+def _insert(store: Store, rows: list[Any]) -> None:
+    if rows:
+        store.db.executemany(f"INSERT INTO predictions VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _mentioning(store: Store, values: list[str]) -> list[int]:
+    needles = [to_json(value).encode() for value in values]
+    contents = ((batch, decompress(body)) for batch, body in store.db.execute("SELECT * FROM archived_predictions"))
+    return [batch for batch, content in contents if any(needle in content for needle in needles)]
