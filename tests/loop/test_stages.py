@@ -7,6 +7,8 @@ from eidos.core.moments import Advice, Proposal
 from eidos.core.predictions import Outcome, Subject
 from eidos.core.steps import Prompt, Session, Step, Stop
 from eidos.loop.exposure import in_holdout
+from eidos.loop.notes import Notes
+from eidos.loop.scene import Scene
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.feed import Replayed
 from eidos.store.records import find_predictions
@@ -130,3 +132,20 @@ def test_a_resumed_sessions_copy_counts_once(store):
     copied = step()._replace(trace="row-1")
     replay(store, Doomsayer(), [copied])
     assert replay(store, Doomsayer(), [copied, step("c2")], id="resumed") == [False, True]
+
+
+def test_session_notes_are_shared_with_subagents_live_and_in_replay(store):
+    class Seen(Notes):
+        owner = "seen"
+
+        def __init__(self):
+            self.calls = []
+
+    for history in (None, []):
+        parent, helper = (session(str(history))._replace(thread=thread) for thread in ("", "helper"))
+        scene = Scene(store, Config(), helper, history)
+        scene.session_notes(Seen).calls.append("c1")
+        if history is None:
+            scene.save()
+        assert Scene(store, Config(), parent, history).session_notes(Seen).calls == ["c1"]
+        assert Scene(store, Config(), session("other"), history).session_notes(Seen).calls == []

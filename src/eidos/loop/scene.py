@@ -1,7 +1,8 @@
 """What a source is, and what it may look at."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableMapping
+from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from eidos.config.settings import Config
@@ -93,6 +94,7 @@ class Scene(ThreadSoFar):
         self._saved = working.load_notes(store, self._thread)
         self._notes: dict[str, dict[str, Any]] = json.loads(self._saved or "{}")
         self._typed_notes: dict[type[Notes], Any] = {}
+        self._whole: Scene | None = None
         self.is_new = self._saved is None
 
     def notes(self, kind: type[N]) -> N:
@@ -108,6 +110,15 @@ class Scene(ThreadSoFar):
         if kept is None or kept[0] is not self.config:
             kept = self.store.cache[read] = self.config, read(self.config)
         return cast(T, kept[1])
+
+    def session_notes(self, kind: type[N]) -> N:
+        """A source's scratch notes for the whole session, which a subagent shares with its parent."""
+        if self._whole is None:
+            whole = self.session._replace(thread="*")
+            shared: MutableMapping[tuple[int, str, str], Scene] = {} if self._stores_history else _replayed_sessions()
+            key = id(self.store), whole.harness, whole.id
+            self._whole = shared[key] = shared.get(key) or Scene(self.store, self.config, whole)
+        return self._whole.notes(kind)
 
     def record(self, subject: Subject, prior: float | None = None) -> Record:
         """A subject's track record as it stood at this moment."""
@@ -133,6 +144,8 @@ class Scene(ThreadSoFar):
             working.keep_item(self.store, self._thread, item)
 
     def save(self) -> None:
+        if self._whole:
+            self._whole.save()
         """Store the notes, if they changed."""
         self._notes |= {kind.owner: notes.to_stored() for kind, notes in self._typed_notes.items()}
         notes = {owner: kept for owner, kept in self._notes.items() if kept}
@@ -142,6 +155,14 @@ class Scene(ThreadSoFar):
 
     def _stored_history(self, most: int) -> list[Item]:
         return working.load_history(self.store, self._thread, most)
+
+
+@cache
+def _replayed_sessions() -> "MutableMapping[tuple[int, str, str], Scene]":
+    """The holders of session notes, for as long as any of the session's threads is being replayed."""
+    from weakref import WeakValueDictionary
+
+    return WeakValueDictionary()
 
 
 class Source(Protocol):
