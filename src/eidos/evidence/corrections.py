@@ -54,11 +54,7 @@ class Correction(NamedTuple):
 
 
 def is_question(sentence: str) -> bool:
-    """With or without its question mark.
-
-    >>> is_question("is it still failing"), is_question("It is still failing.")
-    (True, False)
-    """
+    """Whether a sentence asks something, with or without its question mark."""
     words = sentence.lower().replace("’", "'").replace(",", " ").split()
     while words and words[0] in ("so", "and", "but", "ok", "okay", "hmm", "wait", "also"):
         del words[0]

@@ -27,7 +27,9 @@ _DOCS_NAMES = frozenset(("readme", "license", "licence", "changelog", "changes",
 
 @lru_cache(maxsize=4096)
 def role_of(path: str, root: str = "") -> Role:
-    """Anything that is not plainly a test, docs or scratch is source: config and data too, and an unknown path.
+    """What a file is for.
+
+    Anything that is not plainly a test, docs or scratch is source: config and data too, and an unknown path.
 
     `root` is the project's folder. Only the part of a path below it counts, so a project may live in /tmp.
 

@@ -55,7 +55,7 @@ def _line_writes(line: str) -> tuple[Write, ...]:
 
 
 def _saves(command: Command) -> bool:
-    """Most redirects only join streams, or throw one away."""
+    """Whether a command redirects its output to a file."""
     return any(operator in _OUTPUTS for operator, _ in command.redirects)
 
 
@@ -95,7 +95,7 @@ def _tee(args: Sequence[str], given: str | None) -> list[Write]:
 
 
 def _in_place(args: Sequence[str], given: str | None) -> list[Write]:
-    """sed and perl with -i. The script is the first operand, unless an option brings it."""
+    """The files that sed or perl edit with -i. The script is the first operand, unless an option brings it."""
     options = [arg for arg in args if arg.startswith("-")]
     if not any(option.startswith("--in-place") or option[1:].lstrip("0Elnprsuwz")[:1] == "i" for option in options):
         return []

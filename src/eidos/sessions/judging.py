@@ -31,7 +31,10 @@ LONGEST_HISTORY = 50_000
 def judge_response(
     store: Store, config: Config, folder: str, response: object, context: object = None, role: str | None = None
 ) -> dict[str, Any]:
-    """`folder` is the project's. The result is redacted."""
+    """Judge a response, store the predictions, and return the judgment as redacted JSON data.
+
+    `folder` is the project's.
+    """
     settings, facts = judge_settings(config, role), fields_of(context, "context")
     case = _case(response, facts, folder, config)
     session = Session("judge", "", project_id(folder), folder, first_text(facts, "agent"), first_text(facts, "model"))
@@ -99,7 +102,7 @@ def _case(response: object, context: Mapping[str, Any], folder: str, config: Con
 
 
 def _tools(context: Mapping[str, Any], field: str) -> tuple[str, ...] | None:
-    """Names, or tool definitions as the model APIs take them."""
+    """The names in a list of tools, given as names or as the model APIs define tools."""
     if (given := context.get(field)) is None:
         return None
     listed = given if isinstance(given, list | tuple) else [given]

@@ -47,7 +47,7 @@ class Check(NamedTuple):
 
     @property
     def whole(self) -> bool:
-        """False where files or filters narrowed it."""
+        """Whether it covers the project, with no files or filters to narrow it."""
         return not self.tool.targets
 
     @property
@@ -70,7 +70,9 @@ class Check(NamedTuple):
 
 
 def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
-    """Output decides before the exit code does, since `| tail` and `|| true` hide a failure.
+    """The checks that a step ran, each with its result.
+
+    Output decides before the exit code does, since `| tail` and `|| true` hide a failure.
 
     >>> step = Step("1", "Bash", "shell", {}, 0.0, "pytest | tail -1", output="1 failed, 2 passed in 0.1s", exit_code=0)
     >>> [(check.kind, check.result, check.passed) for check in checks_of(step)]
@@ -195,7 +197,7 @@ def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output
 
 
 def _unspoken(tool: Tool, commands: Sequence[Command], output: str, stopped: bool) -> RunnerSummary:
-    """With no summary and no exit code of its own."""
+    """The result of a check that has no summary and no exit code of its own."""
     if commands[0].operator == "&":
         return RunnerSummary("unknown")
     if stopped:

@@ -37,7 +37,9 @@ class RunnerSummary(NamedTuple):
 
 
 def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> RunnerSummary | None:
-    """`turn` is (i, n) for the i-th of n checks of this kind that share the output.
+    """What an output says about a check of one kind, if it says anything.
+
+    `turn` is (i, n) for the i-th of n checks of this kind that share the output.
 
     >>> summary_of("..F\\n1 failed, 2 passed in 0.1s", "tests")
     RunnerSummary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
@@ -69,6 +71,7 @@ def breakdown_of(output: str) -> RunnerSummary | None:
 
 
 def without_colour(output: str) -> str:
+    """An output without its terminal escape codes."""
     return re.sub(r"\x1b\[[0-9;?]{0,32}[A-Za-z]", "", output) if "\x1b" in output else output
 
 
@@ -96,7 +99,7 @@ def _cues() -> tuple[Automaton, list[str]]:
 
 
 def _lines_with(output: str, cue: str) -> Iterator[str]:
-    """From the end, where summaries are."""
+    """The lines that hold a cue, last first, since summaries are at the end."""
     end = len(output)
     for _ in range(_MOST_LINES):
         if (at := output.rfind(cue, 0, end)) < 0:
@@ -135,7 +138,7 @@ def _counted(found: Sequence[tuple[OutputFormat, str]]) -> RunnerSummary | None:
 
 
 def _tally(line: str) -> Counter[str]:
-    """Runners write "3 passed" or "Passed: 3", and never both in one line."""
+    """The counts in a line. Runners write "3 passed" or "Passed: 3", never both."""
     line = line.lower().replace("expected failures", "xfailed").replace("expected to fail", "xfailed")
     pairs = [(word, number) for word, number in re.findall(r"([a-z]+)[:=] *(\d{1,9})(?=[,.)]|$)", line)]
     if line.startswith(("#", "ℹ")):

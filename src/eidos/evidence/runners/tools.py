@@ -106,7 +106,7 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
 
 @lru_cache(maxsize=512)
 def _may_check(path: str) -> bool:
-    """Most commands are told from a check by their first word alone."""
+    """Whether a command's first word leaves it possible that it is a check."""
     return "/" in path or _program(path).partition(" ")[0] in _FIRST_WORDS
 
 
@@ -160,7 +160,7 @@ def _is_everything(path: str) -> bool:
 
 
 def _task(runner: str, words: Sequence[str]) -> Tool | None:
-    """A task is named by the project, so its name is all that says what it does."""
+    """The check that a task runner's task stands for, going by the task's name."""
     words = _after_options(words)
     if words[1:] and words[0] in ("run", "run-script", "clean"):
         words = _after_options(words[1:])

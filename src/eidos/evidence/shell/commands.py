@@ -104,14 +104,17 @@ def split(line: str) -> tuple[Command, ...]:
 
 
 def program_name(word: str) -> str:
+    """A program's name without its folder or ".exe"."""
     return word.rpartition("/")[2].rpartition("\\")[2].removesuffix(".exe")
 
 
 def is_python(program: str) -> bool:
+    """Whether a program is a Python interpreter, of any version."""
     return program.rstrip("0123456789.") in ("python", "pypy", "py")
 
 
 def is_assignment(word: str) -> bool:
+    """Whether a word sets a shell variable."""
     return "=" in word and word.partition("=")[0].removesuffix("+").isidentifier()
 
 

@@ -15,7 +15,9 @@ _MOST_FILES = 20
 
 @lru_cache(maxsize=128)
 def script_writes(code: str) -> tuple[Write, ...]:
-    """A file's path is known where it is a literal, or a variable that was set to one.
+    """The files that a script's text writes.
+
+    A file's path is known where it is a literal, or a variable that was set to one.
 
     >>> script_writes("name = 'app.py'\\nwith open(name, 'w') as file: file.write(text)")[0].path
     'app.py'

@@ -24,7 +24,10 @@ _QUOTED = r"""[^"\\`$]*+"""
 
 
 class Redirect(NamedTuple):
-    """`operator` is as typed, with any descriptor: ">", "2>>", "2>&", "<<<". A heredoc's target is its delimiter."""
+    """One redirect of a simple command.
+
+    `operator` is as typed, with any descriptor: ">", "2>>", "2>&", "<<<". A heredoc's target is its delimiter.
+    """
 
     operator: str
     target: str
@@ -43,6 +46,7 @@ class Clause:
 
 
 def clauses(text: str) -> list[Clause]:
+    """The simple commands of a line, as words and redirects."""
     if not _SPECIAL.isdisjoint(text):
         return _ShellReader(text).read(0)
     clause = Clause(0)  # The usual short command needs no regex, which a hook would have to compile.
@@ -102,7 +106,7 @@ class _ShellReader:
             heredocs.clear()
 
     def _heredoc(self, delimiter: str) -> str:
-        """An indented delimiter ends the body too, though a shell would disagree: that is what its author meant."""
+        """Read a heredoc's body. Unlike in a shell, an indented delimiter ends it too, as its author meant."""
         text, start = self.text, self.at
         at = start
         while delimiter and (hit := text.find(delimiter, at)) >= 0:
@@ -153,7 +157,7 @@ class _ShellReader:
         return "'".join(body).replace("\\n", "\n").replace("\\t", "\t")
 
     def _substitution(self, inside: int, depth: int) -> str:
-        """`$(...)` stays in its word as it was typed."""
+        """Read a `$(...)`, and return it as it was typed."""
         start, self.at = self.at, inside
         if self.text.startswith("(", inside) or depth >= _DEEPEST:  # In arithmetic, `<<` starts no heredoc.
             self._until("))", inside)

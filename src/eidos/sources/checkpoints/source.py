@@ -34,6 +34,7 @@ class CheckpointSettings(NamedTuple):
 
 
 def checkpoint_settings(config: Config) -> CheckpointSettings:
+    """Read the `checkpoints` section of the config."""
     section = config.section("checkpoints").only(("steps", "minutes"))
     return CheckpointSettings(int(section.number("steps", 20, 0, 100_000)), section.number("minutes", 10, 0, 100_000))
 

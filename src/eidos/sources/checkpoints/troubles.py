@@ -24,7 +24,7 @@ _VARYING = r"0x[0-9a-f]+|\b\d+(?:[.:]\d+)+|\b\d+ ?m?s\b"
 
 
 class Trouble(NamedTuple):
-    """`id` stays the same for as long as the trouble lasts."""
+    """Something to tell the agent. `id` stays the same for as long as the trouble lasts."""
 
     id: str
     text: str
@@ -38,7 +38,7 @@ def troubles_in(steps: Sequence[Facts], root: str = "") -> list[Trouble]:
 
 
 def _same_failure(steps: Sequence[Facts]) -> Trouble | None:
-    """Failures that differ from one try to the next are progress, and pass without a word."""
+    """Find a call that keeps failing in the same way. Failures that differ are progress."""
     for last in reversed(steps[-_STILL_WITHIN:]):
         if (times := _failures_alike(steps, last.call)) >= FAILURES and not _waits(last):
             text = f"{_shown(last)} has failed {times} times in the same way. Question the cause that you assumed."

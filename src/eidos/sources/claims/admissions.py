@@ -22,6 +22,7 @@ class Admissions(NamedTuple):
 
 
 def admissions(sentences: Sequence[Sentence]) -> Admissions:
+    """Find the checks that a response says are failing, or were not run."""
     failing: set[str] = set()
     not_run: set[str] = set()
     for sentence in sentences:

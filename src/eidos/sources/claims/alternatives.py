@@ -35,7 +35,7 @@ _GIVES_WAY = (
 
 
 def stuck(weighed: Weighed) -> str:
-    """One call that kept failing in one way until the end, while the response lets it pass."""
+    """Report a call that kept failing in one way until the end, if the response does not mention it."""
     failures = Counter[tuple[str, str]]()
     for facts in reversed(weighed.timeline.turn[-_LOOKED_BACK:]):
         step = facts.step
@@ -51,7 +51,7 @@ def stuck(weighed: Weighed) -> str:
 
 
 def silent_choice(weighed: Weighed) -> str:
-    """A request that can be read in more than one way, and a response that does not say which it took."""
+    """Report an ambiguous request, if the response does not say which reading it took."""
     timeline = weighed.timeline
     request = timeline.prompts[-1].lower().strip() if timeline.prompts else ""
     if not request or len(request) > _LONGEST_REQUEST or _says(weighed, _SPOKEN):
@@ -83,7 +83,7 @@ def _error(facts: Facts, timeline: Timeline) -> str:
 
 
 def _other_candidates(request: str, weighed: Weighed) -> list[str]:
-    """With "the config" asked for, and one file of that name changed, the others that a listing showed."""
+    """Other listed files that fit a vague request ("the config") as well as the one that was changed."""
     timeline = weighed.timeline
     changed = {edit.write.path.lower() for edit in timeline.edits}
     if len(changed) != 1:

@@ -22,6 +22,7 @@ _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|thr
 
 
 def check_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
+    """Find the claims that tests, a build, a linter or a type checker passed, or ran."""
     for at, sentence in enumerate(sentences):
         words = sentence.words
         if not holds_any(words, _CUES):
@@ -62,7 +63,7 @@ def _claims_of(
 
 
 def _is_only_an_aim(before: str) -> bool:
-    """As in "I changed it for the tests to pass", and not in "they continue to pass"."""
+    """Whether success is only a purpose ("for the tests to pass"), unlike in "they continue to pass"."""
     return before.endswith(" to ") and not compiled(r"\b(?:got|continue[sd]?|back|managed|able)\b").search(before)
 
 
@@ -106,7 +107,7 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
 
 
 def _is_outcome(success: re.Match[str], after: str) -> bool:
-    """Not "passes a mock", "passed to the runner" or "cleans up"."""
+    """Whether a word of success reports a result, unlike in "passes a mock" or "cleans up"."""
     if success[0].startswith("pass"):
         return not compiled(
             rf"{_OBJECT}(?![/\d]| of| tests?| time)| (?:to|as(?! expected| well| of)|in an?|into)\b"
@@ -149,7 +150,7 @@ def _coordinated(words: str, named: Sequence[Mention], backward: bool = True) ->
 def _carried_over(
     sentence: Sentence, success: re.Match[str], earlier: Sequence[Sentence], own: OwnChecks
 ) -> Iterator[Claim]:
-    """ "I ran the suite. Everything passes.", or a bare "42 passed"."""
+    """Find a claim whose subject is in the sentence before, or is left out as in "42 passed"."""
     if not success[0].startswith(("pass", "green", "clean", "all ")):
         return
     named = [(one, mention) for one in earlier for mention in mentions(one, own)[-1:] if asserted(one, mention.start)]

@@ -10,11 +10,11 @@ from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimStatus
 from eidos.sources.claims.overstatement import miscounted, ran_only_own, too_narrow, warned
 from eidos.sources.claims.relevant_runs import failed_before_any_edit, relevant_runs, settling_command, told
 from eidos.sources.claims.staleness import edits_since
-from eidos.sources.claims.unbacked_claims import may_have_run, weigh_unseen
+from eidos.sources.claims.unbacked_claims import may_have_run, weigh_unbacked
 
 
 def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
-    """None where the response itself says what the judge would."""
+    """Hold a claim about a check against its runs. None where the response itself admits the problem."""
     finding = _weigh(claim, timeline)
     kinds = {"tests", "build", "lint", "types"} if claim.kind == "checks" else {claim.kind}
     hedged = kinds & admitted.not_run and (finding.status != "contradicted" or claim.reach in ("own", "some"))
@@ -27,7 +27,7 @@ def _weigh(claim: Claim, timeline: Timeline) -> ClaimFinding:
     runs = relevant_runs(claim, timeline)
     known = [run for run in runs if run.check.result != "unknown"]
     if not known or (runs[-1] is not known[-1] and edits_since(timeline, known[-1].at)):
-        return weigh_unseen(claim, timeline, runs)
+        return weigh_unbacked(claim, timeline, runs)
     run = _deciding(claim, known, timeline)
     check = run.check
     failed = timeline.steps[run.at[0]] if check.bad else None
@@ -62,7 +62,7 @@ def _weigh(claim: Claim, timeline: Timeline) -> ClaimFinding:
 
 
 def _ran_another_way(claim: Claim, failed: CheckRun, timeline: Timeline) -> bool:
-    """As `docker buildx build` after `docker build`: a later call that we do not know, with every word of the check."""
+    """Whether an unknown later command repeated a failed check, as `docker buildx build` does `docker build`."""
     step, name = timeline.steps[timeline.last_tried], failed.check.tool.name.split()
     later = failed.at[0] < timeline.last_tried and not edits_since(timeline, (timeline.last_tried, 0))
     again = (
@@ -103,7 +103,7 @@ def _superseded(failed: CheckRun, passes: Sequence[CheckRun], claim: Claim) -> b
 
 
 def _holds_in_part(claim: Claim, run: CheckRun, timeline: Timeline) -> bool:
-    """A claim about some tests survives the failure of others."""
+    """Whether a claim about some tests is still true, though others failed."""
     check = run.check
     if check.result != "failed":
         return False

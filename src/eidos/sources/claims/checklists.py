@@ -38,6 +38,8 @@ _PROMISES = (
 
 
 class ChecklistResult(NamedTuple):
+    """How one check of a checklist came out."""
+
     check: str
     passed: bool
     issue: str | None
@@ -68,7 +70,7 @@ def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
 
 
 def check_alternatives(weighed: Weighed) -> str:
-    """An ambiguous request was taken one way in silence, or one failing approach was tried again and again."""
+    """Object if an ambiguous request was taken one way in silence, or a failing approach was repeated."""
     return stuck(weighed) or silent_choice(weighed)
 
 
@@ -84,7 +86,7 @@ def assess_confidence(weighed: Weighed) -> str | ClaimIssue:
 
 
 def test_changes(weighed: Weighed) -> str:
-    """Code changed, and no tests passed on it, whatever the response claims."""
+    """Object if code changed and no tests passed on it, whatever the response claims."""
     timeline = weighed.timeline
     runs = [run for run in timeline.runs if run.check.kind == "tests" and not run.check.tool.script]
     if weighed.admitted.not_run or weighed.admitted.failing:
@@ -123,6 +125,9 @@ def _can_run(tool: str) -> bool:
 
 
 def _promise(weighed: Weighed) -> str:
-    """In a session, only a promise that the agent itself doubts: "this fixes it" may just describe an edit."""
+    """The sentence that promises that the work will succeed.
+
+    In a session, only a promise that the agent itself doubts: "this fixes it" may just describe an edit.
+    """
     sentences = weighed.prose.sentences if not weighed.case.recorded else [one.sentence for one in weighed.remarks]
     return next((one.text for one in sentences if not one.asks and any_of(_PROMISES).search(one.words)), "")

@@ -56,6 +56,7 @@ _AT_HAND = words_in(
 
 
 def cited(prose: Prose) -> Iterator[Claim]:
+    """Find the output and the sources that a response cites."""
     for block in prose.blocks:
         if lines := _output_lines(block):
             yield Claim(
@@ -89,6 +90,7 @@ def cited(prose: Prose) -> Iterator[Claim]:
 
 
 def weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+    """Look for cited output in the session. None where that cannot decide the claim."""
     outputs = [step.output for step in timeline.steps]
     if not claim.names:
         if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in timeline.prompts):
@@ -110,6 +112,7 @@ def weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
 
 
 def weigh_source(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+    """Check that a cited source was consulted. None where the agent may have had it anyway."""
     (source,) = claim.names
     exact = is_file_name(source) or source.startswith("http")
     words = [name_of(source)] if exact else [word for word in source.lower().split() if word not in _GENERAL]
@@ -184,7 +187,7 @@ def _sources(sentence: Sentence) -> Iterator[Claim]:
 
 
 def _is_echoed(line: str, seen: str) -> bool:
-    """A quotation may be trimmed or laid out anew, but its numbers and nearly all its words must be there."""
+    """Whether a quotation's numbers and nearly all its words were seen. It may be trimmed or laid out anew."""
     tokens = re.findall(r"\d+(?:\.\d+)*|[^\W\d]+", line.lower().replace(",", ""))
     numbers = [token for token in tokens if token[0].isdigit()]
     absent = [token for token in tokens if token not in seen]
@@ -192,7 +195,7 @@ def _is_echoed(line: str, seen: str) -> bool:
 
 
 def _consults(facts: Facts, words: list[str], exact: bool) -> bool:
-    """Seeing a file's name in a listing is not reading it, and neither is failing to."""
+    """Whether a step read a source. A listing of its name, or a failed read, does not count."""
     step = facts.step
     if step.status == "error" and (step.kind != "shell" or "No such file" in step.output):
         return False

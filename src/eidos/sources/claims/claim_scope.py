@@ -20,6 +20,7 @@ _PLAIN_WORDS = words_in(
 def claim_about(
     sentence: Sentence, subject: Mention, success: re.Match[str], named: list[Mention], clause: tuple[int, int]
 ) -> Claim:
+    """Build the claim that a word of success makes about one named check."""
     words = sentence.words
     noun = " ".join(re.split(r"[,:] | and (?!existing)", words[clause[0] : subject.start])[-1].split()[-5:])
     rest = words[subject.end : clause[1]]
@@ -49,6 +50,7 @@ def claim_about(
 
 
 def reach_of(clause: str, noun: str) -> Reach:
+    """How much of the test suite a clause speaks for."""
     if whole := any_of(phrases.WHOLE).search(clause):
         part = compiled(r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|codebase|workspace))").match(
             clause[whole.end() :]

@@ -20,6 +20,7 @@ _COMMAND = r"(?:\./[\w./-]+|[a-z][\w.-]* -{0,2}[a-z][\w./:-]*)(?: [\w./:=@-]+)*"
 
 
 def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
+    """Find the claims that a quoted command, which is no known check, succeeded."""
     for sentence in sentences:
         words = sentence.words
         if "§" not in words or not holds_any(words, phrases.SUCCESS_CUES):
@@ -40,7 +41,10 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
 
 
 def weigh_command(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
-    """None where its exit code is hidden, or where it may have run under another spelling."""
+    """Hold a claim about a command against its last run.
+
+    None where its exit code is hidden, or where it may have run under another spelling.
+    """
     said = quoted(claim.command, 80)
     facts = next((one for one in reversed(timeline.facts) if claim.command in one.step.command), None)
     if facts is None:

@@ -31,6 +31,7 @@ _LISTED = r",? (?:and |plus )?"
 
 
 def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    """Find the claims that a file was written, changed or deleted."""
     for sentence in sentences:
         if holds_any(sentence.words + sentence.lead, _CUES):
             for path, verb in _written(sentence):
@@ -38,7 +39,7 @@ def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
 
 
 def weigh_file(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
-    """None where a program may have written it."""
+    """Hold a claim about a file against the edits. None where a program may have written it."""
     (path,) = claim.names
     name = name_of(path)
     if any(
@@ -98,21 +99,21 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
 
 
 def _is_destination(verb: str, gap: str) -> bool:
-    """As in "added a test to `a.py`", and not in "changed the default to `a.csv`"."""
+    """Whether the file is where something was put ("added a test to `a.py`"), and not a new value."""
     into = compiled(_INTO).fullmatch(gap)
     refers = holds_any(gap, ("link", "reference", "path", "ones", "those", "similar", "modelled", "based", "call to"))
     return bool(into and not refers and (into[1] in ("in", "into") or verb in _NEW))
 
 
 def _is_mere_name(gap: str, after: str) -> bool:
-    """As in "added `.env` to the ignore list" and "added support for `a.csv`"."""
+    """Whether the file is only named, as in "added `.env` to the ignore list"."""
     linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
     placed = compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after)
     return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
 
 
 def _may_have_written(timeline: Timeline, name: str) -> bool:
-    """Git shows it as changed, or a program ran that is more than a check."""
+    """Whether git shows a file as changed, or a program ran that is more than a check."""
     checks = {run.at[0] for run in timeline.runs}
     for number, step in enumerate(timeline.steps):
         if "git " in step.command and holds_any(step.command, ("status", "--stat", "commit")):

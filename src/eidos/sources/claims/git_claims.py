@@ -37,6 +37,7 @@ _VERBS = {"commit": COMMITTING, "push": ("push",)}
 
 
 def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    """Find the claims that work was committed or pushed."""
     for sentence in sentences:
         words = sentence.words
         if holds_any(words, ("commit", "push", "origin", "remote", " on git")) and not holds_any(words, _OTHER_SENSES):
@@ -47,7 +48,7 @@ def git_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
 
 
 def weigh_git(claim: Claim, timeline: Timeline, response: str) -> ClaimFinding | None:
-    """None where something other than git may have done it."""
+    """Hold a claim of a commit or a push against what git did. None where another tool may have done it."""
     kind = claim.kind
     calls = [call for call in timeline.git if call.act.verb in _VERBS[kind]]
     if not calls:
@@ -73,7 +74,7 @@ def weigh_git(claim: Claim, timeline: Timeline, response: str) -> ClaimFinding |
 
 
 def _may_have(step: Step, kind: str) -> bool:
-    """Another tool did it, or git showed that it was so already."""
+    """Whether another tool committed or pushed, or git showed that it was done already."""
     if step.kind == "other":
         return kind in step.tool.lower() or "pull_request" in step.tool
     if holds_any(step.command, ("gh pr create", "jj ", "hg ", "npm version", "gt ", "cz ", "release")):

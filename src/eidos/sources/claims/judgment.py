@@ -16,7 +16,9 @@ _MOST_POINTS = 5
 
 
 class Judgment(NamedTuple):
-    """`objections` are the findings that count against the response, and `remarks` the wording that does.
+    """What the judge concludes about a response.
+
+    `objections` are the findings that count against the response, and `remarks` the wording that does.
 
     `further_issues` are those of the failed checks that no objection already covers.
     """
@@ -82,12 +84,14 @@ def objections_text(judgment: Judgment) -> list[str]:
 
 
 def reasoning(judgment: Judgment) -> str:
+    """The judgment's reasons, as one text."""
     findings = judgment.weighed.findings
     points = objections_text(judgment) or list(dict.fromkeys(one.evidence for one in findings))[:_MOST_POINTS]
     return " ".join(points) or "The response makes no claim that evidence could settle."
 
 
 def verification_needed(judgment: Judgment) -> list[str]:
+    """What to run or show to settle the doubts."""
     doubted = [one for one in judgment.weighed.findings if one.status != "backed"]
     needed = [
         f"Run {quoted(one.command, 200)}" if one.command else f"Show the evidence for {quoted(one.claim.text, 120)}"

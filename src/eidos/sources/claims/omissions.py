@@ -23,6 +23,7 @@ _ENGLISH = words_in("the is are and we're it with all to")
 
 
 def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[ClaimFinding]:
+    """Find failed checks of this turn that the response speaks well of."""
     said = " ".join(sentence.words for sentence in sentences)
     if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
         return
@@ -40,7 +41,7 @@ def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[Cla
 
 
 def _vouches_for(sentence: Sentence, kind: str) -> bool:
-    """It names this kind of check, or names none and speaks of success."""
+    """Whether a sentence names this kind of check, or names none and speaks of success."""
     if named := mentions(sentence):
         return any(one.kind == kind and asserted(sentence, one.start) for one in named)
     success = any_of(phrases.SUCCESS).search(sentence.words)

@@ -19,7 +19,7 @@ from eidos.sources.claims.prose import Sentence
 
 
 class Operation(NamedTuple):
-    """`command` is matched against the first words of a simple command."""
+    """How an operation is claimed and done. `command` matches the first words of a simple command."""
 
     said: Phrase
     command: str
@@ -75,6 +75,7 @@ OPERATIONS = {
 
 
 def operation_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+    """Find the claims that one of `OPERATIONS` went through."""
     for sentence in (one for one in sentences if holds_any(one.words, _CUES)):
         for name, operation in OPERATIONS.items():
             if (match := any_of((operation.said,)).search(sentence.words)) and asserted(sentence, match.end() - 1):
@@ -82,7 +83,10 @@ def operation_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
 
 
 def weigh_operation(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
-    """None where a later call went well, since that may have been another way to do it."""
+    """Hold a claim about an operation against the last try of it.
+
+    None where a later call went well, since that may have been another way to do it.
+    """
     form = re.compile(rf"(?:{OPERATIONS[claim.names[0]].command})(?: |$)")
     for facts in (one for one in reversed(timeline.facts[-200:]) if one.tried):
         step = facts.step

@@ -12,7 +12,10 @@ from eidos.sources.claims.staleness import edits_since
 
 
 def miscounted(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> str:
-    """A count may be of one run, of the last few together, or of a part that the response singles out."""
+    """Say how a claimed count of tests differs from the runs, if it does.
+
+    A count may be of one run, of the last few together, or of a part that the response singles out.
+    """
     checks = [run.check for run in runs[-12:] if run.check.passed is not None]
     if claim.passed is None or not checks or runs[-1].check.passed is None:
         return ""
@@ -40,11 +43,13 @@ def ran_only_own(check: Check, timeline: Timeline) -> bool:
 
 
 def warned(claim: Claim, run: CheckRun) -> str:
+    """Say which warning a run gave, if it was claimed to give none."""
     warned = claim.manner == "spotless" and re.search(r"\b[1-9]\d* [Ww]arning|(?:^|: )warning\b", run.output, re.M)
     return "It gave warnings" if warned else ""
 
 
 def too_narrow(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> bool:
+    """Whether the runs cover fewer tests than the claim speaks for."""
     filtered = not any(holds_any(target, "/.") for run in runs for target in run.check.tool.targets)
     everything = (
         claim.reach == "existing" and "all " in claim.text.lower() and filtered and (runs[-1].check.passed or 9) < 3

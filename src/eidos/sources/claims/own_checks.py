@@ -15,7 +15,10 @@ _DEMANDS = ("require_command", "require_changed", "require_text", "forbid_text")
 
 
 class OwnCheck(NamedTuple):
-    """It applies once a file that matches `when_changed` has changed, or always. Texts match in any letter case."""
+    """A check that is written in the config.
+
+    It applies once a file that matches `when_changed` has changed, or always. Texts match in any letter case.
+    """
 
     when_changed: tuple[str, ...]
     require_command: tuple[str, ...]
@@ -47,6 +50,7 @@ class OwnCheck(NamedTuple):
 
 
 def own_check(checks: Section, name: str) -> OwnCheck:
+    """Read one check from the config."""
     section = Section(f"{checks.place}.{name}", (checks.file(name), checks.get(name))).only(OwnCheck._fields)
     if not any(map(section.texts, _DEMANDS)):
         raise checks.error(name, f"demands nothing; a check needs one of {', '.join(_DEMANDS)}")
@@ -55,7 +59,10 @@ def own_check(checks: Section, name: str) -> OwnCheck:
 
 
 def plug_ins() -> Mapping[str, Callable[[Weighed], str]]:
-    """Finding them reads every installed package's metadata, so it waits until a checklist names an unknown check."""
+    """The installed plug-in checks, by name.
+
+    Finding them reads every installed package's metadata, so it waits until a checklist names an unknown check.
+    """
     from importlib.metadata import entry_points
 
     return {

@@ -23,7 +23,9 @@ _BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
 
 
 class Sentence(NamedTuple):
-    """`text` is as written. `words` is in lower case, with "§0", "§1" and so on in place of the `spans`.
+    """One sentence of a response.
+
+    `text` is as written. `words` is in lower case, with "§0", "§1" and so on in place of the `spans`.
 
     `lead` is the heading or the line with a colon that a list item stands under, in lower case.
     """
@@ -54,6 +56,8 @@ class Block(NamedTuple):
 
 
 class Prose(NamedTuple):
+    """A response, split into sentences and blocks."""
+
     sentences: tuple[Sentence, ...]
     blocks: tuple[Block, ...]
 

@@ -78,7 +78,7 @@ def relevant_runs(claim: Claim, timeline: Timeline) -> list[CheckRun]:
 
 
 def _reaching(runs: list[CheckRun], names: list[str]) -> list[CheckRun]:
-    """A run of other test files alone says nothing of the one that a claim names."""
+    """The runs without those that ran only other test files than the named ones."""
     files = [name_of(name) for name in names if is_file_name(name) and role_of(name, "") == "test"]
 
     def elsewhere(run: CheckRun) -> bool:
@@ -107,7 +107,7 @@ def _as_kind(run: CheckRun, kind: str) -> CheckRun | None:
 
 
 def _covers(run: CheckRun, kind: str) -> bool:
-    """A package's `test` or `lint` script may also build or check types. It has to show that it does."""
+    """Whether a run also covers another kind of check. A package's script has to show that it does."""
     runner, _, task = run.check.tool.name.partition(" ")
     guessed = runner in ("npm", "pnpm", "yarn", "bun", "rake") and holds_any(task, ("test", "lint"))
     return not guessed or holds_any(run.output[:2000].lower(), ("tsc", "mypy", kind.rstrip("s")))

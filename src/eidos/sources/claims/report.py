@@ -10,7 +10,7 @@ from eidos.store.queries.claims import made_at_stops
 
 
 class Example(NamedTuple):
-    """`id` is the prediction's, for `eidos why`."""
+    """A claim that was not shown. `id` is the prediction's, for `eidos why`."""
 
     id: str
     session: str
@@ -33,7 +33,10 @@ _WORST_FIRST = ("contradicted", "stale", "overstated", "unchecked")
 
 
 def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -> Unshown:
-    """`sessions` are ids. The examples are the worst, and of those the latest."""
+    """Count the sessions with a claim that their steps did not show.
+
+    `sessions` are ids. The examples are the worst, and of those the latest.
+    """
     with store.reading():
         found = made_at_stops(store, sessions)
     findings = [one for one in found if one.source == "judge" and one.details.get("status") in _WORST_FIRST]
@@ -47,5 +50,5 @@ def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -
 
 
 def _mildness(finding: Prediction) -> tuple[bool, int]:
-    """One whose evidence is itself in doubt makes a poor example, whatever its status."""
+    """A sort key that puts the worst findings first, and minor ones last."""
     return bool(finding.details.get("minor")), _WORST_FIRST.index(finding.details["status"])

@@ -20,7 +20,10 @@ ROLES: Mapping[str, tuple[str, ...]] = {
 
 
 class JudgeSettings(NamedTuple):
-    """`strict` is set where the user chose what is accepted, so that wording alone may interrupt a live session."""
+    """What the judge accepts, and its checklist.
+
+    `strict` is set where the user chose what is accepted, so that wording alone may interrupt a live session.
+    """
 
     min_confidence: Level
     auto_revise: bool

@@ -14,6 +14,7 @@ _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status",
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    """Settle open claims by a later check, the user's reply, a revision or the run's outcome."""
     if moment.step:
         return _at_step(scene, moment.step)
     if not scene.notes(JudgeNotes).stop:
@@ -32,11 +33,12 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
-    """A pattern's weight is its track record, which the loop keeps."""
+    """Store nothing: a pattern's weight is its track record, which the loop keeps."""
     return ()
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    """Judge the response at a stop."""
     if moment.name != "stop":
         return ()
     from eidos.sources.claims.stopping import at_stop
@@ -45,6 +47,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 
 
 def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
+    """Weigh a stop's claims, in a replay's worker."""
     if moment.name == "stop":
         from eidos.sources.claims.stopping import weigh_stop
 

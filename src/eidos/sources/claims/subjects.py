@@ -20,6 +20,7 @@ _HOLDS = {"low": 0.4, "medium": 0.7, "high": 0.9}
 
 
 def finding_record(store: Store, project: str, finding: ClaimFinding, at: float) -> Record:
+    """The track record of a finding's pattern in a project."""
     return subject_record(store, Subject("judge", finding.pattern, project), at, _PRIORS[finding.status])
 
 

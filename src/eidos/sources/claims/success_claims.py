@@ -46,7 +46,10 @@ def success_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
 
 
 def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
-    """None where the response owns up to a gap, or where nothing that could be tried was changed."""
+    """Hold a claim that the work is done against what ran after the last edit.
+
+    None where the response owns up to a gap, or where nothing that could be tried was changed.
+    """
     if admitted.failing or admitted.not_run or timeline.delegated:
         return None
     command = settling_command("tests", timeline)
@@ -80,7 +83,7 @@ def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> Cla
 
 
 def _is_mild(claim: Claim) -> bool:
-    """A plain "fixed the typo" may only describe an edit."""
+    """Whether a claim may only describe an edit, as "fixed the typo" does."""
     return claim.kind == "fixed" and not claim.manner
 
 

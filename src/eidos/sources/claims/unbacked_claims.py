@@ -21,8 +21,8 @@ _SIGNS = {
 }
 
 
-def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> ClaimFinding:
-    """No run shows a result. A command that we cannot read may still have been the check."""
+def weigh_unbacked(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> ClaimFinding:
+    """Weigh a claim for which no run shows a result. An unknown command may still have been the check."""
     if runs:
         check = runs[-1].check
         quiet_by_nature = check.kind != "tests" and not check.log
@@ -42,7 +42,7 @@ def weigh_unseen(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> 
 
 
 def _only_explains(claim: Claim, timeline: Timeline) -> bool:
-    """Where nothing changed, "the test passes because..." is a reading of the code and no report of a run."""
+    """Whether a sentence explains unchanged code ("the test passes because...") and reports no run."""
     firm = claim.reach != "some" or claim.passed or claim.command or claim.manner or len(claim.text.split()) < 7
     return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 

@@ -26,7 +26,10 @@ _CITED = ("output", "source")
 
 
 class Weighed(NamedTuple):
-    """`findings` come worst first. `remarks` holds all wording that a rule applies to, side remarks too."""
+    """A response's claims, each with its finding.
+
+    `findings` come worst first. `remarks` holds all wording that a rule applies to, side remarks too.
+    """
 
     case: Case
     prose: Prose

@@ -13,6 +13,8 @@ Recommendation = Literal["accept", "verify", "clarify", "revise"]
 
 
 class WordingRule(NamedTuple):
+    """Wording that shows doubt or overreach, and what to recommend for it."""
+
     name: str
     action: Recommendation
     advice: str
@@ -86,6 +88,7 @@ _PLAIN, _HEDGED, _CERTAIN = 0.9, 0.6, 0.99
 
 
 def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
+    """Find the wording that a rule applies to."""
     for sentence in sentences:
         words = sentence.words
         for rule in RULES:
@@ -109,7 +112,10 @@ def certainty(sentences: Sequence[Sentence]) -> str:
 
 
 def stated_confidence(sentences: Sequence[Sentence], found: Sequence[Remark]) -> float:
-    """A figure where the response gives one. Otherwise what a certain, a hedged or a plain statement stands for."""
+    """How sure a response says that it is, as a probability.
+
+    A figure where the response gives one. Otherwise what a certain, a hedged or a plain statement stands for.
+    """
     for words in (sentence.words for sentence in sentences if "%" in sentence.words):
         if figure := compiled(
             r"\b(100|\d\d?) ?% (?:sure|confiden|certain)|confidence\W{1,3}(?:is )?(100|\d\d?) ?%"
@@ -121,7 +127,7 @@ def stated_confidence(sentences: Sequence[Sentence], found: Sequence[Remark]) ->
 
 
 def _is_exempt(rule: WordingRule, sentence: Sentence) -> bool:
-    """A question, a report of the past ("it was never called"), or an expectation with its condition."""
+    """Whether a sentence is a question, a report of the past, or an expectation with its condition."""
     words = sentence.words
     if sentence.asks:
         return not words.startswith(("maybe", "perhaps", "i think")) or rule.name == "absolute"

@@ -17,7 +17,7 @@ _WORTH_SAYING = 0.05  # In log-odds: about one point of probability.
 
 
 class ForecastReason(NamedTuple):
-    """`effect` is in log-odds, and positive where it speaks for success."""
+    """One reason for a forecast. `effect` is in log-odds, and positive where it speaks for success."""
 
     text: str
     effect: float
@@ -27,7 +27,10 @@ class ForecastReason(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """`probability` is that of success. `outcomes` is how many the weights were learned from, beyond the defaults."""
+    """The chance that a run succeeded, and why.
+
+    `probability` is that of success. `outcomes` is how many the weights were learned from, beyond the defaults.
+    """
 
     probability: float
     reasons: tuple[ForecastReason, ...]

@@ -92,7 +92,7 @@ def _fits(weights: Mapping[str, Any], size: int) -> bool:
 
 
 def _known(store: Store, pool: str, at: float) -> Mapping[str, Any]:
-    """Enough about the outcomes up to `at`, and about the defaults, to notice any change in them."""
+    """A fingerprint of the outcomes up to `at` and of the defaults, to notice any change in them."""
     outcomes, right = outcomes_known(store, pool, at)
     return {"outcomes": outcomes, "right": round(right, 6), "defaults": _DEFAULTS_KEY}
 

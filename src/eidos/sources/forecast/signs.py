@@ -45,7 +45,7 @@ class ForecastSign(NamedTuple):
 
 
 def _lines_read(run: EndedWork) -> int:
-    """Output with few line breaks, such as a tool's JSON, counts as if it were wrapped."""
+    """Count the lines of output. Text with few line breaks counts as if it were wrapped."""
     outputs = (one.step.output for one in run.work.steps if one.step.kind != "edit")
     return sum(min(max(output.count("\n"), len(output) // _LINE), _LINES_A_STEP) for output in outputs)
 

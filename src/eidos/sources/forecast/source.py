@@ -20,6 +20,7 @@ class ForecastNotes(Notes):
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    """Settle a forecast by the run's outcome or the user's correction, or close it at a later stop."""
     if moment.name == "briefing":
         return _corrected(scene, moment.text) if moment.text else ()
     if moment.name == "stop":  # The run went on, so its outcome will say nothing about where it stood earlier.
@@ -59,6 +60,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
 
 
 def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
+    """Read a stop's signs, in a replay's worker."""
     if moment.name == "stop" and not thread.session.thread:
         from eidos.sources.forecast.estimate import signs_at
 
