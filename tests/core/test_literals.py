@@ -10,6 +10,7 @@ from eidos.core.literals import required_literals
     ("pattern", "literals"),
     [
         (r"tests?", ("test",)),
+        (r"(?i)tests", ("",)),
         (r"(?:previously )?red|[✅✓]", ("",)),
         (r"(?<!nothing )fail(?= today)", ("fail",)),
         (r"(?:very ){0,2}ok(?:ay)*", ("ok",)),

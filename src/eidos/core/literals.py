@@ -1,5 +1,7 @@
 """The plain text that a regular expression cannot match without, to tell cheaply that it need not be compiled."""
 
+from functools import cache
+
 from eidos.core.patterns import compiled
 
 # A run of plain characters, a group's opening, or any other single element; then its quantifier, if it has one.
@@ -10,14 +12,22 @@ _ELEMENT = (
 _NOT_CONSUMING = ("(?=", "(?!", "(?<=", "(?<!")
 
 
+def may_match(pattern: str, text: str) -> bool:
+    """Whether a pattern could match in a text. Telling that takes a fraction of the time that compiling it does."""
+    return any(map(text.__contains__, required_literals(pattern)))
+
+
+@cache
 def required_literals(pattern: str) -> tuple[str, ...]:
     r"""Texts of which every match holds at least one. That is ("",) where none can be named.
 
-    It reads literals, classes, escapes, plain groups and lookarounds. Flags and named groups are not supported.
+    It reads literals, classes, escapes, plain groups and lookarounds. A pattern with flags or named groups has none.
 
     >>> required_literals(r"(?:re)?builds?|(?:no|0) \w+ (?:errors|failures)")
     ('build', 'errors', 'failures')
     """
+    if pattern.count("(?") > sum(map(pattern.count, ("(?:", *_NOT_CONSUMING))):
+        return ("",)
     groups: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = []
     closed: tuple[str, ...] = ()  # For the finished alternatives of the innermost group.
     best: tuple[str, ...] = ("",)  # For its present alternative.

@@ -49,7 +49,7 @@ def work_of(steps: Sequence[Facts], root: str = "") -> Work:
     changes: list[tuple[int, Write]] = []
     deleted: dict[str, int] = {}
     for index, facts in enumerate(steps):
-        for write in tracker.writes(facts):
+        for write in tracker.writes(facts) if facts.writes or facts.step.command else ():
             if write.action == "delete":
                 deleted[write.path.rstrip("/")] = len(changes)
             elif write.action != "restore" and write.role(root) == "source":

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eidos.config.judge import CHECK_KINDS
 from eidos.evidence.runners.formats import BREAKDOWNS, FORMATS
 from eidos.evidence.runners.summaries import _matches, breakdown_of, summary_of, without_colour
-from eidos.evidence.runners.tools import KINDS, TOOLS, tool_of
+from eidos.evidence.runners.tools import TOOLS, tool_of
 
 
 def test_every_format_reads_its_own_example():
@@ -42,7 +43,7 @@ def test_every_tool_is_recognised_by_its_name():
 _PIECES = [word for one in FORMATS for word in one.example.split(" ")] + ["\n", "\x1b[31m", "9" * 5000, "\ud800", "٣"]
 
 
-@given(st.lists(st.sampled_from(_PIECES), max_size=60), st.sampled_from(KINDS))
+@given(st.lists(st.sampled_from(_PIECES), max_size=60), st.sampled_from(CHECK_KINDS))
 def test_any_output_gives_a_bounded_summary_or_none(pieces, kind):
     output = without_colour(" ".join(pieces))
     for summary in filter(None, (summary_of(output, kind), breakdown_of(output))):

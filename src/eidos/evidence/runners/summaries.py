@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from eidos.core.automata import Automaton, automaton
+from eidos.core.literals import may_match
 from eidos.core.patterns import compiled
 from eidos.evidence.runners.formats import BREAKDOWNS, FORMATS, CheckResult, OutputFormat
 from eidos.evidence.runners.tools import CheckKind
@@ -82,7 +83,7 @@ def _matches(output: str, formats: Sequence[OutputFormat]) -> list[tuple[OutputF
     return [
         (one, line)
         for one in formats
-        if one.cue in cues
+        if one.cue in cues and may_match(one.pattern, output)
         for line in reversed([line for line in _lines_with(output, one.cue) if compiled(one.pattern).match(line)])
     ]
 

@@ -96,7 +96,10 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
     preceding = [one for one in named if start <= one.start and one.end <= success.start()]
     if not preceding or not _is_outcome(success, after):
         return []
-    between = re.sub(r"\([^)]*\)", "", words[preceding[-1].end : success.start()])
+    between = words[preceding[-1].end : success.start()]
+    if between == " ":
+        return _coordinated(words, preceding)
+    between = re.sub(r"\([^)]*\)", "", between)
     if compiled(r"\b(?:looks?|seems?)\b|^ (?:that|and|or) $").search(between):
         return []
     near = 8 if said.startswith("pass") or between.lstrip().startswith(("in ", "for ", "of ")) else 4
@@ -108,6 +111,8 @@ def _subjects(words: str, success: re.Match[str], named: list[Mention], start: i
 
 def _is_outcome(success: re.Match[str], after: str) -> bool:
     """Whether a word of success reports a result, unlike in "passes a mock" or "cleans up"."""
+    if not after.startswith(" "):
+        return True
     if success[0].startswith("pass"):
         return not compiled(
             rf"{_OBJECT}(?![/\d]| of| tests?| time)| (?:to|as(?! expected| well| of)|in an?|into)\b"

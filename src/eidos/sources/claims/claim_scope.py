@@ -2,8 +2,9 @@
 
 import re
 
+from eidos.core.literals import may_match
 from eidos.core.patterns import compiled, words_in
-from eidos.evidence.phrases import any_of
+from eidos.evidence.phrases import any_of, holds_any
 from eidos.sources.claims import phrases
 from eidos.sources.claims.assertions import Mention
 from eidos.sources.claims.findings import Claim, Reach
@@ -15,6 +16,7 @@ _PLAIN_WORDS = words_in(
     existing full entire whole both these those other every to ran run confirmed verified so also then too
     again on original relevant related added regression its previously failing remaining"""
 )
+_JUST_ADDED = r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b"
 
 
 def claim_about(
@@ -35,7 +37,9 @@ def claim_about(
         itself = words[subject.start : subject.end]
         names += sentence.spans_in(" ".join([*qualifiers, itself])) + [itself] * itself.startswith("test_")
     commands = [one.command for one in named if one.kind == subject.kind and one.command]
-    spotless = "warning" in success[0] or compiled(r"\b(?:no|zero|without|or) (?:\w+ )?warnings").search(rest)
+    spotless = "warning" in success[0] or (
+        "warnings" in rest and compiled(r"\b(?:no|zero|without|or) (?:\w+ )?warnings").search(rest)
+    )
     count, total = counts_in(words, success) if subject.kind == "tests" else (None, None)
     return Claim(
         subject.kind,
@@ -58,17 +62,19 @@ def reach_of(clause: str, noun: str) -> Reach:
         return "some" if part else "whole"
     if any_of(phrases.EXISTING).search(noun):
         return "existing"
-    if any_of(phrases.OWN).search(noun) or compiled(
-        r"\b(?:added|wrote|new)\b.*\btests?\b.*\b(?:they|both|it|which)\b"
-    ).search(clause):
+    if any_of(phrases.OWN).search(noun) or (may_match(_JUST_ADDED, clause) and compiled(_JUST_ADDED).search(clause)):
         return "own"
-    if compiled(r" in (?:this|that|the) (?:\w+ )?(?:module|file|package|class|folder|directory)").search(clause):
+    if " in th" in clause and compiled(
+        r" in (?:this|that|the) (?:\w+ )?(?:module|file|package|class|folder|directory)"
+    ).search(clause):
         return "some"
     return "all" if re.search(r"\ball\b", noun) else "some"
 
 
 def counts_in(words: str, success: re.Match[str]) -> tuple[int | None, int | None]:
     """How many tests are said to pass, and out of how many."""
+    if not (any(map(str.isdecimal, words)) or holds_any(words, NUMBERS)):
+        return None, None
     if ratio := compiled(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of) ?(?:the )?(\d{1,6})(?![\w/])").search(words):
         return int(ratio[1]), int(ratio[2])
     counted = rf"(?<![\w§.#-])(?<!issue )(?<!python )(?<!node )(?<!java )(?<!ticket )(?<!pr )({NUMBER})"

@@ -78,7 +78,7 @@ def read_prose(response: str) -> Prose:
         elif line.startswith(">"):
             blocks.append(Block(previous, "quote", (line.lstrip("> "),)))
         elif line:
-            bullet = compiled(_BULLET).match(line)
+            bullet = None if line[0].isalpha() else compiled(_BULLET).match(line)
             listed = bullet is not None or line.startswith("|")
             sentences += _sentences(line[bullet.end() if bullet else 0 :], lead if listed else "")
             previous = line[-LONGEST_SENTENCE:]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
 from eidos.store.log import Store
-from eidos.store.queries.claims import made_at_stops
+from eidos.store.queries.claims import findings_in, sessions_with_claims
 
 
 class Example(NamedTuple):
@@ -38,13 +38,13 @@ def unshown_claims(store: Store, sessions: Collection[str], examples: int = 3) -
     `sessions` are ids. The examples are the worst, and of those the latest.
     """
     with store.reading():
-        found = made_at_stops(store, sessions)
-    findings = [one for one in found if one.source == "judge" and one.details.get("status") in _WORST_FIRST]
+        found, claiming = findings_in(store, sessions), sessions_with_claims(store, sessions)
+    findings = [one for one in found if one.details.get("status") in _WORST_FIRST]
     worst: dict[str | None, Example] = {}
     for one in sorted(findings, key=_mildness):
         said = one.evidence.get("claim", ""), one.evidence.get("evidence", "")
         worst.setdefault(one.session, Example(one.id, one.session or "", one.scope, one.details["status"], *said))
-    claimed = {one.session for one in found if one.source == "agent"} | set(worst)
+    claimed = {*claiming, *worst}
     by_status = dict(Counter(one.status for one in worst.values()))
     return Unshown(len(claimed), len(worst), by_status, tuple(worst.values())[:examples])
 

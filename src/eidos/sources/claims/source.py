@@ -8,7 +8,6 @@ from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.claims.notes import JudgeNotes
-from eidos.store.queries.claims import awaiting_a_check
 
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
@@ -57,8 +56,12 @@ def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
     if step.kind != "edit" and (step.kind != "shell" or _only_looks(step.command)):
         return ()
+    from eidos.store.queries.claims import awaiting_a_check
+
     store, project = scene.store, scene.session.project
-    waiting = [one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, scene.now)]
+    waiting = awaiting_a_check(store, "agent", project, scene.now) + awaiting_a_check(
+        store, "judge", project, scene.now
+    )
     if not waiting:
         return ()
     from eidos.sources.claims.settling import by_step

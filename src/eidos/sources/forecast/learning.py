@@ -47,7 +47,7 @@ def learned_by(store: Store, agent: str, at: float) -> Learned:
     latest: Entry | None = store.cache.get((_ID, subject.scope), [None])[0] or _stored(store, subject.scope)
     belief, since = _PRIOR, _BEFORE_ALL
     if latest and latest.at <= at and _fits(latest.data, len(belief.mean)):
-        then = known if latest.at == at else _known(store, subject.id, latest.at)
+        then = known if latest.at == at or latest.data.get("known") == known else _known(store, subject.id, latest.at)
         if latest.data.get("known") == then:
             belief, since = Belief(latest.data["mean"], latest.data["covariance"]), latest.at
             if then == known:

@@ -6,6 +6,7 @@ from eidos.core.predictions import Prediction
 from eidos.store.log import Store, to_json
 from eidos.store.records import find_predictions
 
+_AT_STOPS = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop'"
 _AWAITING_A_CHECK = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
     AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command')"""
@@ -19,7 +20,7 @@ def awaiting_a_check(store: Store, source: str, project: str, at: float) -> list
     if (kept := store.cache.get(("open", source, project))) is None or kept[0] > at:
         found = find_predictions(store, _AWAITING_A_CHECK, source, project, at, order="+id")
         kept = store.cache["open", source, project] = at, found
-    return [one for one in kept[1] if one.created_at <= at < one.expires_at]
+    return [one for one in kept[1] if one.created_at <= at < one.expires_at] if kept[1] else []
 
 
 def made_at_stop(store: Store, session: str, intent: str) -> list[Prediction]:
@@ -27,7 +28,13 @@ def made_at_stop(store: Store, session: str, intent: str) -> list[Prediction]:
     return find_predictions(store, "session = ? AND +intent = ? AND +moment = 'stop'", session, intent, order="+id")
 
 
-def made_at_stops(store: Store, sessions: Collection[str]) -> list[Prediction]:
-    """What the agent and the judge predicted at the stops of some sessions, latest first."""
-    where = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop' AND +source IN ('agent', 'judge')"
+def findings_in(store: Store, sessions: Collection[str]) -> list[Prediction]:
+    """The judge's findings against claims in some sessions, latest first."""
+    where = f"{_AT_STOPS} AND +source = 'judge' AND json_extract(details, '$.status') IS NOT NULL"
     return find_predictions(store, where, to_json(list(sessions)), order="+id DESC")
+
+
+def sessions_with_claims(store: Store, sessions: Collection[str]) -> set[str]:
+    """Those of some sessions in which the agent made a claim."""
+    query = f"SELECT DISTINCT session FROM predictions WHERE {_AT_STOPS} AND +source = 'agent'"
+    return {session for (session,) in store.db.execute(query, [to_json(list(sessions))])}
