@@ -53,7 +53,7 @@ class Row(NamedTuple):
     fault: Fault | None = None
 
 
-class Timeline(NamedTuple):
+class SessionTimeline(NamedTuple):
     session: SessionRecord
     rows: list[Row]
     cut: bool
@@ -79,14 +79,14 @@ def find_session(store: Store, id: str) -> SessionRecord | None:
     return _with_predictions(store, found) if found else None
 
 
-def timeline_of(store: Store, session: SessionRecord) -> Timeline:
+def timeline_of(store: Store, session: SessionRecord) -> SessionTimeline:
     times = [session.started_at, *(one.created_at for one in session.predictions)]
     span = min(times), max(times) + _LONGEST_SILENCE
     rows = [Row(one.created_at, prediction=one) for one in session.predictions]
     rows += [Row(one.at, told=one) for one in find_told(store, session.id, between=span) if one.session == session.id]
     rows += _faults(store, session.id, span)
     rows.sort(key=lambda row: (row.at, _turn(row)))
-    return Timeline(session, rows[:MOST_ROWS], len(rows) >= MOST_ROWS)
+    return SessionTimeline(session, rows[:MOST_ROWS], len(rows) >= MOST_ROWS)
 
 
 def _with_predictions(store: Store, session: StoredSession) -> SessionRecord:
