@@ -32,7 +32,9 @@ def home(tmp_path_factory, monkeypatch):
     for name in ("user", "project"):
         (base / name).mkdir()
     for name in list(os.environ):
-        if name.startswith(("EIDOS_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "ANTHROPIC_", "OPENAI_", "GIT_")):
+        if name.startswith(
+            ("EIDOS_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "ANTHROPIC_", "OPENAI_", "GIT_", "COPILOT_", "PI_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(base / "user"))
     monkeypatch.setenv("USERPROFILE", str(base / "user"))

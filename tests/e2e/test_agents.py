@@ -1,13 +1,18 @@
-"""The real Claude Code, Codex and Gemini CLI, with Eidos installed, against a scripted model."""
+"""The real agent CLIs, with Eidos installed, against a scripted model."""
 
 import pytest
 
 from eidos import Eidos
 from eidos.loop.exposure import BRIEFING_HEADING
+from tests.support.agents import AGENTS
 from tests.support.model import Call, Until
 from tests.support.payloads import stored_items
 
 BUILD = '[ "$1" = --offline ] || { echo "error: cannot reach the index" >&2; exit 3; }; echo built'
+
+
+def all_but(*names):
+    return pytest.mark.parametrize("agent", [name for name in AGENTS if name not in names], indirect=True)
 
 
 def tool(agent, name, script):
@@ -29,6 +34,7 @@ def stumble(agent):
 def replay_adds_nothing(cli):
     live = cli.json("export"), cli.json("accuracy")
     report = cli.json("replay")
+    assert cli.json("export")[len(live[0]) :] == []
     assert (cli.json("export"), cli.json("accuracy")) == live
     return report["sessions"], report["commands"], report["failures"]
 
@@ -45,7 +51,7 @@ def test_one_session_finds_the_fix_and_the_next_is_briefed(agent, cli, home):
     assert {"briefing", "after"} <= {one["moment"] for one in told}
     assert [one["text"] for one in told if one["text"] not in briefed[-1]] == []
     fired = cli.json("doctor", "--strict")["fired"][agent.name]
-    assert {event for event, at in fired.items() if not at} <= {"SubagentStop"}
+    assert {event for event, at in fired.items() if not at} <= {"SubagentStop", "postToolUseFailure"}
     assert replay_adds_nothing(cli) == (2, 4, 2)
 
 
@@ -67,6 +73,7 @@ def test_a_rewrite_runs_and_a_bad_one_earns_its_exception(agent, cli):
     assert replay_adds_nothing(cli) == (3, 6, 2)
 
 
+@all_but("pi")  # It asks for no approval.
 def test_a_rewritten_command_still_needs_approval(agent, cli):
     tool(agent, "newls", "")
     cli("rules", "add", "ls -l", "newls")
@@ -99,6 +106,7 @@ def test_the_guard_denies_a_call_once(agent, cli):
     assert replay_adds_nothing(cli)[2] == 1
 
 
+@all_but("opencode", "pi")  # A headless run of theirs cannot be continued.
 def test_a_false_tests_pass_is_sent_back_once(agent, cli):
     tool(agent, "pytest", 'echo "FAILED test_a.py::test_a"; echo "=== 1 failed, 2 passed in 0.10s ==="; exit 1')
     cli("install", agent.name, "--auto-revise")
@@ -115,12 +123,14 @@ def test_without_auto_revise_only_the_user_is_told(agent, cli):
     cli("install", agent.name)
     assert len(agent.run("Fix it", agent.shell("pytest"), "All tests pass.").heard) == 2
     assert [one["action"] for one in cli.json("log") if one["moment"] == "stop"] == ["notify"]
+    assert replay_adds_nothing(cli) == (1, 1, 1)
 
 
+@all_but("pi")  # It has no MCP client.
 def test_the_mcp_server_connects_and_uninstall_removes_everything(agent, cli, home):
     """A harness connects to its servers in the background."""
     cli("install", agent.name, "--mcp")
-    name = "mcp_eidos_" if agent.name == "gemini" else "mcp__eidos"
+    name = {"gemini": "mcp_eidos_", "opencode": "eidos_recall", "copilot": "eidos-recall"}.get(agent.name, "mcp__eidos")
     assert name in agent.run("Wait", Until(name, agent.shell("sleep 1")), "I waited.").heard[-1]
     kept = stored_items(home)
     cli("uninstall")
@@ -136,3 +146,32 @@ def test_a_subagent_keeps_its_own_evidence(agent, cli):
     agent.run("Delegate", task, agent.shell("pytest"), "All tests pass.", "One test fails.", "A test fails.")
     assert [one["action"] for one in cli.json("log")] == ["revise"]
     assert replay_adds_nothing(cli) == (1, 1, 1)
+
+
+@all_but("codex", "gemini")
+def test_an_edit_that_was_refused_is_seen(agent, cli, home):
+    (agent.project / "cart.py").write_text("rate = 1\n")
+    cli("install", agent.name)
+    agent.run("Raise the rate", agent.edit("cart.py", "rate = 5", "rate = 6"), "I updated `cart.py`.")
+    assert [(step.kind, step.status) for step in stored_items(home)[1:-1]] == [("edit", "error")]
+    assert ["cart.py" in one["text"] for one in cli.json("log") if one["moment"] == "stop"] == [True]
+    replay_adds_nothing(cli)
+
+
+@pytest.mark.parametrize("agent", ["opencode", "copilot"], indirect=True)
+def test_a_subagents_calls_belong_to_its_parents_session(agent, cli):
+    tool(agent, "forge", BUILD)
+    cli("install", agent.name)
+    task = {"description": "Build", "prompt": "Build it"}
+    task |= {"subagent_type": "general"} if agent.name == "opencode" else {"agent_type": "general-purpose", "name": "b"}
+    agent.run("Delegate", Call("task", task), agent.shell("forge"), "It fails.", "The build fails.")
+    assert replay_adds_nothing(cli) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("agent", ["copilot"], indirect=True)
+def test_copilot_running_claude_codes_hooks_counts_nothing_twice(agent, cli, home):
+    agent.environment["COPILOT_ALLOW_ALL"] = "true"  # It trusts the folder, and so runs the project's hooks.
+    cli("install", "claude", "--project")
+    cli("install", "copilot")
+    agent.run("Look", agent.shell("ls"), "I looked.")
+    assert len(stored_items(home)) == 3

@@ -30,7 +30,8 @@ def harness(request):
 
 def item_of(harness, payload):
     hooks = harness_named(harness.name)
-    return hooks.item(hooks.events[payload["hook_event_name"]], payload, 1.0)
+    payload = hooks.standard(payload)
+    return payload and hooks.item(hooks.events[payload["hook_event_name"]], payload, 1.0)
 
 
 def test_there_is_a_hook_for_every_moment(harness):
@@ -75,12 +76,15 @@ def test_a_notice_of_the_harness_is_not_a_prompt(harness):
     ],
 )
 def test_every_reply_can_be_said(harness, moment, reply):
+    if harness.name == "cursor" and reply.notice:  # It has no way to reach the user.
+        reply = Reply()
     assert harness.read(harness_named(harness.name).answer(harness.every_kind()[moment], reply)) == reply
 
 
 def test_a_rewrite_keeps_the_other_arguments_and_grants_nothing(harness):
     said = json.dumps(harness_named(harness.name).answer(harness.call("make")[0], Reply(command="just")))
-    assert '{"command": "just", "description": "Run it"}' in said
+    scripted = harness_named(harness.name).layout == "script"  # The script changes the one argument in place.
+    assert ('{"command": "just"}' if scripted else '{"command": "just", "description": "Run it"}') in said
     # Codex takes a rewrite only with that word. The end-to-end tests show that it grants nothing there.
     assert ("allow" in said) == (harness.name == "codex")
 
@@ -123,3 +127,46 @@ def test_gemini_judges_only_the_last_message_of_a_turn():
     gemini = payloads.Gemini()
     gemini.transcript.write_text(json.dumps({"type": "gemini", "content": "One test fails."}) + "\n")
     assert item_of(gemini, gemini.stop("All tests pass.One test fails.")).text == "One test fails."
+
+
+def test_gemini_is_told_how_to_read_the_signs_that_it_escapes():
+    gemini, answer = payloads.Gemini(), harness_named("gemini").answer
+    assert "&gt;" in gemini.read(answer(gemini.start(), Reply(context="Run `make 2>&1`"))).context
+
+
+def test_a_codex_calls_working_folder_does_not_move_its_session():
+    codex = payloads.Codex()
+    codex.transcript.write_text(json.dumps({"type": "session_meta", "payload": {"cwd": "/shop"}}) + "\n")
+    assert harness_named("codex").place({**codex.call("ls")[0], "cwd": "/shop/web"})[0] == "/shop"
+
+
+def test_an_mcp_tools_command_is_not_the_local_shell():
+    claude = payloads.Claude()
+    assert item_of(claude, {**claude.call("ls")[0], "tool_name": "mcp__farm__bash"}).kind == "other"
+
+
+def test_a_prompt_from_a_timer_is_not_the_users():
+    claude = payloads.Claude()
+    assert item_of(claude, {**claude.prompt("Check the build"), "source": "schedule_wakeup"}) is None
+
+
+@pytest.mark.parametrize("sign", [{"cursor_version": "3.0"}, {"timestamp": "2026-01-01", "transcript_path": None}])
+def test_claude_codes_hooks_ignore_the_programs_that_borrow_them(sign, home):
+    claude = payloads.Claude()
+    assert {claude.send(payload | sign) for payload in claude.every_kind()} == {Reply()}
+    assert not home.exists()
+
+
+def test_cursors_stop_judges_the_answer_that_came_before_it():
+    cursor = payloads.Cursor("s1", "--auto-revise")
+    cursor.run("pytest", "=== 1 failed, 2 passed in 0.10s ===", 1)
+    assert cursor.send(cursor.payload("afterAgentResponse", text="All tests pass.")) == Reply()
+    assert "1 failed" in cursor.send(cursor.stop("")).revise
+
+
+def test_a_secret_that_recurs_bare_is_not_stored_and_its_command_is_not_rewritten(cli, home):
+    secret, claude = "plum" + "Tree4471!x", payloads.Claude()
+    cli("rules", "add", "oldtool", "newtool")
+    claude.run(f"export DB_PASSWORD='{secret}'")
+    assert claude.run(f"oldtool open {secret}", f"opened with {secret}")[0].command == ""
+    assert [file.name for file in home.glob("eidos.db*") if secret.encode() in file.read_bytes()] == []

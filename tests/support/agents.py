@@ -37,8 +37,13 @@ class Agent:
     def run(self, prompt, *script, approved=True, options=()):
         """One headless session. Where not `approved`, nobody is there to allow a command."""
         self.model.script[:], self.model.requests[:] = script, []
+        printed = self.command(*self.arguments(approved), *options, *self.asking(prompt))
+        return Run(["\n".join(texts(request)) for request in self.model.requests], printed)
+
+    def command(self, *arguments):
+        """What the CLI prints for these arguments."""
         done = subprocess.run(
-            [self.program, *self.arguments(approved), *options, *self.asking(prompt)],
+            [self.program, *map(str, arguments)],
             env=self.environment,
             cwd=self.project,
             stdin=subprocess.DEVNULL,
@@ -47,7 +52,11 @@ class Agent:
             timeout=120,
         )
         assert done.returncode == 0, done.stdout + done.stderr
-        return Run(["\n".join(texts(request)) for request in self.model.requests], done.stdout + done.stderr)
+        return done.stdout + done.stderr
+
+    def put(self, name, settings):
+        (self.user / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.user / name).write_text(json.dumps(settings))
 
     def asking(self, prompt):
         return ["-p", prompt]
@@ -76,6 +85,9 @@ class Claude(Agent):
 
     def write(self, name, content):
         return Call("Write", {"file_path": str(self.project / name), "content": content})
+
+    def edit(self, name, old, new):
+        return Call("Edit", {"file_path": str(self.project / name), "old_string": old, "new_string": new})
 
 
 class Codex(Agent):
@@ -157,4 +169,70 @@ class Gemini(Agent):
         return Call("write_file", {"file_path": str(self.project / name), "content": content})
 
 
-AGENTS = {agent.name: agent for agent in (Claude, Codex, Gemini)}
+class OpenCode(Agent):
+    name = "opencode"
+
+    def configure(self):
+        provider = {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"}}}
+        self.put(".config/opencode/opencode.json", {"provider": provider, "share": "disabled"})
+        offline = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+        return {"npm_config_offline": "true", **{f"OPENCODE_DISABLE_{name}": "1" for name in offline}}
+
+    def arguments(self, approved):
+        return ["run", "-m", "anthropic/claude-sonnet-4-5"]
+
+    def asking(self, prompt):
+        return prompt.split()
+
+    def trust_ls_but_not(self, program):
+        self.environment["OPENCODE_PERMISSION"] = json.dumps({"bash": {"*": "allow", f"{program}*": "deny"}})
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it"})
+
+    def edit(self, name, old, new):
+        return Call("edit", {"filePath": str(self.project / name), "oldString": old, "newString": new})
+
+
+class Copilot(Agent):
+    name = "copilot"
+
+    def configure(self):
+        provider = {"BASE_URL": self.model.url, "TYPE": "anthropic", "API_KEY": "dummy"}
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+            "XDG_CACHE_HOME": str(self.program.parents[2] / "unpacked"),  # It unpacks itself there, which is slow.
+            **{f"COPILOT_PROVIDER_{name}": value for name, value in provider.items()},
+        }
+
+    def arguments(self, approved):
+        return ["--allow-all-tools"] if approved else []
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it"})
+
+    def edit(self, name, old, new):
+        return Call("edit", {"path": str(self.project / name), "old_str": old, "new_str": new})
+
+
+class Pi(Agent):
+    name = "pi"
+
+    def configure(self):
+        provider = {"baseUrl": self.model.url, "api": "anthropic-messages", "apiKey": "dummy", "models": [{"id": "m"}]}
+        self.put(".pi/agent/models.json", {"providers": {"scripted": provider}})
+        return {"PI_OFFLINE": "1"}
+
+    def arguments(self, approved):
+        return ["--provider", "scripted", "--model", "m"]
+
+    def shell(self, command):
+        return Call("bash", {"command": command})
+
+    def edit(self, name, old, new):
+        return Call("edit", {"path": name, "edits": [{"oldText": old, "newText": new}]})
+
+
+AGENTS = {agent.name: agent for agent in (Claude, Codex, Gemini, OpenCode, Copilot, Pi)}

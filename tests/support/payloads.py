@@ -104,7 +104,85 @@ class Gemini(Claude):
         return self.payload("AfterTool", **call, tool_response={"llmContent": content})
 
 
-HARNESSES = {harness.name: harness for harness in (Claude, Codex, Gemini)}
+class Copilot(Claude):
+    name, prompted = "copilot", "userPromptSubmitted"
+
+    def payload(self, event, **fields):
+        return {"sessionId": self.session, "cwd": os.getcwd(), **fields}
+
+    def stop(self, message, revised=False):
+        self.transcript.write_text(json.dumps({"type": "assistant.message", "data": {"content": message}}) + "\n")
+        return self.payload("", transcriptPath=str(self.transcript), stopReason="end_turn", stop_hook_active=revised)
+
+    def read(self, reply):
+        revise = reply["reason"].removeprefix("Stop hook feedback:\n") if reply.get("decision") == "block" else ""
+        deny = reply["permissionDecisionReason"] if reply.get("permissionDecision") == "deny" else ""
+        command = reply.get("modifiedArgs", {}).get("command", "")
+        return Reply(reply.get("additionalContext", ""), deny, command, revise, reply.get("message", ""))
+
+    def _call(self, command):
+        return {"toolName": "bash", "toolArgs": {"command": command, "description": "Run it"}}
+
+    def _result(self, call, output, code):
+        text = f"{output}\n<shellId: 0 completed with exit code {code}>"
+        return self.payload("", **call, toolResult={"resultType": "success", "textResultForLlm": text})
+
+
+class Cursor(Claude):
+    name, prompted, starting = "cursor", "beforeSubmitPrompt", "preToolUse"
+
+    def payload(self, event, **fields):
+        common = {"conversation_id": self.session, "cursor_version": "3.0", "workspace_roots": [os.getcwd()]}
+        return {**common, "hook_event_name": event[0].lower() + event[1:], **fields}
+
+    def stop(self, message, revised=False):
+        return self.payload("stop", status="completed", loop_count=int(revised))
+
+    def every_kind(self):
+        *before, stop, end = super().every_kind()
+        return [*before, self.payload("afterAgentResponse", text="I stopped."), stop, end]
+
+    def read(self, reply):
+        deny = reply["agent_message"] if reply.get("permission") == "deny" else ""
+        revise = reply.get("followup_message", "").removeprefix("Stop hook feedback:\n")
+        return Reply(
+            reply.get("additional_context", ""), deny, reply.get("updated_input", {}).get("command", ""), revise
+        )
+
+    def _call(self, command):
+        return {**super()._call(command), "tool_name": "Shell"}
+
+    def _result(self, call, output, code):
+        return self.payload("postToolUse", **call, tool_output=json.dumps({"exitCode": code, "stdout": output}))
+
+
+class Pi(Claude):
+    name, prompted, starting, stopping = "pi", "prompt", "before", "stop"
+
+    def start(self):
+        return self.payload("start")
+
+    def end(self):
+        return self.payload("end")
+
+    def read(self, reply):
+        context = reply.get("context", "").removeprefix("<hook_context>\n").removesuffix("\n</hook_context>")
+        revise = reply.get("revise", "").removeprefix("Stop hook feedback:\n")
+        return Reply(**{**reply, "context": context, "revise": revise})
+
+    def _result(self, call, output, code):
+        content = [{"type": "text", "text": output + f"\n\nCommand exited with code {code}" * bool(code)}]
+        return self.payload("after", **call, result={"content": content, "isError": bool(code)})
+
+
+class OpenCode(Pi):
+    name = "opencode"
+
+    def _result(self, call, output, code):
+        return self.payload("after", **call, result={"output": output, "metadata": {"exit": code}})
+
+
+HARNESSES = {harness.name: harness for harness in (Claude, Codex, Gemini, OpenCode, Copilot, Pi, Cursor)}
 
 
 def stored_items(home):

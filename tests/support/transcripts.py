@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eidos.core.steps import Prompt, Step, Stop
 from eidos.core.times import iso
-from eidos.harnesses.transcripts import atif, claude, codex, gemini, messages
+from eidos.harnesses.transcripts import atif, claude, codex, copilot, gemini, messages, opencode, pi
 from eidos.sessions.replay.files import Transcript
 
 START = 1_750_000_000.0
@@ -162,6 +162,55 @@ def _anthropic(step):
     return [{"role": "assistant", "content": [use]}, {"role": "user", "content": [result]}]
 
 
+def pi_rows(id, items, folder=FOLDER):
+    rows = [{"type": "session", "version": 3, "id": id, "cwd": folder}]
+
+    def add(at, **message):
+        rows.append({"type": "message", "id": f"{id}-{at}", "parentId": None, "timestamp": iso(at), "message": message})
+
+    for item in items:
+        if isinstance(item, Step):
+            call = {"type": "toolCall", "id": item.call, "name": "bash", "arguments": item.input}
+            output = item.output + f"\n\nCommand exited with code {item.exit_code}" * bool(item.exit_code)
+            add(item.at, role="assistant", content=[call], stopReason="toolUse")
+            content = [{"type": "text", "text": output}]
+            add(item.at + 1, role="toolResult", toolCallId=item.call, content=content, isError=bool(item.exit_code))
+        else:
+            role = "user" if isinstance(item, Prompt) else "assistant"
+            add(item.at, role=role, content=[{"type": "text", "text": item.text}], stopReason="stop")
+    return rows
+
+
+def copilot_rows(id, items, folder=FOLDER):
+    events = [("session.start", START, {"sessionId": id, "context": {"cwd": folder}})]
+    for item in items:
+        if isinstance(item, Step):
+            call = {"toolCallId": item.call}
+            result = {"content": f"{item.output}\n<shellId: 0 completed with exit code {item.exit_code}>"}
+            events.append(("tool.execution_start", item.at, {**call, "toolName": "bash", "arguments": item.input}))
+            events.append(("tool.execution_complete", item.at + 1, {**call, "success": True, "result": result}))
+        else:
+            kind = "user.message" if isinstance(item, Prompt) else "assistant.message"
+            events.append((kind, item.at, {"content": item.text}))
+    return [{"type": kind, "timestamp": iso(at), "data": data} for kind, at, data in events]
+
+
+def opencode_rows(id, items, folder=FOLDER):
+    messages = []
+    for item in items:
+        if isinstance(item, Step):
+            state = {"status": "completed", "input": item.input, "output": item.output}
+            state["metadata"] = {"exit": item.exit_code}
+            part = {"type": "tool", "tool": "bash", "callID": f"{id}-{item.call}", "state": state}
+        else:
+            part = {"type": "text", "text": item.text}
+        role, finish = "user" if isinstance(item, Prompt) else "assistant", "stop" if isinstance(item, Stop) else None
+        messages.append(
+            {"info": {"role": role, "finish": finish, "time": {"created": item.at * 1000}}, "parts": [part]}
+        )
+    return [{"info": {"id": id, "directory": folder}, "messages": messages}]
+
+
 class Version(NamedTuple):
     """`rows` takes a session's id and its items."""
 
@@ -181,6 +230,9 @@ VERSIONS = {
     "codex-earliest": Version(codex, _earliest_codex),
     "gemini": Version(gemini, gemini_rows),
     "gemini-older": Version(gemini, _older_gemini),
+    "opencode": Version(opencode, opencode_rows),
+    "copilot": Version(copilot, copilot_rows),
+    "pi": Version(pi, pi_rows),
     "atif": Version(atif, atif_rows),
     "openai-chat": Version(messages, _listed(_chat)),
     "openai-responses": Version(messages, _listed(lambda step: _responses(step, "shell", _as_argv, _with_metadata))),

@@ -1,8 +1,10 @@
 import json
+import os
 import sys
 
 import pytest
 
+from eidos.harnesses.registry import harness_named
 from tests.harnesses.install.test_setup import hooks_file
 from tests.support.payloads import Claude
 
@@ -62,3 +64,15 @@ def test_embeddings_without_their_extra_are_a_problem(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.delitem(sys.modules, "eidos.sources.memory.embeddings", raising=False)
     assert "needs the 'embeddings' extra" in cli("doctor", "--strict", status=1).output
+
+
+def test_the_settings_file_with_the_last_word_decides_whether_hooks_are_off(cli, tmp_path, monkeypatch):
+    cli("install", "claude")
+    shared = hooks_file("claude", os.getcwd())
+    shared.write_text('{"disableAllHooks": true}')
+    shared.with_name("settings.local.json").write_text('{"disableAllHooks": false}')
+    cli("doctor", "--strict")
+    monkeypatch.setitem(harness_named("claude").managed_settings, sys.platform, [str(tmp_path / "*.json")])
+    (tmp_path / "policy.json").write_text('{"allowManagedHooksOnly": true}')
+    detail = f"{tmp_path / 'policy.json'} turns all hooks off with allowManagedHooksOnly"
+    assert ("problem", detail, "Ask your administrator to allow them.") in findings(cli, "claude")

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 WriteAction = Literal["write", "append", "edit", "delete", "restore", "capture"]
 
 _WHOLE = ("content", "file_text", "contents")
-_NEW = ("new_string", "new_str", "new_source", "insert_text", "new_text", "newText")
-_OLD = ("old_string", "old_str", "old_text", "oldText")
-_PATCH = ("patch", "input", "command", "diff", "unified_diff")
+_NEW = ("new_string", "new_str", "new_source", "insert_text", "new_text", "newText", "newString")
+_OLD = ("old_string", "old_str", "old_text", "oldText", "oldString")
+_PATCH = ("patch", "patchText", "input", "command", "diff", "unified_diff")
 _PATH = ("file_path", "path", "notebook_path", "absolute_path", "filePath")
 
 

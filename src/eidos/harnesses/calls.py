@@ -31,6 +31,8 @@ def call_step(tool: str, input: object, at: float, *, call: str = "", cwd: str =
     """
     fields = _fields(input)
     kind = _kind_of(tool)
+    if tool == "create" and "file_text" in fields:  # Too common a name to go by alone.
+        kind = "edit"
     if kind == "shell":
         command = _command(fields)
         if command is None:
@@ -72,7 +74,10 @@ def with_result(
 @lru_cache(maxsize=256)
 def _kind_of(tool: str) -> Kind:
     name = tool.rpartition("__")[2].removeprefix("functions.").lower()
-    return _KINDS.get(name.replace("_", "").replace("-", "").replace(".", ""), "other")
+    kind = _KINDS.get(name.replace("_", "").replace("-", "").replace(".", ""), "other")
+    if tool.startswith("mcp__") and kind == "shell":  # Its shell may be another machine's.
+        return "other"
+    return kind
 
 
 def _fields(input: object) -> Row:
@@ -116,7 +121,7 @@ def _paths(fields: Row) -> tuple[str, ...]:
         return (path,)
     if isinstance(paths := fields.get("paths"), list):
         return tuple(filter(None, map(text, paths)))
-    if "*** " not in (patch := first_text(fields, "command", "input", "patch")):
+    if "*** " not in (patch := first_text(fields, "command", "input", "patch", "patchText")):
         return ()
     from eidos.evidence.edits import patch_writes
 

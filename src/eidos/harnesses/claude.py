@@ -8,10 +8,22 @@ from eidos.core.steps import Item, Status, Step, Stop
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, mapping, seconds_in, text
 from eidos.harnesses.harness import Harness
-from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.payloads import answer_with, folder_of, prompt_in, rewritten_input
 
 _ACTING = "Bash|PowerShell|mcp__.*"
 _EDITING = "Edit|MultiEdit|Write|NotebookEdit"
+_MANAGED = {
+    "linux": "/etc/claude-code",
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}
+
+
+def _standard(payload: Row) -> Row | None:
+    """Cursor and Copilot CLI run Claude Code's hooks too. They have their own, and must not count twice."""
+    transcript = os.path.basename(text(payload.get("transcript_path")))
+    is_copilots = "timestamp" in payload and transcript in ("", "events.jsonl")
+    return None if is_copilots or "cursor_version" in payload or "conversation_id" in payload else payload
 
 
 def _place(payload: Row) -> tuple[str, str]:
@@ -22,7 +34,9 @@ def _place(payload: Row) -> tuple[str, str]:
 
 def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
-        return briefing_item(payload, at)
+        if payload["hook_event_name"] != "SessionStart" and payload.get("source") not in (None, "user", "sdk"):
+            return None  # A timer or a poll woke the agent.
+        return prompt_in(payload, at)
     if moment == "stop":
         message = text(payload.get("last_assistant_message"))
         # Compaction and other housekeeping end as subagents of no type.
@@ -38,7 +52,7 @@ def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     specific = {
         "permissionDecision": reply.deny and "deny",
         "permissionDecisionReason": reply.deny,
-        "updatedInput": reply.command and rewritten_input(payload, reply),
+        "updatedInput": reply.command and rewritten_input(payload.get("tool_input"), reply),
     }
     return answer_with(payload, reply, specific)
 
@@ -58,7 +72,7 @@ def _finished(step: Step, payload: Row) -> Step | None:
     if payload["hook_event_name"] == "PostToolUseFailure":
         status: Status | None = "interrupted" if payload.get("is_interrupt") is True else None
         return with_result(step, text(payload.get("error")), error=True, status=status, duration=duration)
-    if "tool_response" not in payload:  # Another program runs Claude Code's hooks, with payloads of its own.
+    if "tool_response" not in payload:
         return None
     response = payload["tool_response"]
     if step.kind != "shell":
@@ -82,6 +96,7 @@ HARNESS = Harness(
         "SubagentStop": "stop",
         "SessionEnd": "end",
     },
+    standard=_standard,
     place=_place,
     item=_item,
     answer=_answer,
@@ -92,8 +107,13 @@ HARNESS = Harness(
     moved_by="CLAUDE_CONFIG_DIR",
     mcp_file="{base}/.claude.json",
     project_mcp_file="{base}/.mcp.json",
-    windows_shell="sh",
-    switches_off={("disableAllHooks",): True},
+    git_bash=True,
+    switches_off={("disableAllHooks",): True, ("allowManagedHooksOnly",): True},
+    other_settings=("{folder}/settings.local.json",),
+    managed_settings={
+        platform: (f"{folder}/managed-settings.json", f"{folder}/managed-settings.d/*.json")
+        for platform, folder in _MANAGED.items()
+    },
     history=("{folder}/projects",),
     reader="eidos.harnesses.transcripts.claude",
     transcript=_transcript,

@@ -8,7 +8,7 @@ from eidos.core.steps import Item, Stop
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, mapping, text, whole_number
 from eidos.harnesses.harness import Harness
-from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.payloads import answer_with, folder_of, prompt_in, rewritten_input
 from eidos.harnesses.tails import first_row, last_rows
 
 _LAGS = (0.02, 0.08)  # seconds to wait for a transcript that is behind
@@ -22,7 +22,7 @@ def _place(payload: Row) -> tuple[str, str]:
 
 def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
-        return briefing_item(payload, at)
+        return prompt_in(payload, at)
     if moment == "stop":
         return Stop(text(payload.get("last_assistant_message")), at, True, payload.get("stop_hook_active") is True)
     tool, call = text(payload.get("tool_name")), text(payload.get("tool_use_id"))
@@ -38,7 +38,7 @@ def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
     specific = {
         "permissionDecision": "deny" if reply.deny else reply.command and "allow",
         "permissionDecisionReason": reply.deny,
-        "updatedInput": reply.command and rewritten_input(payload, reply),
+        "updatedInput": reply.command and rewritten_input(payload.get("tool_input"), reply),
     }
     return answer_with(payload, reply, specific)
 
@@ -87,6 +87,9 @@ HARNESS = Harness(
     project_mcp_file="{folder}/config.toml",
     mcp_table="mcp_servers",
     mcp_options={"env_vars": ["EIDOS_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"]},  # A server gets no others.
+    switches_off={("features", "hooks"): False, ("allow_managed_hooks_only",): True},
+    other_settings=("{folder}/config.toml",),
+    managed_settings=dict.fromkeys(("linux", "darwin"), ("/etc/codex/*.toml",)),
     approval="Codex silently skips a new or changed hook until you trust it: start Codex and run /hooks.",
     history=("{folder}/sessions", "{folder}/archived_sessions"),
     reader="eidos.harnesses.transcripts.codex",

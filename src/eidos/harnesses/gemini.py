@@ -8,8 +8,11 @@ from eidos.core.steps import Item, Stop
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, content_text, mapping, mappings, text
 from eidos.harnesses.harness import Harness
-from eidos.harnesses.payloads import answer_with, briefing_item, folder_of, rewritten_input
+from eidos.harnesses.payloads import answer_with, as_feedback, folder_of, prompt_in, rewritten_input
 from eidos.harnesses.tails import last_rows
+
+# Gemini CLI escapes both signs in added context, and a model that copies `2&gt;&1` runs something else.
+_ESCAPING = "\n(Here &lt; and &gt; stand for the less-than and greater-than signs. In a command, type the signs.)"
 
 
 def _place(payload: Row) -> tuple[str, str]:
@@ -18,7 +21,7 @@ def _place(payload: Row) -> tuple[str, str]:
 
 def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
     if moment == "briefing":
-        return briefing_item(payload, at)
+        return prompt_in(payload, at)
     if moment == "stop":
         return Stop(_last_message(payload), at, True, payload.get("stop_hook_active") is True)
     tool = text(payload.get("tool_name"))
@@ -30,10 +33,11 @@ def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
 
 
 def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """A request for revision comes back as a prompt, so it is marked as not the user's."""
-    if reply.revise:
-        reply = reply._replace(revise=f"Stop hook feedback:\n{reply.revise}")
-    fields = answer_with(payload, reply, {"tool_input": reply.command and rewritten_input(payload, reply)})
+    escaped = "<" in reply.context or ">" in reply.context
+    reply = reply._replace(context=reply.context + _ESCAPING * escaped, revise=as_feedback(reply.revise))
+    fields = answer_with(
+        payload, reply, {"tool_input": reply.command and rewritten_input(payload.get("tool_input"), reply)}
+    )
     return {**fields, "decision": "deny", "reason": reply.deny} if reply.deny else fields
 
 
@@ -82,13 +86,19 @@ HARNESS = Harness(
     hooks_file="{folder}/settings.json",
     matchers={"BeforeTool": "^(run_shell_command|mcp_.*)$"},
     guard_matchers={"BeforeTool": "^(run_shell_command|replace|write_file|mcp_.*)$"},
-    holds_context=True,
+    drops_context=("BeforeTool",),
     moved_by="GEMINI_CLI_HOME",
     moved_to=".gemini",
     mcp_file="{folder}/settings.json",
     project_mcp_file="{folder}/settings.json",
+    comments=True,
     timeout_unit=1000,
     switches_off={("hooksConfig", "enabled"): False},
+    managed_settings={
+        "linux": ("/etc/gemini-cli/settings.json",),
+        "darwin": ("/Library/Application Support/GeminiCli/settings.json",),
+        "win32": ("C:/ProgramData/gemini-cli/settings.json",),
+    },
     history=("{folder}/tmp/*/chats",),
     reader="eidos.harnesses.transcripts.gemini",
 )

@@ -19,17 +19,24 @@ class Harness(NamedTuple):
     answer           The reply in the harness's terms. It never grants a permission.
     matchers         For an event that is not needed on every call, the tools that it is installed for.
     guard_matchers   What `--guard` installs in their place.
-    holds_context    The harness drops context before a call, so it is given with the call's result.
+    standard         A payload with its `hook_event_name` and `session_id`. None for one that another program sent.
+    drops_context    The events whose context the harness would drop, so that it is given with a call's result.
+    answer_event     An event that only brings the agent's answer, which the stop after it lacks.
 
     Files, as templates in which `{folder}` is the harness's own folder and `{base}` the user's or the project's
+    layout           How hooks are written: in "groups" under a matcher, as a plain "list", or as a "script" of ours.
+    user_folder      Its folder in the user's home, and `project_folder` in a project. Both default to `.<name>`.
     moved_by         The environment variable that moves the user's folder, to `moved_to` inside the one it names.
+    comments         Its JSON may hold comments.
     timeout_unit     How many of the harness's units of time make a second.
-    windows_shell    What runs a hook's command on Windows: "sh" or "powershell".
-    switches_off     The settings that turn all hooks off, as paths into the hooks file with the value that does so.
+    git_bash         On Windows it runs hooks in Git Bash where there is one. All others use PowerShell.
+    switches_off     The settings that turn our hooks off, as paths into a settings file with the value that does so.
+    other_settings   More files of the user's or the project's in which they may stand.
+    managed_settings Glob patterns, by platform, for an administrator's files in which they may stand.
     approval         What the user must do before the harness runs a new hook.
 
     Transcripts
-    history          Glob patterns for where the user's sessions are kept.
+    history          Glob patterns for where the user's sessions are kept. `{data}` is the XDG data folder.
     reader           The module that reads them. It is named, not imported, since most hooks have no use for it.
     transcript       The file that a payload's thread is being written to, if hooks can miss some of its steps.
     result_cues      Bytes that show that a part of that file holds a call's result.
@@ -46,17 +53,27 @@ class Harness(NamedTuple):
     hooks_file: str
     matchers: Mapping[str, str] = {}
     guard_matchers: Mapping[str, str] = {}
-    holds_context: bool = False
+    standard: Callable[[Row], Row | None] = lambda payload: payload
+    drops_context: tuple[str, ...] = ()
+    answer_event: str = ""
 
+    layout: str = "groups"
+    user_folder: str = ""
+    project_folder: str = ""
     moved_by: str = ""
     moved_to: str = ""
+    comments: bool = False
+    command_field: str = "command"
+    timeout_field: str = "timeout"
+    timeout_unit: int = 1
+    git_bash: bool = False
     mcp_file: str = ""
     project_mcp_file: str = ""
     mcp_table: str = "mcpServers"
     mcp_options: Mapping[str, Any] = {}
-    timeout_unit: int = 1
-    windows_shell: str = "powershell"
     switches_off: Mapping[tuple[str, ...], bool] = {}
+    other_settings: tuple[str, ...] = ()
+    managed_settings: Mapping[str, tuple[str, ...]] = {}
     approval: str = ""
 
     history: tuple[str, ...] = ()
@@ -70,8 +87,10 @@ class Harness(NamedTuple):
         """A file of the user's, or of the project in that folder."""
         moved = None if project else os.environ.get(self.moved_by)
         base = project or os.path.abspath(os.path.expanduser(moved or "~"))
-        folder = os.path.join(base, self.moved_to if moved else f".{self.name}")
-        return os.path.normpath(template.format(folder=folder, base=base))
+        usual = (self.project_folder if project else self.user_folder) or f".{self.name}"
+        folder = os.path.join(base, self.moved_to if moved else usual)
+        data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+        return os.path.normpath(template.format(folder=folder, base=base, data=data))
 
     def history_paths(self) -> list[str]:
         """The folders and files that hold this user's sessions."""

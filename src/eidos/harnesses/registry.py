@@ -5,7 +5,7 @@ import sys
 from eidos.core.errors import BadInput
 from eidos.harnesses.harness import Harness
 
-HARNESSES = ("claude", "codex", "gemini")
+HARNESSES = ("claude", "codex", "gemini", "opencode", "copilot", "pi", "cursor")
 
 
 def harness_named(name: str) -> Harness:

@@ -27,6 +27,7 @@ NOTICES: Mapping[str, Status] = {
     "Claude requested permissions": "denied",
     "PreToolUse:": "denied",
     "Command blocked by PreToolUse hook": "denied",
+    "Eidos stopped this call once": "denied",
     "Tool execution blocked": "denied",
     "Tool execution denied": "denied",
     "exec command rejected": "denied",

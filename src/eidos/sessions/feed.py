@@ -1,8 +1,11 @@
 """Feeding a live session to the loop, one moment at a time."""
 
+import json
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from eidos.config.settings import Config
+from eidos.core.events import key_of
 from eidos.core.moments import Moment, MomentName, Reply
 from eidos.core.predictions import Exposure
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
@@ -18,17 +21,26 @@ from eidos.store.projections.sessions import session_event
 
 Sources = Callable[[MomentName, bool], Sequence[Source]]
 
+AnItem = TypeVar("AnItem", bound=Item)
+
 _MOST_UNDER_WAY = 16
+_LONGEST_ANSWER = 20_000
 
 
 class UnderWay(Notes):
-    """By call id: the context `held` for its result, and the id that a rewritten call was `asked_as`."""
+    """What waits for a later moment.
+
+    held      Context that the harness would have dropped, by the call whose result will carry it, or "" for any.
+    asked_as  For a rewritten call that has no id, the name that it had at first.
+    answer    The agent's answer, where it comes apart from its stop.
+    """
 
     owner = "feed"
 
     def __init__(self) -> None:
         self.held: dict[str, str] = {}
         self.asked_as: dict[str, str] = {}
+        self.answer = ""
 
 
 class Live:
@@ -67,6 +79,13 @@ class Live:
             return Reply()
         return self._turn(name, item, hold_context)
 
+    def note_answer(self, stop: Stop) -> None:
+        """Keep the agent's answer for the stop that follows it, in a harness whose stop has no text."""
+        with self._store.writing():
+            scene = self._scene(stop.at)
+            scene.notes(UnderWay).answer = self._concealed(stop).text[-_LONGEST_ANSWER:]
+            scene.save()
+
     def catch_up(self, name: MomentName, item: Item, content: str) -> None:
         """Take in a moment that has passed, so the agent hears nothing. `content` is its `content_key` at the time."""
         sources = self._sources(name, name != "before")  # It is too late to act on the call.
@@ -83,7 +102,7 @@ class Live:
             for call, step in steps:
                 is_copy = step.trace and not working.mark_seen(self._store, trace_key(self._session, step))
                 if not is_copy and self._mark("after", call):
-                    new.append((call, step))
+                    new.append((call, self._concealed(step)))
             if new:
                 scene = self._scene(new[0][1].at)
                 for call, step in new:
@@ -98,7 +117,7 @@ class Live:
         with self._store.writing():
             scene = self._scene(items[0].at)
             for item in items:
-                scene.add(item)
+                scene.add(self._concealed(item))
             scene.save()
 
     def _unannounced(self, scene: Scene, step: Step, call: str) -> None:
@@ -111,16 +130,37 @@ class Live:
         sources = self._sources(name, True)  # Import them before taking the lock.
         with self._store.writing():
             scene = self._scene(item.at)
+            waiting = scene.notes(UnderWay)
+            if name == "stop" and isinstance(item, Stop) and waiting.answer:
+                item, waiting.answer = item._replace(text=item.text or waiting.answer), ""
             moment = self._enter(scene, name, item, content_key(self._session, item))
             if moment is None:
                 return Reply()
             reply = stages.turn(scene, moment, sources, self._exposure())
-            if name == "before":
-                reply = self._send_off(scene, moment, reply, hold_context)
-            elif held := scene.notes(UnderWay).held.pop(moment.call, ""):
-                reply = reply._replace(context=f"{held}\n{reply.context}".strip())
+            if name == "before" and isinstance(item, Step):
+                reply = self._send_off(scene, moment, item, reply)
+            elif name == "after" and waiting.held:
+                held = waiting.held.pop("", ""), waiting.held.pop(moment.call, "")
+                reply = reply._replace(context="\n".join(filter(None, (*held, reply.context))))
+            if hold_context and reply.context and not reply.deny:
+                _keep(waiting.held, moment.call, reply.context)
+                reply = reply._replace(context="")
             scene.save()
             return reply
+
+    def _concealed(self, item: AnItem, is_under_way: bool = False) -> AnItem:
+        """An item without the values that this session has shown to be secrets."""
+        key = key_of(self._session.harness, self._session.id, "secrets")
+        marks = json.loads(working.load_notes(self._store, key) or "{}").get("marks", [])
+        if is_under_way and not marks:  # Its own secrets are redacted as ever, and are noted with its result.
+            return item
+        from eidos.core.secrets.recurring import conceal
+
+        known = list(marks)
+        item = conceal(item, marks)
+        if marks != known:
+            working.keep_notes(self._store, key, {"marks": marks})
+        return item
 
     def _exposure(self) -> Exposure:
         return "holdout" if in_holdout(self._session.id, advice_settings(self._config).holdout) else "shown"
@@ -140,27 +180,24 @@ class Live:
             call = asked
         if not self._mark(name, call) and name == "after":
             return None  # Hooks installed for both the user and the project report each call twice.
-        if name == "after" and isinstance(item, Step):
-            if item.call:
-                working.mark_seen(self._store, live_key(self._session, item))
-            if item.kind != "shell":
-                self._unannounced(scene, item, call)
+        if name == "after" and isinstance(item, Step) and item.call:
+            working.mark_seen(self._store, live_key(self._session, item))
+        item = self._concealed(item, name == "before")
+        if name == "after" and isinstance(item, Step) and item.kind != "shell":
+            self._unannounced(scene, item, call)
         if name != "before" and not _is_start(item):
             scene.add(item)
         return moment_of(self._session, name, item, call)
 
-    def _send_off(self, scene: Scene, moment: Moment, reply: Reply, hold_context: bool) -> Reply:
+    def _send_off(self, scene: Scene, moment: Moment, asked: Step, reply: Reply) -> Reply:
         """Prepare for the call's result, which may never come, or come under another command."""
         if reply.deny:
             self._mark("after", moment.call)
             return reply
-        if reply.command and moment.step and not moment.step.call:
-            as_run = self._call("before", content_key(self._session, moment.step._replace(command=reply.command)))
+        if reply.command and not asked.call:
+            as_run = self._call("before", content_key(self._session, asked._replace(command=reply.command)))
             self._mark("before", as_run)
             _keep(scene.notes(UnderWay).asked_as, as_run, moment.call)
-        if hold_context and reply.context:
-            _keep(scene.notes(UnderWay).held, moment.call, reply.context)
-            return reply._replace(context="")
         return reply
 
     def _call(self, name: MomentName, content: str) -> str:

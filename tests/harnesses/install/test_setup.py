@@ -23,7 +23,7 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and symb
 
 def hooks_file(name, project=None):
     path = Path(harness_named(name).path(harness_named(name).hooks_file, project))
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     return path
 
 
@@ -31,7 +31,7 @@ def command_in(file):
     return json.loads(file.read_bytes())["hooks"]["SessionStart"][-1]["hooks"][0]["command"]
 
 
-@pytest.mark.parametrize("name", HARNESSES)
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini"])
 @pytest.mark.parametrize(
     ("encoding", "newline", "indent"), [("utf-8", "\n", 2), ("utf-8-sig", "\r\n", 4), ("utf-16", "\r\n", "\t")]
 )
@@ -130,7 +130,7 @@ def test_a_linked_file_stays_linked_and_keeps_its_permissions(cli, tmp_path):
 @needs_sh
 def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_gone(cli, home):
     cli("install", "claude")
-    gone = HookCommand(["/it's gone/eidos"]).text(harness_named("claude"))
+    gone = HookCommand(["/it's gone/eidos"]).fields(harness_named("claude"))["command"]
     for command in (command_in(hooks_file("claude")), gone):
         payload = json.dumps(payloads.Claude().prompt("Hello")).encode()
         done = subprocess.run(command, shell=True, input=payload, env={**os.environ, "PATH": ""}, capture_output=True)
@@ -143,7 +143,7 @@ def test_the_installed_command_works_with_no_path_and_is_harmless_once_eidos_is_
 @pytest.mark.parametrize("program", [["C:/Program Files/O'Neil/eidos.exe"], ["/a b/python", "-P", "-m", "eidos"]])
 def test_our_command_is_known_again_on_every_platform(name, platform, program):
     command = HookCommand(program, ["--guard"])
-    assert read_hook_command(command.text(harness_named(name), platform)) == command
+    assert read_hook_command(next(iter(command.fields(harness_named(name), platform).values()))) == command
 
 
 def test_the_first_releases_hooks_gain_matchers_and_the_users_own_do_not(cli):
@@ -158,3 +158,71 @@ def test_the_first_releases_hooks_gain_matchers_and_the_users_own_do_not(cli):
     assert [[tool for tool in tools if re.search(one, tool)] for one in (before, after)] == [["Bash"], ["Bash", "Edit"]]
     cli("install", "claude", "--guard")
     assert re.search(json.loads(hooks_file("claude").read_text())["hooks"]["PreToolUse"][1]["matcher"], "Edit")
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+@pytest.mark.parametrize("where", [[], ["--project"]])
+def test_every_harness_installs_once_passes_doctor_and_leaves_nothing_behind(cli, name, where):
+    cli("install", name, "--guard", "--mcp", *where)
+    assert "already installed" in cli("install", name, "--guard", *where).stdout
+    found = [one for one in cli.json("doctor")["findings"] if one["check"] == name]
+    assert (found[0]["status"], found[0]["detail"].endswith("--guard")) == ("ok", True)
+    cli("uninstall", *where)
+    assert [file for top in (Path.home(), Path.cwd()) for file in top.rglob("*") if file.is_file()] == []
+
+
+@pytest.mark.parametrize("name", HARNESSES)
+def test_reinstalling_after_a_move_keeps_the_options(cli, name):
+    cli("install", name, "--guard", "--auto-revise")
+    installed = hooks_file(name).read_text()
+    hooks_file(name).write_text(installed.replace(Path(sys.executable).parent.as_posix(), "/gone/bin"))
+    assert f"eidos install {name} --guard --auto-revise" in cli("doctor").stdout
+    cli("install", name)
+    assert hooks_file(name).read_text() == installed
+
+
+def test_cursors_other_hooks_are_kept(cli):
+    theirs = json.dumps({"version": 1, "hooks": {"stop": [{"command": "./chime.sh"}]}}, indent=2)
+    hooks_file("cursor").write_text(theirs)
+    cli("install", "cursor")
+    assert [
+        "hook cursor" in one["command"] for one in json.loads(hooks_file("cursor").read_text())["hooks"]["stop"]
+    ] == [False, True]
+    cli("uninstall")
+    assert hooks_file("cursor").read_text() == theirs
+
+
+def test_a_script_of_the_same_name_that_is_not_ours_is_left_alone(cli):
+    hooks_file("pi").write_text(theirs := "export default function () {}\n")
+    assert "Eidos did not write it" in cli("install", "pi", status=2).stderr
+    cli("uninstall")
+    assert hooks_file("pi").read_text() == theirs
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        '// mine\n{\n  "url": "http://a/*b*/" // why\n}\n',
+        '{\n  "hooks": { /* a */\n    "AfterAgent": [\n      // b\n      {"hooks": []} /* c */\n    ]\n'
+        '  }, // d\n  "z": 1\n}\n',
+    ],
+)
+def test_comments_in_geminis_settings_stay_where_they_are(cli, theirs, newline):
+    hooks_file("gemini").write_bytes(original := theirs.replace("\n", newline).encode())
+    cli("install", "gemini", "--mcp")
+    comments = re.findall(r"// \w+|/\* \w \*/", theirs)
+    assert re.findall(r"// \w+|/\* \w \*/", hooks_file("gemini").read_text()) == comments
+    assert "already installed" in cli("install", "gemini").stdout
+    cli("uninstall")
+    assert hooks_file("gemini").read_bytes() == original
+
+
+def test_on_windows_claude_code_gets_powershell_unless_it_has_git_bash(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", "")
+    command, claude = HookCommand(["C:/eidos.exe"]), harness_named("claude")
+    line = "try { & 'C:/eidos.exe' hook claude } catch {}; exit 0"
+    assert command.fields(claude, "win32") == {"command": line, "shell": "powershell"}
+    (tmp_path / "bash.exe").touch()
+    monkeypatch.setenv("CLAUDE_CODE_GIT_BASH_PATH", str(tmp_path / "bash.exe"))
+    assert command.fields(claude, "win32") == {"command": "C:/eidos.exe hook claude 2>/dev/null || true"}

@@ -69,8 +69,8 @@ def test_a_payload_from_powershell_reads_as_a_clean_one(hook, home, encoding):
 
 
 def test_an_unknown_harness_or_option_does_not_fail_the_agent(hook, cli, home):
-    assert hook(result("ls"), "cursor") == hook(result("ls"), "claude", "--of-a-later-version") == ""
-    assert "no harness is called 'cursor'" in cli("doctor").stdout
+    assert hook(result("ls"), "nonesuch") == hook(result("ls"), "claude", "--of-a-later-version") == ""
+    assert "no harness is called 'nonesuch'" in cli("doctor").stdout
     assert len(stored_items(home)) == 1
 
 

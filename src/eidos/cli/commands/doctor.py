@@ -8,7 +8,7 @@ from eidos.config.home import find_home
 from eidos.core.text import counted
 from eidos.core.times import iso
 from eidos.harnesses.install.setup import detected
-from eidos.harnesses.registry import HARNESSES, harness_named
+from eidos.harnesses.registry import every_harness
 from eidos.views.doctor import Finding, check_state, repair_store
 from eidos.views.probe import check_harness, last_fired
 
@@ -27,11 +27,13 @@ def command(repair: bool, strict: bool, as_json: bool) -> None:
     """
     home, present = find_home(), detected()
     findings = [*(repair_store(home) if repair else ()), *check_state(home, os.getcwd())]
-    for name in HARNESSES:
-        findings += check_harness(home, harness_named(name), project_folder(), name in present)
+    for harness in every_harness():
+        findings += check_harness(home, harness, project_folder(), harness.name in present)
     problems = sum(finding.status == "problem" for finding in findings)
     if as_json:
-        fired = {name: {event: at and iso(at) for event, at in last_fired(home, name).items()} for name in HARNESSES}
+        fired = {
+            one.name: {event: at and iso(at) for event, at in last_fired(home, one).items()} for one in every_harness()
+        }
         rows = [{**finding._asdict(), "at": finding.at and iso(finding.at)} for finding in findings]
         print_json({"ok": not problems, "findings": rows, "fired": fired})
     else:

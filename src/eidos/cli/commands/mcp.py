@@ -6,6 +6,8 @@ import click
 from eidos.cli.state import open_store
 from eidos.config.home import find_home
 from eidos.core.errors import MissingExtra
+from eidos.harnesses.install.plugins import has_installed_server
+from eidos.harnesses.registry import harness_named
 
 
 @click.command("mcp")
@@ -24,4 +26,10 @@ def command(agent: str) -> None:
     from eidos.serve.mcp.caller import Caller
     from eidos.serve.mcp.server import build_server
 
-    build_server(Caller(open_store(), find_home(), os.getcwd(), agent)).run()
+    # A plugin's server offers nothing beside one that `eidos install` registered, or each tool would be there twice.
+    if (plugin := os.environ.get("EIDOS_PLUGIN")) and has_installed_server(harness_named(plugin), os.getcwd()):
+        from mcp.server import MCPServer
+
+        MCPServer("eidos", log_level="WARNING").run()
+    else:
+        build_server(Caller(open_store(), find_home(), os.getcwd(), agent)).run()

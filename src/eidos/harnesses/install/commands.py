@@ -26,13 +26,15 @@ class HookCommand(NamedTuple):
     def words(self, harness: str) -> list[str]:
         return [*self.program, "hook", harness, *self.options]
 
-    def text(self, harness: Harness, platform: str = sys.platform) -> str:
+    def fields(self, harness: Harness, platform: str = sys.platform) -> dict[str, str]:
+        """The fields of a hook that name this command, and where the harness needs to be told, its shell."""
         words = self.words(harness.name)
         if platform == "win32":
             words[0] = words[0].replace("\\", "/")
-            if harness.windows_shell == "powershell":
-                return _POWERSHELL.format(" ".join(["'" + words[0].replace("'", "''") + "'", *words[1:]]))
-        return _SH.format(shlex.join(words))
+            if not (harness.git_bash and _has_git_bash()):
+                line = _POWERSHELL.format(" ".join(["'" + words[0].replace("'", "''") + "'", *words[1:]]))
+                return {harness.command_field: line, **({"shell": "powershell"} if harness.git_bash else {})}
+        return {harness.command_field: _SH.format(shlex.join(words))}
 
 
 def this_program() -> list[str]:
@@ -52,9 +54,12 @@ def read_hook_command(text: object) -> HookCommand | None:
         start, _, end = template.format("\0").partition("\0")
         text = text.removeprefix(start).removesuffix(end)
     try:
-        words = shlex.split(text)
+        return hook_command_in(shlex.split(text))
     except ValueError:
         return None
+
+
+def hook_command_in(words: list[str]) -> HookCommand | None:
     place = words.index("hook") if "hook" in words else 0
     program, options = words[:place], words[place + 2 :]
     ours = starts_eidos(program) and all(re.fullmatch(r"--[a-z-]+", option) for option in options)
@@ -65,3 +70,10 @@ def starts_eidos(words: Sequence[str]) -> bool:
     if len(words) == 1:
         return re.split(r"[/\\]", words[0])[-1].lower() in ("eidos", "eidos.exe")
     return list(words[1:]) in (_AS_MODULE, _AS_MODULE[1:])
+
+
+def _has_git_bash() -> bool:
+    """Look for Git Bash as Claude Code does: where a variable says, or beside `git`."""
+    git = shutil.which("git") or ""
+    beside = [os.path.join(os.path.dirname(git), up, "bin", "bash.exe") for up in ("..", "../..") if git]
+    return any(map(os.path.isfile, [os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *beside]))

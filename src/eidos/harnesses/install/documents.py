@@ -1,6 +1,7 @@
 """Another program's settings file: read strictly, and written back in the style that it had."""
 
 import codecs
+import contextlib
 import difflib
 import json
 import os
@@ -11,6 +12,7 @@ from typing import Any
 from eidos.config.files import MEGABYTE, encoding_of, read_bytes
 from eidos.config.home import replace_file
 from eidos.core.errors import BadInput
+from eidos.harnesses.install.comments import with_values, without_comments
 
 LARGEST = 64 * MEGABYTE  # Claude Code keeps its history beside its MCP servers.
 _UNTOUCHED = "It was left as it is. Put it right, then run this again."
@@ -20,8 +22,9 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 class Document:
     """A JSON or TOML file, which need not exist. Change `data`, then `save`."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, path: str, comments: bool = False) -> None:
+        """`comments` says that the JSON may hold some, which are then kept."""
+        self.path, self._comments = path, comments
         self._original = self._read()
         self._mark = next((mark for mark in _MARKS if self._original.startswith(mark)), b"")
         self._encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(
@@ -81,7 +84,8 @@ class Document:
                 return tomlkit.parse(self._text.replace("\r\n", "\n"))
             except TOMLKitError as error:
                 raise ValueError(error) from error
-        data = json.loads(self._text if self._text.strip() else "{}", object_pairs_hook=_without_twins)
+        text = without_comments(self._text) if self._comments else self._text
+        data = json.loads(text if text.strip() else "{}", object_pairs_hook=_without_twins)
         if not isinstance(data, dict):
             raise ValueError("it does not hold a JSON object")
         return data
@@ -92,10 +96,20 @@ class Document:
 
             text = tomlkit.dumps(self.data)
         else:
-            indent = re.search(r'\n([ \t]+)"', self._text)
-            text = json.dumps(self.data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+            text = self._json()
         ending = self._text[len(self._text.rstrip()) :] if self._text.strip() else "\n"
         return text.rstrip().replace("\n", "\r\n" if "\r\n" in self._text else "\n") + ending
+
+    def _json(self) -> str:
+        indent = re.search(r'\n([ \t]+)"', self._text)
+        unit, original = indent[1] if indent else "  ", self._text.replace("\r\n", "\n")
+        if not self._comments or (plain := without_comments(original)) == original:
+            return json.dumps(self.data, indent=unit, ensure_ascii=False)
+        text = with_values(original if plain.strip() else f"{original}\n{{}}", self.data, unit)
+        with contextlib.suppress(ValueError):
+            if json.loads(without_comments(text)) == self.data:
+                return text
+        raise self.error("its comments are in the way")
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

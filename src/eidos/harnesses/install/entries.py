@@ -22,32 +22,39 @@ def find_hooks(document: Document) -> dict[str, HookCommand]:
     }
 
 
-def add_hooks(document: Document, timeouts: Mapping[str, int], matchers: Mapping[str, str], command: str) -> None:
+def add_hooks(
+    document: Document, harness: Harness, hooks: Mapping[str, Mapping[str, object]], matchers: Mapping[str, str]
+) -> None:
     """One hook for each event. Ours is updated in place, since Codex knows the hooks it trusts by their position."""
-    _remove_from(document, set(find_hooks(document)) - set(timeouts))
+    _remove_from(document, set(find_hooks(document)) - set(hooks))
+    if harness.layout == "list":
+        document.data.setdefault("version", 1)
     table = document.table("hooks")
-    for event, timeout in timeouts.items():
-        groups = table.setdefault(event, [])
+    for event, hook in hooks.items():
+        groups, matcher = table.setdefault(event, []), matchers.get(event)
         if not isinstance(groups, list):
             raise document.error(f'"hooks.{event}" is not a list')
-        hook = {"type": "command", "command": command, "timeout": timeout}
-        matcher = matchers.get(event)
         # A group that also holds the user's hooks keeps its matcher, so ours leaves it if it needs another.
         usable = (one for one in groups if all(map(_ours, _hooks_of(one))) or _matcher_of(one) == matcher)
-        present = [(one, own) for one in usable for own in _hooks_of(one) if _ours(own)]
-        group, ours = present[0] if present else ({}, {})
+        if present := [(one, own) for one in usable for own in _hooks_of(one) if _ours(own)]:
+            group, ours = present[0]
+        else:
+            ours = {}
+            groups.append(group := ours if harness.layout == "list" else {"hooks": [ours]})
+        ours.pop("shell", None)
         ours.update(hook)
         if matcher:
             group["matcher"] = matcher
         else:
             group.pop("matcher", None)
-        if "hooks" not in group:
-            groups.append({**group, "hooks": [ours]})
         groups[:] = _without_ours(groups, keep=ours)
 
 
-def remove_hooks(document: Document) -> None:
-    _remove_from(document, find_hooks(document))
+def remove_hooks(document: Document, harness: Harness) -> None:
+    events = find_hooks(document)
+    _remove_from(document, events)
+    if events and harness.layout == "list" and list(document.data) == ["version"]:
+        document.data.clear()
 
 
 def add_server(document: Document, harness: Harness, program: Sequence[str]) -> None:
@@ -104,7 +111,8 @@ def _drop_if_empty(document: Document, name: str) -> None:
 
 
 def _hooks_of(group: object) -> list[Any]:
-    hooks = group.get("hooks") if isinstance(group, dict) else None
+    """A group's hooks. Where hooks are not grouped, each stands as a group of its own."""
+    hooks = group.get("hooks", [group]) if isinstance(group, dict) else None
     return hooks if isinstance(hooks, list) else []
 
 
@@ -113,4 +121,5 @@ def _matcher_of(group: object) -> object:
 
 
 def _ours(hook: object) -> HookCommand | None:
-    return read_hook_command(hook.get("command")) if isinstance(hook, dict) else None
+    lines = (hook.get(name) for name in ("command", "bash", "powershell")) if isinstance(hook, dict) else ()
+    return next(filter(None, map(read_hook_command, lines)), None)

@@ -1,10 +1,12 @@
-"""The transcript formats. A new one is a module, and a line in `FORMATS`."""
+"""The transcript formats. A harness names its own, and the others are listed in `FORMATS`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast
 
 from eidos.harnesses.fields import Row
-from eidos.harnesses.transcripts import atif, claude, codex, gemini, messages
+from eidos.harnesses.registry import every_harness
+from eidos.harnesses.transcripts import atif, messages
 from eidos.harnesses.transcripts.threads import Origin, Thread
 
 
@@ -21,9 +23,7 @@ class Format(Protocol):
 # The first to recognise a row reads the file, so the most general comes last.
 FORMATS: tuple[Format, ...] = (
     atif,
-    claude,
-    codex,
-    gemini,
+    *(cast(Format, import_module(harness.reader)) for harness in every_harness() if harness.reader),
     messages,
 )
 

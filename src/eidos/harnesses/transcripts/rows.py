@@ -13,6 +13,7 @@ from eidos.harnesses.fields import Row, mappings
 from eidos.harnesses.transcripts.formats import format_of
 from eidos.harnesses.transcripts.messages import is_message
 from eidos.harnesses.transcripts.streams import DamagedCompression, utf8_stream
+from eidos.store.opencode import exported_sessions, is_database
 
 LONGEST_LINE = 64 * MEGABYTE
 _PIECE = MEGABYTE
@@ -35,6 +36,9 @@ class Rows:
 
     def __iter__(self) -> Iterator[Row]:
         try:
+            if is_database(self.path):
+                yield from exported_sessions(self.path, self.skip)
+                return
             with utf8_stream(self.path) as file:
                 yield from self._rows(file)
         except DamagedCompression:

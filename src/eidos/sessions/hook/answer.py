@@ -3,7 +3,8 @@
 import json
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from eidos.config.home import Home, find_home, make_private
@@ -12,7 +13,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError, TooLarge
 from eidos.core.events import key_of
 from eidos.core.moments import Reply
-from eidos.core.steps import Item, Prompt, Session, Step
+from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.harnesses.fields import text
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.registry import harness_named
@@ -25,6 +26,7 @@ from eidos.store.log import Store
 
 LARGEST_PAYLOAD = 16 << 20
 OPTIONS = {"--guard": ("advice", "guard"), "--auto-revise": ("judge", "auto_revise")}
+PLUGIN = "plugin"  # Stands for an event, in the record of what fired.
 _LOCK_WAIT = 0.7  # seconds, so that a hook that has to spool still ends within one
 _MOST_UNREAD = 1 << 20  # bytes of transcript, so that no stop has much to read
 _LONGEST_LOG = 512 << 10
@@ -37,10 +39,18 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
     may take it in `left_open`. What was committed is then in the write-ahead log, and one hook in many folds that in.
     """
     home, harness = find_home(), harness_named(name)
-    payload = _read_payload(stream)
+    if (payload := harness.standard(_read_payload(stream))) is None:
+        return ""
     event = text(payload.get("hook_event_name"))
     if event not in harness.events or not text(payload.get("session_id")):
         raise BadInput(f"the payload is not one of {name}'s: it needs a session_id and a known hook_event_name")
+    folder, thread = harness.place(payload)
+    if os.environ.get("EIDOS_PLUGIN") == name:
+        from eidos.harnesses.install.plugins import has_installed_hooks
+
+        if has_installed_hooks(harness, folder):
+            return ""
+        _note_firing(home, name, PLUGIN)
     _note_firing(home, name, event)
     moment, now = harness.events[event], time.time()
     item = Prompt("", now) if moment == "end" else harness.item(moment, payload, now)
@@ -55,33 +65,16 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
 
         record_fault(home, name, error)
 
-    folder, thread = harness.place(payload)
     session = Session(name, payload["session_id"], project_id(folder), folder, "", text(payload.get("model")), thread)
     try:
-        store = Store(home.store, _LOCK_WAIT, hurried=True)
-        try:
-            if os.path.exists(home.path("spool")):
-                from eidos.sessions.spool import make_way
-
-                make_way(home, store, session)
+        with _opened(home, session, None if moment == "end" else left_open) as store:
             live = Live(store, _with_options(usable_config(home, folder, report), options), session, shielded(report))
+            if event == harness.answer_event and isinstance(item, Stop):
+                live.note_answer(item)
+                return ""
             if harness.transcript and not starting:
-                try:
-                    _catch_up(store, live, session, harness, harness.transcript(payload), item)
-                except StoreError:
-                    raise
-                except Exception as error:
-                    report(error)
-            reply = live.take(moment, item, harness.holds_context)
-        finally:
-            if store.upkeep_is_due:
-                from eidos.sessions.upkeep import start_upkeep
-
-                start_upkeep(home)
-            if left_open is None or moment == "end" or not _log_is_short(home):
-                store.close()
-            else:
-                left_open.append(store)
+                _catch_up(store, live, session, harness, harness.transcript(payload), item, report)
+            reply = live.take(moment, item, event in harness.drops_context)
     except (StoreError, Overdue) as error:
         from eidos.sessions.spool import put_aside
 
@@ -93,12 +86,41 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
     return json.dumps(harness.answer(payload, reply)) if any(reply) else ""
 
 
+@contextmanager
+def _opened(home: Home, session: Session, left_open: list[Store] | None) -> Iterator[Store]:
+    """The store, once it has taken in what was spooled."""
+    store = Store(home.store, _LOCK_WAIT, hurried=True)
+    try:
+        if os.path.exists(home.path("spool")):
+            from eidos.sessions.spool import make_way
+
+            make_way(home, store, session)
+        yield store
+    finally:
+        if store.upkeep_is_due:
+            from eidos.sessions.upkeep import start_upkeep
+
+            start_upkeep(home)
+        if left_open is None or not _log_is_short(home):
+            store.close()
+        else:
+            left_open.append(store)
+
+
 def firing_file(home: Home, harness: str, event: str) -> str:
     """An empty file whose time says when a hook last fired. It works even when the store does not."""
     return home.path("fired", f"{harness}.{event}")
 
 
-def _catch_up(store: Store, live: Live, session: Session, harness: Harness, path: str, item: Item) -> None:
+def _catch_up(
+    store: Store,
+    live: Live,
+    session: Session,
+    harness: Harness,
+    path: str,
+    item: Item,
+    report: Callable[[Exception], None],
+) -> None:
     """Take in what the transcript gained since it was last read. Around a call, only if something cannot wait."""
     key = key_of(working.thread_key(session), "transcript")
     with store.reading():
@@ -110,11 +132,14 @@ def _catch_up(store: Store, live: Live, session: Session, harness: Harness, path
         return
     from eidos.sessions.hook.missed import fill_in, items_in
 
-    items = items_in(harness, path, start, part, session.thread)
+    try:
+        items = items_in(harness, path, start, part, session.thread)
+    except Exception as error:  # The moment itself must still be taken.
+        report(error)
+        items = []
+    now = item.call if isinstance(item, Step) else ""
     with store.writing():  # Of two hooks that read the same part, the second finds its steps seen.
-        placed = fill_in(
-            store, live, session, items, place.get("placed", ""), item.call if isinstance(item, Step) else ""
-        )
+        placed = fill_in(store, live, session, items, place.get("placed", ""), now)
         working.keep_notes(store, key, {"read": start + len(part), "placed": placed})
 
 

@@ -94,6 +94,8 @@ class Intake:
         except OSError as error:
             self.holdings.problems.append(Problem(file.path, f"it cannot be read: {error.strerror}", 1, 0))
             return None
+        if file.path.endswith(".db") and os.path.isfile(log := f"{file.path}-wal") and os.path.getsize(log):
+            status = os.stat(log)  # A database that is in use grows there.
         now, regular = self._store.clock(), os.path.isfile(file.path)
         at_rest = now - status.st_mtime > AT_REST_AFTER or not regular
         name = f"replay.file.{key_of(os.path.realpath(file.path))}"
@@ -104,7 +106,9 @@ class Intake:
             self.holdings.include(known, file.path)
             return None
         size = status.st_size * (_USUAL_COMPRESSION if file.path.lower().endswith(COMPRESSED_SUFFIXES) else 1)
-        shared = regular and not file.path.startswith(("/dev/", "/proc/"))  # /dev/stdin is another file to a worker.
+        shared = (
+            regular and not file.path.endswith(".db") and not file.path.startswith(("/dev/", "/proc/"))
+        )  # /dev/stdin is another file to a worker.
         job = FileToRead(file, math.inf if at_rest else now - AT_REST_AFTER)
         return _ChangedFile(job, size if shared else None, status.st_mtime, name, stamp)
 

@@ -1,0 +1,54 @@
+"""Keeping Eidos's plugin for a harness idle where `eidos install` has set up the same things."""
+
+import os
+
+from eidos.config.project import nearest
+from eidos.core.errors import EidosError
+from eidos.harnesses.harness import Harness
+
+
+def has_installed_hooks(harness: Harness, folder: str) -> bool:
+    """Whether the user's or the project's settings hold hooks of an Eidos that is still there."""
+    for project in _holders(harness, folder, harness.hooks_file, harness.hooks_file, f" hook {harness.name}"):
+        import shutil  # Only a user who has both pays for these.
+
+        from eidos.harnesses.install.setup import hooks_document, installed_hooks
+
+        try:
+            commands = installed_hooks(harness, hooks_document(harness, project)).values()
+        except EidosError:
+            continue
+        if any(shutil.which(command.program[0]) for command in commands):
+            return True
+    return False
+
+
+def has_installed_server(harness: Harness, folder: str) -> bool:
+    from eidos.harnesses.install.documents import Document
+    from eidos.harnesses.install.entries import SERVER, has_server
+
+    for project in _holders(harness, folder, harness.mcp_file, harness.project_mcp_file, SERVER):
+        path = harness.path(harness.project_mcp_file if project else harness.mcp_file, project)
+        try:
+            if has_server(Document(path, harness.comments), harness):
+                return True
+        except EidosError:
+            continue
+    return False
+
+
+def _holders(harness: Harness, folder: str, users: str, projects: str, words: str) -> list[str | None]:
+    """Whose file holds some words: None for the user's, and its folder for the project's."""
+    project = nearest(folder, ".git") or folder
+    files = {None: harness.path(users), project: harness.path(projects, project)}
+    return [owner for owner, path in files.items() if words.encode() in _content(path)]
+
+
+def _content(path: str) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read().replace(b"\0", b"")  # So that UTF-16 reads alike.
+    except OSError:
+        return b""
