@@ -1,53 +1,44 @@
-"""How the store grows when sessions are recorded live, and what that comes to in a year of heavy use."""
+"""The size of the store after a year of heavy use, with upkeep running as it would."""
 
+import math
+import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.bench_replay import transcripts
-from benchmarks.measuring import Figure
-from eidos.config.settings import Config
-from eidos.core.steps import Prompt, Step
-from eidos.sessions.feed import Live
-from eidos.sessions.replay.files import Transcript
+from benchmarks.long_history import CALLS_A_DAY, Period, record_period, repeat
+from benchmarks.measuring import Figure, timed
+from eidos.core.times import DAY
+from eidos.loop.track import accuracy
+from eidos.store.expiry import KEPT_FOR
 from eidos.store.log import Store
-from eidos.store.working import MOST_STEPS
+from eidos.store.queries.events import count_events
+from eidos.store.upkeep import keep_up
 
-CALLS_A_DAY = 2_000
+YEAR = 365 * DAY
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder, closing(Store(f"{folder}/eidos.db")) as store:
-        empty = _size(store)
-        calls = sum(_record(store, file) for file in transcripts(data, Path(folder)))
-        (steps,) = store.db.execute("SELECT count(*) FROM steps").fetchone()
-        whole = _size(store)
-        store.db.executescript("DELETE FROM steps; DELETE FROM notes")
-        lasting = _size(store)
-    a_call, a_step = (lasting - empty) / calls, (whole - lasting) / steps
-    yield Figure("kept for good, a call", a_call / 1e3, "kB", detail=f"{calls:,} calls")
-    yield Figure(f"a year of {CALLS_A_DAY:,} calls a day", a_call * CALLS_A_DAY * 365 / 1e6, "MB")
-    yield Figure(f"raw steps, at their bound of {MOST_STEPS:,}", a_step * MOST_STEPS / 1e6, "MB")
+    with tempfile.TemporaryDirectory() as folder:
+        yield from a_year_of(record_period(data, Path(folder)), f"{folder}/eidos.db")
 
 
-def _record(store: Store, file: Path) -> int:
-    calls = 0
-    for session, items in Transcript(str(file), over_before=float("inf")):
-        live = Live(store, Config(), session)
-        with store.writing():
-            live.start(items[0].at)
-            for item in items:
-                if isinstance(item, Step):
-                    calls += 1
-                    live.before(item)
-                live.take(
-                    "after" if isinstance(item, Step) else "briefing" if isinstance(item, Prompt) else "stop", item
-                )
-            live.end(items[-1].at)
-    return calls
-
-
-def _size(store: Store) -> int:
-    store.db.execute("VACUUM")
-    return store.db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
+def a_year_of(period: Period, path: str) -> Iterator[Figure]:
+    copies = math.ceil(YEAR / period.seconds)
+    now = time.time() - copies * period.seconds
+    with closing(Store(path, clock=lambda: now)) as store:
+        for copy in range(copies):
+            repeat(store, period, copy, now, with_steps=(copies - copy - 1) * period.seconds < KEPT_FOR)
+            now += period.seconds
+            keep_up(store)
+        with store.reading():
+            detail = f"{copies * period.calls:,} calls, {count_events(store):,} events"
+            (steps,) = store.db.execute("SELECT total(length(CAST(item AS BLOB))) FROM steps").fetchone()
+        report = timed(lambda: accuracy(store), clock=time.process_time)
+    yield Figure(
+        f"the file after a year of {CALLS_A_DAY:,} calls a day", os.path.getsize(path) / 1e6, "MB", 150, detail
+    )
+    yield Figure("of which raw steps", steps / 1e6, "MB")
+    yield Figure("a report over the whole year", report, "s")

@@ -109,3 +109,14 @@ def test_a_file_that_never_was_a_store_gives_an_empty_one(cli, home):
     home.mkdir()
     (home / "eidos.db").write_bytes(b"\x0d" * 20_000 + random.Random(0).randbytes(20_000))
     assert "recovered 0 events" in cli("doctor", "--repair", "--strict").stdout
+
+
+def test_a_repair_says_what_it_lost_and_lets_a_replay_see_it_again(cli, home, events):
+    file = home / "eidos.db"
+    at = file.read_bytes().index(f"{events[40].key}prediction".encode())
+    damage(file, at - at % PAGE, b"\xff" * PAGE)
+    cli("doctor", "--repair")
+    assert 0 < (lost := len(events) - len(recovered(home))) < 30
+    assert f"at least {lost} events lost" in cli("doctor").stdout
+    with closing(Store(str(file))) as store:
+        assert not working.was_seen(store, "abcdef0123456789")

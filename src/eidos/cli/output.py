@@ -33,11 +33,11 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-def print_json_array(items: Iterable[object]) -> None:
-    """Print a JSON array an item a line, without holding it in memory."""
-    sys.stdout.write("[")
+def print_json_array(items: Iterable[object], before: str = "", after: str = "") -> None:
+    """Print a JSON array an item a line, without holding it in memory. `before` and `after` are JSON around it."""
+    sys.stdout.write(f"{before}[")
     sys.stdout.writelines(f"{',' if n else ''}\n{json.dumps(item)}" for n, item in enumerate(items))
-    sys.stdout.write("\n]\n")
+    sys.stdout.write(f"\n]{after}\n")
 
 
 def say(text: str = "") -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key
+from eidos.core.secrets.randomness import mask_random
 from eidos.core.text import redact
 from eidos.store import cleaning
 from eidos.store.log import Store, to_json
@@ -15,10 +16,12 @@ from eidos.store.shapes import MAPPING, NOTHING, TEXT, TIME, Shape, fault_of, mi
 
 LARGEST = 4 << 20
 _BATCH = 1_000
+_NAMING_FIELDS = ("thread", "path", "paths")  # They name a thing by which others are found, and quote nothing.
 _RETURNED = "copy-of-"
 _MISREAD = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 _UNSTORABLE = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.InterfaceError, sqlite3.DataError)
 
+_NAMES_A_COMMIT = re.compile(r"[a-z :,]+ [0-9a-f]{12}").fullmatch  # as the change judge words an outcome
 _is_key, _is_name = re.compile(r"[0-9a-f]{32}").fullmatch, re.compile(r"[!-~]{0,200}").fullmatch
 
 
@@ -46,6 +49,15 @@ def to_document(event: Event) -> dict[str, Any]:
     return event._asdict()
 
 
+def masked(event: Event) -> Event:
+    """An event as it may leave this machine: its text repeats no value that looks random, and so might be a secret."""
+    if not event.text or event.type == "entry.rule":  # A rule is known by its words, and a user wrote them.
+        return event
+    if event.type == "outcome" and _NAMES_A_COMMIT(str(event.text.get("observed"))) and len(event.text) == 1:
+        return event
+    return event._replace(text=_masked(event.text))
+
+
 def export_documents(store: Store) -> Iterator[dict[str, Any]]:
     """Every event in the order it was stored. The store is not held while the caller works."""
     last = 0
@@ -55,7 +67,7 @@ def export_documents(store: Store) -> Iterator[dict[str, Any]]:
         if not batch:
             return
         last = batch[-1][0]
-        yield from (to_document(event) for _, event in batch)
+        yield from (to_document(masked(event)) for _, event in batch)
 
 
 def from_document(document: Mapping[str, Any]) -> Event:
@@ -80,8 +92,9 @@ def take(store: Store, event: Event, *, prevails: bool = False) -> Literal["new"
     if not prevails:
         return "known"
     seq, ours = found
-    if store.forgotten(ours.about) or (ours.text or {}).items() >= (event.text or {}).items():
-        event = event._replace(text=ours.text)  # A sender may keep text back, which takes none from us.
+    theirs = (event.text or {}).items()
+    if store.forgotten(ours.about) or any((one.text or {}).items() >= theirs for one in (ours, masked(ours))):
+        event = event._replace(text=ours.text)  # A sender may keep text back or mask it, which takes none from us.
     if ours in (event, _foreign(store, event)):
         return "known"
     if (ours.type, ours.about) != (event.type, event.about):
@@ -104,6 +117,14 @@ def append_whole(store: Store, event: Event) -> bool:
         raise error if isinstance(error, BadInput) else BadInput("it holds a value that cannot be stored") from None
     store.db.execute("RELEASE doubtful")
     return added
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: item if name in _NAMING_FIELDS else _masked(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_masked, value))
+    return mask_random(value) if isinstance(value, str) else value
 
 
 def _foreign(store: Store, event: Event) -> Event:

@@ -67,7 +67,7 @@ def build(store: Store) -> Iterator[None]:
     while True:
         with store.writing():
             deadline, building = time.monotonic() + LONGEST_TRANSACTION, store.local(BUILDING, {})
-            while time.monotonic() < deadline:
+            while True:
                 if building:
                     name = next(iter(building))
                     building[name] = _build(store, name, building[name], deadline)
@@ -76,6 +76,8 @@ def build(store: Store) -> Iterator[None]:
                     store.set_local(BUILDING, building)
                 elif not _drop_some(store):
                     return
+                if time.monotonic() >= deadline:
+                    break
         yield
 
 

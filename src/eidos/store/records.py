@@ -17,6 +17,7 @@ _WINDOWS = {
     "risks": "source = ? AND base_rate IS NOT NULL",
 }
 FOREVER = float("inf")
+_CLOCKS_MAY_DIFFER = 86_400.0
 
 
 class _Window(NamedTuple):
@@ -59,7 +60,7 @@ def source_record(store: Store, source: str, at: float = FOREVER) -> Record:
 
 def risks_record(store: Store, source: str) -> Record:
     """A source's record on rare risks, held against their base rate."""
-    window = _read_window(store, "risks", source, FOREVER)
+    window = _read_window(store, "risks", source, _horizon(store))
     return _record(window, 0.5 if window.base_rate is None else window.base_rate)
 
 
@@ -83,10 +84,15 @@ def _record(window: _Window, prior: float) -> Record:
 
 def _window(store: Store, kind: str, value: str, at: float) -> _Window:
     """The newest window is cached. A backfill asks about an earlier time, and must not see what came after."""
-    key = ("scores", kind, value)
+    key, at = ("scores", kind, value), _horizon(store) if at == FOREVER else at
     if (newest := store.cache.get(key)) is None:
         newest = store.cache[key] = _read_window(store, kind, value, FOREVER)
     return newest if newest.latest <= at else _read_window(store, kind, value, at)
+
+
+def _horizon(store: Store) -> float:
+    """What a wrong clock dated later than this would otherwise fill the window until that day came."""
+    return store.clock() + _CLOCKS_MAY_DIFFER
 
 
 def _read_window(store: Store, kind: str, value: str, at: float) -> _Window:

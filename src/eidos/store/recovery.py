@@ -8,13 +8,15 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError
 from eidos.core.events import Event, key_of
 from eidos.store.exchange import append_whole
-from eidos.store.log import Store
+from eidos.store.log import Store, to_json
+from eidos.store.packs import decompress, events_in
+from eidos.store.queries.gaps import ANY_THREAD, note_gap
 from eidos.store.salvage import rows_in
 
 # Of a store's own values, its id and the user's approvals are kept. A cursor would skip what was lost.
@@ -25,18 +27,25 @@ _REMAINS = """
     CREATE TABLE texts (seq INTEGER PRIMARY KEY, about, body);
     CREATE TABLE keys (key PRIMARY KEY) WITHOUT ROWID;
     CREATE INDEX events_by_key ON events (key);
+    CREATE TABLE packs (block INTEGER PRIMARY KEY);
+    CREATE TABLE packed_keys (key INTEGER PRIMARY KEY, block);
     CREATE TABLE seen (moment INTEGER PRIMARY KEY);
     CREATE TABLE local (name PRIMARY KEY, value);"""
+_LOSS = "repair.loss"
 _ALWAYS_WORDED = ("prediction", "advice", "lesson.defined", "memory.added")
 _GARBLED = """SELECT 1 FROM events LEFT JOIN texts USING (seq)
     WHERE NOT json_valid(data) OR NOT json_valid(coalesce(body, '{}'))"""
 
 
 class Recovery(NamedTuple):
-    """`lost` counts the events known to be gone, and `wordless` those that came back without their text."""
-
     set_aside: str
     events: int
+
+
+class RepairLoss(NamedTuple):
+    """`lost` counts the events known to be gone, and `wordless` those that came back without their text."""
+
+    at: float
     lost: int
     wordless: int
 
@@ -48,11 +57,18 @@ def check_pages(store: Store) -> None:
             (verdict,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
             if store.db.execute(_GARBLED).fetchone():
                 verdict = "an event is garbled"
+            for (body,) in store.db.execute("SELECT body FROM packs UNION ALL SELECT body FROM archived_predictions"):
+                decompress(body)
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
         cause = " ".join(verdict.split())
         raise StoreCorrupt(f"the store {store.path} is corrupt: {cause}", "Run: eidos doctor --repair")
+
+
+def last_loss(store: Store) -> RepairLoss | None:
+    """What the latest repair that lost anything could not recover."""
+    return RepairLoss(*found) if (found := store.local(_LOSS)) else None
 
 
 def repair(path: str) -> list[Recovery]:
@@ -94,10 +110,14 @@ def _recover(file: str, store: Store) -> Recovery:
             if not (lacks_text and event.type == "lesson.defined") and _append(store, event):
                 events, wordless = events + 1, wordless + lacks_text
         query = "SELECT count(*) FROM (SELECT key FROM keys UNION SELECT key FROM events)"
-        lost = remains.execute(query).fetchone()[0] - events
+        unread = "SELECT count(*) FROM packed_keys WHERE block NOT IN (SELECT block FROM packs)"
+        lost = remains.execute(query).fetchone()[0] + remains.execute(unread).fetchone()[0] - events
         if not lost:
             store.db.executemany("INSERT OR IGNORE INTO seen VALUES (?)", remains.execute("SELECT * FROM seen"))
-    return Recovery(file, events, lost, wordless)
+    note_gap(store, ANY_THREAD, store.clock(), "repaired")  # Raw steps are not recovered.
+    if lost or wordless or not events:
+        store.set_local(_LOSS, [store.clock(), lost, wordless])
+    return Recovery(file, events)
 
 
 def _read(file: str, folder: str) -> sqlite3.Connection:
@@ -111,6 +131,10 @@ def _read(file: str, folder: str) -> sqlite3.Connection:
                 table = "events"
             case int(), [None, str(), str()]:
                 table = "texts"
+            case int(block), [None, int(), str(), str(), bytes(body)]:
+                _unpack(remains, block, body)
+            case int(), [None, int()]:
+                table = "packed_keys"
             case int(), []:
                 table = "seen"
             case None, [str(name), str(value)] if name.startswith(_KEPT) and _parsed(value) is not None:
@@ -120,6 +144,15 @@ def _read(file: str, folder: str) -> sqlite3.Connection:
         if table:
             remains.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
     return remains
+
+
+def _unpack(remains: sqlite3.Connection, block: int, body: bytes) -> None:
+    with suppress(StoreCorrupt):
+        for seq, one in events_in(body).items():
+            row = seq, *one[:4], to_json(one.data), *one[6:]
+            remains.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            remains.execute("INSERT OR IGNORE INTO texts VALUES (?, ?, ?)", (seq, one.about, to_json(one.text)))
+        remains.execute("INSERT OR IGNORE INTO packs VALUES (?)", [block])
 
 
 def _events(remains: sqlite3.Connection) -> Iterator[Event]:

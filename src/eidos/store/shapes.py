@@ -74,7 +74,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "alias": ({"subjects": _sized(TEXT, 2)}, MAPPING),
     "entry": _entry(MAPPING),
     "entry.change-rates": _entry({"line": SHARE, "change": SHARE}),
-    "entry.forecast": _entry({"mean": [NUMBER], "covariance": [[NUMBER]]}),
+    "entry.forecast": _entry({"mean": [NUMBER], "covariance": [[NUMBER]], "known?": {"outcomes?": NUMBER}}),
     "entry.lesson": _entry(MAPPING, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
     "feedback": ({**_texts("query domain?"), "ratings": {"*": _sized(NUMBER, 1, 7)}}, MAPPING),

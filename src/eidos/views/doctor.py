@@ -4,6 +4,7 @@ import importlib
 import os
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Literal, NamedTuple
 
 from eidos.config.home import Home
@@ -17,14 +18,16 @@ from eidos.sessions.settings import check_settings
 from eidos.sessions.spool import take_in, waiting
 from eidos.sources.memory.settings import memory_settings
 from eidos.store.log import Store
-from eidos.store.queries.events import count_events
-from eidos.store.recovery import check_pages, repair
+from eidos.store.queries.events import count_events, events_from_the_future
+from eidos.store.queries.gaps import dropped_since
+from eidos.store.recovery import check_pages, last_loss, repair
 
 Status = Literal["ok", "warning", "problem"]
 
 FAULTS_KEPT_FOR = 7 * DAY
 _MOST_FAULTS = 10
 _LOCK_WAIT = 2.0
+_REPLAY = "Bring back what transcripts still hold with: eidos replay"
 
 
 class Finding(NamedTuple):
@@ -45,7 +48,7 @@ def check_state(home: Home, folder: str) -> Iterator[Finding]:
     """Everything but the harnesses."""
     if disabled():
         yield Finding("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
-    yield check_store(home)
+    yield from check_store(home)
     if count := len(waiting(home)):
         yield Finding("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
     yield check_config(home, folder)
@@ -54,31 +57,41 @@ def check_state(home: Home, folder: str) -> Iterator[Finding]:
 
 
 def repair_store(home: Home) -> Iterator[Finding]:
-    for set_aside, events, lost, wordless in repair(home.store):
+    for set_aside, events in repair(home.store):
         detail = f"recovered {counted(events, 'event')}, and set the corrupt store aside as {set_aside}"
         yield Finding("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
-        if lost or wordless:
-            detail = f"at least {counted(lost, 'event')} lost, and {wordless:,} recovered without their text"
-            yield Finding("repair", "warning", detail, "Bring back what transcripts still hold with: eidos replay")
 
 
-def check_store(home: Home) -> Finding:
-    """Do as a hook does, and read every page besides."""
+def check_store(home: Home) -> list[Finding]:
+    """Do as a hook does, read every page besides, and say what the record lacks."""
     try:
         _check_permissions(home)
-        store = Store(home.store, _LOCK_WAIT)
-        try:
+        with closing(Store(home.store, _LOCK_WAIT)) as store:
             check_pages(store)
             with store.writing():
                 store.set_local("checked_at", store.clock())
             take_in(home, store)
             with store.reading():
-                events = count_events(store)
-        finally:
-            store.close()
+                whole = Finding("store", "ok", f"{counted(count_events(store), 'event')} in {home.store}")
+                return [whole, *_losses(store)]
     except EidosError as error:
-        return problem("store", error)
-    return Finding("store", "ok", f"{counted(events, 'event')} in {home.store}")
+        return [problem("store", error)]
+
+
+def _losses(store: Store) -> Iterator[Finding]:
+    now = store.clock()
+    threads, at = dropped_since(store, now - FAULTS_KEPT_FOR)
+    if threads:
+        detail = "a hook lost a step that it could neither store nor put aside, so a session's record has a gap"
+        yield Finding("record", "warning", detail, _REPLAY, at)
+    if (loss := last_loss(store)) and loss.at >= now - FAULTS_KEPT_FOR:
+        parts = [f"at least {counted(loss.lost, 'event')}"] * bool(loss.lost)
+        parts += [f"the text of {counted(loss.wordless, 'event')}"] * bool(loss.wordless)
+        detail = f"a repair found {' and '.join(parts) or 'all that the store held'} lost"
+        yield Finding("record", "warning", detail, _REPLAY, loss.at)
+    if count := events_from_the_future(store, now + DAY):
+        detail = f"{counted(count, 'event')} dated in the future: a clock is or was wrong"
+        yield Finding("clock", "warning", detail, "Check this machine's clock. Records leave out what is yet to come.")
 
 
 def check_config(home: Home, folder: str) -> Finding:

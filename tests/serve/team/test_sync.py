@@ -12,7 +12,7 @@ from eidos.serve.team.sharing import KINDS, USUAL, Sharing
 from eidos.serve.team.sync import sync, unsent
 from eidos.sources.lessons.curation import add_lesson, forget_lesson
 from eidos.sources.rewrites.approvals import known_rules
-from eidos.store.exchange import to_document
+from eidos.store.exchange import export_documents, to_document
 from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store, to_json
 from eidos.store.postgres.address import read_address
@@ -204,3 +204,21 @@ def test_a_connection_lost_midway_is_made_again_and_nothing_goes_twice(url, stor
             client.join(0.01)
     client.join()
     assert len(events_of(store)) == len(ask(url, "SELECT 1 FROM eidos.events")) == 3
+
+
+def test_a_role_that_owns_a_ready_made_schema_sets_it_up(postgres, url, store):
+    ask(url, "CREATE ROLE tenant LOGIN PASSWORD 'of a tenant'; CREATE SCHEMA eidos AUTHORIZATION tenant")
+    predict(store, "the deploy ends within a minute")
+    assert sync(store, read_address(postgres.url("tenant", "of%20a%20tenant")), Sharing()).counts["sent"] == 2
+
+
+def test_a_random_value_stays_on_this_machine_also_when_its_event_comes_back(url, store):
+    value = "k7Qm2xVb9RtLp4Zw"
+    predict(store, f"unlocking with {value} works in eu-west-1")
+    sync(store, read_address(url), Sharing())
+    assert "unlocking with <value> works in eu-west-1" in everything_in(url)
+    assert value not in everything_in(url) + str(list(export_documents(store)))
+    with store.writing():
+        store.set_local(f"sync.cursor {read_address(url).id}", [])
+    assert not sync(store, read_address(url), Sharing()).counts["replaced"]
+    assert value in str(events_of(store))

@@ -1,6 +1,8 @@
+import json
+
 import click
 
-from eidos.cli.output import json_option, print_json, print_table, say, warn
+from eidos.cli.output import json_option, print_json, print_json_array, print_table, say, warn
 from eidos.cli.skipped import warn_of_skipped
 from eidos.cli.state import current_config, open_store
 from eidos.core.text import counted, excerpt
@@ -53,7 +55,8 @@ def _preview(store: Store, address: Address, sharing: Sharing, as_json: bool) ->
     events = unsent(store, address, sharing)
     if as_json:
         choice = {"share": sharing.kinds, "projects": sharing.projects}
-        print_json({"server": str(address), **choice, "events": list(map(to_document, events))})
+        head = json.dumps({"server": str(address), **choice})
+        print_json_array(map(to_document, events), before=f'{head[:-1]}, "events": ', after="}")
         return
     counts: dict[str, int] = {}
     samples: dict[str, str] = {}

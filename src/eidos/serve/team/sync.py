@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from eidos.core.events import Event
 from eidos.serve.team.sharing import Sharing
 from eidos.serve.team.tally import Tally
-from eidos.store.exchange import LARGEST, to_document
+from eidos.store.exchange import LARGEST, masked, to_document
 from eidos.store.log import Store, to_json
 from eidos.store.postgres.address import Address
 from eidos.store.queries.events import events_after, last_seq
@@ -107,7 +107,7 @@ def _batches(store: Store, after: int, sharing: Sharing) -> Iterator[tuple[int, 
     while True:
         with store.reading():
             batch = events_after(store, after, BATCH)
-            leaving = [event for _, ours in batch if (event := sharing.outgoing(store, ours))]
+            leaving = [masked(event) for _, ours in batch if (event := sharing.outgoing(store, ours))]
         if not batch:
             return
         after = batch[-1][0]

@@ -1,6 +1,9 @@
 -- The team's log. Teammates read the tables, and write only through eidos.push.
 
-CREATE SCHEMA IF NOT EXISTS eidos;
+-- IF NOT EXISTS would need the right to create schemas, which the owner of a ready-made one may lack.
+DO $$ BEGIN
+    IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = 'eidos') THEN CREATE SCHEMA eidos; END IF;
+END $$;
 
 CREATE TABLE eidos.format (version integer NOT NULL);
 INSERT INTO eidos.format VALUES (1);

@@ -73,7 +73,7 @@ def connect(address: Address) -> Iterator[Server]:
     except psycopg.Error as error:
         cause = address.without_password(error.diag.message_primary or str(error).strip().partition("\n")[0])
         if isinstance(error, psycopg.errors.InsufficientPrivilege):
-            hint = "The database's owner must sync first, then grant this role access: see docs/teams.md."
+            hint = "The database's or the schema's owner must sync first, then grant this role access: docs/teams.md."
             raise ServerError(f"{address} refused: {cause}", hint) from None
         kind = ServerLost if isinstance(error, psycopg.OperationalError) else ServerError
         raise kind(f"cannot sync with {address}: {cause}", "Nothing is lost. The next sync carries on.") from None
