@@ -58,8 +58,10 @@ _JOINT = (
     r"""|(?P<gap>[ \t]{1,60}(?:[|│][ \t]+|\\\r?\n[ \t]*)?))"""
 )
 _JOINT_STARTS = frozenset("=:\"'\\,(>< \t\r\n)")
-_VALUE = r"""b?(\\?["'])((?:(?!\1)[^\n]){1,4096}+)|([^\s"'`;&|\\<]++)"""
+_VALUE = r"""b?(\\?["'])((?:(?!\1)[^\n]){1,4096}+)|([^\s"'`;&|\\<>]++)"""
 _LITERALS = frozenset(("none", "null", "nil", "true", "false", "str", "string", "int", "undefined", "include", "omit"))
+# How a variable or a placeholder starts, and the code after a quote that closed a label such as "token:".
+_NOT_A_LITERAL = ("${", "$(", "{", "<", "%(", "%s", "***", "...", "[", "(", " ", ", ", ")")
 _PATH = r"\.{0,2}/(?:[\w.-]{1,24}/|[\w-]{1,24}\.|[a-z]+$)|~/|[A-Z]:\\|https?://"
 _REFERENCE = r"[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)+[!,)]*$|[\w.?]{1,80}+[(\[]"
 
@@ -138,7 +140,7 @@ def _takes_a_word(name: str, before: str, after: str) -> bool:
         or name.startswith("-")
         or name.isupper()
         or "_" in name
-        or name.endswith(("pass", "pw", "masterauth", "authtoken"))
+        or name.endswith(("requirepass", "bindpw", "rootpw", "masterauth", "authtoken"))
         or before.endswith("set ")
     )
 
@@ -158,7 +160,7 @@ def _is_plain_password(name: str, value: str, how: str, after: str) -> bool:
 
 def _is_secret(name: str, value: str, strength: Strength, plain: bool, quoted: bool) -> bool:
     """`plain` says that the value is surely a literal, so that it need not look like a password."""
-    if len(value) < 3 or value.startswith(("[redacted]", "${", "$(", "{", "<", "%(", "%s", "***", "...", "[", "(")):
+    if len(value) < 3 or value.startswith(_NOT_A_LITERAL):
         return False
     if value.rstrip(",):").lower() in _LITERALS or compiled(r"[$%](?:[A-Z_][A-Z_0-9]*|[a-z_:]+|\d)\b").match(value):
         return False

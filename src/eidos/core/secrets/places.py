@@ -86,6 +86,6 @@ PLACES = (
         r"(?i)\b(?:password|passphrase|passcode|secret|token|api key|identified by)"
         r"(?: (?:for|of|to) [\w .-]{1,40}?)?(?: is:?| was| to|:)? "
         rf"""(?=["'`]?{_BARE}{{0,64}}[\d!@#]|(?:(?<=password )|(?<=identified by ))'\S)["'`]?"""
-        rf"(?![$<\[(-]|\w+\]\()(?=\d{{0,64}}[^\d\s.,])(?P<secret>{_BARE}{{5,}}[^\s\"'`;&|\\.,)])",
+        rf"(?![$<\[(-]|\w+\]\()(?=[\d:-]{{0,64}}+[^\s.,>])(?P<secret>{_BARE}{{5,}}[^\s\"'`;&|\\.,)])",
     ),
 )
