@@ -14,6 +14,7 @@ class Moment(NamedTuple):
     """A point in a session.
 
     briefing  The session starts or was compacted (`text` is empty), or the user sent the prompt `text`.
+              Where `typed` is False, the harness wrote it, so it is a task but never a complaint or a correction.
     before    `step` is about to run, and holds no result.
     after     `step` ran. It shares its `call` with its `before`.
     stop      The agent ended its turn with `text`.
@@ -31,6 +32,7 @@ class Moment(NamedTuple):
     finished: bool | None = None
     revised: bool = False
     succeeded: bool | None = None
+    typed: bool = True
 
 
 class Advice(NamedTuple):

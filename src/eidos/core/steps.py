@@ -29,6 +29,9 @@ class Step(NamedTuple):
     `status` is what the harness reported, not what the output shows: a failure behind `| tail` is "ok".
     `call` is empty where the harness has no call id. `trace` is an identity that survives being copied into a
     resumed session's file, where the harness has one.
+
+    The token counts are what the model used since the item before, so they add up over a thread. `input_tokens`
+    leaves out the `cached_tokens`. Only a transcript has them: they are 0 for what a hook delivered.
     """
 
     call: str
@@ -44,6 +47,13 @@ class Step(NamedTuple):
     status: Status = "unknown"
     duration: float | None = None
     trace: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    late: bool = False  # the result of a call that came earlier, under the same `call`, and ran on in the background
+    cut: bool = False  # the end of the output is missing
+    subagent: str = ""  # in a parent's timeline, the thread of the subagent that made the call
 
     def unfinished(self) -> "Step":
         """The call as it looked before it ran."""
@@ -51,19 +61,25 @@ class Step(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """What the user typed. `branch` is the git branch that a transcript recorded with it."""
+    """What starts a turn. Empty text marks the session's start, or a compaction of its context.
+
+    `typed` is False for a task that the harness wrote, such as an approved plan: it holds no word of the user's.
+    `branch` is the git branch that a transcript recorded with it.
+    """
 
     text: str
     at: float
     trace: str = ""
     branch: str = ""
+    typed: bool = True
 
 
 class Stop(NamedTuple):
     """The agent's last message of a turn.
 
     `finished` is False where the run was cut off, and None where nobody knows. `revised` marks the answer to a
-    request for revision.
+    request for revision. `gap` is the time of the latest step that the transcript is known to lack, or 0. The model
+    and tokens are as for a step.
     """
 
     text: str
@@ -71,6 +87,24 @@ class Stop(NamedTuple):
     finished: bool | None = None
     revised: bool = False
     trace: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    gap: float = 0.0
+    earlier: tuple[tuple[float, str], ...] = ()  # the time and text of the last things said on the way to this
 
 
 Item = Prompt | Step | Stop
+
+
+def is_start(item: Item) -> bool:
+    """Whether an item marks a start or a compaction. Such a mark is a moment, and no part of the history."""
+    return isinstance(item, Prompt) and not item.text
+
+
+def as_evidence(item: Item, subagent: str) -> Step | None:
+    """A subagent's command or edit as its parent's timeline holds it. Its tokens stay with the subagent."""
+    if not isinstance(item, Step) or item.kind not in ("shell", "edit"):
+        return None
+    return item._replace(subagent=subagent, input_tokens=0, cached_tokens=0, output_tokens=0)

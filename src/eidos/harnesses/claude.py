@@ -77,10 +77,11 @@ def _finished(step: Step, payload: Row) -> Step | None:
     response = payload["tool_response"]
     if step.kind != "shell":
         return with_result(step, response, error=False, duration=duration)
-    from eidos.harnesses.transcripts.claude_results import reported
+    from eidos.harnesses.transcripts.claude_results import reported, saved_output
 
     code, status = reported(step, mapping(response))
-    return with_result(step, response, exit_code=code, status=status, duration=duration)
+    whole, cut = saved_output(mapping(response), text(payload.get("transcript_path")))
+    return with_result(step, whole or response, exit_code=code, status=status, duration=duration)._replace(cut=cut)
 
 
 HARNESS = Harness(

@@ -19,10 +19,10 @@ def prompt_in(payload: Row, at: float, start_event: str = "SessionStart") -> Pro
     """The session's start or the user's prompt. None for a notice that the harness reports as a prompt."""
     if payload["hook_event_name"] == start_event:
         return Prompt("", at)
-    from eidos.harnesses.prompts import typed
+    from eidos.harnesses.prompts import MACHINES, is_written_by_harness, typed
 
-    words = typed(text(payload.get("prompt")))
-    return Prompt(words, at) if words else None
+    words = "" if payload.get("source") in MACHINES else typed(text(payload.get("prompt")))
+    return Prompt(words, at, typed=not is_written_by_harness(words)) if words else None
 
 
 def rewritten_input(arguments: object, reply: Reply) -> dict[str, Any]:

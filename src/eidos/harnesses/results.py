@@ -49,6 +49,7 @@ NOTICES: Mapping[str, Status] = {
 }
 _NOTICE_OPENINGS = tuple(NOTICES)
 _REFUSALS = ("requires approval", "require approval", "needs approval", "was blocked", "operation blocked by hook")
+_GEMINI_OPENINGS = ("<untrusted_context", "Output too large. Showing ")
 _KILLED = (None, 124, 137, 143)
 
 
@@ -61,8 +62,10 @@ class Result(NamedTuple):
 
 def read_result(result: object, kind: Kind, exit_code: int | None = None, error: bool | None = None) -> Result:
     """`exit_code` and `error` are what the harness reported beside the result, where it did."""
-    if isinstance(result, str) and result.startswith("<untrusted_context"):
-        result = result.partition(">\n")[2].rpartition("\n</untrusted_context>")[0] or result
+    if isinstance(result, str) and result.startswith(_GEMINI_OPENINGS):
+        result = _without_gemini_wrapping(result)
+    elif isinstance(result, str) and result.endswith("</hook_context>"):
+        result = result.partition("\n\n<hook_context>")[0]
     if isinstance(result, str) and (exit_code is not None or kind in ("read", "other")):
         output, found, duration = result, None, None
     else:
@@ -87,6 +90,15 @@ def exit_code_in(fields: object) -> int | None:
         if name in row:
             return whole_number(row[name])
     return None
+
+
+def _without_gemini_wrapping(output: str) -> str:
+    """The result inside Gemini CLI's tags, and below its notice that a long output lost its middle."""
+    if output.startswith("Output too large"):
+        output = output.partition("\n")[2].lstrip("\n")
+    if output.startswith("<untrusted_context"):
+        return output.partition(">\n")[2].rpartition("\n</untrusted_context>")[0] or output
+    return output.partition("\n\n<hook_context>")[0]
 
 
 def _unwrapped(result: object) -> Result:

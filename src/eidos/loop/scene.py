@@ -10,7 +10,7 @@ from eidos.core.confidence import Record
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction, Subject
-from eidos.core.steps import Item, Session, Step
+from eidos.core.steps import Item, Session, Step, Stop, as_evidence, is_start
 from eidos.evidence.facts import Facts, KnownFacts
 from eidos.loop.notes import Notes
 from eidos.store import working
@@ -34,6 +34,8 @@ class ThreadSoFar:
         self._history = history
         self._facts = KnownFacts()
         self._timeline: Timeline | None = None
+        self._evidence: list[Item] = []  # The history, with the subagents' steps in their places.
+        self._own_in_evidence = 0
 
     @property
     def history(self) -> list[Item]:
@@ -48,12 +50,23 @@ class ThreadSoFar:
 
     @property
     def timeline(self) -> "Timeline":
-        """The history as turns, runs of checks, edits and git commands. In a hook, this loads the whole history."""
+        """The history as turns, runs of checks, edits and git commands. In a hook, this loads the whole history.
+
+        A session's main thread also has its subagents' commands and edits here, each marked with its `subagent`.
+        """
         if self._timeline is None:
             from eidos.evidence.timeline import Timeline
 
-            self._timeline = Timeline(self.history, self.session.cwd, self.config, self._facts.of)
+            for step in self._stored_subagent_steps():
+                self._extend_evidence(step.at)
+                self._evidence.append(step)
+            self._timeline = Timeline(self._evidence, self.session.cwd, self.config, self._facts.of)
+        self._extend_evidence()
         return self._timeline.catch_up()
+
+    def last_gap(self) -> float | None:
+        """The time of the latest step that this thread's record lacks. It may have outdated what went before."""
+        return next((item.gap or None for item in reversed(self.history) if isinstance(item, Stop)), None)
 
     def facts(self, step: Step) -> Facts:
         """What a step shows: the moment's step, or one from the history. Every source gets the same object."""
@@ -62,6 +75,12 @@ class ThreadSoFar:
     def expect(self, facts: Facts) -> None:
         """Take the facts of a replayed step that is about to be fed, so that they are not worked out again."""
         self._facts.expect(facts)
+
+    def add_subagent_step(self, facts: Facts) -> None:
+        """Put a subagent's replayed step on the timeline, after the history so far."""
+        self._extend_evidence()
+        self._facts.expect(facts)
+        self._evidence.append(facts.step)
 
     def ahead(self, work: "Callable[[ThreadSoFar, Moment], T]", moment: Moment) -> T:
         """What `work` gives at this moment. In a large replay, a worker process has it ready.
@@ -74,7 +93,16 @@ class ThreadSoFar:
             self.worked_out[key] = work(self, moment)
         return cast(T, self.worked_out[key])
 
+    def _extend_evidence(self, until: float = float("inf")) -> None:
+        history = self.history
+        while self._own_in_evidence < len(history) and (item := history[self._own_in_evidence]).at <= until:
+            self._evidence.append(item)
+            self._own_in_evidence += 1
+
     def _stored_history(self, most: int) -> list[Item]:
+        return []
+
+    def _stored_subagent_steps(self) -> list[Item]:
         return []
 
 
@@ -129,24 +157,27 @@ class Scene(ThreadSoFar):
         return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
 
     def last_gap(self) -> float | None:
-        """The time of the latest step that this thread's record lacks. It may have outdated what went before."""
         if not self._stores_history:
-            return None
+            return super().last_gap()
         from eidos.store.queries.gaps import last_gap
 
         return last_gap(self.store, self._thread, self.session.id, self.now)
 
     def add(self, item: Item) -> None:
         """Append an item to the history."""
+        if is_start(item):
+            return
         if self._history is not None:
             self._history.append(item)
         if self._stores_history:
             working.keep_item(self.store, self._thread, item)
+            if self.session.thread and (shared := as_evidence(item, self.session.thread)):
+                working.keep_item(self.store, self._subagents_key(), shared)
 
     def save(self) -> None:
+        """Store the notes, if they changed."""
         if self._whole:
             self._whole.save()
-        """Store the notes, if they changed."""
         self._notes |= {kind.owner: notes.to_stored() for kind, notes in self._typed_notes.items()}
         notes = {owner: kept for owner, kept in self._notes.items() if kept}
         if self._saved is None or notes != json.loads(self._saved):
@@ -155,6 +186,14 @@ class Scene(ThreadSoFar):
 
     def _stored_history(self, most: int) -> list[Item]:
         return working.load_history(self.store, self._thread, most)
+
+    def _stored_subagent_steps(self) -> list[Item]:
+        if self.session.thread or not self._stores_history:
+            return []
+        return working.load_history(self.store, self._subagents_key())
+
+    def _subagents_key(self) -> str:
+        return working.thread_key(self.session._replace(thread="*"))
 
 
 @cache

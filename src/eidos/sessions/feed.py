@@ -122,7 +122,7 @@ class Live:
 
     def _unannounced(self, scene: Scene, step: Step, call: str) -> None:
         """Let the sources predict, unheard, about a call that started no hook, before they see its result."""
-        if self._mark("before", call):
+        if not step.late and self._mark("before", call):
             moment = moment_of(self._session, "before", step.unfinished(), call)
             stages.turn(scene, moment, self._sources("before", False), "replay")
 
@@ -182,10 +182,12 @@ class Live:
             return None  # Hooks installed for both the user and the project report each call twice.
         if name == "after" and isinstance(item, Step) and item.call:
             working.mark_seen(self._store, live_key(self._session, item))
+            if item.command:  # A transcript may give the call without its id.
+                working.mark_seen(self._store, live_key(self._session, item._replace(call="")))
         item = self._concealed(item, name == "before")
         if name == "after" and isinstance(item, Step) and item.kind != "shell":
             self._unannounced(scene, item, call)
-        if name != "before" and not _is_start(item):
+        if name != "before":
             scene.add(item)
         return moment_of(self._session, name, item, call)
 
@@ -217,10 +219,6 @@ class Live:
 
     def _mark(self, name: MomentName, call: str) -> bool:
         return working.mark_seen(self._store, moment_key(self._session, name, call))
-
-
-def _is_start(item: Item) -> bool:
-    return isinstance(item, Prompt) and not item.text
 
 
 def _keep(under_way: dict[str, str], call: str, value: str) -> None:

@@ -17,7 +17,7 @@ def moment_of(session: Session, name: MomentName, item: Item, call: str) -> Mome
         return Moment(name, key, item.at, call, item)
     if isinstance(item, Stop):
         return Moment(name, key, item.at, text=item.text, finished=item.finished, revised=item.revised)
-    return Moment(name, key, item.at, text=item.text)
+    return Moment(name, key, item.at, text=item.text, typed=item.typed)
 
 
 def ending(session: Session, at: float, succeeded: bool | None) -> Moment:
@@ -48,4 +48,4 @@ def trace_key(session: Session, item: Item) -> str:
 
 def live_key(session: Session, step: Step) -> str:
     """What stands for the trace of a step that a hook delivered, since a payload has none."""
-    return key_of(session.harness, step.call, step.command, *step.paths, "live")
+    return key_of(session.harness, step.call or session.id, step.command, *step.paths, "live")

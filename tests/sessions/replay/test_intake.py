@@ -4,7 +4,7 @@ import json
 import os
 import time
 
-from eidos.sessions.replay import contents, intake, timeline
+from eidos.sessions.replay import contents, intake, schedule
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support.histories import history, replay_into
@@ -81,8 +81,8 @@ def test_a_history_too_large_for_memory_gives_the_same_record(store, tmp_path, m
     for id, items in history(1, apart=3600).items():
         write(tmp_path / f"{id}.jsonl", claude_rows(id, items))
     replay_into(store, tmp_path)
-    monkeypatch.setattr(timeline, "MOST_AT_ONCE", 1)
-    monkeypatch.setattr(timeline, "_SHELF_IN_MEMORY", 1)
+    monkeypatch.setattr(schedule, "MOST_AT_ONCE", 1)
+    monkeypatch.setattr(schedule, "_SHELF_IN_MEMORY", 1)
     replay_into(small := Store(), tmp_path)
     assert [event[:7] for event in events_of(small)] == [event[:7] for event in events_of(store)]
 

@@ -4,19 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from eidos.core.events import key_of
-from eidos.core.steps import Item, Session, Step
-from eidos.harnesses.calls import with_result
-from eidos.harnesses.fields import Row, content_text, embedded, first_text, mapping, mappings, text
+from eidos.core.steps import Item, Session, Step, Stop
+from eidos.harnesses.fields import Row, content_text, first_text, mapping, mappings, text
 from eidos.harnesses.prompts import typed
-from eidos.harnesses.transcripts.codex_executions import asked, asked_by, executed
+from eidos.harnesses.transcripts.codex_calls import CodexCalls
+from eidos.harnesses.transcripts.codex_usage import CodexUsage
 from eidos.harnesses.transcripts.threads import UNDATED, Origin, Thread, Turns, time_of
 
 HARNESS = "codex"
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
-_BOOKKEEPING = ("compacted", "world_state", "token_usage", "inter_agent_", "reasoning", "state", "web_search_call")
-_NOT_THE_AGENTS = ("user_shell", "unified_exec_interaction")
-_RUNNING = "Process running with session ID "
+_BOOKKEEPING = ("world_state", "token_usage", "inter_agent_", "reasoning", "state", "web_search_call")
 
 
 def recognises(row: Row) -> bool:
@@ -26,56 +24,77 @@ def recognises(row: Row) -> bool:
 
 
 def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
-    reader = _Reader()
+    reader = _Reader(origin)
     for row in rows:
-        kind, payload = first_text(row, "type", "record_type"), mapping(row.get("payload"))
         reader.at = time_of(row.get("timestamp")) or reader.at
-        if kind == "session_meta" or _is_early_heading(row):
-            reader.take_heading(payload or row)
-        elif kind == "turn_context":
-            reader.take_context(payload)
-        elif kind == "event_msg":
-            reader.take_event(payload)
-        elif kind in ("response_item", "message", *_CALLS, *_OUTPUTS):  # The earliest have no wrapper.
-            reader.take_response(payload or row)
-        elif not kind.startswith(_BOOKKEEPING):
-            origin.skip_unknown(kind)
-    yield reader.close(origin)
+        if (unknown := reader.take(row)) is not None:
+            origin.skip_unknown(unknown)
+    yield reader.close()
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, origin: Origin) -> None:
         self.at = UNDATED
-        self._session, self._turns = Session(HARNESS, "", ""), Turns()
-        self._cwd = self._root = self._prompt = ""
-        self._marks_turns = False
-        self._recorded: set[str] = set()
-        self._running: dict[str, Step] = {}  # by the id of the process, with its output so far
-        self._polls: dict[str, str] = {}  # each `write_stdin` call, and the process that it asks after
+        self._origin, self._session, self._turns = origin, Session(HARNESS, "", ""), Turns()
+        self._calls, self._usage = CodexCalls(self._turns), CodexUsage(self._turns)
+        self._cwd = self._root = self._prompt = self._repository = ""
+        self._marks_turns = self._reviews_approvals = False
+
+    def take(self, row: Row) -> str | None:
+        """Take a row, and return its type if that is unknown."""
+        kind, payload = first_text(row, "type", "record_type"), mapping(row.get("payload"))
+        if kind == "session_meta" or _is_early_heading(row):
+            self.take_heading(payload or row)
+        elif kind == "turn_context":
+            self.take_context(payload)
+        elif kind == "event_msg":
+            self.take_event(payload)
+        elif kind in ("response_item", "message", *_CALLS, *_OUTPUTS):  # The earliest have no wrapper.
+            self.take_response(payload or row)
+        elif kind == "token_usage_record":
+            self._usage.take_record(payload or row)
+        elif kind == "compacted":
+            self._turns.compacted(self.at)
+        elif not kind.startswith(_BOOKKEEPING):
+            return kind
+        return None
 
     def take_heading(self, heading: Row) -> None:
-        """A fork's own heading is followed by a copy of its parent's rollout, heading and all."""
+        """A fork's own heading is followed by its parent's rollout, heading and all: as a copy, or by a pointer."""
         id = text(heading.get("id"))
         self._root = text(heading.get("forked_from_id")) or id
-        if not self._session.id:
-            parent = _parent(heading)
-            self._session = Session(HARNESS, parent or id, "", thread=id if parent else "")
-            self._turns.subagent = bool(parent)
-            self._turns.branch = text(mapping(heading.get("git")).get("branch"))
-            self.take_context(heading)
+        if self._session.id:
+            return
+        parent, git = _parent(heading), mapping(heading.get("git"))
+        self._session = Session(HARNESS, parent or id, "", thread=id if parent else "")
+        self._turns.subagent, self._turns.branch = bool(parent), text(git.get("branch"))
+        self._repository = text(git.get("repository_url"))
+        self._reviews_approvals = mapping(mapping(heading.get("source")).get("subagent")).get("other") == "guardian"
+        self.take_context(heading)
+        if id and "history_base" in heading:
+            from eidos.harnesses.transcripts.codex_forks import inherited_rows
+
+            for row in inherited_rows(heading, self._origin.path):  # They take the time of the fork, as a copy does.
+                if row is None:
+                    self._turns.lacks(self.at)
+                else:
+                    self.take(row)
 
     def take_context(self, context: Row) -> None:
         session, self._cwd = self._session, text(context.get("cwd")) or self._cwd
         self._session = session._replace(
             cwd=session.cwd or self._cwd, model=session.model or text(context.get("model"))
         )
+        self._turns.used(text(context.get("model")))
 
     def take_event(self, event: Row) -> None:
         kind, item = event.get("type"), mapping(event.get("item"))
         if kind == "item_completed" and item.get("type") in ("CommandExecution", "FileChange"):
-            self._take_record(text(item.get("id")), item)
-        elif kind == "exec_command_end":
-            self._take_record(text(event.get("call_id")), event)
+            self._calls.take_record(text(item.get("id")), item, self.at, self._cwd)
+        elif kind == "exec_command_end" or (kind == "patch_apply_end" and self._calls.in_a_script):
+            self._calls.take_record(text(event.get("call_id")), event, self.at, self._cwd)
+        elif kind == "token_count":
+            self._usage.take_count(event)
         elif kind == "user_message" or item.get("type") == "UserMessage":
             self._take_prompt(content_text(event.get("message") or item.get("content")))
         elif kind == "agent_message" or item.get("type") == "AgentMessage":
@@ -92,10 +111,11 @@ class _Reader:
     def take_response(self, item: Row) -> None:
         kind, call = item.get("type"), first_text(item, "call_id", "id")
         if kind in _CALLS:
-            self._take_call(call, item)
+            self._prompt = ""
+            self._calls.take_call(call, item, self.at, self._cwd)
         elif kind in _OUTPUTS:
             output = item.get("output")
-            self._take_output(call, mapping(output).get("content", output))
+            self._calls.take_output(call, mapping(output).get("content", output), self.at)
         elif kind == "message" and item.get("role") == "assistant":
             self._take_answer(content_text(item.get("content")), item)
         elif kind == "message" and item.get("role") == "user":
@@ -106,70 +126,31 @@ class _Reader:
                 self.take_context({"cwd": parts[0].partition("<cwd>")[2].partition("</cwd>")[0]})
             self._take_prompt("\n".join(filter(None, map(typed, parts))))
 
-    def close(self, origin: Origin) -> Thread:
-        if origin.is_over(self.at):
-            self._leave_running()
-        items = self._turns.items if self._marks_turns else self._turns.close(origin)
-        return Thread(self._session, _traced(items, self._root))
+    def close(self) -> Thread:
+        if self._origin.is_over(self.at):
+            self._calls.leave_running()
+        items = self._turns.items if self._marks_turns else self._turns.close(self._origin)
+        if self._reviews_approvals:  # Its answers are verdicts on the agent's calls, and claim nothing.
+            items = [item for item in items if not isinstance(item, Stop)]
+        return Thread(self._session, _traced(items, self._root), self._repository)
 
     def _take_prompt(self, message: str) -> None:
         """A prompt is recorded twice: as sent to the model, and as an event."""
         if (words := typed(message)) and words != self._prompt:
-            self._leave_running()
+            self._calls.leave_running()
             self._turns.prompt(words, self.at)
             self._prompt = words
 
     def _take_answer(self, message: str, row: Row) -> None:
         self._prompt = ""
-        if row.get("phase") != "commentary":
+        if row.get("phase") == "commentary":
+            self._turns.remark(message, self.at)
+        else:
             self._turns.say(message, self.at)
 
-    def _take_call(self, call: str, item: Row) -> None:
-        tool, arguments = text(item.get("name")), item.get("arguments") or item.get("input") or item.get("action")
-        self._prompt = ""
-        self._recorded.discard(call)
-        if tool == "write_stdin":
-            self._turns.go_on()
-            self._polls[call] = str(embedded(arguments).get("session_id"))
-        else:
-            self._turns.call(call, asked(tool or "shell", arguments, self.at, call, self._cwd))
-
-    def _take_output(self, call: str, output: object) -> None:
-        polled = call in self._polls
-        earlier = self._running.pop(self._polls.pop(call), None) if polled else self._turns.waiting.pop(call, None)
-        if earlier is None:
-            return
-        step = with_result(earlier, output)
-        if polled:
-            duration = (earlier.duration or 0) + (step.duration or 0)
-            step = step._replace(output=earlier.output + step.output, duration=duration)
-        heading = text(output).partition("\nOutput:")[0]
-        if step.kind == "shell" and step.exit_code is None and _RUNNING in heading:
-            self._running[heading.partition(_RUNNING)[2].partition("\n")[0].strip()] = step
-        else:
-            self._add(step)
-
-    def _take_record(self, call: str, record: Row) -> None:
-        if call in self._recorded or record.get("source") in _NOT_THE_AGENTS or record.get("status") == "in_progress":
-            return
-        process = next((id for id, step in self._running.items() if step.call == call), "")
-        step = self._running.pop(process, None) or self._turns.waiting.pop(call, None)
-        self._add(executed(step or asked_by(record, self.at, call, self._cwd), record))
-
-    def _add(self, step: Step) -> None:
-        self._recorded.add(step.call)
-        self._turns.add(step)
-
     def _end_turn(self) -> None:
-        self._leave_running()
+        self._calls.leave_running()
         self._turns.stop()
-
-    def _leave_running(self) -> None:
-        """A process that outlives its turn, such as a server, is a call whose exit code is unknown."""
-        for step in self._running.values():
-            self._recorded.add(step.call)
-            self._turns.items.append(step)
-        self._running.clear()
 
 
 def _is_early_heading(row: Row) -> bool:

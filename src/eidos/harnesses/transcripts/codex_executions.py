@@ -5,15 +5,18 @@ from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, first_text, mapping, seconds_in, text, whole_number
 
 SHELL, PATCH = "Bash", "apply_patch"
+_ESCALATION = ("sandbox_permissions", "with_escalated_permissions")
 _PATCH_VERBS = {"add": "Add", "delete": "Delete", "update": "Update"}
 
 
 def asked(tool: str, input: object, at: float, call: str, cwd: str) -> Step:
+    """A call that has not run yet."""
     step = call_step(tool, input, at, call=call, cwd=cwd)
-    if tool == "exec":  # A script that calls other tools, each of which is recorded by itself.
+    if tool == "exec":  # A script that calls other tools.
         return Step(call, tool, "other", step.input, at, cwd=cwd)
     if step.kind == "shell":
-        return step._replace(tool=SHELL, input={"command": step.command})
+        asked_for = {name: step.input[name] for name in _ESCALATION if step.input.get(name)}
+        return step._replace(tool=SHELL, input={"command": step.command, **asked_for})
     if step.tool == PATCH:
         return step._replace(input={"command": first_text(step.input, "command", "input", "patch")})
     return step
@@ -40,7 +43,7 @@ def executed(step: Step, record: Row) -> Step:
     duration = (seconds_in(time.get("secs")) or 0) + (seconds_in(time.get("nanos")) or 0) / 1e9 if time else None
     status: Status | None = "denied" if record.get("status") == "declined" else None
     code = None if status else whole_number(record.get("exit_code"))
-    failed = record.get("status") == "failed"
+    failed = record.get("status") == "failed" or record.get("success") is False
     return with_result(step, output, exit_code=code, error=failed, status=status, duration=duration)
 
 

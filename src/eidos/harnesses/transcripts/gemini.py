@@ -10,7 +10,7 @@ from eidos.core.steps import Session, Status, Step
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, content_text, first_text, mapping, mappings, text
 from eidos.harnesses.transcripts.gemini_projects import project_folder
-from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of
+from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, added, time_of, without
 
 HARNESS = "gemini"
 _MESSAGES = ("user", "gemini", "info", "warning", "error")
@@ -31,6 +31,10 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
             words = content_text(message.get("displayContent") or message.get("content"))
             turns.prompt("" if _is_slash_command(words) else words, at, trace)
         elif message.get("type") == "gemini":
+            tokens = mapping(message.get("tokens"))
+            fresh = added(without(tokens.get("input"), tokens.get("cached")), tokens.get("tool"))
+            output = added(tokens.get("output"), tokens.get("thoughts"))
+            turns.used(text(message.get("model")), "", fresh, tokens.get("cached"), output)
             turns.say(content_text(message.get("content")), at, trace)
             for place, call in enumerate(mappings(message.get("toolCalls"))):
                 turns.go_on()

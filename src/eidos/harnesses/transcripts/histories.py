@@ -30,7 +30,7 @@ def history_of(entries: Sequence[object]) -> list[Item]:
     items: list[Item] = []
     for messages, group in groupby(enumerate(entries), lambda entry: _is_message(mapping(entry[1]))):
         if messages:
-            items += _from_messages([mapping(entry) for _, entry in group])
+            items += items_of([entry for _, entry in group])
             continue
         for number, entry in group:
             if isinstance(entry, str):
@@ -56,15 +56,6 @@ def response_text(response: object) -> object:
 
 def _is_message(row: Row) -> bool:
     return is_message(row) and "tool" not in row
-
-
-def _from_messages(messages: list[Row]) -> list[Item]:
-    """A tool's result is evidence even where the list leaves out its call."""
-    items = items_of(messages)
-    if not any(isinstance(item, Step) for item in items):
-        results = [one for one in messages if one.get("role") in ("tool", "function")]
-        items += [_step("tool", {**one, "output": one.get("content")}) for one in results]
-    return items
 
 
 def _step(tool: str, row: Row) -> Step:

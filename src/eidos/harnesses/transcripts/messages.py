@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-from eidos.core.steps import Item, Session
+from eidos.core.steps import Item, Session, Step
 from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.fields import Row, content_text, first_text, mapping, mappings, text
 from eidos.harnesses.results import exit_code_in
-from eidos.harnesses.transcripts.threads import UNDATED, Origin, Thread, Turns, time_of
+from eidos.harnesses.transcripts.threads import UNDATED, Origin, Thread, Turns, added, time_of, without
 
 HARNESS = "messages"
 _LISTS = ("messages", "input", "history", "conversation", "trajectory", "traj")
 _ROLES = ("system", "developer", "user", "human", "assistant", "tool", "function")
-_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "shell_call")
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call")
 _OUTPUTS = tuple(f"{call}_output" for call in _CALLS)
+_USES = ("tool_use", "server_tool_use", "mcp_tool_use")
+_SERVER_TOOLS = {"bash_code_execution": "bash", "text_editor_code_execution": "text_editor"}
+_PATCH_VERBS = {"create_file": "Add", "delete_file": "Delete"}
 
 
 def items_of(messages: Iterable[object], at: float = UNDATED) -> list[Item]:
@@ -58,6 +61,8 @@ def _role(message: Row) -> str:
 
 
 def _listed(row: Row) -> list[Row]:
+    if isinstance(row.get("input"), str) and any(map(is_message, output := mappings(row.get("output")))):
+        return [{"role": "user", "content": row["input"]}, *output]
     for name in _LISTS:
         if any(map(is_message, messages := mappings(row.get(name)))):
             return messages + mappings(row.get("output")) if name == "input" else messages
@@ -73,29 +78,41 @@ def _session(row: Row) -> Session:
 
 def _take(turns: Turns, message: Row, at: float) -> None:
     kind, role = message.get("type"), _role(message)
-    if kind in _CALLS:
+    id = first_text(message, "call_id", "id")
+    if kind == "apply_patch_call":
+        _call(turns, id, "apply_patch", _patch(mapping(message.get("operation"))), at)
+    elif kind in _CALLS:
         arguments = message.get("arguments") or message.get("input") or message.get("action")
-        _call(turns, first_text(message, "call_id", "id"), text(message.get("name")) or "shell", arguments, at)
+        _call(turns, id, text(message.get("name")) or "shell", arguments, at)
+    elif kind == "shell_call_output" and (parts := mappings(message.get("output"))):
+        _shell_results(turns, id, parts, message, at)
     elif kind in _OUTPUTS:
-        output = message.get("output")
-        parts = mappings(output) if kind == "shell_call_output" else []
-        _result(turns, first_text(message, "call_id", "id"), parts[-1] if parts else output, message)
+        _result(turns, id, message.get("output"), message, at)
     elif role in ("tool", "function"):
-        _result(turns, first_text(message, "tool_call_id", "name"), message.get("content"), message)
+        _result(turns, first_text(message, "tool_call_id", "name"), message.get("content"), message, at)
     elif role == "assistant":
         _take_assistant(turns, message, at)
     elif role in ("user", "human"):
         results = [part for part in mappings(message.get("content")) if part.get("type") == "tool_result"]
         for part in results:
-            _result(turns, text(part.get("tool_use_id")), part.get("content"), part)
+            _result(turns, text(part.get("tool_use_id")), part.get("content"), part, at)
         turns.prompt(content_text(message.get("content")), at)
 
 
 def _take_assistant(turns: Turns, message: Row, at: float) -> None:
-    turns.say(content_text(message.get("content")), at)
-    for part in mappings(message.get("content")):
-        if part.get("type") == "tool_use":
-            _call(turns, text(part.get("id")), text(part.get("name")), part.get("input"), at)
+    _take_usage(turns, message)
+    content, parts = message.get("content"), mappings(message.get("content"))
+    for place, part in enumerate(parts):
+        kind, name = text(part.get("type")), text(part.get("name"))
+        if kind in _USES:
+            name = f"mcp__{text(part.get('server_name'))}__{name}" if kind == "mcp_tool_use" else name
+            _call(turns, text(part.get("id")), _SERVER_TOOLS.get(name, name), part.get("input"), at)
+            turns.remark(content_text(parts[:place]), at)
+            content = ""
+        elif kind.endswith("_tool_result"):  # The server ran the tool, and the model went on in the same message.
+            _result(turns, text(part.get("tool_use_id")), part.get("content"), part, at)
+            content = parts[place + 1 :]
+    turns.say(content_text(content), at)
     for call in mappings(message.get("tool_calls")) or mappings([message.get("function_call")]):
         tool = mapping(call.get("function")) or mapping(call.get("custom")) or call
         arguments = tool.get("arguments") or tool.get("input") or tool.get("args")
@@ -107,12 +124,47 @@ def _call(turns: Turns, id: str, tool: str, arguments: object, at: float) -> Non
     turns.call(place, call_step(tool, arguments, at, call=id))
 
 
-def _result(turns: Turns, id: str, result: object, message: Row) -> None:
-    """A result answers the call with its id. Without ids, it answers the oldest that is waiting."""
+def _take_usage(turns: Turns, message: Row) -> None:
+    """Anthropic counts cached tokens apart from the input, and OpenAI as a part of it."""
+    usage = mapping(message.get("usage"))
+    within = mapping(usage.get("prompt_tokens_details") or usage.get("input_tokens_details")).get("cached_tokens")
+    given = added(usage.get("input_tokens"), usage.get("prompt_tokens"), usage.get("cache_creation_input_tokens"))
+    cached = added(within, usage.get("cache_read_input_tokens"))
+    output = added(usage.get("output_tokens"), usage.get("completion_tokens"))
+    turns.used(text(message.get("model")), "", without(given, within), cached, output)
+
+
+def _patch(operation: Row) -> str:
+    verb = _PATCH_VERBS.get(text(operation.get("type")), "Update")
+    lines = f"*** {verb} File: {text(operation.get('path'))}", text(operation.get("diff")).rstrip("\n")
+    return "\n".join(filter(None, ("*** Begin Patch", *lines, "*** End Patch")))
+
+
+def _shell_results(turns: Turns, id: str, results: list[Row], message: Row, at: float) -> None:
+    """A `shell_call` of several commands has a result for each, and each is a step. The last keeps the call's id."""
+    step = turns.waiting.get(id)
+    commands = step.input.get("commands") if step else None
+    if not (step and isinstance(commands, list) and len(commands) >= len(results)):
+        _result(turns, id, results[-1], message, at)
+        return
+    del turns.waiting[id]
+    for number, (command, result) in enumerate(zip(commands, results, strict=False), 1):
+        call = id if number == len(results) else f"{id}.{number}"
+        timed_out = mapping(result.get("outcome")).get("type") == "timeout"
+        one = call_step(step.tool, {"command": command}, step.at, call=call)
+        turns.add(with_result(one, result, status="timeout" if timed_out else None))
+
+
+def _result(turns: Turns, id: str, result: object, message: Row, at: float) -> None:
+    """A result answers the call with its id, or without ids the oldest that waits. One with no call is kept as well."""
+    place = id
     if id not in turns.waiting:
-        matches = (place for place, step in turns.waiting.items() if not id or step.call in ("", id))
-        id = next(matches, "")
-    if step := turns.waiting.pop(id, None):
-        error = True if message.get("is_error") is True or message.get("status") == "error" else None
-        code = exit_code_in(message.get("extra") or message.get("metadata") or message)
-        turns.add(with_result(step, result, exit_code=code, error=error))
+        place = next((place for place, step in turns.waiting.items() if not id or step.call in ("", id)), "")
+    step = turns.waiting.pop(place, None)
+    if step is None and any(isinstance(item, Step) and id and item.call == id for item in turns.items[-50:]):
+        return  # The same result again.
+    failed = message.get("is_error") is True or message.get("status") in ("error", "failed")
+    failed = failed or text(mapping(result).get("type")).endswith("_error")
+    code = exit_code_in(message.get("extra") or message.get("metadata") or message)
+    step = step or Step(id, text(message.get("name")) or "tool", "other", {}, at)
+    turns.add(with_result(step, result, exit_code=code, error=failed or None))

@@ -65,6 +65,7 @@ def pack_thread(thread: Thread) -> PackedThread:
     calls = [item for item in items if isinstance(item, Step) and item.kind == "shell"]
     marks = [key_of(call.trace or (session.id, session.thread, call.call, call.at))[:MARK_LENGTH] for call in calls]
     failures = [mark for mark, call in zip(marks, calls, strict=True) if call.exit_code]
+    marks = [mark for mark, call in zip(marks, calls, strict=True) if not call.late]
     packed = pickle.dumps(items, pickle.HIGHEST_PROTOCOL)
     return PackedThread(session, packed, len(items), start and items[0].at, items[-1].at, marks, failures)
 

@@ -4,12 +4,12 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from eidos.config.settings import Config
 from eidos.core.moments import Moment, MomentName
 from eidos.core.secrets.recurring import Marks, conceal
-from eidos.core.steps import Item, Session, Step, Stop
+from eidos.core.steps import Item, Prompt, Session, Step, Stop, as_evidence, is_start
 from eidos.evidence.facts import Facts
 from eidos.loop.scene import ThreadSoFar
 from eidos.sessions.keys import content_key, moment_key, moment_of, numbered, trace_key
@@ -18,12 +18,17 @@ from eidos.sources.registry import sources_at
 
 _SETTINGS = (".env", ".ini", ".cfg", ".conf", ".toml", ".yaml", ".yml", ".json", ".properties", ".tfvars", ".xml")
 
+AnyItem = TypeVar("AnyItem", bound=Item)
+Share = tuple[float, bytes]
+"""What one file holds of a thread: when it starts, and its pickled items."""
+
 
 class Entry(NamedTuple):
     """An item with its facts and keys, and what the sources have `worked_out` for its moment.
 
     `key` is that of its moment, and `before_key` that of the moment before a step. `trace_key` is the same in every
-    session that repeats the item, and empty where the harness gives no way to tell.
+    session that repeats the item, and empty where the harness gives no way to tell. `subagent_steps` are what the
+    session's subagents did since the entry before.
     """
 
     item: Item
@@ -32,7 +37,15 @@ class Entry(NamedTuple):
     key: str
     before_key: str
     trace_key: str
+    subagent_steps: tuple[Facts, ...] = ()
     worked_out: dict[tuple[str, str], Any] | None = None
+
+    def show_facts(self, thread: ThreadSoFar) -> None:
+        """Hand a thread the facts that come with this entry, before the item joins its history."""
+        for facts in self.subagent_steps:
+            thread.add_subagent_step(facts)
+        if self.facts:
+            thread.expect(self.facts)
 
     def moment(self, session: Session) -> Moment:
         if isinstance(self.item, Step):
@@ -45,7 +58,7 @@ class Entries:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._occurrences: dict[str, int] = {}
+        self._occurrences = {content_key(session, Prompt("", 0.0)): 0}  # The start comes before any compaction.
         self._secrets: Marks = []
 
     def of(self, item: Item) -> Entry:
@@ -54,23 +67,36 @@ class Entries:
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
         call, trace = numbered(base, occurrence), item.trace and trace_key(session, item)
         key = moment_key(session, _moment_name(item), call)
-        if _may_show_a_secret(item):
-            item = conceal(item, self._secrets)
+        item = self.concealed(item)
         if isinstance(item, Step):
             return Entry(item, Facts(item), call, key, moment_key(session, "before", call), trace)
         return Entry(item, None, call, key, "", trace)
 
+    def concealed(self, item: AnyItem) -> AnyItem:
+        """The item without the secrets that this thread has shown so far."""
+        return conceal(item, self._secrets) if _may_show_a_secret(item) else item
+
 
 class ThreadToUnpack(NamedTuple):
-    """`shares` are the start time and pickled items from each file that holds some of the thread."""
+    """A thread's shares and, for a session's main thread, those of each of its subagents."""
 
     session: Session
-    shares: list[tuple[float, bytes]]
+    shares: list[Share]
+    subagents: dict[str, list[Share]]
 
 
 def unpack_thread(job: ThreadToUnpack) -> list[Entry]:
     """A thread's entries. The rest is worked out when a source asks for it."""
-    return list(map(Entries(job.session).of, _items(job.shares)))
+    maker, entries = Entries(job.session), []
+    items = _items(job.shares, bool(job.session.thread))
+    waiting = _subagent_steps(job.subagents, items)
+    for item in items:
+        done = []
+        while waiting and waiting[-1].at < item.at:
+            done.append(Facts(maker.concealed(waiting.pop())))
+        entry = maker.of(item)
+        entries.append(entry._replace(subagent_steps=tuple(done)) if done else entry)
+    return entries
 
 
 def work_out_thread(config: Config, job: ThreadToUnpack) -> list[Entry]:
@@ -78,10 +104,11 @@ def work_out_thread(config: Config, job: ThreadToUnpack) -> list[Entry]:
     history: list[Item] = []
     thread, entries = ThreadSoFar(config, job.session, history), []
     for entry in unpack_thread(job):
-        history.append(entry.item)
+        entry.show_facts(thread)
+        if not is_start(entry.item):
+            history.append(entry.item)
         with suppress(Exception):  # A bug comes up again in the loop, which names it with its file.
             if entry.facts:
-                thread.expect(entry.facts)
                 entry.facts.work_out()
             for work_ahead in _work_ahead_at(_moment_name(entry.item)):
                 work_ahead(thread, entry.moment(job.session))
@@ -108,7 +135,18 @@ def _may_show_a_secret(item: Item) -> bool:
     return any(name.startswith(".") or name.endswith(_SETTINGS) or "." not in name for name in names)
 
 
-def _items(packed: list[tuple[float, bytes]]) -> list[Item]:
+def _subagent_steps(subagents: dict[str, list[Share]], own: list[Item]) -> list[Step]:
+    """The subagents' commands and edits, the latest first. A forked subagent's copy of the past is left out."""
+    known, steps = {item.trace for item in own} if subagents else set(), []
+    for thread, shares in subagents.items():
+        for item in _items(shares, of_subagent=True):
+            if not (item.trace and item.trace in known) and (step := as_evidence(item, thread)):
+                known.add(item.trace)
+                steps.append(step)
+    return sorted(steps, key=lambda step: step.at)[::-1]
+
+
+def _items(packed: list[Share], of_subagent: bool) -> list[Item]:
     """Several files may hold a thread, as copies or as sequels. An undated share gets its times here."""
     shares: list[list[Item]] = []
     for start, share in packed:
@@ -116,5 +154,15 @@ def _items(packed: list[tuple[float, bytes]]) -> list[Item]:
         shares.append(items if items[0].at else in_order(items, start))
     if len(shares) == 1:
         return shares[0]
-    merged = {item.trace or item.at: item for items in reversed(shares) for item in items}
+    identity = _call_or_trace if of_subagent else _trace
+    merged = {identity(item): item for items in sorted(shares, key=len) for item in items}  # The fullest copy wins.
     return sorted(merged.values(), key=lambda item: item.at)
+
+
+def _trace(item: Item) -> object:
+    return item.trace or item.at
+
+
+def _call_or_trace(item: Item) -> object:
+    """A subagent's call may be in its own file and in its parent's, under one id and in rows that differ."""
+    return (item.call, item.command, item.late) if isinstance(item, Step) and item.call else _trace(item)

@@ -2,17 +2,17 @@
 
 from eidos.config.settings import Config
 from eidos.core.moments import Moment
-from eidos.core.steps import Item, Prompt, Session, Step
+from eidos.core.steps import Item, Prompt, Session, Step, is_start
 from eidos.loop import stages
 from eidos.loop.scene import Scene
 from eidos.sessions.feed import Sources
-from eidos.sessions.keys import content_key, ending, moment_of
+from eidos.sessions.keys import content_key, ending, live_key, moment_of
 from eidos.sessions.replay.entries import Entries, Entry
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
 from eidos.store.projections.sessions import session_event
-from eidos.store.queries.sessions import session_by_id
+from eidos.store.queries.sessions import has_live_sessions, session_by_id
 
 
 class Replayed:
@@ -26,6 +26,7 @@ class Replayed:
         self._sources = sources
         self._entries = Entries(session)
         self._known = session_by_id(store, session.id) is not None
+        self._hooked = has_live_sessions(store)
         self._started = False
         self._met = False
         self._unsaved = False
@@ -39,23 +40,16 @@ class Replayed:
         """`feed`, for an item whose entry was made ahead. A step is shown to the sources without its result first."""
         scene, item = self.scene, entry.item
         self._last = max(self._last, item.at)
-        if entry.facts:
-            scene.expect(entry.facts)
-        if entry.trace_key and not working.mark_seen(scene.store, entry.trace_key):
-            scene.add(item)
-            return False
-        if not self._started:
-            self._start(item.at)
-        if not working.mark_seen(scene.store, entry.key):
+        entry.show_facts(scene)
+        if not self._is_new(entry):
             scene.add(item)
             return False
         scene.worked_out = entry.worked_out or {}
-        # The result's mark stands for the call's too, unless a hook saw the call and never its result.
-        if isinstance(item, Step) and not (self._known and working.was_seen(scene.store, entry.before_key)):
+        if isinstance(item, Step) and not item.late and not self._hook_saw(entry.before_key):
             self._turn(Moment("before", entry.before_key, item.at, entry.call, item.unfinished()))
         scene.add(item)
         self._turn(entry.moment(scene.session))
-        return True
+        return not is_start(item)
 
     def pause(self) -> None:
         """Save the sources' notes with the transaction that is ending, so that an interrupted replay can carry on."""
@@ -69,6 +63,25 @@ class Replayed:
         if self._met or succeeded is not None:
             stages.turn(self.scene, moment, self._sources("end", False), "replay")
             self.scene.save()
+
+    def _is_new(self, entry: Entry) -> bool:
+        """Mark an item as seen. It is not new if this session or another had it, live or in a transcript."""
+        store, item = self.scene.store, entry.item
+        if entry.trace_key:
+            if not working.mark_seen(store, entry.trace_key):
+                return False
+            if self._hooked and isinstance(item, Step) and self._hook_delivered(item):
+                return False
+        if not self._started:
+            self._start(item.at)
+        return working.mark_seen(store, entry.key)
+
+    def _hook_delivered(self, step: Step) -> bool:
+        return not step.late and working.was_seen(self.scene.store, live_key(self.scene.session, step))
+
+    def _hook_saw(self, key: str) -> bool:
+        """Whether a hook saw a call and never its result. Otherwise the result's mark stands for the call's too."""
+        return self._known and working.was_seen(self.scene.store, key)
 
     def _turn(self, moment: Moment) -> None:
         scene = self.scene

@@ -1,4 +1,4 @@
-"""Reading files onto the timeline. A file that has not changed is not read again."""
+"""Reading files onto the schedule. A file that has not changed is not read again."""
 
 import math
 import os
@@ -16,12 +16,12 @@ from eidos.sessions.replay.contents import FileReport, FileToRead, PackedThread,
 from eidos.sessions.replay.files import Problem, given_name
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
-from eidos.sessions.replay.timeline import Timeline
+from eidos.sessions.replay.schedule import Schedule
 from eidos.sessions.replay.workers import Workers
 from eidos.store.log import Store
 from eidos.store.queries.sessions import session_by_id
 
-READER_VERSION = 1  # Raise it when a reader learns something, so that unchanged files are read again.
+READER_VERSION = 2  # Raise it when a reader learns something, so that unchanged files are read again.
 AT_REST_AFTER = 600.0
 LARGEST_FOR_A_WORKER = 32 * MEGABYTE  # A worker holds all of a file's threads at once.
 _USUAL_COMPRESSION = 6
@@ -60,18 +60,18 @@ class _ChangedFile(NamedTuple):
 
 
 class Intake:
-    """Puts the wanted threads of some files on a timeline.
+    """Puts the wanted threads of some files on a schedule.
 
-    `stamps` say that the files need not be read again. Save them once the timeline has been replayed, and no sooner.
+    `stamps` say that the files need not be read again. Save them once the schedule has been replayed, and no sooner.
     """
 
-    def __init__(self, store: Store, selection: Selection, timeline: Timeline) -> None:
-        self._store, self._selection, self._timeline = store, selection, timeline
+    def __init__(self, store: Store, selection: Selection, schedule: Schedule) -> None:
+        self._store, self._selection, self._schedule = store, selection, schedule
         self._project_of = cache(project_id)
         wanted = selection.project
         self._wanted = project_id(os.path.abspath(wanted)) if os.path.isdir(wanted) else wanted.rstrip("/\\")
         self.holdings = Holdings()
-        self.files: dict[tuple[str, str], str] = {}  # where each session that is on the timeline came from
+        self.files: dict[tuple[str, str], str] = {}  # where each session that is on the schedule came from
         self.stamps: dict[str, Mapping[str, Any]] = {}
 
     def take(self, files: Sequence[Candidate], workers: Workers, progress: Callable[[int, int], None]) -> None:
@@ -128,7 +128,7 @@ class Intake:
                 thread = part._replace(session=session, start=part.start + slot, end=part.end + slot)
                 held.count(thread)
                 self.files[session.harness, session.id] = candidate.path
-                self._timeline.add(thread, self._first_met(session))
+                self._schedule.add(thread, self._first_met(session))
         return held
 
     def _project(self, session: Session, file: Candidate) -> str:

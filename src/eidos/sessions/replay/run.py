@@ -15,7 +15,7 @@ from eidos.sessions.replay.files import Problem, our_fault
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Intake, Selection
-from eidos.sessions.replay.timeline import Happening, Timeline
+from eidos.sessions.replay.schedule import Happening, Schedule
 from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
 from eidos.store.database import last_knock
 from eidos.store.log import PAUSE, Store
@@ -59,10 +59,10 @@ def replay(
     progress: Progress = unwatched,
 ) -> Summary:
     """Run the sessions in some files through the loop. After an interruption, the next replay carries on."""
-    with closing(Workers()) as workers, closing(Timeline(workers)) as timeline, store.in_bulk(), _rare_collections():
-        intake = Intake(store, selection, timeline)
+    with closing(Workers()) as workers, closing(Schedule(workers)) as schedule, store.in_bulk(), _rare_collections():
+        intake = Intake(store, selection, schedule)
         intake.take(files, workers, partial(progress, "Reading"))
-        new, faults = learn(store, config, timeline, selection, progress)
+        new, faults = learn(store, config, schedule, selection, progress)
     intake.holdings.problems += [Problem(intake.files[key], cause, count, 0) for (key, cause), count in faults.items()]
     with store.writing():
         for name, stamp in intake.stamps.items():
@@ -71,12 +71,12 @@ def replay(
 
 
 def learn(
-    store: Store, config: Config, timeline: Timeline, selection: Selection, progress: Progress = unwatched
+    store: Store, config: Config, schedule: Schedule, selection: Selection, progress: Progress = unwatched
 ) -> tuple[Counts, Faults]:
-    """Feed a timeline to the loop. Count what was new, and what could not be learned from."""
-    feeder, happenings = _Feeder(store, config, selection), timeline.happenings(config)
+    """Feed a schedule to the loop. Count what was new, and what could not be learned from."""
+    feeder, happenings = _Feeder(store, config, selection), schedule.happenings(config)
     while feeder.feed_a_while(happenings):
-        progress("Learning", feeder.fed, timeline.length)
+        progress("Learning", feeder.fed, schedule.length)
         if feeder.is_in_the_way:
             time.sleep(PAUSE)
     return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
@@ -130,7 +130,7 @@ class _Feeder:
         if thread.take(entry):
             self.sessions.add((session.harness, session.id))
             if isinstance(item, Step) and item.kind == "shell":
-                self.commands += 1
+                self.commands += not item.late
                 self.failures += bool(item.exit_code)
         if last:
             self._threads.pop(number).end(None if session.thread else self._selection.outcome(session.id))

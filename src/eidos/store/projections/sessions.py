@@ -28,6 +28,8 @@ def apply(store: Store, event: Event) -> None:
     data = event.data
     row = (data["id"], data["harness"], event.scope, event.occurred_at, data["agent"], data["model"], data["exposure"])
     store.db.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    if data["exposure"] != "replay":
+        store.cache.pop("has live sessions", None)
 
 
 def forget(store: Store, about: str) -> None:

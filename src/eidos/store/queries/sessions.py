@@ -29,3 +29,11 @@ def newest_sessions(store: Store, limit: int, offset: int = 0) -> list[StoredSes
 
 def session_ids(store: Store, since: float) -> list[str]:
     return [id for (id,) in store.db.execute("SELECT id FROM sessions WHERE started_at > ?", [since])]
+
+
+def has_live_sessions(store: Store) -> bool:
+    """Whether any session came by hooks. It is cached, since replay asks for each thread and adds none."""
+    if "has live sessions" not in store.cache:
+        found = store.db.execute("SELECT 1 FROM sessions WHERE exposure != 'replay' LIMIT 1").fetchone()
+        store.cache["has live sessions"] = bool(found)
+    return bool(store.cache["has live sessions"])

@@ -8,7 +8,7 @@ from eidos.sessions.replay.examples.sessions import example_sessions
 from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.run import Summary, learn
-from eidos.sessions.replay.timeline import Timeline
+from eidos.sessions.replay.schedule import Schedule
 from eidos.sessions.replay.workers import Workers
 from eidos.store.log import Store
 
@@ -16,9 +16,9 @@ from eidos.store.log import Store
 def replay_examples(store: Store) -> Summary:
     """Fill `store` by running the examples through the real loop. They are dated in the days before its clock."""
     held, outcomes = Holdings(), {}
-    with closing(Timeline(Workers())) as timeline:
+    with closing(Schedule(Workers())) as schedule:
         for thread, succeeded in example_sessions(store.clock()):
             held.count(packed := pack_thread(thread))
-            timeline.add(packed)
+            schedule.add(packed)
             outcomes[thread.session.id] = succeeded
-        return Summary(held, learn(store, Config(), timeline, Selection(outcomes=outcomes))[0])
+        return Summary(held, learn(store, Config(), schedule, Selection(outcomes=outcomes))[0])

@@ -16,7 +16,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import StoreError
 from eidos.core.steps import Session
 from eidos.sessions.replay.contents import PackedThread
-from eidos.sessions.replay.entries import Entry, ThreadToUnpack, unpack_thread, work_out_thread
+from eidos.sessions.replay.entries import Entry, Share, ThreadToUnpack, unpack_thread, work_out_thread
 from eidos.sessions.replay.workers import Workers
 
 MOST_AT_ONCE = 48 * MEGABYTE
@@ -46,7 +46,7 @@ class Happening(NamedTuple):
     last: bool
 
 
-class Timeline:
+class Schedule:
     """Takes threads, and then gives their items by time. What outgrows memory goes to a nameless file."""
 
     def __init__(self, workers: Workers) -> None:
@@ -78,7 +78,7 @@ class Timeline:
         threads = sorted(map(sorted, self._parts.values()))
         sizes = [sum(part.size for part in parts) for parts in threads]
         unpack = partial(work_out_thread, config) if self._workers.started else unpack_thread
-        unpacked = self._workers.map(unpack, zip(map(self._load, threads), sizes, strict=True))
+        unpacked = self._workers.map(unpack, self._jobs(threads))
         heap: list[tuple[float, int, int, list[Entry]]] = []
         held = begun = 0
         while begun < len(threads) or heap:
@@ -95,9 +95,21 @@ class Timeline:
                 heapq.heapreplace(heap, (entries[place + 1].item.at, number, place + 1, entries))
             yield Happening(number, threads[number][0].session, entries[place], last)
 
-    def _load(self, parts: list[_Part]) -> ThreadToUnpack:
+    def _jobs(self, threads: list[list[_Part]]) -> Iterator[tuple[ThreadToUnpack, int]]:
+        """Each thread as it was packed, with its size."""
+        subagents: dict[tuple[str, str], list[list[_Part]]] = {}
+        for parts in threads:
+            if parts[0].session.thread:
+                subagents.setdefault(parts[0].session[:2], []).append(parts)
+        for parts in threads:
+            session = parts[0].session
+            others = [] if session.thread else subagents.get(session[:2], [])
+            job = ThreadToUnpack(session, self._load(parts), {one[0].session.thread: self._load(one) for one in others})
+            yield job, sum(part.size for one in (parts, *others) for part in one)
+
+    def _load(self, parts: list[_Part]) -> list[Share]:
         shares = []
         for part in parts:
             self._shelf.seek(part.offset)
             shares.append((part.start, self._shelf.read(part.size)))
-        return ThreadToUnpack(parts[0].session, shares)
+        return shares
