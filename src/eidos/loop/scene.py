@@ -2,23 +2,21 @@
 
 import json
 from collections.abc import Callable, Iterable, MutableMapping
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from eidos.config.settings import Config
-from eidos.core.confidence import Record
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Prediction, Subject
 from eidos.core.steps import Item, Session, Step, Stop, as_evidence, is_start
-from eidos.evidence.facts import Facts, KnownFacts
 from eidos.loop.notes import Notes
 from eidos.store import working
 from eidos.store.log import Store
-from eidos.store.queries.predictions import open_in_thread
-from eidos.store.records import subject_record
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A hook with nothing to do never loads these.
+    from eidos.core.confidence import Record
+    from eidos.evidence.facts import Facts, KnownFacts
     from eidos.evidence.timeline import Timeline
 
 N = TypeVar("N", bound=Notes)
@@ -32,7 +30,6 @@ class ThreadSoFar:
         self.config, self.session = config, session
         self.worked_out: dict[tuple[str, str], Any] = {}  # What `ahead` gave, by moment and function.
         self._history = history
-        self._facts = KnownFacts()
         self._timeline: Timeline | None = None
         self._evidence: list[Item] = []  # The history, with the subagents' steps in their places.
         self._own_in_evidence = 0
@@ -68,15 +65,15 @@ class ThreadSoFar:
         """The time of the latest step that this thread's record lacks. It may have outdated what went before."""
         return next((item.gap or None for item in reversed(self.history) if isinstance(item, Stop)), None)
 
-    def facts(self, step: Step) -> Facts:
+    def facts(self, step: Step) -> "Facts":
         """What a step shows: the moment's step, or one from the history. Every source gets the same object."""
         return self._facts.of(step)
 
-    def expect(self, facts: Facts) -> None:
+    def expect(self, facts: "Facts") -> None:
         """Take the facts of a replayed step that is about to be fed, so that they are not worked out again."""
         self._facts.expect(facts)
 
-    def add_subagent_step(self, facts: Facts) -> None:
+    def add_subagent_step(self, facts: "Facts") -> None:
         """Put a subagent's replayed step on the timeline, after the history so far."""
         self._extend_evidence()
         self._facts.expect(facts)
@@ -98,6 +95,12 @@ class ThreadSoFar:
         while self._own_in_evidence < len(history) and (item := history[self._own_in_evidence]).at <= until:
             self._evidence.append(item)
             self._own_in_evidence += 1
+
+    @cached_property
+    def _facts(self) -> "KnownFacts":
+        from eidos.evidence.facts import KnownFacts
+
+        return KnownFacts()
 
     def _stored_history(self, most: int) -> list[Item]:
         return []
@@ -148,12 +151,16 @@ class Scene(ThreadSoFar):
             self._whole = shared[key] = shared.get(key) or Scene(self.store, self.config, whole)
         return self._whole.notes(kind)
 
-    def record(self, subject: Subject, prior: float | None = None) -> Record:
+    def record(self, subject: Subject, prior: float | None = None) -> "Record":
         """A subject's track record as it stood at this moment."""
+        from eidos.store.records import subject_record
+
         return subject_record(self.store, subject, self.now, prior)
 
     def open_predictions(self, source: str) -> list[Prediction]:
         """What a source predicted in this thread that is still open."""
+        from eidos.store.queries.predictions import open_in_thread
+
         return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
 
     def last_gap(self) -> float | None:

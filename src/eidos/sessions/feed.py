@@ -17,7 +17,6 @@ from eidos.sessions.keys import content_key, ending, live_key, moment_key, momen
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
-from eidos.store.projections.sessions import session_event
 
 Sources = Callable[[MomentName, bool], Sequence[Source]]
 
@@ -168,6 +167,8 @@ class Live:
     def _scene(self, at: float) -> Scene:
         scene = Scene(self._store, self._config, self._session)
         if scene.is_new:
+            from eidos.store.projections.sessions import session_event
+
             self._store.append(session_event(self._session, self._exposure(), at))
             working.trim(self._store)
         return scene

@@ -4,8 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, suppress
-from threading import RLock
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import TracebackType
 from typing import Any
 
@@ -43,7 +42,7 @@ class Store:
     a projection drops the entries that its own events outdate.
 
     Opening finishes a migration's work, and a forget waits until no trace is left. A hook can wait for neither: it
-    passes `hurried`, and starts upkeep if `upkeep_is_due`.
+    passes `hurried`, and starts upkeep if `upkeep_is_due`. Such a store is for one thread.
     """
 
     def __init__(
@@ -56,7 +55,7 @@ class Store:
     ) -> None:
         self.path, self.clock = path, clock
         self.cache: dict[Any, Any] = {}
-        self._lock = RLock()
+        self._lock = nullcontext() if hurried else _new_lock()
         self._timeout = timeout
         self._data_version = -1
         self._hurried, self._has_forgotten = hurried, False
@@ -246,15 +245,21 @@ class Store:
         self.db.rollback()
 
 
+def _new_lock() -> AbstractContextManager[object]:
+    from threading import RLock
+
+    return RLock()
+
+
 class _Transaction:
-    """Written out, because importing contextlib's decorator costs a hook more than this class does."""
+    """Holds the lock and, unless it is inside another, a transaction. An error of SQLite's leaves it explained."""
 
     def __init__(self, store: Store, begin: str) -> None:
         self._store, self._begin = store, begin
         self._outermost = False
 
     def __enter__(self) -> Store:
-        self._store._lock.acquire()
+        self._store._lock.__enter__()
         try:
             self._outermost = not self._store.db.in_transaction
             if self._outermost:
@@ -275,7 +280,7 @@ class _Transaction:
             if self._outermost and error is not None:
                 store._abandon()
         finally:
-            store._lock.release()
+            store._lock.__exit__(None, None, None)
         if isinstance(error, sqlite3.Error):
             explained = explain(error, store.path)
             if explained is not error:

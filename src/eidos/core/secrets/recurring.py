@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
-from zlib import crc32
 
 from eidos.core.patterns import compiled
 from eidos.core.secrets.finding import secret_spans
@@ -44,6 +43,8 @@ def _texts(item: Item) -> Iterator[str]:
 
 
 def _mark(value: str) -> list[int]:
+    from zlib import crc32  # Most sessions show no secret, and a hook pays for each import.
+
     return [len(value), crc32(value.encode("utf-8", "replace")) & 0xFFFFFF]
 
 
