@@ -15,8 +15,9 @@ from benchmarks.conversations import read_conversations
 from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.ranking import candidates_for
+from eidos.sources.memory.relevance import signals_of
 from eidos.sources.memory.settings import MemorySettings
-from eidos.sources.memory.signals import PRIOR, Signals, signals_of
+from eidos.sources.memory.signals import NOTE_PRIOR, Signals
 from eidos.store.log import Store
 
 TOP, PENALTY, ROUNDS, LONGEST_STEP = 10, 1.0, 15, 1.5
@@ -39,7 +40,7 @@ def questions_of(talk: dict[str, Any], model: str) -> list[Question]:
     }
     for question in talk["questions"]:
         signals = signals_of(*candidates_for(owner, question["query"], TOP, time.time(), memory._meaning()))
-        rows = np.array(list(signals.values()), float).reshape(-1, len(PRIOR))
+        rows = np.array(list(signals.values()), float).reshape(-1, len(NOTE_PRIOR))
         answers = np.array([turns[id] in question["evidence"] for id in signals], float)
         questions.append(Question(rows, answers, len(set(question["evidence"]))))
     return questions
@@ -47,9 +48,9 @@ def questions_of(talk: dict[str, Any], model: str) -> list[Question]:
 
 def fit(questions: list[Question]) -> np.ndarray:
     """A conditional logit with a ridge, by Newton's method in bounded steps."""
-    coefficients = np.zeros(len(PRIOR))
+    coefficients = np.zeros(len(NOTE_PRIOR))
     for _ in range(ROUNDS):
-        slope, curve = -PENALTY * coefficients, PENALTY * np.eye(len(PRIOR))
+        slope, curve = -PENALTY * coefficients, PENALTY * np.eye(len(NOTE_PRIOR))
         for signals, answers, _ in (one for one in questions if one.answers.any()):
             odds = np.exp(signals @ coefficients)
             chances = odds / odds.sum()
@@ -74,7 +75,7 @@ def main() -> None:
     scores = {}
     for name, questions in talks.items():
         others = [question for other in talks if other != name for question in talks[other]]
-        scores[name] = np.array([recalls(questions, np.array(PRIOR)), recalls(questions, fit(others))])
+        scores[name] = np.array([recalls(questions, np.array(NOTE_PRIOR)), recalls(questions, fit(others))])
     scores["all"] = np.hstack(list(scores.values()))
     print(f"{'recall at 10':16} questions  defaults  left out  standard error")
     for name, (defaults, left_out) in scores.items():
@@ -82,7 +83,7 @@ def main() -> None:
         print(f"{name:16} {len(defaults):9} {defaults.mean():9.3f} {left_out.mean():9.3f} {error:15.3f}")
     print(f"\n{'signal':16}   default    fitted")
     fitted = fit([question for questions in talks.values() for question in questions])
-    for name, default, value in zip(Signals._fields, PRIOR, fitted, strict=True):
+    for name, default, value in zip(Signals._fields, NOTE_PRIOR, fitted, strict=True):
         if value:  # The others need feedback, or a model.
             print(f"{name:16} {default:9.1f} {value:9.1f}")
 

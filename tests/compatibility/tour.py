@@ -108,7 +108,7 @@ class Tour:
         self._run("memory forget", fifth)
         self._run("sleep")
         self._run("memory recall", "staging")
-        for listing in ("list", "reflections", "compare", "weights --reset", "weights"):
+        for listing in ("list", "reflections", "compare", "weights --reset", "weights", "files"):
             self._run(f"memory {listing}")
 
     def _record(self):

@@ -55,6 +55,14 @@ def test_one_session_finds_the_fix_and_the_next_is_briefed(agent, cli, home):
     assert replay_adds_nothing(cli) == (2, 4, 2)
 
 
+def test_a_preference_stated_in_one_session_reaches_the_model_in_the_next(agent, cli):
+    cli("install", agent.name)
+    agent.run("From now on, write release notes in Esperanto.", "Understood.")
+    assert "Esperanto" in agent.run("Draft the release notes", "Drafted.").heard[0]
+    assert "Esperanto" not in agent.run("Hello", "Hello.").heard[0]
+    replay_adds_nothing(cli)
+
+
 def test_a_rewrite_runs_and_a_bad_one_earns_its_exception(agent, cli):
     tool(agent, "oldpm", "echo old")
     tool(agent, "newpm", '[ "$1" != audit ] || { echo "error: unknown command \'audit\'" >&2; exit 1; }; echo new')

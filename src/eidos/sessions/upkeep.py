@@ -26,8 +26,16 @@ def _keep_up_store(home: Home, store: Store) -> None:
     keep_up(store)
 
 
+def _let_memory_sleep(home: Home, store: Store) -> None:
+    from eidos.config.settings import load_config
+    from eidos.sources.memory.settings import memory_settings
+    from eidos.sources.memory.sleep import sleep_by_itself
+
+    sleep_by_itself(store, memory_settings(load_config(home, home.folder)))
+
+
 # Each must keep its transactions short, and be safe to kill.
-JOBS: tuple[Callable[[Home, Store], None], ...] = (_take_in_spool, _keep_up_store, _take_in_spool)
+JOBS: tuple[Callable[[Home, Store], None], ...] = (_take_in_spool, _let_memory_sleep, _keep_up_store, _take_in_spool)
 
 
 def start_upkeep(home: Home) -> None:

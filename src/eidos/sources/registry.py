@@ -22,6 +22,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.sources.rewrites.source", ("briefing", "before", "after"), replayed=False),
     Registration("eidos.sources.forecast.source", ("briefing", "stop", "end")),
     Registration("eidos.sources.claims.source", ("briefing", "after", "stop", "end")),
+    Registration("eidos.sources.memory.source", ("briefing", "stop", "end")),
     Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),
     Registration("eidos.sources.changes.source", ("stop",), replayed=False),

@@ -27,6 +27,10 @@ def _sized(item: Shape, *sizes: int) -> Shape:
     return lambda value: not misfit([item], value) and len(value) in sizes
 
 
+def _hex(value: Any) -> bool:
+    return isinstance(value, str) and len(value) % 2 == 0 and not value.strip("0123456789abcdef")
+
+
 def _texts(names: str) -> dict[str, Shape]:
     return dict.fromkeys(names.split(), TEXT)
 
@@ -77,11 +81,16 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "entry.forecast": _entry({"mean": [NUMBER], "covariance": [[NUMBER]], "known?": {"outcomes?": NUMBER}}),
     "entry.lesson": _entry(MAPPING, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
+    "episode": (
+        {"opening": _of(bool)},
+        {**_texts("terms? branch?"), "read?": [TEXT], "edited?": [TEXT], "checks?": [TEXT]},
+    ),
+    "episode.rated": ({"signals": _hex, "opened": TEXT, "hit": _of(bool), "usual": _of(bool)}, MAPPING),
     "feedback": ({**_texts("query domain?"), "ratings": {"*": _sized(NUMBER, 1, 7)}}, MAPPING),
     "lesson": ({**_texts("session call? fix?"), "seconds?": NUMBER, "called?": (NUMBER, _of(bool))}, _LESSON_TEXT),
     "lesson.defined": (_texts("kind purpose family?"), _LESSON_TEXT),
     "memory": (
-        {"position?": NUMBER, "expires_at?": (TIME, NOTHING), "by?": TEXT},
+        {"position?": NUMBER, "expires_at?": (TIME, NOTHING), **_texts("by? project? kind?")},
         {**_texts("text? thread?"), "entities?": [TEXT]},
     ),
     "outcome": (_OUTCOME, _texts("observed?")),

@@ -9,6 +9,8 @@ from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
+from eidos.views.memory import kept_preferences
+from eidos.views.recalled_files import FileRecallScore, file_recall_score
 
 
 class Forecasts(NamedTuple):
@@ -28,6 +30,8 @@ class Report(NamedTuple):
     claims: Unshown
     forecasts: Forecasts
     examples: bool
+    files: FileRecallScore
+    preferences: int
 
     def describe(self) -> dict[str, Any]:
         """As JSON data."""
@@ -39,6 +43,7 @@ class Report(NamedTuple):
             "scoreboard": self.scoreboard._asdict(),
             "claims": {"claimed": self.claims.claimed, "unshown": self.claims.unshown},
             "forecasts": self.forecasts._asdict(),
+            "memory": {"files": self.files._asdict(), "preferences": self.preferences},
             "skipped": [problem._asdict() for problem in self.summary.held.problems],
         }
 
@@ -50,7 +55,8 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
         lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
         lessons = catalog.without_twins(store, lessons)
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
-        return Report(summary, lessons, scoreboard, claims, _forecasts(store, sessions), examples)
+        memory = file_recall_score(store, projects), len(kept_preferences(store, projects))
+        return Report(summary, lessons, scoreboard, claims, _forecasts(store, sessions), examples, *memory)
 
 
 def _forecasts(store: Store, sessions: set[str]) -> Forecasts:

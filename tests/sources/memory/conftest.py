@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.simulated_agent import SimulatedAgent
 from tests.support.memories import Clock, memory_of
+from tests.support.recalling import Desk
 
 
 @pytest.fixture
@@ -18,3 +19,8 @@ def simulated():
 @pytest.fixture
 def memory(store, clock):
     return memory_of(store)
+
+
+@pytest.fixture
+def desk(store, tmp_path):
+    return Desk(store, tmp_path)

@@ -118,3 +118,23 @@ def test_one_agent_cannot_change_another_agents_note(memory, store):
     note = memory.remember("Staging needs the VPN.")
     with pytest.raises(BadInput, match="tester has no memory"):
         memory_of(store, "tester").forget(note.id)
+
+
+def test_a_projects_notes_never_appear_in_another(store, clock):
+    shop, blog = (memory_of(store, project=name) for name in ("shop", "blog"))
+    for n in range(3):
+        shop.remember(f"Shop deploy {n} runs `deploy.sh`.")
+    shop.remember("Every deploy needs a ticket.", everywhere=True)
+    memory_of(store).remember("An old deploy note.")
+    shop.sleep()
+    seen = {"Every deploy needs a ticket.", "An old deploy note."}
+    assert {one.text for one in blog.recall("deploy").results} == {one.text for one in blog.notes()} == seen
+    assert (len(shop.recall("deploy").results), len(shop.reflections()), blog.reflections()) == (5, 1, [])
+
+
+def test_the_same_note_in_two_projects_is_kept_in_both(store, clock):
+    shop, blog = (memory_of(store, project=name) for name in ("shop", "blog"))
+    first, second = (one.remember("Staging needs the VPN.", created_at=5) for one in (shop, blog))
+    assert shop.sleep().merged == 0
+    assert shop.forget(first.id) == [first.id]
+    assert [one.id for one in blog.notes()] == [second.id]

@@ -2,12 +2,12 @@ import pytest
 
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.rated_recalls import packed, rated_since, unpacked
-from eidos.sources.memory.signals import PRIOR, Signals
+from eidos.sources.memory.signals import Signals
 from eidos.store.queries.memory_feedback import last_feedback
 
 
 def test_a_recall_that_was_logged_with_fewer_signals_still_reads():
-    signals = Signals(*[0.5] * len(PRIOR))
+    signals = Signals(*[0.5] * len(Signals._fields))
     (shown,) = unpacked({"memories": "a", "signals": packed([((0, 0.25, 0.5, 0.75, 1), signals[:-1])])}).values()
     assert [*shown.dimensions, *shown.signals] == pytest.approx([0, 0.25, 0.5, 0.75, 1, *signals[:-1], 0], abs=0.002)
 

@@ -10,7 +10,7 @@ from tests.support.memories import recalled
 def trials(seed, helps):
     chance = random.Random(seed)
     for _ in range(150):
-        shown = [Signals(*(chance.random() for _ in PRIOR)) for _ in range(6)]
+        shown = [Signals(*(chance.random() for _ in Signals._fields)) for _ in range(6)]
         yield RatedRecall([Recalled((0,) * 5, one, 1 if helps(one, chance) else -1) for one in shown], len(shown))
 
 

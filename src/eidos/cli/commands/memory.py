@@ -1,3 +1,4 @@
+import os
 import shlex
 from collections.abc import Callable
 from functools import wraps
@@ -5,16 +6,18 @@ from typing import Any
 
 import click
 
+from eidos.cli.memory_files import files
 from eidos.cli.output import json_option, print_json, print_table, say, time_text
 from eidos.cli.state import current_config, current_project, open_store
 from eidos.config.files import MEGABYTE, read_text
+from eidos.config.project import nearest, project_name
 from eidos.core.errors import BadInput
 from eidos.core.text import counted, excerpt
 from eidos.sources.memory.api import Memory
 from eidos.sources.memory.notes import Note
-from eidos.sources.memory.overview import describe
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import memory_settings
+from eidos.views.memory import describe, list_notes, memory_file_hits
 
 _LATEST_CHANGES = 5
 
@@ -28,6 +31,9 @@ def command() -> None:
       eidos memory remember "Staging needs the VPN." --agent builder
       eidos memory recall "why does staging time out?" --agent builder
     """
+
+
+command.add_command(files)
 
 
 def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
@@ -53,14 +59,15 @@ def _subcommand(name: str) -> Callable[[Callable[..., None]], click.Command]:
 @click.option("--thread", help="Notes of one thread are each other's context.")
 @click.option("--created-at", metavar="TIME", help="When it was said. Default: now.")
 @click.option("--expires-at", metavar="TIME", help="When to stop recalling it.")
-def remember(memory: Memory, text: str, as_json: bool, **details: str | None) -> None:
-    """Store a note, and print its id. TEXT can be - for standard input.
+@click.option("--everywhere", is_flag=True, help="Keep it for all your projects, not this one alone.")
+def remember(memory: Memory, text: str, everywhere: bool, as_json: bool, **details: str | None) -> None:
+    """Store a note for this project, and print its id. TEXT can be - for standard input.
 
     \b
     Example:
       eidos memory remember "Staging needs the VPN." --thread ops
     """
-    _print_note(memory.remember(_text(text), **details), as_json)
+    _print_note(memory.remember(_text(text), everywhere=everywhere, **details), as_json)
 
 
 @_subcommand("recall")
@@ -83,8 +90,7 @@ def recall(memory: Memory, query: str, limit: int, as_json: bool) -> None:
         print_table(("=id", "=kind", "=from", "text"), rows)
         for reflection in found.reflections:
             say(f"\n{reflection.text}")
-        options = click.get_current_context().params
-        whose = "" if options["agent"] == "default" else f" --agent {shlex.quote(options['agent'])}"
+        whose = "" if _agent() == "default" else f" {_whose()}"
         say(f"\nSay what helped: eidos memory feedback {found.id} --positive {found.results[0].id}{whose}")
 
 
@@ -121,7 +127,7 @@ def weights(memory: Memory, reset: bool, as_json: bool) -> None:
     history = memory.weight_history()
     lines = [f"{name:11} {weight:.3f}" for name, weight in memory.weights.items()] + [""]
     lines += [f"{time_text(one.at)}  {one.explanation}" for one in history[-_LATEST_CHANGES:]]
-    lines += [] if history else ["Nothing has adapted them yet. That takes feedback, and then: eidos sleep"]
+    lines += [] if history else ["Nothing has adapted them yet. That takes rated recalls, as from: eidos replay"]
     _report({"weights": memory.weights, "history": describe(history)}, "\n".join(lines), as_json)
 
 
@@ -135,8 +141,13 @@ def compare(memory: Memory, as_json: bool) -> None:
     """
     rows = memory.compare()
     if as_json or not rows:
-        _report(describe(rows), "Too little feedback to compare. Give some with: eidos memory feedback", as_json)
+        _report(describe(rows), "Too little feedback to compare. It comes from: eidos replay", as_json)
         return
+    if hits := memory_file_hits(open_store(), _agent(), memory_settings(current_config())):
+        say(
+            f"Of {counted(hits.n, 'recall')} of files, {hits.adapted:,} would have named a right one with all that was"
+            f" learned before each, and {hits.fixed:,} with the defaults.\n"
+        )
     say(f"How often the better rated of two memories ranks higher, over {counted(rows[0].n, 'recall')}:")
     cells = [
         (*map(str, row[:3]), f"{row.agreement:.1%}", f"{row.gain:+.1%} ({row.low:+.1%} to {row.high:+.1%})")
@@ -147,19 +158,26 @@ def compare(memory: Memory, as_json: bool) -> None:
 
 @_subcommand("list")
 @click.option("--limit", default=100, show_default=True, help="The most notes.")
-def list_notes(memory: Memory, limit: int, as_json: bool) -> None:
-    """List the latest notes.
+def list_(memory: Memory, limit: int, as_json: bool) -> None:
+    """List the latest notes and kept preferences.
+
+    In a git repository these are its own, and elsewhere every project's.
 
     \b
     Example:
       eidos memory list --limit 20
     """
     notes = memory.notes(limit)
+    if nearest(os.getcwd(), ".git") is None:
+        notes = list_notes(open_store(), _agent(), limit)
     if as_json or not notes:
         _report(describe(notes), f"No notes yet. Add one with: eidos memory remember TEXT {_whose()}", as_json)
         return
-    rows = [(note.id, note.state, time_text(note.created_at), excerpt(note.text, 200)) for note in notes]
-    print_table(("=id", "=state", "=from", "text"), rows)
+    rows = [
+        (one.id, one.state, time_text(one.created_at), project_name(one.project or ""), excerpt(one.text, 200))
+        for one in notes
+    ]
+    print_table(("=id", "=state", "=from", "project", "text"), rows)
 
 
 @_subcommand("reflections")
@@ -241,5 +259,9 @@ def _report(document: object, text: str, as_json: bool) -> None:
         say(text)
 
 
+def _agent() -> str:
+    return str(click.get_current_context().params["agent"])
+
+
 def _whose() -> str:
-    return f"--agent {shlex.quote(click.get_current_context().params['agent'])}"
+    return f"--agent {shlex.quote(_agent())}"

@@ -17,6 +17,8 @@ from eidos.sessions.replay.finding import candidates, own_histories
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.outcomes import read_outcomes
 from eidos.sessions.replay.run import replay
+from eidos.sources.memory.settings import memory_settings
+from eidos.sources.memory.sleep import sleep_by_itself
 from eidos.store.lessons.catalog import remember_listing
 from eidos.store.log import Store
 from eidos.views.replay import Report, report_on
@@ -85,6 +87,8 @@ def _replayed(paths: tuple[str, ...], selection: Selection) -> Report | None:
         return None
     if unmatched := selection.unmatched(id for _, id in summary.held.sessions):
         warn(f"No session was read for {counted(len(unmatched), 'outcome')}, such as {unmatched[0][:80]}.")
+    if summary.new.sessions:
+        sleep_by_itself(store, memory_settings(current_config()), at_once=True)
     report = report_on(store, summary)
     remember_listing(store, report.lessons[:MOST_LESSONS])
     return report

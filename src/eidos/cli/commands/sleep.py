@@ -3,10 +3,10 @@ import click
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
 from eidos.core.text import counted
-from eidos.sources.memory.overview import agents, describe, summary_of
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import memory_settings
-from eidos.sources.memory.sleep import sleep
+from eidos.sources.memory.sleep import sleep, sleepers
+from eidos.views.memory import describe, summary_of
 
 
 @click.command("sleep")
@@ -16,14 +16,14 @@ def command(agent: str | None, as_json: bool) -> None:
     """Adapt memory's ranking to feedback, and tidy up.
 
     After adapting, it merges duplicates, reflects on what recurs and archives what is stale. It also runs by itself,
-    at the first write a day after the last.
+    after a replay and once a day.
 
     \b
     Example:
       eidos sleep --agent builder
     """
     store, settings = open_store(), memory_settings(current_config())
-    owners = [owner_of(store, name) for name in (agents(store) if agent is None else [agent])]
+    owners = sleepers(store) if agent is None else [owner_of(store, agent)]
     cycles = [sleep(owner, settings) for owner in owners]
     if as_json:
         print_json(describe(cycles))

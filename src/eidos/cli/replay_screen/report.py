@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from eidos.cli.output import console
-from eidos.cli.replay_screen import claims, lessons, scoreboard
+from eidos.cli.replay_screen import claims, lessons, memory, scoreboard
 from eidos.core.text import counted
 from eidos.views.replay import Report
 
@@ -21,6 +21,7 @@ def print_report(report: Report) -> None:
         lessons.section(report, lessons.MOST_LESSONS),
         claims.section(report.claims),
         scoreboard.section(report),
+        memory.section(report),
         [_next_steps(report)],
     )
     for parts in filter(None, map(list, sections)):

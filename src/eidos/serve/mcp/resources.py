@@ -6,9 +6,9 @@ from eidos.config.project import project_id
 from eidos.core.lessons import ADVISED
 from eidos.loop import track
 from eidos.serve.mcp.caller import Caller
-from eidos.sources.memory import overview
 from eidos.store.lessons import catalog
 from eidos.views.calibration import calibration
+from eidos.views.memory import describe, profiles_of
 
 
 class Resources:
@@ -36,4 +36,4 @@ class Resources:
 
     def weights(self) -> list[Any]:
         """The weights that rank this agent's memories: its own profile, then one for each domain."""
-        return [overview.describe(one) for one in overview.profiles_of(self._store, self._caller.agent)]
+        return [describe(one) for one in profiles_of(self._store, self._caller.agent)]

@@ -10,7 +10,7 @@ from eidos.loop import track
 from eidos.serve.mcp.caller import Caller
 from eidos.serve.mcp.results import Judged, Observed, Predicted, Rated, Recalled, Recollection, Remembered
 from eidos.sessions.judging import judge_response
-from eidos.sources.memory.overview import describe
+from eidos.views.memory import describe
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _HISTORY = (

@@ -32,6 +32,7 @@ _PARTS: Mapping[str, Part] = {
     "entry.lesson": Part("lessons"),
     "entry.memory_profile": Part("weights"),
     "entry.rule": Part("rules", ("pattern", "replacement")),
+    "episode": Part("memories"),
     "feedback": Part("memories"),
     "forget": Part(FORGETS),
     "lesson": Part("lessons"),

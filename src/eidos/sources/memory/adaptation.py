@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from eidos.core.times import DAY
 from eidos.sources.memory import reranker
 from eidos.sources.memory.estimators import METHODS, Estimate, Sums
 from eidos.sources.memory.profiles import Profile
@@ -20,6 +21,16 @@ class Cycle(NamedTuple):
 
 def is_ready(profile: Profile, recalls: Sequence[RatedRecall], settings: MemorySettings) -> bool:
     return bool(recalls) and profile.feedback + sum(recall.ratings for recall in recalls) >= settings.threshold
+
+
+def daily_cycles(recalls: Sequence[RatedRecall]) -> list[list[RatedRecall]]:
+    """Split a backlog, such as a replayed history's, into the cycles that a daily sleep would have had."""
+    cycles: list[list[RatedRecall]] = []
+    for recall in recalls:
+        if not cycles or recall.at - cycles[-1][0].at >= DAY:
+            cycles.append([])
+        cycles[-1].append(recall)
+    return cycles
 
 
 def adapt(profile: Profile, recalls: Sequence[RatedRecall], settings: MemorySettings) -> Cycle:

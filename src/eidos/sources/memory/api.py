@@ -7,14 +7,17 @@ from functools import partial
 from typing import NamedTuple
 
 from eidos.core.errors import BadInput
+from eidos.core.events import EVERYWHERE
 from eidos.core.predictions import Observer
 from eidos.core.text import redact
 from eidos.core.times import seconds
 from eidos.loop.track import check_number, check_text
 from eidos.sources.memory import activity, notes, profiles, recalls
 from eidos.sources.memory.compare import SettingsScore, compare
+from eidos.sources.memory.echoes import echo_of
 from eidos.sources.memory.notes import Note, Revision, note_of
 from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.preferences.keeping import sync_rule
 from eidos.sources.memory.profiles import WeightChange
 from eidos.sources.memory.query import LONGEST
 from eidos.sources.memory.ranking import Meaning, RecallResult, rank, result_of
@@ -23,6 +26,7 @@ from eidos.sources.memory.reflections import Reflection, reflections_of
 from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.sleep import Sleep, sleep
 from eidos.sources.memory.weights import named
+from eidos.store.projections.memory import Stored
 from eidos.store.queries.memory import memories_named
 
 When = str | float | date
@@ -49,15 +53,24 @@ class Memory:
         self._owner, self._store, self._settings, self._observer = owner, owner.store, settings, observer
 
     def remember(
-        self, text: str, *, thread: str | None = None, created_at: When | None = None, expires_at: When | None = None
+        self,
+        text: str,
+        *,
+        thread: str | None = None,
+        created_at: When | None = None,
+        expires_at: When | None = None,
+        everywhere: bool = False,
     ) -> Note:
-        """Store a note. Notes of one `thread` are each other's context. Text that was just recalled is not stored
-        again: the note that it repeats is returned."""
+        """Store a note, for this memory's project or for `everywhere`. Notes of one `thread` are each other's context.
+
+        Text that was just recalled is not stored again: the note that it repeats is returned.
+        """
         text, thread = notes.clean(text), None if thread is None else redact(check_text("the thread", thread))
         at, end = (None if when is None else seconds(when) for when in (created_at, expires_at))
+        owner = self._owner._replace(project=EVERYWHERE) if everywhere else self._owner
         with self._writing() as now:
-            memory = None if end is not None else activity.echo_of(self._owner, text, thread, now)
-            return note_of(memory or notes.add(self._owner, text, thread, now if at is None else at, end), now)
+            memory = None if end is not None else echo_of(owner, text, thread, now)
+            return note_of(memory or notes.add(owner, text, thread, now if at is None else at, end), now)
 
     def recall(self, query: str, limit: int = 10) -> Recall:
         """The notes and lessons that best answer a plain-text query. This records a prediction that they will help."""
@@ -90,17 +103,19 @@ class Memory:
     def revise(self, id: str, text: str) -> Note:
         """Correct a note's wording. It keeps its id and its earlier wordings, and becomes less stable."""
         with self._writing() as now:
-            return note_of(notes.revise(self._owner, id, notes.clean(text)), now)
+            return self._changed(notes.revise(self._owner, id, notes.clean(text)), now)
 
     def supersede(self, id: str, text: str) -> Note:
         """Replace a note that is no longer true by a new one. The old one is kept, and no longer recalled."""
         with self._writing() as now:
-            return note_of(notes.supersede(self._owner, id, notes.clean(text)), now)
+            new = notes.supersede(self._owner, id, notes.clean(text))
+            sync_rule(self._store, notes.find(self._owner, id))
+            return self._changed(new, now)
 
     def expire(self, id: str, at: When | None = None) -> Note:
         """Stop recalling a note, now or from a time."""
         with self._writing() as now:
-            return note_of(notes.expire(self._owner, id, now if at is None else seconds(at)), now)
+            return self._changed(notes.expire(self._owner, id, now if at is None else seconds(at)), now)
 
     def forget(self, id: str) -> list[str]:
         """Erase a note for good, with its earlier wordings and its duplicates. Returns the erased ids."""
@@ -158,6 +173,10 @@ class Memory:
             due = activity.sleep_is_due(self._owner, now)
         if due:
             self.sleep()
+
+    def _changed(self, memory: Stored, now: float) -> Note:
+        sync_rule(self._store, memory)
+        return note_of(memory, now)
 
     def _meaning(self) -> Meaning | None:
         if not (model := self._settings.embeddings):

@@ -49,7 +49,9 @@ def gather(
         memories |= {one.id: one for one in run}
         before |= {later.id: earlier.id for earlier, later in pairwise(run)}
     memories |= {one.id: one for one in lessons if one.id in served or query.weights.keys() & one.terms.split()}
-    findable = {id: one for id, one in memories.items() if one.state == LESSON or one.findable(now)}
+    findable = {
+        id: one for id, one in memories.items() if one.state == LESSON or (one.findable(now) and owner.sees(one))
+    }
     return Candidates(findable, before, {earlier: later for later, earlier in before.items()}, served, failed, {})
 
 
@@ -58,7 +60,11 @@ def _matches(owner: Owner, query: Query, now: float, limit: int) -> dict[str, St
     terms, wanted = [*query.weights, *query.variants, *query.date_terms], _MATCHES + limit
     for count in (wanted, wanted * _WIDER):
         ids = search.best_matches(owner.store, owner.scope, terms, count)
-        found = {one.id: one for one in memories_named(owner.store, owner.scope, ids) if one.findable(now)}
+        found = {
+            one.id: one
+            for one in memories_named(owner.store, owner.scope, ids)
+            if one.findable(now) and owner.sees(one)
+        }
         distinct = without_duplicates([found[id] for id in ids if id in found])
         if len(ids) < count or len(distinct) >= max(limit, wanted // 2):
             break

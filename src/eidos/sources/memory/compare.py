@@ -6,14 +6,16 @@ The replay is prequential: each recall is scored with the weights learned before
 import math
 from collections.abc import Sequence
 from itertools import product
+from operator import mul
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from eidos.sources.memory.adaptation import adapt_weights, is_ready
+from eidos.sources.memory.adaptation import adapt, adapt_weights, daily_cycles, is_ready
 from eidos.sources.memory.estimators import METHODS, Sums
+from eidos.sources.memory.files.episodes import MOST_RECALLED
 from eidos.sources.memory.profiles import Profile
-from eidos.sources.memory.rated_recalls import RatedRecall
-from eidos.sources.memory.reranker import agreement
+from eidos.sources.memory.rated_recalls import RatedRecall, Recalled
+from eidos.sources.memory.reranker import agreement, score
 from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.signals import PRIOR
 from eidos.sources.memory.weights import DEFAULTS, Weights, named
@@ -40,6 +42,35 @@ class SettingsScore(NamedTuple):
     low: float
     high: float
     weights: dict[str, float]
+
+
+class FileHits(NamedTuple):
+    """Of `n` recalls of files, how many put an opened one among the first five: with learning, and without."""
+
+    n: int
+    adapted: int
+    fixed: int
+
+
+def file_hits(recalls: Sequence[RatedRecall], settings: MemorySettings) -> FileHits | None:
+    """Rank each recall of files again, with the weights and the reranker that a daily sleep would have had by then."""
+    recalls = recalls[-MOST_RECALLS:]
+    profile, adapted = Profile(), 0
+    waiting: list[RatedRecall] = []
+    for day in daily_cycles(recalls):
+        adapted += sum(_hit(one, profile) for one in day if one.of_files)
+        waiting += day
+        if is_ready(profile, waiting, settings):
+            profile, waiting = adapt(profile, waiting, settings).profile, []
+    files = [one for one in recalls if one.of_files]
+    return FileHits(len(files), adapted, sum(_hit(one, Profile()) for one in files)) if files else None
+
+
+def _hit(recall: RatedRecall, profile: Profile) -> bool:
+    def rank(one: Recalled) -> float:
+        return -score(sum(map(mul, profile.reranker.coefficients, one.signals)), profile.weights, one.dimensions)
+
+    return any(one.rating > 0 for one in sorted(recall.shown, key=rank)[:MOST_RECALLED])
 
 
 def compare(recalls: Sequence[RatedRecall]) -> list[SettingsScore]:

@@ -7,16 +7,19 @@ from eidos.core.events import Event, forgetting, key_of
 from eidos.core.text import excerpt, redact
 from eidos.loop.track import check_text
 from eidos.sources.memory.entities import entities_of
-from eidos.sources.memory.owner import Owner
-from eidos.store.projections.memory import Stored, changes_of, fingerprint
+from eidos.sources.memory.owner import TICK, Owner
+from eidos.store.projections.memory import NOTE, Stored, changes_of, fingerprint
 from eidos.store.queries.memory import latest_memories, memories_named, next_position, with_fingerprint
 
 LONGEST = 20_000
-TICK = 1e-6
 
 
 class Note(NamedTuple):
-    """A memory. Its `state` is active, archived, merged, superseded or expired. Times are seconds since the epoch."""
+    """A memory. Its `state` is active, archived, merged, superseded or expired. Times are seconds since the epoch.
+
+    `kind` is note, or preference for a sentence kept from a prompt. `project` is its project's id, "*" for
+    everywhere, or None.
+    """
 
     id: str
     text: str
@@ -26,6 +29,8 @@ class Note(NamedTuple):
     state: str
     revisions: int
     entities: tuple[str, ...]
+    kind: str
+    project: str | None
 
 
 class Revision(NamedTuple):
@@ -36,9 +41,8 @@ class Revision(NamedTuple):
 def note_of(memory: Stored, now: float) -> Note:
     state = "expired" if memory.expires_at is not None and memory.expires_at <= now else memory.state
     entities = tuple(memory.entities.splitlines())
-    return Note(
-        memory.id, memory.text, memory.thread, memory.created_at, memory.expires_at, state, memory.revisions, entities
-    )
+    head = memory.id, memory.text, memory.thread, memory.created_at, memory.expires_at
+    return Note(*head, state, memory.revisions, entities, memory.kind, memory.project or None)
 
 
 def clean(text: str) -> str:
@@ -46,19 +50,40 @@ def clean(text: str) -> str:
     return redact(check_text("the memory", text, LONGEST))
 
 
-def add(owner: Owner, text: str, thread: str | None, at: float, expires_at: float | None) -> Stored:
-    """Store a note. Its id derives from what was said and when, so loading the same notes twice adds nothing."""
-    store, id = owner.store, key_of("memory", owner.scope, thread, at, text)[:16]
-    if store.forgotten(id):
+def add(owner: Owner, text: str, thread: str | None, at: float, expires_at: float | None, kind: str = NOTE) -> Stored:
+    """Store a note in the owner's project.
+
+    Its id derives from what was said and when, so loading the same notes twice adds nothing.
+    """
+    store, unbound = owner.store, key_of("memory", owner.scope, thread, at, text)[:16]
+    id = key_of(unbound, owner.project)[:16] if owner.project else unbound
+    if store.forgotten(id) or store.forgotten(unbound):
         raise BadInput("this memory was forgotten, and stays so", "To store it anew, give it another time.")
-    if known := memories_named(store, owner.scope, [id]):
+    if known := memories_named(store, owner.scope, [id, unbound]):
         return known[0]
     # A conversation often comes with one time for all its turns. Their order is then part of what happened.
     position = next_position(store, owner.scope, thread, at)
-    data = {"position": position} | ({} if expires_at is None else {"expires_at": expires_at})
-    words = _wording(text) | ({"thread": thread} if thread else {})
-    store.append(Event(key_of(id, position, expires_at), "memory.added", at, owner.scope, data, words, id))
+    store.append(addition(owner, id, text, at, kind, thread, position, expires_at))
     return find(owner, id)
+
+
+def addition(
+    owner: Owner,
+    id: str,
+    text: str,
+    at: float,
+    kind: str,
+    thread: str | None = None,
+    position: int = 0,
+    expires_at: float | None = None,
+) -> Event:
+    """The event that adds a memory."""
+    facts = {"position": position, "expires_at": expires_at, "project": owner.project}
+    data = {name: value for name, value in facts.items() if value is not None} | (
+        {} if kind == NOTE else {"kind": kind}
+    )
+    words = _wording(text) | ({"thread": thread} if thread else {})
+    return Event(key_of(id, position, expires_at), "memory.added", at, owner.scope, data, words, id)
 
 
 def revise(owner: Owner, id: str, text: str) -> Stored:
@@ -74,8 +99,10 @@ def revise(owner: Owner, id: str, text: str) -> Stored:
 
 
 def supersede(owner: Owner, id: str, text: str) -> Stored:
+    """Store a note in place of another, in the same project."""
     old = find(owner, id)
-    new = add(owner, text, old.thread, max(owner.store.clock(), old.created_at + TICK), None)
+    at = max(owner.store.clock(), old.created_at + TICK)
+    new = add(owner._replace(project=old.project or None), text, old.thread, at, None, old.kind)
     for one in _with_duplicates(owner, old):
         if one.id != new.id:
             change(owner, one.id, "superseded", {"by": new.id})
@@ -93,7 +120,7 @@ def forget(owner: Owner, id: str) -> list[str]:
     memory = find(owner, id)
     doomed = _with_duplicates(owner, memory)
     for revision in revisions_of(owner, memory.id)[:-1]:
-        earlier = fingerprint(owner.scope, revision.text, memory.thread)
+        earlier = fingerprint(owner.scope, revision.text, memory.thread, memory.project)
         doomed += [one for one in with_fingerprint(owner.store, earlier) if one.state == "merged"]
     ids = list(dict.fromkeys(one.id for one in doomed))
     for one in ids:
@@ -118,7 +145,9 @@ def find(owner: Owner, id: str) -> Stored:
 
 def latest_notes(owner: Owner, limit: int) -> list[Note]:
     """The notes that were written last, in any state."""
-    return [note_of(one, owner.store.clock()) for one in latest_memories(owner.store, owner.scope, limit)]
+    return [
+        note_of(one, owner.store.clock()) for one in latest_memories(owner.store, owner.scope, limit, owner.project)
+    ]
 
 
 def revisions_of(owner: Owner, id: str) -> list[Revision]:

@@ -7,10 +7,9 @@ from eidos.core.events import key_of
 from eidos.core.text import counted
 from eidos.core.times import DAY
 from eidos.sources.memory import activity
-from eidos.sources.memory.notes import TICK
-from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.owner import TICK, Owner
 from eidos.sources.memory.reranker import Reranker
-from eidos.sources.memory.signals import Signals
+from eidos.sources.memory.signals import NAMES
 from eidos.sources.memory.weights import DEFAULTS, DIMENSIONS, GRACE_DAYS, Weights, named, remaining, toward
 from eidos.store.projections.entries import Entry, entry_event, find_entries
 from eidos.store.queries.memory_feedback import PROFILE, last_feedback, profile_versions, rated_domains
@@ -81,7 +80,7 @@ def save(owner: Owner, profile: Profile, why: Mapping[str, Any]) -> WeightChange
         "weights": named(profile.weights),
         "reranker": {
             name: [round(mean, 4), round(precision, 3)]
-            for name, mean, precision in zip(Signals._fields, reranker.means, reranker.precisions, strict=True)
+            for name, mean, precision in zip(NAMES, reranker.means, reranker.precisions, strict=True)
         },
         "lead": [round(reranker.lead, 6), round(reranker.spread, 6)],
         "sums": [float(f"{value:.7g}") for value in profile.sums],
@@ -103,7 +102,7 @@ def _id(owner: Owner) -> str:
 
 def _read(data: Mapping[str, Any], at: float) -> Profile:
     new = Reranker()
-    defaults = zip(Signals._fields, new.means, new.precisions, strict=True)
+    defaults = zip(NAMES, new.means, new.precisions, strict=True)
     means, precisions = zip(*(data["reranker"].get(name, default) for name, *default in defaults), strict=True)
     weights = tuple(data["weights"][name] for name in DIMENSIONS)
     counts = data["cycles"], data["feedback"], data["since"]
@@ -143,4 +142,5 @@ def _explanation(data: Mapping[str, Any]) -> str:
     ]
     found = "; ".join(moves) or "no dimension differed from chance, so no weight moved"
     reranker = " The learned reranker ranks better than the default one, and is in use." if why["reranker"] else ""
-    return f"From {counted(why['new'], 'new rating')}, by the {data['method']} method: {found}.{reranker}"
+    files = f" ({why['files']:,} of them from the files that turns opened)" if why.get("files") else ""
+    return f"From {counted(why['new'], 'new rating')}{files}, by the {data['method']} method: {found}.{reranker}"

@@ -10,8 +10,9 @@ from eidos.sources.memory.lessons import LESSON, lessons_as_memories
 from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.profiles import Profile
 from eidos.sources.memory.query import Query, read_query
+from eidos.sources.memory.relevance import signals_of
 from eidos.sources.memory.reranker import score
-from eidos.sources.memory.signals import Signals, signals_of
+from eidos.sources.memory.signals import Signals
 from eidos.sources.memory.weights import contributions, named
 from eidos.store.projections.memory import Stored
 

@@ -17,7 +17,7 @@ from eidos.core.predictions import (
 from eidos.core.text import counted, excerpt, redact
 from eidos.loop.track import check_text
 from eidos.sources.memory import activity, notes
-from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.owner import TICK, Owner
 from eidos.sources.memory.profiles import profile_in_force
 from eidos.sources.memory.query import Query, hashed
 from eidos.sources.memory.ranking import Ranked
@@ -66,7 +66,7 @@ def record_feedback(owner: Owner, recall_id: str, ratings: Mapping[str, str], ob
     if not changed:
         return 0
     # Each feedback has a time of its own, since that is how a cycle tells what is new.
-    key, at = fresh_key(), max(owner.store.clock(), last_feedback(owner.store, owner.scope) + notes.TICK)
+    key, at = fresh_key(), max(owner.store.clock(), last_feedback(owner.store, owner.scope) + TICK)
     weights = profile_in_force(owner._replace(domain=domain), at).weights
     snapshots = {id: contributions(weights, one.dimensions) for id, one in shown.items()}
     data = {

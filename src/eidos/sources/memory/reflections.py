@@ -58,7 +58,9 @@ def _rendered(owner: Owner, ids: list[str], now: float) -> Iterator[Reflection]:
     lessons = {lesson.id: lesson for lesson in lessons_as_memories(owner)[0]}
     for id in ids:
         basis = supports_of(owner.store, id)
-        found = [one for one in memories_named(owner.store, owner.scope, basis) if one.findable(now)]
+        found = [
+            one for one in memories_named(owner.store, owner.scope, basis) if one.findable(now) and owner.sees(one)
+        ]
         found += [lessons[one] for one in basis if one in lessons]
         named = [(name, one) for one in _latest(found) for name in one.entities.splitlines() if _id(owner, name) == id]
         if named:

@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from eidos.sources.memory.rated_recalls import RatedRecall, Recalled, preferences
 from eidos.sources.memory.signals import PRIOR
-from eidos.sources.memory.weights import SIGNIFICANT, Weights, faded, toward
+from eidos.sources.memory.weights import IMPORTANCE, SIGNIFICANT, Weights, faded, toward
 
-IMPORTANCE = 3.0  # log odds for each unit of importance
 _MOST_PRECISION = 200.0  # The model never becomes too sure to follow a change.
 
 

@@ -9,17 +9,19 @@ from typing import NamedTuple, TypeVar
 
 from eidos.core.times import DAY
 from eidos.sources.memory import activity, notes, profiles
-from eidos.sources.memory.adaptation import adapt, is_ready
+from eidos.sources.memory.adaptation import adapt, daily_cycles, is_ready
 from eidos.sources.memory.importance import dimensions_of
 from eidos.sources.memory.lessons import lessons_as_memories
-from eidos.sources.memory.owner import Owner
+from eidos.sources.memory.owner import DEFAULT_AGENT, PREFIX, Owner
 from eidos.sources.memory.profiles import WeightChange
 from eidos.sources.memory.rated_recalls import rated_since
 from eidos.sources.memory.reflections import new_reflections
 from eidos.sources.memory.settings import MemorySettings
 from eidos.sources.memory.weights import contributions
+from eidos.store.log import Store
 from eidos.store.projections.memory import FINDABLE, Stored
-from eidos.store.queries.memory import all_memories, last_written, memories_named
+from eidos.store.queries.episodes import has_file_ratings
+from eidos.store.queries.memory import all_memories, last_written, memories_named, memory_scopes
 from eidos.store.queries.memory_feedback import helpful_since
 
 _BATCH = 200
@@ -42,7 +44,7 @@ def sleep(owner: Owner, settings: MemorySettings) -> Sleep:
     store, now = owner.store, owner.store.clock()
     with store.writing():
         activity.note_sleep(owner, now)
-        adapted = [change for one in profiles.domains_of(owner) if (change := _adapt(one, settings, now))]
+    adapted = [change for one in profiles.domains_of(owner) if (change := _adapt(one, settings, now))]
     with store.reading():
         everything = all_memories(store, owner.scope)
     expired = _mark(owner, [one for one in everything if one.state in FINDABLE and not one.findable(now)], "expired")
@@ -54,15 +56,45 @@ def sleep(owner: Owner, settings: MemorySettings) -> Sleep:
     return Sleep(owner.agent, adapted, merged, reflected, archived, expired)
 
 
+def sleepers(store: Store) -> list[Owner]:
+    """Every agent that has a memory or a rating."""
+    with store.reading():
+        scopes = {*memory_scopes(store), *([PREFIX + DEFAULT_AGENT] if has_file_ratings(store) else [])}
+    return [Owner(store, scope.removeprefix(PREFIX)) for scope in sorted(scopes)]
+
+
+def sleep_by_itself(store: Store, settings: MemorySettings, at_once: bool = False) -> None:
+    """Let the memory that hooks and replay fill sleep: once a day, or `at_once`."""
+    for owner in (one for one in sleepers(store) if one.agent == DEFAULT_AGENT):
+        with store.writing():
+            due = at_once or activity.sleep_is_due(owner, store.clock())
+        if due:
+            sleep(owner, settings)
+
+
 def _adapt(owner: Owner, settings: MemorySettings, now: float) -> WeightChange | None:
-    recalls = rated_since(owner, profiles.own_profile(owner).since)
-    if not is_ready(profiles.own_profile(owner), recalls, settings):
+    """Learn from the new ratings, without the write lock. The result is dropped if the profile changed meanwhile."""
+    with owner.store.reading():
+        profile = profiles.own_profile(owner)
+        recalls = rated_since(owner, profile.since)
+    if not is_ready(profile, recalls, settings):
         return None
-    profiles.record_decay(owner, now)
-    cycle = adapt(profiles.own_profile(owner), recalls, settings)
-    significant = {name: [round(one.excess, 3), round(one.z, 1)] for name, one in cycle.significant.items()}
-    why = {"reason": "adapted", "new": sum(recall.ratings for recall in recalls), "significant": significant}
-    return profiles.save(owner, cycle.profile, why | {"reranker": cycle.profile.reranker.proven})
+    with owner.store.writing():
+        profiles.record_decay(owner, now)
+        start = profiles.own_profile(owner)
+    if start.since != profile.since:
+        return None
+    profile = start
+    significant: dict[str, list[float]] = {}
+    for cycle in daily_cycles(recalls):
+        profile, moved = adapt(profile, cycle, settings)
+        significant |= {name: [round(one.excess, 3), round(one.z, 1)] for name, one in moved.items()}
+    new, files = sum(one.ratings for one in recalls), sum(one.ratings for one in recalls if one.of_files)
+    why = {"reason": "adapted", "new": new, "significant": significant, "reranker": profile.reranker.proven}
+    with owner.store.writing():
+        if profiles.own_profile(owner).at != start.at:
+            return None
+        return profiles.save(owner, profile, why | ({"files": files} if files else {}))
 
 
 def _deduplicated(memories: list[Stored], now: float) -> tuple[list[Stored], list[Stored], dict[str, int]]:

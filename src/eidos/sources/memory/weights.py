@@ -7,6 +7,7 @@ Weights = tuple[float, ...]
 DIMENSIONS = ("recency", "frequency", "centrality", "reflection", "stability")
 DEFAULTS: Weights = (0.25, 0.20, 0.20, 0.15, 0.20)
 LEAST, MOST = 0.05, 0.50
+IMPORTANCE = 3.0  # log odds for each unit of importance
 GRACE_DAYS, HALF_LIFE_DAYS = 30, 90
 SIGNIFICANT = 2.58  # as a z-score: 5% over the five dimensions together (Bonferroni)
 _HALF_LIFE_RECALLS = 300

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MODULES = {
     "alias": "predictions",
     "entry": "entries",
+    "episode": "episodes",
     "lesson": "lessons",
     "feedback": "memory_feedback",
     "memory": "memory",

@@ -13,10 +13,13 @@ TABLES = {
         """CREATE TABLE memories (
             id TEXT PRIMARY KEY, scope TEXT NOT NULL, text TEXT NOT NULL, thread TEXT, created_at REAL NOT NULL,
             position INTEGER NOT NULL, written_at REAL NOT NULL, expires_at REAL, state TEXT NOT NULL,
-            revisions INTEGER NOT NULL, fingerprint TEXT NOT NULL, terms TEXT NOT NULL, entities TEXT NOT NULL)""",
+            revisions INTEGER NOT NULL, fingerprint TEXT NOT NULL, terms TEXT NOT NULL, entities TEXT NOT NULL,
+            project TEXT NOT NULL, kind TEXT NOT NULL)""",
         "CREATE INDEX memories_by_age ON memories (scope, written_at)",
         "CREATE INDEX memories_by_fingerprint ON memories (fingerprint, id)",
         "CREATE INDEX memories_by_thread ON memories (scope, thread, created_at, position, id) WHERE thread NOT NULL",
+        """CREATE INDEX memories_in_force ON memories (project, kind, written_at)
+            WHERE project != '' AND state = 'active'""",
     ),
     "memory_changes": (
         """CREATE TABLE memory_changes (
@@ -31,6 +34,7 @@ TABLES = {
     **search.TABLES,
 }
 
+NOTE, PREFERENCE = "note", "preference"
 FINDABLE = ("active", "archived")
 _STATES = {
     "archived": "archived",
@@ -44,7 +48,10 @@ _FEWEST_WORDS = 4
 
 
 class Stored(NamedTuple):
-    """A row of `memories`. `terms` are joined by spaces and `entities` by newlines."""
+    """A row of `memories`. `terms` are joined by spaces and `entities` by newlines.
+
+    `project` is a project's id, "*" for everywhere, or empty for a note that was stored without one.
+    """
 
     id: str
     scope: str
@@ -59,6 +66,8 @@ class Stored(NamedTuple):
     fingerprint: str
     terms: str
     entities: str
+    project: str = ""
+    kind: str = NOTE
 
     def findable(self, now: float) -> bool:
         return self.state in FINDABLE and (self.expires_at is None or now < self.expires_at)
@@ -80,14 +89,14 @@ def changes_of(store: Store, id: str) -> list[MemoryChange]:
     return [MemoryChange(change, at, scope, json.loads(facts)) for change, at, scope, facts in rows]
 
 
-def fingerprint(scope: str, text: str, thread: str | None) -> str:
+def fingerprint(scope: str, text: str, thread: str | None, project: str = "") -> str:
     """A hash that duplicates share: the same words in the same order. A short reply ("Yes.") also needs its thread.
 
     Only a plain word is the same in any letter case: `-d` is not `-D`, nor one path another.
     """
     words = [word.rstrip(".,;!") or word for word in text.split()]
     words = [word.casefold() if word.replace("'", "").isalpha() else word for word in words]
-    return key_of(scope, *words, thread if len(words) < _FEWEST_WORDS else None)[:16]
+    return key_of(scope + project, *words, thread if len(words) < _FEWEST_WORDS else None)[:16]
 
 
 def date_terms(at: float) -> tuple[str, str]:
@@ -130,12 +139,15 @@ def _fold(id: str, changes: list[MemoryChange], old: Stored | None) -> Stored | 
         state, expires_at = _STATES.get(one.change, state), one.facts.get("expires_at", expires_at)
     latest, thread = wordings[-1], first.facts.get("thread")
     text, revisions = latest.facts["text"], sum(one.change == "revised" for one in changes)
+    project = first.facts.get("project", "")
     return Stored(
         *(id, first.scope, text, thread, first.at, first.facts.get("position", 0), latest.at, expires_at, state),
         revisions=revisions,
-        fingerprint=fingerprint(first.scope, text, thread),
+        fingerprint=fingerprint(first.scope, text, thread, project),
         terms=old.terms if old and old.text == text else " ".join(terms_of(text)),
         entities="\n".join(latest.facts.get("entities", ())),
+        project=project,
+        kind=first.facts.get("kind", NOTE),
     )
 
 

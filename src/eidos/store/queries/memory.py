@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from eidos.core.events import EVERYWHERE
 from eidos.store.log import Store, to_json
-from eidos.store.projections.memory import Stored
+from eidos.store.projections.memory import FINDABLE, PREFERENCE, Stored
 
 _MOST_COPIES = 100
+_MOST_IN_FORCE = 200
 
 
 def memories_named(store: Store, scope: str, ids: Sequence[str]) -> list[Stored]:
@@ -16,9 +18,35 @@ def all_memories(store: Store, scope: str) -> list[Stored]:
     return _find(store, "scope = ?", scope)
 
 
-def latest_memories(store: Store, scope: str, limit: int) -> list[Stored]:
-    """The memories that were written last, in any state."""
-    return _find(store, "scope = ? ORDER BY written_at DESC, position DESC, id LIMIT ?", scope, limit)
+def latest_memories(store: Store, scope: str, limit: int, project: str | None = None) -> list[Stored]:
+    """The memories that were written last, in any state. With a `project`, other projects' are left out."""
+    where = "scope = ?1 AND (?2 IS NULL OR project IN ('', '*', ?2)) ORDER BY written_at DESC, position DESC, id"
+    return _find(store, f"{where} LIMIT ?3", scope, project, limit)
+
+
+def preferences_in_force(store: Store, project: str, at: float) -> list[Stored]:
+    """What the user has stated for a project or for everywhere, and not taken back. The latest comes first."""
+    return in_force(store, project, PREFERENCE, at)
+
+
+def in_force(store: Store, project: str, kind: str, at: float) -> list[Stored]:
+    """The latest active memories of one kind that belong to a project or to everywhere, of any agent."""
+    where = """project = ?1 AND kind = ?2 AND project != '' AND state = 'active' AND created_at <= ?3
+        AND ifnull(expires_at > ?3, 1) ORDER BY written_at DESC, id LIMIT ?4"""
+    found = [one for owner in {project, EVERYWHERE} for one in _find(store, where, owner, kind, at, _MOST_IN_FORCE)]
+    return sorted(found, key=lambda one: (-one.written_at, one.id))
+
+
+def count_findable(store: Store, scope: str, now: float) -> int:
+    """How many of a scope's memories can be recalled: none that is expired, merged or superseded."""
+    query = "SELECT count(*) FROM memories WHERE scope = ? AND state IN (?, ?) AND ifnull(expires_at > ?, 1)"
+    return int(store.db.execute(query, (scope, *FINDABLE, now)).fetchone()[0])
+
+
+def all_preferences(store: Store, now: float) -> list[Stored]:
+    """Every project's preferences in force, the latest first."""
+    where = "project != '' AND state = 'active' AND kind = ? AND ifnull(expires_at > ?, 1) ORDER BY +written_at DESC"
+    return _find(store, where, PREFERENCE, now)
 
 
 def with_fingerprint(store: Store, fingerprint: str) -> list[Stored]:

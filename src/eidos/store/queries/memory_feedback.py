@@ -44,15 +44,24 @@ def ratings_since(store: Store, scope: str, domain: str, since: float) -> list[R
 
 def rating_counts(store: Store, scope: str, domain: str, since: float) -> tuple[int, int]:
     """How many ratings there are in all, and how many after a time."""
-    query = "SELECT count(*), total(at > ?) FROM memory_feedback WHERE scope = ? AND ? IN ('', domain)"
+    query = """SELECT total(n), total(n * (at > ?1)) FROM (
+        SELECT 1 AS n, at FROM memory_feedback WHERE scope = ?2 AND ?3 IN ('', domain)
+        UNION ALL SELECT length(opened), at FROM file_ratings WHERE ?2 = 'agent:default' AND ?3 = '')"""
     every, new = store.db.execute(query, (since, scope, domain)).fetchone()
-    return every, int(new)
+    return int(every), int(new)
 
 
 def last_feedback(store: Store, scope: str) -> float:
-    """When the latest rating was given, or 0."""
-    query = "SELECT ifnull(max(at), 0) FROM memory_feedback WHERE scope = ?"
+    """When the latest rating was given, or 0. Those of files count for the default agent."""
+    query = """SELECT max((SELECT ifnull(max(at), 0) FROM memory_feedback WHERE scope = ?1),
+        (SELECT ifnull(max(at), 0) FROM file_ratings WHERE ?1 = 'agent:default'))"""
     return float(store.db.execute(query, [scope]).fetchone()[0])
+
+
+def last_activity(store: Store, scope: str) -> float:
+    """When a scope last wrote a memory or had a rating, or 0."""
+    query = "SELECT ifnull(max(written_at), 0) FROM memories WHERE scope = ? AND written_at <= ?"
+    return max(float(store.db.execute(query, (scope, store.clock())).fetchone()[0]), last_feedback(store, scope))
 
 
 def rated_domains(store: Store, scope: str) -> list[str]:

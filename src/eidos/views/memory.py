@@ -1,16 +1,20 @@
-"""Reading memory from outside: for the command line, the dashboard and MCP. Nothing here records anything."""
+"""Notes, preferences and learned weights, for the command line, the dashboard and MCP."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from eidos.core.events import EVERYWHERE
 from eidos.core.times import iso
 from eidos.sources.memory import profiles
-from eidos.sources.memory.notes import Note, latest_notes
+from eidos.sources.memory.compare import FileHits, file_hits
+from eidos.sources.memory.notes import Note, latest_notes, note_of
 from eidos.sources.memory.owner import PREFIX, Owner, owner_of
-from eidos.sources.memory.signals import Signals
+from eidos.sources.memory.rated_recalls import rated_since
+from eidos.sources.memory.settings import MemorySettings
+from eidos.sources.memory.signals import NAMES
 from eidos.sources.memory.weights import named
-from eidos.store import search
 from eidos.store.log import Store
-from eidos.store.queries.memory import memory_scopes
+from eidos.store.queries.memory import all_preferences, count_findable
 from eidos.store.queries.memory_feedback import rating_counts
 
 _TIMES = ("at", "created_at", "expires_at")
@@ -29,10 +33,11 @@ class ProfileSummary(NamedTuple):
     reranker: dict[str, float]
 
 
-def agents(store: Store) -> list[str]:
-    """Every agent that has a memory or gave feedback."""
+def kept_preferences(store: Store, projects: Collection[str] | None = None) -> list[Note]:
+    """The preferences in force in some projects or in all, the latest first. They are the default agent's notes."""
     with store.reading():
-        return [scope.removeprefix(PREFIX) for scope in memory_scopes(store)]
+        kept = all_preferences(store, now := store.clock())
+    return [note_of(one, now) for one in kept if projects is None or one.project in (*projects, EVERYWHERE)]
 
 
 def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
@@ -42,18 +47,31 @@ def profiles_of(store: Store, agent: str) -> list[ProfileSummary]:
 
 
 def list_notes(store: Store, agent: str, limit: int = 100) -> list[Note]:
-    """An agent's notes, the latest first."""
+    """An agent's notes of all projects, the latest first."""
     with store.reading():
         return latest_notes(owner_of(store, agent), limit)
+
+
+def memory_count(store: Store, agent: str) -> int:
+    """How many of an agent's memories can be recalled. Expired ones are not counted, even before a sleep marks them."""
+    with store.reading():
+        return count_findable(store, PREFIX + agent, store.clock())
 
 
 def summary_of(owner: Owner) -> ProfileSummary:
     with owner.store.reading() as store:
         own, in_force = profiles.own_profile(owner), profiles.profile_in_force(owner, store.clock())
         feedback, waiting = rating_counts(store, owner.scope, owner.domain, own.since)
-        counts = search.size(store, owner.scope)[0], feedback, waiting, own.cycles
-    reranker = dict(zip(Signals._fields, in_force.reranker.coefficients, strict=True))
+        counts = memory_count(store, owner.agent), feedback, waiting, own.cycles
+    reranker = dict(zip(NAMES, in_force.reranker.coefficients, strict=True))
     return ProfileSummary(owner.agent, owner.domain or None, *counts, named(in_force.weights), reranker)
+
+
+def memory_file_hits(store: Store, agent: str, settings: MemorySettings) -> FileHits | None:
+    """How the rated recalls of files would have gone with adaptation and without. None where there are none."""
+    with store.reading():
+        recalls = rated_since(owner_of(store, agent), 0)
+    return file_hits(recalls, settings)
 
 
 def describe(value: Any) -> Any:
