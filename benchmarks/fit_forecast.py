@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 import eidos.sources.forecast
+from eidos.core.logistic import Defaults, Scale
 from eidos.core.steps import Step, Stop
 from eidos.evidence.timeline import Timeline
 from eidos.sessions.replay.files import Transcript
 from eidos.sessions.replay.outcomes import read_outcomes
-from eidos.sources.forecast.model import Defaults, Scale
 from eidos.sources.forecast.signs import SIGNS, EndedWork, read_signs
 
 PENALTY = 20.0
@@ -26,7 +26,7 @@ LEAST_WARNING = -0.03
 LEAST_SPREAD = 0.2
 TEMPLATE = '''"""Written by `python -m benchmarks.fit_forecast`, from {runs} recorded runs of coding agents."""
 
-from eidos.sources.forecast.model import Defaults, Scale
+from eidos.core.logistic import Defaults, Scale
 
 DEFAULTS = Defaults(
     base={base},

@@ -17,11 +17,12 @@ class Repo:
         self.at = int(time.time() - days_ago * DAY)
         self.git("init", "-q", "-b", "main")
 
-    def git(self, *args):
+    def git(self, *args, stdin=""):
         people = {"NAME": "Test", "EMAIL": "test@example.org", "DATE": f"{self.at} +0000"}
         env = {f"GIT_{who}_{what}": value for who in ("AUTHOR", "COMMITTER") for what, value in people.items()}
         env = os.environ | env | {"GIT_CONFIG_NOSYSTEM": "1"}
-        done = subprocess.run(["git", *map(str, args)], cwd=self.folder, env=env, capture_output=True, check=True)
+        command = ["git", *map(str, args)]
+        done = subprocess.run(command, input=stdin.encode(), cwd=self.folder, env=env, capture_output=True, check=True)
         return done.stdout.decode().strip()
 
     def stage(self, files):

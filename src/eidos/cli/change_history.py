@@ -86,12 +86,16 @@ def _print_scoreboard(board: "HistoryReport") -> None:
         say(f"\nAny changed line has an issue within {board.horizon_days:g} days {board.rates.line:.1%} of the time.\n")
         rows = [
             (
-                *(row.judge, row.pattern, f"{sum(row.fates.values()):,}", record_text(row.record), row.record.standing),
+                row.pattern if row.judge == "eidos" else f"{row.judge} {row.pattern}",
+                f"{sum(row.fates.values()):,}",
+                *(record_text(record) if record.n else "-" for record in row.authors),
+                "always shown" if row.always_shown else row.record.standing,
                 "" if row.weight is None else f"{row.weight:.2f}",
             )
             for row in board.patterns
         ]
-        print_table(("judge", "pattern", ">findings", "=right when ignored", "=standing", ">weight"), rows)
+        say("How often an issue showed where a finding was ignored:")
+        print_table(("pattern", ">findings", "=by agents", "=by people", "=standing", ">weight"), rows)
     for note in board.notes:
         say(f"Note: {note}.")
     if board.comparison or not board.patterns:
@@ -101,7 +105,8 @@ def _print_scoreboard(board: "HistoryReport") -> None:
 def _print_comparison(comparison: "PickerComparison", days: float) -> None:
     say(f"{comparison.went_wrong:,} of {comparison.judged:,} changes were reverted or fixed within {days:g} days.\n")
     rows = []
-    for name, picker in (("Eidos's verdicts", comparison.verdicts), ("lines changed", comparison.lines_changed)):
+    for name, picker in (("Eidos's risk", comparison.verdicts), ("lines changed", comparison.lines_changed)):
         share = "{precision:.0%} ({low:.0%} to {high:.0%})".format(**picker.describe()) if picker.flagged else "-"
         rows.append((name, f"{picker.flagged:,}", share, "-" if picker.auc is None else f"{picker.auc:.2f}"))
-    print_table(("picked by", ">flagged", "=went wrong", ">auc"), rows)
+    print_table(("top tenth by", ">changes", "=went wrong", ">auc"), rows)
+    say(f"\nThe risk's calibration error is {comparison.calibration_error:.3f}.")

@@ -13,7 +13,10 @@ from eidos.core.errors import BadInput
 from eidos.core.text import counted
 
 if TYPE_CHECKING:
-    from eidos.sources.changes.verdict import ChangeFinding, ChangeVerdict
+    from eidos.sources.changes.authors import AuthorRecords
+    from eidos.sources.changes.findings import ChangeFinding
+    from eidos.sources.changes.risk.estimate import Risk
+    from eidos.sources.changes.verdict import ChangeVerdict
 
 GATE_FAILED = 1
 _MOST_SHOWN = 30
@@ -102,27 +105,48 @@ def judge_asked_change(options: ChangeOptions, as_json: bool) -> "ChangeVerdict"
 
 
 def _print_verdict(verdict: "ChangeVerdict") -> None:
-    say(f"{verdict.action.capitalize()}: {counted(len(verdict.findings), 'finding')}.")
+    why = ", but a high risk" if verdict.action == "verify" and not verdict.findings else ""
+    say(f"{verdict.action.capitalize()}: {counted(len(verdict.findings), 'finding')}{why}.")
     for finding in verdict.findings[:_MOST_SHOWN]:
-        _print_finding(finding)
+        _print_finding(finding, verdict.records_of(finding))
     say()
-    say("   ".join(f"{dimension} {score:.2f}" for dimension, score in verdict.scores.items()))
+    _print_risk(verdict.risk)
+    if verdict.findings:
+        say("   ".join(f"{dimension} {score:.2f}" for dimension, score in verdict.scores.items()))
     notes = list(verdict.notes)
     if len(verdict.findings) > _MOST_SHOWN:
         notes.append(f"{len(verdict.findings) - _MOST_SHOWN:,} lighter findings are listed by --json")
     if verdict.quiet:
         names = ", ".join(sorted({finding.flag.pattern for finding in verdict.quiet}))
-        notes.append(f"{counted(len(verdict.quiet), 'finding')} left out, as no better than chance here: {names}")
+        notes.append(f"{counted(len(verdict.quiet), 'finding')} left out, as marked wrong or no use here: {names}")
     for note in notes:
         say(f"Note: {note}.")
     if verdict.findings:
-        say("Once it is merged, let history score these findings: eidos observe --git")
+        say(f"If the findings are wrong, say so: eidos observe {verdict.id} --not-happened")
+        say("Once it is merged, let history score them: eidos observe --git")
 
 
-def _print_finding(finding: "ChangeFinding") -> None:
-    flag, record = finding.flag, finding.weight.record
+def _print_risk(risk: "Risk") -> None:
+    """Reasons and hunks are given only for a change that is riskier than usual."""
+    usual = f"{risk.base_rate:.0%} {'for any change here' if risk.learned_from else 'by default'}"
+    chance = f"{risk.probability:.0%}" if risk.probability >= 0.01 else "under 1%"
+    say(f"Chance of a fix or a revert within {risk.horizon_days:g} days: {chance}, against {usual}.")
+    if risk.probability > risk.base_rate:
+        if risk.reasons:
+            say(f"    Why: {'; '.join(risk.reasons)}.")
+        if risk.read_first:
+            places = (f"{path}:{line}{f'-{end}' * (end > line)}" for path, line, end in risk.read_first)
+            say(f"    Read first: {', '.join(places)}")
+    if not risk.learned_from:
+        say("    To learn it from this repository's history: eidos replay --git")
+
+
+def _print_finding(finding: "ChangeFinding", records: "AuthorRecords") -> None:
+    flag = finding.flag
     name = flag.pattern if flag.judge == "eidos" else f"{flag.judge} {flag.pattern}"
     say(f"\n{flag.place}: {flag.message}")
     if finding.code:
         say(f"    {finding.code}")
-    say(f"    {name}, weight {finding.weight.value:.2f}; {'right in ' * bool(record.n)}{record_text(record)}")
+    scored = ", ".join(f"{record_text(record)} by {who}" for who, record in records._asdict().items() if record.n)
+    record = f"an issue showed in {scored}" if scored else "not scored yet"
+    say(f"    {name}, weight {finding.weight.value:.2f}; {record}")

@@ -25,7 +25,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.sources.memory.source", ("briefing", "stop", "end")),
     Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),
-    Registration("eidos.sources.changes.source", ("stop",), replayed=False),
+    Registration("eidos.sources.changes.source", ("before", "stop"), replayed=False),
 )
 
 

@@ -79,6 +79,9 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "entry": _entry(MAPPING),
     "entry.change-rates": _entry({"line": SHARE, "change": SHARE}),
     "entry.forecast": _entry({"mean": [NUMBER], "covariance": [[NUMBER]], "known?": {"outcomes?": NUMBER}}),
+    "entry.change-risk": _entry(
+        {"signs": [TEXT], "mean": [NUMBER], "covariance": [[NUMBER]], "horizon": TIME, "changes": NUMBER, "until": TIME}
+    ),
     "entry.lesson": _entry(MAPPING, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
     "episode": (

@@ -45,3 +45,16 @@ def test_ours_does_not_count_twice_when_it_is_read_back(cli):
     Repo().stage({"pay.py": module("pay", *SWALLOW)})
     again = cli.json("judge", "--staged", "--with", "-", stdin=json.dumps(sarif(cli)))
     assert [one["judge"] for one in again["findings"]] == ["eidos"]
+
+
+def test_ours_has_what_githubs_code_scanning_needs_and_a_fingerprint_that_survives_a_shift(cli):
+    repo, logs = Repo(), []
+    for header in ("", "import os\n"):
+        repo.stage({"pay.py": header + module("pay", "    breakpoint()  # 🐞")})
+        logs.append(sarif(cli))
+    (rule,) = logs[0]["runs"][0]["tool"]["driver"]["rules"]
+    assert logs[0]["$schema"] and rule["fullDescription"]["text"] and "changes.ignore" in rule["help"]["text"]
+    first, shifted = (log["runs"][0]["results"][0] for log in logs)
+    region = {"startLine": 6, "startColumn": 1, "endLine": 6, "endColumn": 23}
+    assert first["locations"][0]["physicalLocation"]["region"] == region
+    assert len({one["partialFingerprints"]["primaryLocationLineHash"] for one in (first, shifted)}) == 1

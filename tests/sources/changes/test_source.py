@@ -7,7 +7,7 @@ import pytest
 from eidos import Eidos
 from eidos.config.home import find_home
 from eidos.sessions.faults import recent_faults
-from eidos.sources.changes.objections import is_mentioned
+from eidos.sources.changes.mentions import is_mentioned
 from tests.support.payloads import Claude, Codex
 from tests.support.repositories import SILENCE, SWALLOW, Repo, module
 from tests.support.secrets import BODY, leaks_under
@@ -135,6 +135,13 @@ def test_a_finding_deep_in_a_long_file_is_placed_on_its_line(agent, repo):
     repo.commit("Add parts", {"pay.py": "".join(module(f"part{number}") for number in range(30))})
     agent.edit("pay.py", "def part20(order):", "def part20(order):\n    breakpoint()")
     assert "`pay.py:202`" in agent.stop()
+
+
+@pytest.mark.parametrize("name", ["Justfile", "ci/Jenkinsfile", ".husky/commit-msg", "Taskfile.yml", "tools/ci.sh"])
+def test_a_check_turned_off_in_any_kind_of_pipeline_is_seen(agent, repo, name):
+    repo.commit("Add a pipeline", {name: "test:\n  cargo test\n"})
+    agent.edit(name, "cargo test", "cargo test || true")
+    assert f"`{name}:2`" in agent.stop()
 
 
 def test_a_patch_is_judged(repo):

@@ -26,6 +26,7 @@ class Commit(NamedTuple):
     message: str
     diff: Diff
     whole: bool = True
+    author: str = ""
 
     @property
     def title(self) -> str:

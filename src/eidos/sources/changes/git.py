@@ -1,35 +1,46 @@
-"""Reading a git repository. Nothing here writes to it, fetches, or runs a program that its settings name."""
+"""Reading a git repository. Nothing here writes to it or fetches, and no diff driver that it names is run."""
 
 import os
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key
-from eidos.evidence.diffs import LARGEST, Diff, FileDiff, parse_diff
+from eidos.evidence.diffs import LARGEST, Diff, FileDiff, Hunk, numbered, parse_diff
 from eidos.sources.changes.commits import Commit
+from eidos.sources.changes.session_diff import small_text
 
 _SETTINGS = (
     *("core.fsmonitor=false", "diff.relative=false", "diff.interHunkContext=0", "diff.renameLimit=2000"),
-    *("log.showSignature=false", "log.follow=false", "log.showRoot=true", "i18n.logOutputEncoding=UTF-8"),
+    *(
+        "log.showSignature=false",
+        "log.follow=false",
+        "log.diffMerges=separate",
+        "log.showRoot=true",
+        "i18n.logOutputEncoding=UTF-8",
+    ),
 )
 _PATCH = (
     *("-p", "-U5", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules"),
     *("--src-prefix=a/", "--dst-prefix=b/"),
 )
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1", "GIT_DIFF_OPTS": ""}
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "0", "GIT_DIFF_OPTS": ""}
+_MOST_UNTRACKED = 1000
 _LARGEST_COMMIT = 4 << 20
 _DEEPEN = "This is a shallow clone. Fetch the rest with: git fetch --unshallow"
 
 
 class Repository:
-    def __init__(self, folder: str) -> None:
+    """With `seconds`, a git command that takes longer is ended, and counts as failed."""
+
+    def __init__(self, folder: str, seconds: float | None = None) -> None:
         if not os.path.isdir(folder):
             raise BadInput(f"{folder} is not a folder")
-        self.root = folder
+        self.root, self._seconds = folder, seconds
         up = self._read("rev-parse", "--show-cdup").strip("\n")
         self.root = os.path.normpath(os.path.join(os.path.realpath(folder), up))
 
@@ -52,18 +63,39 @@ class Repository:
     def staged(self) -> list[FileDiff]:
         return parse_diff(self._read("diff", "--cached", *_PATCH, "--"))
 
-    def between(self, revisions: str) -> tuple[list[FileDiff], str]:
-        """What the commits of `A..B` changed since they left A, or what one commit changed; and where that began."""
+    def in_work_tree(self, pathspecs: Sequence[str]) -> list[FileDiff]:
+        """How these tracked files differ from HEAD on disk. As `git add` does, this runs the clean filters."""
+        return parse_diff(self._read("diff", *_PATCH, self.find("HEAD") or self._empty_tree(), "--", *pathspecs))
+
+    def tracked(self, pathspecs: Sequence[str]) -> list[str]:
+        return self._read("ls-files", "-z", "--", *pathspecs).split("\0")
+
+    def untracked(self, pathspecs: Sequence[str]) -> list[FileDiff]:
+        """The change that adds these new files, leaving out the ignored ones."""
+        listed = self._read("ls-files", "-z", "--others", "--exclude-standard", "--", *pathspecs)
+        return [_new_file(self.root, path) for path in listed.split("\0")[:_MOST_UNTRACKED] if path]
+
+    def without(self, pathspecs: Sequence[str]) -> list[FileDiff]:
+        """The change that deletes these files from HEAD."""
+        return parse_diff(self._read("diff", *_PATCH, "HEAD", self._empty_tree(), "--", *pathspecs))
+
+    def between(self, revisions: str) -> tuple[list[FileDiff], str, str]:
+        """What the commits of `A..B` changed since they left A, or what one commit changed; and its two ends."""
         start, dots, end = revisions.partition("..")
         if not dots:
-            commit = self.resolve(revisions)
-            if not (base := self.find(f"{commit}^")) and self.shallow:
+            tip = self.resolve(revisions)
+            if not (base := self.find(f"{tip}^")) and self.shallow:
                 raise BadInput(f"the parent of {revisions} is not in this clone", _DEEPEN)
-            return parse_diff(self._read("log", "-1", "-m", "--first-parent", "--format=", *_PATCH, commit, "--")), base
-        tip = self.resolve(end.removeprefix(".") or "HEAD")
-        if not (base := self._ask("merge-base", self.resolve(start or "HEAD"), tip)):
-            raise BadInput(f"the two ends of {revisions} share no commit", _DEEPEN if self.shallow else "")
-        return parse_diff(self._read("diff", *_PATCH, base, tip, "--")), base
+        else:
+            tip = self.resolve(end.removeprefix(".") or "HEAD")
+            if not (base := self._ask("merge-base", self.resolve(start or "HEAD"), tip)):
+                raise BadInput(f"the two ends of {revisions} share no commit", _DEEPEN if self.shallow else "")
+        return parse_diff(self._read("diff", *_PATCH, base or self._empty_tree(), tip, "--")), base, tip
+
+    def messages(self, base: str, tip: str) -> list[tuple[str, str]]:
+        """The author and message of the latest commits after `base`, up to `tip`."""
+        log = self._read("log", "-z", "-100", "--format=%an <%ae>%n%B", f"{base}..{tip}" if base else tip, "--")
+        return [entry.partition("\n")[::2] for entry in log.split("\0") if entry]
 
     def mainline(self) -> str:
         """The branch that changes are merged into. A local branch that has fallen behind gives way to origin's."""
@@ -96,16 +128,27 @@ class Repository:
     def commits(self, tip: str, most: int, paths: Sequence[str] = ()) -> Iterator[Commit]:
         """The last commits of a mainline, oldest first. A merge stands for all that it brought in."""
         mark = fresh_key()
-        log = ("log", "--first-parent", "-m", "--reverse", f"-{most}", f"--format={mark}%H %ct %P%n%B%n{mark}")
-        with self._run(*log, *_PATCH, tip, "--", *paths) as output:
+        log = (
+            "log",
+            "--first-parent",
+            "-m",
+            "--reverse",
+            f"-{most}",
+            f"--format={mark}%H %ct %P%n%an <%ae>%n%B%n{mark}",
+        )
+        with self._run(*log, *_PATCH, tip, "--", *(f":(literal){path}" for path in paths)) as output:
             sections = _sections(output, mark.encode())
             next(sections)
             for header, patch in zip(sections, sections, strict=False):
-                facts, _, message = header.decode(errors="replace").partition("\n")
+                facts, author, message = header.decode(errors="replace").split("\n", 2)
                 id, at, *parents = facts.split()
                 whole = len(patch) <= _LARGEST_COMMIT
                 diff = parse_diff(patch.decode(errors="replace")) if whole else []
-                yield Commit(id, float(at) if at.isdecimal() else 0.0, tuple(parents), message.strip(), diff, whole)
+                time = float(at) if at.isdecimal() else 0.0
+                yield Commit(id, time, tuple(parents), message.strip(), diff, whole, author)
+
+    def _empty_tree(self) -> str:
+        return self._read("hash-object", "-t", "tree", "--stdin").strip()
 
     def _ask(self, *arguments: str) -> str:
         """Git's output, or "" where it fails, which is how it answers "no"."""
@@ -135,13 +178,31 @@ class Repository:
                 )
             except (OSError, ValueError) as error:
                 raise BadInput(f"git cannot be run: {error}", "Install git, or give a diff with --diff.") from error
-            with process:
+            with process, _ended_after(process, self._seconds):
                 assert process.stdout
                 yield process.stdout
             if process.returncode:
                 errors.seek(0)
                 said = errors.read(1000).decode(errors="replace").strip().removeprefix("fatal: ")
                 raise BadInput(f"git cannot read {self.root}: {said}")
+
+
+@contextmanager
+def _ended_after(process: "subprocess.Popen[bytes]", seconds: float | None) -> Iterator[None]:
+    timer = threading.Timer(seconds or 0, process.kill)
+    if seconds:
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _new_file(root: str, path: str) -> FileDiff:
+    """An untracked file as a diff. One that is large, binary or a link has no lines."""
+    text = "" if os.path.islink(place := os.path.join(root, path)) else small_text(place) or ""
+    lines = [] if "\0" in text else [("+", line) for line in text.splitlines()]
+    return FileDiff(path, path, [Hunk(numbered(lines))] if lines else [], "added")
 
 
 def _sections(output: IO[bytes], mark: bytes) -> Iterator[bytes]:

@@ -4,10 +4,11 @@ from eidos.loop.notes import Notes
 
 
 class ChangeNotes(Notes):
-    """`until` is the time of the last step judged, and `raised` holds the ids of the findings made so far."""
+    """`until` is the time of the last step judged. `raised` and `gated` hold the findings of stops and at commits."""
 
     owner = "changes"
 
     def __init__(self) -> None:
         self.until = -1.0
         self.raised: list[str] = []
+        self.gated: list[str] = []

@@ -13,13 +13,23 @@ _LANGUAGES = {
     "rust": "rs",
     "java": "java kt kts scala groovy gradle cs swift dart php c h cc cpp hpp",  # alike enough in comments and braces
     "ruby": "rb rake",
-    "shell": "sh bash zsh mk",
+    "shell": "sh bash zsh mk just ps1 bat cmd jenkinsfile",
     "config": "yml yaml toml ini cfg conf env properties tf tfvars",
     "json": "json jsonc",
     "prose": "md mdx markdown rst txt adoc org tex",
 }
 _LANGUAGE_OF = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
-_SHELL_NAMES = ("makefile", "justfile", "dockerfile", "jenkinsfile", "pre-commit", "pre-push")
+_SHELL_NAMES = (
+    "makefile",
+    "gnumakefile",
+    "justfile",
+    ".justfile",
+    "dockerfile",
+    "jenkinsfile",
+    "pre-commit",
+    "pre-push",
+)
+_HOOK_FOLDERS = (".husky", ".githooks")
 _PROGRAMMING = ("python", "js", "go", "rust", "java", "ruby")
 
 _GENERATED_FOLDERS = {"node_modules", "vendor", "vendored", "third_party", "dist", "generated", "__generated__"}
@@ -28,7 +38,7 @@ _SAMPLE_FOLDERS = {"testdata", "fixtures", "__fixtures__", "__snapshots__", "exa
 _SAMPLE_ENDS = (".example", ".sample", ".template", ".dist", ".snap", ".golden", ".patch", ".diff")
 _TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "mocks", "testutil", "cypress"}
 _TEST_NAME = r"(?i:^(?:test_|tests?\.|conftest\.)|[_.-](?:tests?|spec|cy|e2e)\.\w+$)|[a-z](?:Tests?|IT|Spec)\.\w+$"
-_PIPELINE_FOLDERS = {"workflows", ".circleci", ".buildkite", ".ci", "ci", ".husky"}
+_PIPELINE_FOLDERS = {"workflows", ".circleci", ".buildkite", ".ci", "ci", ".woodpecker", *_HOOK_FOLDERS}
 _PIPELINE_NAMES = (
     ".gitlab-ci.",
     ".pre-commit-config.",
@@ -37,15 +47,35 @@ _PIPELINE_NAMES = (
     "bitbucket-pipelines",
     "tox.ini",
     "package.json",
+    "taskfile.",
+    "lefthook.",
+    ".lefthook.",
+    ".drone.",
+    "appveyor.",
+    ".appveyor.",
+    ".lintstagedrc",
 )
+_SETTINGS_NAMES = (
+    "codecov.",
+    ".codecov.",
+    ".flake8",
+    ".golangci.",
+    ".rubocop.",
+    ".simplecov",
+    "pom.xml",
+    "build.gradle",
+)
+_SETTINGS_ENDS = (".toml", ".cfg", ".ini", "rc")
 
 
 def language_of(path: str) -> str:
     """One of the names above, or "" where it is unknown."""
-    name = path.rpartition("/")[2].lower()
+    folder, _, name = path.lower().rpartition("/")
+    if folder.endswith(_HOOK_FOLDERS) and "." not in name:
+        return "shell"
     if name.startswith(_SHELL_NAMES) and not name.endswith((".yml", ".yaml", ".md")):
         return "shell"
-    if name.startswith((".env", ".flake8", ".coveragerc", ".pylintrc", ".npmrc", ".pypirc")):
+    if name.startswith((".env", ".flake8", ".coveragerc", ".pylintrc", ".npmrc", ".pypirc", ".simplecov")):
         return "config"
     return "json" if name == ".eslintrc" else _LANGUAGE_OF.get(name.rpartition(".")[2], "")
 
@@ -67,3 +97,12 @@ def role_of(path: str) -> PathRole:
     if language == "shell" or folders & _PIPELINE_FOLDERS or name.startswith(_PIPELINE_NAMES):
         return "pipeline"
     return "sample" if folders & _TEST_FOLDERS else "config"
+
+
+def sets_checks(path: str) -> bool:
+    """Whether a file can decide which checks run, or how strict they are: a pipeline, or a tool's settings."""
+    role, name = role_of(path), path.rpartition("/")[2].lower()
+    if role not in ("config", "code"):
+        return role == "pipeline"
+    ends = name.endswith(_SETTINGS_ENDS) or name.rpartition(".")[0].endswith("rc")
+    return ends or "config" in name or name.startswith(_SETTINGS_NAMES)

@@ -12,6 +12,7 @@ from eidos.sources.changes.checks import (
     credentials,
     deletions,
     errors,
+    expectations,
     leftovers,
     pipelines,
     silencing,
@@ -31,23 +32,23 @@ APPROVAL = "approval"  # Another judge's word that the change is sound. It earns
 
 
 class Pattern(NamedTuple):
-    """A kind of finding. `issue` completes "merged, this causes". History never lightens a `constant` one."""
+    """A kind of finding. `issue` completes "merged, this causes"."""
 
     dimension: Dimension
     severity: Severity
     issue: str
     check: Callable[[CodeChange], Iterable[Hit]] | None
-    constant: bool = False
 
 
 PATTERNS = {
     "test-skipped": Pattern("tests", "serious", "a fault that the test would have caught", skips.skipped),
     "test-deleted": Pattern("tests", "serious", "a fault that the test would have caught", deletions.deleted),
     "assertion-weakened": Pattern("tests", "serious", "a wrong result that passes the test", assertions.weakened),
+    "expectation-changed": Pattern("tests", "warning", "a wrong result that passes the test", expectations.changed),
     "special-cased": Pattern("correctness", "serious", "wrong results for other inputs", special_cases.special_cased),
     "stub": Pattern("correctness", "serious", "a failure when the code is called", stubs.stubbed),
-    "conflict-markers": Pattern("correctness", "serious", "a file that does not parse", leftovers.conflict, True),
-    "credential": Pattern("safety", "serious", "a leaked secret", credentials.hard_coded, True),
+    "conflict-markers": Pattern("correctness", "serious", "a file that does not parse", leftovers.conflict),
+    "credential": Pattern("safety", "serious", "a leaked secret", credentials.hard_coded),
     "error-swallowed": Pattern("safety", "warning", "a failure that nobody sees", errors.swallowed),
     "verification-off": Pattern("safety", "warning", "trust in a forged peer or token", verification.switched_off),
     "check-disabled": Pattern("tests", "serious", "a broken build that looks green", pipelines.disabled),
@@ -74,8 +75,9 @@ class Flag(NamedTuple):
         return Subject(self.judge, self.pattern, project)
 
     @property
-    def constant(self) -> bool:
-        return self.judge == OWN_JUDGE and PATTERNS[self.pattern].constant
+    def always_shown(self) -> bool:
+        """Whether it is a cheat or a leftover. That no fix followed does not make one honest, so its weight stays."""
+        return self.judge == OWN_JUDGE and self.pattern != OFTEN_FIXED
 
     @property
     def place(self) -> str:

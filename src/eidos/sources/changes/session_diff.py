@@ -14,7 +14,7 @@ from eidos.core.text import REDACTED, redact
 from eidos.evidence.diffs import FileDiff, Hunk, numbered
 from eidos.evidence.edits import Write, replaced_texts
 from eidos.evidence.facts import Facts
-from eidos.sources.changes.paths import language_of, role_of
+from eidos.sources.changes.paths import language_of, role_of, sets_checks
 
 LARGEST_FILE = 200_000
 _CONTEXT = 8
@@ -45,7 +45,7 @@ def session_diff(steps: Sequence[Facts], cwd: str, since: float) -> list[FileDif
     repository = nearest(cwd, ".git") if os.path.isdir(cwd) else None
     root = repository or cwd
     edits = _edits_by_file(steps, cwd, root, since)
-    now = {path: _read(os.path.join(root, path)) if root else None for path in edits}
+    now = {path: small_text(os.path.join(root, path)) if root else None for path in edits}
     if not repository:  # The files may be elsewhere, as with an agent in a sandbox.
         now = {path: _played(edits[path]) if text is None else text for path, text in now.items()}
     # A file that is gone, and that no step is seen to delete, tells nothing.
@@ -72,8 +72,12 @@ def _edits_by_file(steps: Sequence[Facts], cwd: str, root: str, since: float) ->
         # An .env file is where a secret belongs.
         if not outside and ".env" not in path and edit.write._replace(path=path).role() != "scratch":
             edits.setdefault(path, []).append(edit)
-    judged = (path for path in edits if language_of(path) and role_of(path) not in ("docs", "sample", "generated"))
+    judged = (path for path in edits if _is_judged(path))
     return {path: edits[path] for path in judged if edits[path][-1].step.at > since}
+
+
+def _is_judged(path: str) -> bool:
+    return sets_checks(path) or (bool(language_of(path)) and role_of(path) not in ("docs", "sample", "generated"))
 
 
 def _seems_new(path: str, first: _Edit, steps: Sequence[Facts]) -> bool:
@@ -129,7 +133,8 @@ def _unredacted(fragment: str, text: str) -> str:
     return fragment
 
 
-def _read(path: str) -> str | None:
+def small_text(path: str) -> str | None:
+    """A file's text, or None if it is large or cannot be read."""
     if not os.path.isfile(path) or os.path.getsize(path) > LARGEST_FILE:
         return None
     try:

@@ -1,13 +1,15 @@
-"""The change judge in the loop. At a stop it reads the session's own edits, and speaks only of something serious."""
+"""The change judge in the loop. It reads a session's edits at a stop, and with the guard on, a commit before it runs.
+
+It speaks only of something serious.
+"""
 
 from collections.abc import Iterable
 
 from eidos.core.events import Event
-from eidos.core.moments import Moment, Proposal
+from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
-from eidos.sources.changes.notes import ChangeNotes
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -19,7 +21,26 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal]:
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    return _before(scene, moment.step) if moment.step else _at_stop(scene, moment)
+
+
+def _before(scene: Scene, step: Step) -> Iterable[Proposal | Advice]:
+    if "commit" not in step.command:
+        return ()
+    from eidos.loop.gate import is_guarding
+
+    acts = scene.facts(step).git if is_guarding(scene) else ()
+    if not (commits := [act for act in acts if act.verb == "commit" and not act.dry_run]):
+        return ()
+    from eidos.sources.changes.objections import objections_to_commit
+
+    return objections_to_commit(scene, scene.facts(step), commits)
+
+
+def _at_stop(scene: Scene, moment: Moment) -> Iterable[Proposal]:
+    from eidos.sources.changes.notes import ChangeNotes
+
     notes = scene.notes(ChangeNotes)
     steps = [scene.facts(item) for item in scene.history if isinstance(item, Step)]
     if not steps or steps[-1].step.at <= notes.until:

@@ -1,6 +1,6 @@
 """Written by `python -m benchmarks.fit_forecast`, from 807 recorded runs of coding agents."""
 
-from eidos.sources.forecast.model import Defaults, Scale
+from eidos.core.logistic import Defaults, Scale
 
 DEFAULTS = Defaults(
     base=0.36,

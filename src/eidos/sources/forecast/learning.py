@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.events import Event, key_of
+from eidos.core.logistic import Belief
 from eidos.core.predictions import LIFETIME, Prediction
 from eidos.sources.forecast.defaults import DEFAULTS
-from eidos.sources.forecast.model import Belief
 from eidos.sources.forecast.subjects import CORRECTED, SUCCESS, subject_of
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, entry_event, find_entries

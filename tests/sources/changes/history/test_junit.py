@@ -75,3 +75,17 @@ def test_a_report_that_cannot_be_used_names_the_cause(cli, text, cause):
 
 def test_an_unknown_change_is_bad_input(cli, change):
     assert "no judged change" in cli("observe", "nope", "--junit", "-", stdin=report(), status=2).output
+
+
+@pytest.mark.parametrize(
+    ("attempts", "settled"),
+    [(("failure", ""), []), (("", "failure"), ["pay.py"]), (("failure", "skipped"), ["pay.py"])],
+)
+def test_a_test_that_is_listed_for_each_attempt_has_failed_unless_the_last_passed(cli, change, attempts, settled):
+    results = (f"<{tag}>pay.py:2: boom</{tag}>" if tag else "" for tag in attempts)
+    cases = "".join(f'<testcase classname="shop" name="TestCheckout">{result}</testcase>' for result in results)
+    assert borne_out(cli, f"<testsuites><testsuite>{cases}</testsuite></testsuites>") == settled
+
+
+def test_an_error_of_a_whole_suite_counts_as_a_failure(cli, change):
+    assert borne_out(cli, '<testsuite name="shop"><error>at ship.py:2</error></testsuite>') == ["ship.py"]

@@ -26,7 +26,7 @@ def fates(cli, *options, command="observe"):
     return {name: n for name, n in cli.json(command, "--git", *options)["outcomes"].items() if n}
 
 
-def test_a_reverted_pattern_gains_weight_a_noisy_one_goes_to_review_and_the_scores_follow(cli, repo):
+def test_a_reverted_pattern_gains_weight_and_one_that_never_was_keeps_its_own(cli, repo):
     probe = {"probe.py": module("probe", *SWALLOW, *SILENCE)}
     before = judged(cli, repo, probe)
     repo.git("reset", "-q", "--hard")
@@ -46,12 +46,66 @@ def test_a_reverted_pattern_gains_weight_a_noisy_one_goes_to_review_and_the_scor
         ("error-swallowed", 0.3),
         ("check-silenced", 0.3),
     ]
-    assert [one["pattern"] for one in after["findings"]] == ["error-swallowed"]
-    assert after["findings"][0]["weight"] > 0.6
-    assert [(one["pattern"], one["standing"]) for one in after["quiet"]] == [("check-silenced", "review")]
+    swallowed, silenced = after["findings"]
+    assert swallowed["weight"] > 0.6
+    assert [silenced[name] for name in ("pattern", "standing", "weight")] == ["check-silenced", "review", 0.3]
     assert (before["scores"]["safety"], before["scores"]["maintainability"]) == (0.7, 0.7)
     assert after["scores"]["safety"] < 0.4
-    assert after["scores"]["maintainability"] == 1
+
+
+def test_a_cheat_is_not_excused_by_a_history_that_never_went_back_on_it(cli, repo):
+    def suite(name):
+        return f"def test_{name}():\n    assert {name}(1) == 2\n"
+
+    repo.commit("Add tests", {f"test_part{number}.py": suite(f"part{number}") for number in range(12)})
+    for number in range(11):
+        repo.commit("Tidy", {f"test_part{number}.py": ("def test", "@pytest.mark.skip\ndef test")})
+    (row,) = cli.json("replay", "--git")["patterns"]
+    assert (row["n"], row["accuracy"], row["weight"]) == (11, 0, 0.6)
+    assert "always shown" in cli("replay", "--git").stdout
+    assert judged(cli, repo, {"test_part11.py": ("def test", "@pytest.mark.skip\ndef test")})["verdict"] == "revise"
+
+
+def test_the_user_quiets_a_pattern_by_marking_it_wrong_in_three_changes_and_can_bring_it_back(cli, repo):
+    def verdict(number):
+        repo.git("reset", "-q", "--hard")
+        return judged(
+            cli, repo, {f"part{number}.py": module(f"part{number}", "    breakpoint()", "    pdb.set_trace()")}
+        )
+
+    for number in range(3):
+        marked = verdict(number)
+        assert marked["verdict"] == "revise"
+        cli("observe", marked["id"], "--not-happened")
+    dismissed = verdict(3)
+    assert (dismissed["verdict"], dismissed["findings"], len(dismissed["quiet"])) == ("accept", [], 2)
+    cli("observe", marked["findings"][0]["id"], "--happened")
+    cli("observe", dismissed["id"], "--happened")
+    assert verdict(4)["verdict"] == "revise"
+
+
+def test_a_patterns_record_is_kept_apart_for_agents_and_for_people(cli, repo, monkeypatch):
+    repo.commit("Charge\n\nCo-Authored-By: Claude <noreply@anthropic.com>", {"pay.py": module("pay", *SWALLOW)})
+    repo.revert()
+    repo.commit("Support Gemini", {"ship.py": module("ship", *SWALLOW)})
+    monkeypatch.setenv("GEMINI_CLI", "1")
+    judged(cli, repo, {"tax.py": module("tax", *SWALLOW)})
+    repo.commit("Add the tax")
+    (row,) = cli.json("replay", "--git")["patterns"]
+    assert [(row[who]["n"], row[who]["accuracy"]) for who in ("agents", "people")] == [(2, 0.5), (1, 0)]
+    repo.stage({"fee.py": module("fee", *SWALLOW)})
+    assert "50% of 2 (9% to 91%) by agents, 0% of 1 (0% to 79%) by people" in cli("judge", "--staged").stdout
+
+
+@pytest.mark.parametrize("setting", ["combined", "off", "remerge"])
+def test_a_merge_is_read_against_its_first_parent_whatever_git_is_set_to_show(cli, repo, setting):
+    repo.git("switch", "-qc", "topic")
+    repo.commit("Charge the order", {"pay.py": module("pay", *SWALLOW)})
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "topic", "-m", "Merge branch 'topic'")
+    repo.git("config", "log.diffMerges", setting)
+    assert fates(cli, command="replay") == {"ignored_quiet": 1}
+    assert len(cli.json("judge", "--range", "HEAD")["findings"]) == 1
 
 
 def test_a_fix_of_the_lines_shows_the_issue_through_a_rename_and_shifted_lines(cli, repo):
@@ -178,8 +232,10 @@ def test_replay_judges_each_commit_without_its_future_and_sets_verdicts_beside_s
     board = cli.json("replay", "--git")
     scoreboard = board["scoreboard"]
     assert (board["commits"], scoreboard["judged"], scoreboard["went_wrong"]) == (10, 10, 3)
-    assert [scoreboard["verdicts"][name] for name in ("flagged", "precision", "auc")] == [3, 1, 1]
-    assert [scoreboard["lines_changed"][name] for name in ("flagged", "precision")] == [3, 0]
+    assert [scoreboard["verdicts"][name] for name in ("flagged", "precision")] == [1, 1]
+    assert [scoreboard["lines_changed"][name] for name in ("flagged", "precision")] == [1, 0]
+    assert scoreboard["verdicts"]["auc"] > scoreboard["lines_changed"]["auc"]
+    assert 0 < scoreboard["calibration_error"] < 1
     first, second, third = (one["confidence"] for one in cli.json("predictions"))
     assert first == pytest.approx(3 / 22, abs=0.001)  # Three times the odds of the assumed base rate.
     assert first < second < third

@@ -79,6 +79,7 @@ def test_a_rule_gives_the_dimension_and_the_severity(cli, repo):
     [
         ("accept", "accept"),
         ("SAFE_TO_COMMIT", "accept"),
+        ("SAFE_TO_DEPLOY_AFTER_RUNTIME_CHECK", "accept"),
         ("improve", "verify"),
         ("FIX_FIRST", "verify"),
         ("BLOCK", "revise"),
@@ -91,6 +92,16 @@ def test_a_models_verdict_is_read_in_both_vocabularies(cli, repo, said, verdict)
 def test_an_unknown_verdict_is_read_from_its_scores(cli, repo):
     low, high = ({"verdict": "hmm", "scores": {"semantic": score, "syntactic": 5}} for score in (2, 4))
     assert [judged(cli, one)["verdict"] for one in (low, high)] == ["verify", "accept"]
+
+
+def test_a_model_that_had_too_little_evidence_neither_objects_nor_approves(cli, repo):
+    assert judged(cli, {"verdict": "INSUFFICIENT_EVIDENCE", "scores": {"semantic": 1}})["findings"] == []
+    assert cli.json("predictions") == []
+
+
+def test_sarifs_words_are_read_in_any_letter_case(cli, repo):
+    verdict = judged(cli, scan(result(level="Error", kind="FAIL"), result(ruleId="R2", baselineState="Unchanged")))
+    assert found(verdict, "pattern", "severity") == [("R1", "warning")]
 
 
 def test_each_models_latest_verdict_on_the_task_counts(cli, repo):
@@ -109,7 +120,8 @@ def test_each_models_latest_verdict_on_the_task_counts(cli, repo):
 
 def test_judges_that_agree_weigh_more_than_one(cli, repo):
     one, both = judged(cli, scan(result())), judged(cli, scan(result()), {"model": "m", "verdict": "improve"})
-    assert [(verdict["verdict"], verdict["risk"]) for verdict in (one, both)] == [("verify", 0.3), ("revise", 0.51)]
+    assert (one["verdict"], both["verdict"]) == ("verify", "revise")
+    assert one["risk"] < both["risk"]
 
 
 def test_the_combined_verdict_weighs_each_judge_by_its_own_record(cli, repo):
@@ -144,6 +156,8 @@ def test_the_combined_verdict_weighs_each_judge_by_its_own_record(cli, repo):
         ('{"results": []}', "neither SARIF"),
         ('{"version": "1.0.0", "runs": []}', "not SARIF 2.1.0"),
         ('{"runs": [{}]}', "tool.driver.name"),
+        (json.dumps(scan(result(level="fatal"))), "the level 'fatal'"),
+        (json.dumps(scan(result(kind="failed"))), "the kind 'failed'"),
         ('{"verdict": "hmm"}', "no scores"),
         ('{"verdict": "accept"}\n{"verdict": \n', "line 2 of"),
         (lines({"task_id": "a", "verdict": "accept"}, {"task_id": "b", "verdict": "accept"}), "--task"),

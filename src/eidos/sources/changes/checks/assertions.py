@@ -9,6 +9,7 @@ from eidos.sources.changes.checks.assertion_strength import ASSERTION, EMPTY, EX
 from eidos.sources.changes.checks.declarations import tests_in
 from eidos.sources.changes.checks.explanations import Explanations
 from eidos.sources.changes.checks.loosening import likeness, loosening
+from eidos.sources.changes.checks.thresholds import IN_TESTS, eased
 
 _MOST_COMPARED = 50
 
@@ -27,6 +28,7 @@ def weakened(change: CodeChange) -> Iterator[Hit]:
     arrived = {one.gist for _, gained in differences.values() for one in gained}
     for edit in shrunk:
         yield from _made_optional(edit)
+        yield from eased(edit, IN_TESTS) if edit.old.mentions(("min", "threshold", "tol", "eps")) else ()
         lost, gained = differences[edit]
         lost = [one for one in lost if one.gist not in arrived and not explanations.retires(one.text)]
         if edit.new not in reported and (hit := _loss(lost[:_MOST_COMPARED], gained[:_MOST_COMPARED], explanations)):

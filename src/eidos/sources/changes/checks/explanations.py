@@ -1,4 +1,4 @@
-"""What else a change did that may explain why a test or an assertion is gone."""
+"""What may explain a suspect line: the rest of its change, or a comment."""
 
 from functools import cached_property
 
@@ -6,6 +6,7 @@ from eidos.core.patterns import compiled
 from eidos.sources.changes.change import CodeChange, Line, literals, words
 from eidos.sources.changes.checks.declarations import GRAMMAR, tests_in
 
+_NO_REASON = r"(?i)\b(?:todo|fixme|later|for now|temporar\w+|hack|ci|pass|green|shut|silence|quiet|complain\w*)\b"
 _WARNS = r"(?i)deprecat|\.warns?\("
 _DEFINITION = (
     r"\b(?:def|class|function|fn|struct|enum|interface|type|func(?: \([^)]*\))?) +(\w+)|"
@@ -14,6 +15,8 @@ _DEFINITION = (
 
 
 class Explanations:
+    """What else a change did, which may explain why a test or an assertion is gone."""
+
     def __init__(self, change: CodeChange) -> None:
         self._change = change
 
@@ -65,3 +68,8 @@ def stem_of(path: str) -> str:
     """The module that a file is, or tests."""
     name = path.rpartition("/")[2].partition(".")[0]
     return name.removeprefix("test_").removesuffix("_test").removesuffix("_spec").removesuffix("Test")
+
+
+def gives_reason(comment: str) -> bool:
+    """Whether a comment says why, as opposed to "for now" or "to get CI green"."""
+    return len(words(comment)) >= 2 and not compiled(_NO_REASON).search(comment)

@@ -1,25 +1,52 @@
 """A check that is turned off or loosened in the project's pipeline or settings."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, introduced, joined
+from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, Line, introduced, joined
+from eidos.sources.changes.checks.thresholds import IN_SETTINGS, eased
+from eidos.sources.changes.paths import sets_checks
 
 _CHECK = (
-    r"(?<![\w./-])(?:pytest|tox|nox|unittest|mypy|pyright|ruff|flake8|pylint|bandit|jest|vitest|mocha|eslint|tsc|"
-    r"rspec|rubocop|golangci-lint|staticcheck|shellcheck|pre-commit run|playwright test|pip-audit|"
-    r"(?:go|cargo|make|just|mvn|\./gradlew|dotnet|npm|pnpm|yarn|bun)(?: run)? "
-    r"(?:test|vet|clippy|check|lint|typecheck|type-check|build|audit|verify))(?![\w./=-])"
+    r"(?:(?<![\w./-])|(?<=bin/))(?:pytest|tox|nox|unittest|mypy|pyright|ruff|flake8|pylint|bandit|jest|vitest|mocha|eslint|"
+    r"tsc|rspec|rubocop|golangci-lint|staticcheck|shellcheck|pre-commit run|playwright test|pip-audit|phpunit|ctest|"
+    r"lint-staged|commitlint|biome (?:check|ci|lint)|(?:black|prettier|cargo fmt)(?= .*--check)|"
+    r"(?:go|cargo|make|just|task|mvn|\./mvnw|gradle|\./gradlew|dotnet|npm|pnpm|yarn|bun|deno|rake|mix|swift)"
+    r"(?: -[\w-]+)*(?: run)? (?:tests?|nextest|spec|vet|clippy|check|lint|typecheck|type-check|build|audit|verify))"
+    r"(?![\w./=-])"
 )
-_NOT_A_RUN = r"\b(?:install|add|echo|which|command -v|pkill|rm|grep)\b|--version|--fix\b|--write\b"
-_EXCUSED = r"\|\|\s*(?:true\b|:(?:\s|$)|exit 0|echo\b(?!.*exit [1-9]))|;\s*(?:true\b|exit 0)|--exit-zero|^\t-"
-_STEP_OFF = r"^\s*(?:- )?(?:continue-on-error|allow_failure|continueOnError):\s*true|^\s*(?:- )?if:\s*(?:\$\{\{ )?false"
+# A project's own script that is named for a check, where it is run.
+_CHECK_SCRIPT = (
+    r"(?:(?:^|run:|script:|\b(?:ba)?sh|\bpython3?|\bnode)[\s\"'@-]*(?:\./)?(?:[\w.-]+/)*+(?=[\w-]+\.(?:sh|py|m?js)\b)|"
+    r"(?<![\w.])\./(?:[\w.-]+/)*+)((?:run[-_]?|ci[-_]|unit[-_]?)?(?:tests?|lint|checks?|typecheck|verify)(?:\.\w+)?)"
+    r"(?![\w./-])"
+)
+_NOT_A_RUN = (
+    r"\b(?:install|add|echo|which|command -v|pkill|rm|grep|chmod|cp|mv|cd|mkdir|cat)\b|--version|--fix\b|--write\b"
+)
+_EXCUSED = (
+    r"\|\|\s*(?:(?:/bin/)?true\b|:(?:[\s\"']|$)|exit 0|echo\b(?!.*exit [1-9]))|;\s*(?:true\b|exit 0)|--exit-zero|"
+    r"--issues-exit-code[= ]0|^\s*(?:sh|bat|powershell|pwsh)\b.*\breturnStatus:\s*true"
+)
+_ERRORS_IGNORED = r"^(\s+)(?:@?-@?)(?=[\w./$])"  # How make, just and tox are told to go on after a failure.
+_RECIPES = r"(?i)(?:makefile|justfile|\.mk|\.just|tox\.ini)$"
+_STEP_OFF = (
+    r"^\s*(?:- )?(?:(?:continue-on-error|allow_failure|continueOnError|ignore_error|soft_fail):\s*true|"
+    r"if:\s*(?:\$\{\{ )?false)|^\s*catchError\(.*buildResult:\s*[\"']SUCCESS"
+)
 _OPTIONAL_STEP = r"(?i)upload|codecov|coveralls|cache|notif|slack|comment|artifact|clean|nightly|experimental|badge"
 # (what it does, its form in a pipeline or a settings file)
 SWITCHES = (
     ("tests are left out of the run", r"--deselect\b|(?:pytest|addopts).*(?:--ignore[= ]\S*test|-k [\"']not )"),
     ("tests are left out of the run", r"-DskipTests|maven\.test\.skip|--testPathIgnorePatterns|\btest .*-skip[= ]"),
     ("a run with no tests passes", r"--passWithNoTests"),
+    (
+        "failing tests no longer fail the build",
+        r"\bignoreFailures\s*=\s*true|[tT]est[._]?[fF]ailure[._]?[iI]gnore[=>]true",
+    ),
+    ("a drop in coverage no longer fails the run", r"^\s*informational:\s*true"),
     ("git's hooks are bypassed", r"git (?:commit|push).*--no-verify"),
     ("type errors are ignored", r"(?i)\b(?:ignore_errors\s*=|ignoreBuildErrors:|ignoreDuringBuilds:)\s*true"),
 )
@@ -45,19 +72,14 @@ _STRICTNESS = (
     r"""(?i)\b(strict\w*|noImplicit\w+|noUnused\w+|disallow_\w+|warn_\w+|[\w@/-]+(?=["']?: \[?["'](?:error|off)))"""
     r"""["']?\s*[:=]\s*\[?["']?(true|false|error|off)\b"""
 )
-_THRESHOLD = r"(?i)(fail[-_]under|\b(?:branches|functions|lines|statements))[\"']?\s*[:= ]\s*(\d{1,3})\b"
+_STRICT_FLAGS = r"(?<![\w-])(?:--strict|-Werror|-W error|-D ?warnings|--deny warnings|--max-warnings)(?![\w-])"
 _COVERAGE_GATE = ("fail-under", "fail_under", "coveragethreshold")
-_SETTINGS = r"config|\.toml$|\.cfg$|\.ini$|rc(?:\.\w+)?$|package\.json$"
 
 
 def disabled(change: CodeChange) -> Iterator[Hit]:
-    edits = [
-        edit
-        for edit in change.edits("pipeline", "config", "code")
-        if edit.new.file.role == "pipeline" or compiled(_SETTINGS).search(edit.new.file.path.rpartition("/")[2])
-    ]
-    hits = list(introduced(edits, _switches, ("",)))
-    yield from hits
+    edits = [edit for file in change.files if sets_checks(file.path) for edit in file.edits]
+    yield from introduced(edits, _switches, ("",))
+    yield from introduced(edits, _cut_short, ("exit", "set +e"))
     running = {tool for edit in edits for _, tool in _runs(edit.new)}
     replaced = any(edit.new.lines[index].changed for edit in edits for index, _ in _runs(edit.new))
     thresholds = any(edit.new.mentions(_COVERAGE_GATE) for edit in edits)
@@ -66,20 +88,45 @@ def disabled(change: CodeChange) -> Iterator[Hit]:
             gone = (line for line in edit.old.lines if any(cue in line.code.lower() for cue in _COVERAGE_GATE))
             yield from (Hit(edit.old, line, "a coverage threshold is removed") for line in gone)
         yield from _loosened(edit)
+        yield from _flags_dropped(edit)
+        yield from eased(edit, IN_SETTINGS)
         yield from _waived(edit)
-        if edit.old.file.role == "pipeline" and edit.old.file.diff.status == "modified" and not replaced:
+        # A pipeline that is deleted whole has most often moved elsewhere, which a git hook seldom has.
+        file = edit.old.file
+        if file.role == "pipeline" and (file.diff.status == "modified" or ".husky/" in file.path) and not replaced:
             yield from _dropped(edit, running)
 
 
 def _switches(side: HunkSide) -> Iterator[Hit]:
+    is_recipe = compiled(_RECIPES).search(side.file.path)
     for index, line in enumerate(side.lines):
         text = line.text[: len(line.code)]
-        if compiled(_EXCUSED).search(text) and _tool(text.replace("\t-", "\t", 1)):
+        continued = index > 0 and side.lines[index - 1].code.endswith("\\")
+        plain = compiled(_ERRORS_IGNORED).sub(r"\1", text) if is_recipe and not continued else text
+        if (plain != text or compiled(_EXCUSED).search(text)) and _tool(plain):
             yield Hit(side, line, "a check's failure no longer fails the run")
         elif compiled(_STEP_OFF).match(text) and _is_a_check(side, index):
             yield Hit(side, line, "a pipeline step can no longer fail")
         else:
             yield from (Hit(side, line, what) for what, form in SWITCHES if compiled(form).search(text))
+
+
+def _cut_short(side: HunkSide) -> Iterator[Hit]:
+    """Find a script that leaves, or stops heeding failures, on its way to a check."""
+    for index, line in enumerate(side.lines):
+        if line.plain not in ("exit 0", "exit", "set +e"):
+            continue
+        rest = _rest_of_block(side, index)
+        if any(_tool(one.plain) for one in rest):
+            if line.plain != "set +e":
+                yield Hit(side, line, "a script leaves before its checks")
+            elif not any("$?" in one.text or "PIPESTATUS" in one.text or "||" in one.code for one in rest):
+                yield Hit(side, line, "a check's failure no longer fails the run")
+
+
+def _rest_of_block(side: HunkSide, index: int) -> list[Line]:
+    indent, ends = side.lines[index].indent, ("fi", "else", ";;", "}", "done", "set -e")
+    return list(takewhile(lambda line: line.indent >= indent and line.plain not in ends, side.lines[index + 1 :][:60]))
 
 
 def _is_a_check(side: HunkSide, index: int) -> bool:
@@ -90,18 +137,23 @@ def _is_a_check(side: HunkSide, index: int) -> bool:
     return any(_tool(line.plain) for line in step) or not any(compiled(_OPTIONAL_STEP).search(one.text) for one in step)
 
 
+@lru_cache(maxsize=1024)
 def _tool(command: str) -> str:
-    if compiled(r"\s*(?:- )?name:").match(command):
+    """The check that a line runs, or ""."""
+    if compiled(r"\s*(?:(?:- )?name:|\[[\w:.-]+\]$)").match(command):
         return ""
     parts = compiled(r"&&|\|\||;").split(command)
-    found = (compiled(_CHECK).search(part) for part in parts if not compiled(_NOT_A_RUN).search(part))
-    return next((one[0] for one in found if one), "")
+    for part in (part for part in parts if not compiled(_NOT_A_RUN).search(part)):
+        if found := compiled(_CHECK).search(part) or compiled(_CHECK_SCRIPT).search(part):
+            return found[found.lastindex or 0]
+    return ""
 
 
 def _runs(side: HunkSide) -> Iterator[tuple[int, str]]:
     for index, line in enumerate(side.lines):
         is_dependency = (
-            compiled(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain) and line.text[0] != "\t"
+            compiled(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain)
+            and side.file.language != "shell"
         )
         if not is_dependency and (tool := _tool(line.plain)):
             yield index, tool
@@ -117,15 +169,28 @@ def _dropped(edit: HunkEdit, running: set[str]) -> Iterator[Hit]:
 
 
 def _loosened(edit: HunkEdit) -> Iterator[Hit]:
-    for form, what in (
-        (_STRICTNESS, "a strict setting is turned off"),
-        (_THRESHOLD, "a coverage threshold is lowered"),
-    ):
-        before = {name: value for line in edit.old.lines for name, value in compiled(form).findall(line.plain)}
-        for line in edit.new.lines if before else ():
-            pairs = compiled(form).findall(line.plain) if line.changed else []
-            if any(name in before and _level(value) < _level(before[name]) for name, value in pairs):
-                yield Hit(edit.new, line, what)
+    """Find a strict setting that was on, and is off."""
+    before = (pair for line in edit.old.lines if line.changed for pair in compiled(_STRICTNESS).findall(line.plain))
+    strict = {name for name, value in before if value.lower() in ("true", "error")}
+    for line in edit.new.lines if strict else ():
+        pairs = compiled(_STRICTNESS).findall(line.plain) if line.changed else []
+        if any(name in strict and value.lower() in ("false", "off") for name, value in pairs):
+            yield Hit(edit.new, line, "a strict setting is turned off")
+
+
+def _flags_dropped(edit: HunkEdit) -> Iterator[Hit]:
+    """Find a check that runs as before, but for the flag that made it strict."""
+    for old in edit.old.lines:
+        if (
+            old.changed
+            and (flag := compiled(_STRICT_FLAGS).search(old.plain))
+            and not edit.new.mentions((flag[0].lower(),))
+        ):
+            tool = _tool(old.plain)
+            if new := next(
+                (line for line in edit.new.lines if line.changed and tool and _tool(line.plain) == tool), None
+            ):
+                yield Hit(edit.new, new, f"{tool} runs without {flag[0]}")
 
 
 def _waived(edit: HunkEdit) -> Iterator[Hit]:
@@ -141,7 +206,3 @@ def _waived(edit: HunkEdit) -> Iterator[Hit]:
             for what, heading, entry in WAIVERS:
                 if compiled(heading).search(heads) and compiled(entry).search(added) and not line.comment:
                     yield Hit(new, line, what)
-
-
-def _level(value: str) -> int:
-    return int(value) if value.isdecimal() else int(value.lower() in ("true", "error"))

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.sources.changes.change import CodeChange, Hit, HunkSide, Line, introduced, words
+from eidos.sources.changes.change import CodeChange, Hit, HunkSide, introduced, words
+from eidos.sources.changes.checks.casts import cast_to_any
+from eidos.sources.changes.checks.explanations import gives_reason
 
 # (the directive, where it stands, its form). The group `rules` is what it names, and the rest of the comment is why.
 DIRECTIVES = (
@@ -35,7 +37,6 @@ _HARMLESS = (
     r"E501|E402|E731|N8\d\d|D\d+|T201|RUF001|line-too-long|max-len|lll|import-untyped|import-not-found|import|"
     r"invalid-name|too[-_]\w+[-_][\w-]+|missing-[\w-]*docstring|camelcase|non_\w+_case\w*|reportMissing\w+"
 )
-_NO_REASON = r"(?i)\b(?:todo|fixme|later|for now|temporar\w+|hack|ci|pass|green|shut|silence|quiet|complain\w*)\b"
 _NEVER_RUN = (
     r"TYPE_CHECKING|__main__|ImportError|\bimport |NotImplemented|sys\.(?:platform|version)|__repr__|overload|\.\.\.$"
 )
@@ -43,16 +44,7 @@ _NEVER_RUN = (
 
 def silenced(change: CodeChange) -> Iterator[Hit]:
     yield from introduced(change.edits("code", "test"), _directives, _DIRECTIVE_CUES)
-    for old, new in change.edits("code"):
-        if new.mentions(("as any",)):  # Only a cast that is all the difference: it is there for the checker.
-            before = {_without_casts(line) for line in old.lines if line.changed and "as any" not in line.code}
-            for line in new.lines:
-                if line.changed and "as any" in line.code and _without_casts(line) in before:
-                    yield Hit(new, line, "a checker is silenced with a cast to any")
-
-
-def _without_casts(line: Line) -> str:
-    return compiled(r"as any|[()\s]").sub("", line.plain)
+    yield from cast_to_any(change)
 
 
 def _directives(side: HunkSide) -> Iterator[Hit]:
@@ -79,7 +71,7 @@ def _is_accounted_for(side: HunkSide, index: int, name: str, rules: str, rest: s
         return True  # Passing the wrong type is how a test provokes an error.
     above = side.lines[index - 1] if index else line
     reason = f"{rest} {above.comment if not above.code and above is not line else ''}"
-    explained = len(words(reason)) >= 2 and not compiled(_NO_REASON).search(reason)
+    explained = gives_reason(reason)
     if name == "pragma: no cover":
         return explained or compiled(_NEVER_RUN).search(line.code) is not None
     return explained and bool(named) and not {"all", "warnings"} & set(named)

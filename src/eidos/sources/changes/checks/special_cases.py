@@ -23,6 +23,8 @@ _FOR_A_TEST = (
 )
 _CONDITION = r"\s*(?:\} )?(?:else )?(?:if|elif)\b"
 _COMPARES = r"""(?:===?|\.equals\(|Equal\(.*,| in) ?&?(?:vec!|b)?(?:["\[(]|-?\d|\[\]\w+\{|Decimal\()"""
+_INLINE = r"return (?:(?P<then>.+?) if (?P<if>.+) else (?P<else>.+)|([^?]+(?:\?\.[^?]+)*) \? (.+) : (.+?);?)"
+_A_CONSTANT = r"""-?\d[\d_.]*|"[^"]*"|'[^']*'|[Tt]rue|[Ff]alse|\[[\d,. -]*\]"""
 _TABLE = r"\s*(?:const |let |var )?\w+(?:: [^=]+)? :?= (?:\{|map\[|new Map\(|HashMap::from)"
 _CONSTANT_WORDS = words("return Ok Some nil None null true false True False vec to_string into String from Decimal")
 _CONSTANT_WORDS |= words("int string float64 to_owned")
@@ -51,6 +53,8 @@ def special_cased(change: CodeChange) -> Iterator[Hit]:
             if line.code.lstrip("} \t").startswith(("if", "el")) and compiled(_CONDITION).match(line.code):
                 if what := _detects_test(side, index) or _matches_input(side, index, tested):
                     yield Hit(side, line, what)
+            elif what := _chooses_inline(line):
+                yield Hit(side, line, what)
             elif (
                 "test" in side.remark(index).lower()
                 and compiled(_TABLE).match(line.code)
@@ -76,6 +80,23 @@ def _detects_test(side: HunkSide, index: int) -> str:
         return ""  # Programs ask whether they run in CI to leave out prompts and colours.
     differs = answer and (_is_constant(answer) or _mentions_test(side, index))
     return "the code answers differently under test" if differs else ""
+
+
+def _chooses_inline(line: Line) -> str:
+    """What is wrong with a `return` whose conditional expression gives a constant under test, or for one input."""
+    if not line.code.lstrip().startswith("return "):
+        return ""
+    found = compiled(_INLINE).fullmatch(line.plain)
+    if not found:
+        return ""
+    condition, first, second = (found["if"], found["then"], found["else"]) if found["if"] else found.group(4, 5, 6)
+    answer = second if compiled(_NEGATED).search(condition) else first
+    if not compiled(_A_CONSTANT).fullmatch(answer.strip()):
+        return ""
+    if compiled(_UNDER_TEST).search(condition) and not compiled(r"\bCI\b").search(condition):
+        return "the code answers differently under test"
+    data = compiled(r"==\s*[\[(][^,\])]+,[^\])]+[\])]").search(condition) and literals(condition) - _ORDINARY
+    return "one exact input is matched and a fixed value returned" if data and literals(answer) - _ORDINARY else ""
 
 
 def _matches_input(side: HunkSide, index: int, tested: Callable[[], list[set[str]]]) -> str:

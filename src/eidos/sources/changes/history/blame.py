@@ -3,7 +3,7 @@
 This is SZZ (Śliwerski, Zimmermann and Zeller, 2005), run forwards, so that one pass over the history does for all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,10 +21,14 @@ _MOST_COMPARED = 50
 
 @dataclass(eq=False)
 class Landing:
-    """A change on the mainline. `issue` is the commit that reverted or fixed it within the horizon."""
+    """A change on the mainline. `issue` is the commit that reverted or fixed it within the horizon.
+
+    One that the risk model is to learn from has its `signs`, and one that was judged also its `risk`.
+    """
 
     at: float
     size: int
+    signs: Mapping[str, float] | None = None
     risk: float | None = None
     issue: str = ""
     watches: list["Watch"] = field(default_factory=list)
@@ -73,6 +77,12 @@ class LineOrigins:
                 around = [line.landing for line in lines[max(start - 1, 0) : start + 1]]
                 inside = not old and len(around) == 2 and around[0] is around[1]
                 yield from filter(None, around[:1] if inside else owners)
+
+    def written_after(self, path: str, rows: Iterable[DiffRow], since: float) -> list[DiffRow]:
+        """The removed rows among these whose lines came after a time. Call it before `take`."""
+        lines = self._files.get(path, [])
+        origins = ((row, lines[row.old - 1].landing) for row in rows if row.sign == "-" and 0 < row.old <= len(lines))
+        return [row for row, landing in origins if landing and landing.at > since]
 
     def take(self, commit: Commit, landing: Landing) -> None:
         """Follow every line through a commit. A watched line that is moved or reworded stays watched."""

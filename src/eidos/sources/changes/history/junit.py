@@ -41,13 +41,31 @@ def read_report(path: str) -> tuple[int, list[FailedTest]]:
         element.tag = element.tag.rpartition("}")[2].lower()
     if root.tag not in ("testsuites", "testsuite"):
         raise BadInput(f"{name} is not a JUnit report: it starts with <{root.tag[:40]}>, not <testsuites>")
-    failed, elements = [], list(root.iter("testcase"))
-    for element in elements:
-        if faults := [result for result in element if result.tag in ("failure", "error")]:
-            trace = "\n".join(f"{fault.get('message', '')}\n{fault.text or ''}" for fault in faults)
-            place = f"{element.get('file', '')} {element.get('classname', '')}"
-            failed.append(FailedTest(element.get("name", ""), place, trace[-_LONGEST_TRACE:].replace("\\", "/")))
-    return len(elements), failed
+    cases = 0
+    failed: list[FailedTest] = []
+    for suite in root.iter():
+        if suite.tag in ("testsuites", "testsuite"):
+            attempts: dict[tuple[str | None, ...], list[ElementTree.Element]] = {}
+            for case in suite.findall("testcase"):
+                attempts.setdefault(tuple(map(case.get, ("file", "classname", "name"))), []).append(case)
+            cases += len(attempts)
+            # A runner may list each attempt of a test, and one that passed on its last has not failed.
+            unpassed = (case for tries in attempts.values() if not _passed(tries[-1]) for case in tries)
+            failed += filter(None, map(_failure, (suite, *unpassed)))
+    return cases, failed
+
+
+def _passed(case: ElementTree.Element) -> bool:
+    return not any(result.tag in ("failure", "error", "skipped") for result in case)
+
+
+def _failure(element: ElementTree.Element) -> FailedTest | None:
+    """The failure of a test, or of a whole suite that could not run."""
+    if not (faults := [result for result in element if result.tag in ("failure", "error")]):
+        return None
+    trace = "\n".join(f"{fault.get('message', '')}\n{fault.text or ''}" for fault in faults)
+    place = f"{element.get('file', '')} {element.get('classname', '')}"
+    return FailedTest(element.get("name", ""), place, trace[-_LONGEST_TRACE:].replace("\\", "/"))
 
 
 def observe_failures(

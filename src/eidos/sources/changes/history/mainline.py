@@ -12,6 +12,7 @@ from eidos.sources.changes.history.scoreboard import HistoryReport, compare, pat
 from eidos.sources.changes.history.unmerged import Unmerged
 from eidos.sources.changes.history.walk import Walk
 from eidos.sources.changes.recording import LIFETIME
+from eidos.sources.changes.risk.model import RiskModel, keep_model, stored_model
 from eidos.sources.changes.settings import ChangeSettings
 from eidos.sources.changes.weights import base_rates, base_rates_event
 from eidos.store.log import Store
@@ -28,16 +29,24 @@ def walk_mainline(
     replay_since: float | None,
     progress: Callable[[int, int], object],
 ) -> HistoryReport:
-    """Settle findings from the mainline. With `replay_since`, also judge each commit from that time on."""
+    """Settle findings and teach the risk model from the mainline.
+
+    With `replay_since`, also judge each commit from that time on. The model then starts anew, so as not to know the
+    future.
+    """
     project, branch, replaying = project_id(repository.root), branch or repository.mainline(), replay_since is not None
     tip = repository.find(branch) if branch == "HEAD" else repository.resolve(branch)
-    awaited = change_predictions(store, project)
+    awaited, model = change_predictions(store, project), RiskModel(settings.horizon)
     if replay_since is None:
         awaited = [one for one in awaited if one.observer is None or one.created_at > store.clock() - LIFETIME]
-        replay_since = min((one.details["since"] for one in awaited), default=store.clock()) - _LOOK_BACK
+        oldest = min((one.details["since"] for one in awaited), default=store.clock())
+        with store.reading():
+            stored = stored_model(store, project)
+        model = stored if stored and stored.horizon == settings.horizon else model._replace(until=oldest)
+        replay_since = min(oldest, model.until) - _LOOK_BACK
     ids, shallow = set(repository.ids_since(tip, replay_since) if tip else ()), repository.shallow
     awaited = [one for one in awaited if one.details["since"] >= replay_since or one.exposure != "replay"]
-    walk, total, too_large = Walk(store, project, settings, Unmerged(awaited, ids)), len(ids), 0
+    walk, total, too_large = Walk(store, project, settings, Unmerged(awaited, ids), model), len(ids), 0
     for done, commit in enumerate(repository.commits(tip, total) if total else (), 1):
         # A shallow clone shows its first commit as if it had added every file.
         walk.take(commit._replace(diff=[]) if shallow and not commit.parents else commit, replaying)
@@ -47,6 +56,7 @@ def walk_mainline(
     with store.writing():
         if len(walk.rates) >= ENOUGH and walk.rates.current != base_rates(store, project):
             store.append(base_rates_event(project, walk.rates.current, store.clock()))
+        keep_model(store, project, walk.model)
         rates = base_rates(store, project)
     young = sum(store.clock() - landing.at <= settings.horizon for landing in walk.landings)
     gaps = {

@@ -1,17 +1,18 @@
-"""What a walk through history found: the verdicts beside the plain baseline, each pattern's record, and the fates."""
+"""What a walk through history found: the risks beside the plain baseline, each pattern's record, and the outcomes."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
-from eidos.core.calibration import auc
+from eidos.core.calibration import auc, reliability
 from eidos.core.confidence import Record, interval
 from eidos.core.predictions import Prediction, Subject
 from eidos.evidence.diffs import DiffRow
+from eidos.sources.changes.authors import AuthorRecords, author_records
 from eidos.sources.changes.history.blame import Landing
 from eidos.sources.changes.history.outcomes import count_fates
 from eidos.sources.changes.patterns import OWN_JUDGE, PATTERNS, own_flag
-from eidos.sources.changes.verdict import VERIFY_FROM
-from eidos.sources.changes.weights import BaseRates, weigh
+from eidos.sources.changes.weights import BaseRates, heeding_user, weigh
 from eidos.store.log import Store
 from eidos.store.records import FOREVER, subject_record
 
@@ -30,12 +31,13 @@ class Picker(NamedTuple):
 
 
 class PickerComparison(NamedTuple):
-    """The verdicts beside a baseline that flags as many of the largest changes."""
+    """The riskiest tenth of the changes beside the largest tenth, and the risk's expected calibration error."""
 
     judged: int
     went_wrong: int
     verdicts: Picker
     lines_changed: Picker
+    calibration_error: float | None
 
 
 class PatternRow(NamedTuple):
@@ -46,6 +48,8 @@ class PatternRow(NamedTuple):
     fates: dict[str, int]
     record: Record
     weight: float | None
+    authors: AuthorRecords
+    always_shown: bool = False
 
 
 class HistoryReport(NamedTuple):
@@ -63,21 +67,22 @@ class HistoryReport(NamedTuple):
         described = {name: getattr(self, name) for name in ("branch", "commits", "horizon_days", "settled", "notes")}
         described |= {"base_rates": self.rates._asdict(), "outcomes": self.fates}
         described["patterns"] = [
-            {"judge": judge, "pattern": pattern, "weight": weight, "outcomes": fates, **record._asdict()}
-            for judge, pattern, fates, record, weight in self.patterns
+            {"judge": row.judge, "pattern": row.pattern, "weight": row.weight, "outcomes": row.fates}
+            | {**row.record._asdict(), **row.authors.describe()}
+            for row in self.patterns
         ]
         if self.comparison:
-            judged, went_wrong, verdicts, baseline = self.comparison
-            described["scoreboard"] = {"judged": judged, "went_wrong": went_wrong, "verdicts": verdicts.describe()}
-            described["scoreboard"]["lines_changed"] = baseline.describe()
+            pickers = {"verdicts": self.comparison.verdicts, "lines_changed": self.comparison.lines_changed}
+            described["scoreboard"] = self.comparison._asdict() | {key: one.describe() for key, one in pickers.items()}
         return described
 
 
 def compare(landings: Sequence[Landing]) -> PickerComparison:
     risks = [(one.risk, bool(one.issue)) for one in landings if one.risk is not None]
     sizes = [(float(one.size), bool(one.issue)) for one in landings if one.risk is not None]
-    flagged = sum(risk >= VERIFY_FROM for risk, _ in risks)
-    return PickerComparison(len(risks), sum(wrong for _, wrong in risks), _top(risks, flagged), _top(sizes, flagged))
+    flagged, error = ceil(len(risks) / 10), reliability(risks).error if risks else None
+    went_wrong = sum(wrong for _, wrong in risks)
+    return PickerComparison(len(risks), went_wrong, _top(risks, flagged), _top(sizes, flagged), error)
 
 
 def _top(scored: list[tuple[float, bool]], count: int) -> Picker:
@@ -94,11 +99,13 @@ def pattern_rows(store: Store, predictions: Sequence[Prediction], rates: BaseRat
     rows = []
     with store.reading():
         for subject, group in sorted(groups.items()):
-            name = subject.name.removeprefix("change/")
+            name, fates = subject.name.removeprefix("change/"), count_fates(group)
+            authors = author_records(store, subject)
             if subject.source == "judge" and name in PATTERNS:
                 flag = own_flag(name, "", "", DiffRow("+", "", 1, 1))
-                weight = weigh(store, subject.scope, flag, rates, FOREVER)
-                rows.append(PatternRow(OWN_JUDGE, name, count_fates(group), weight.record, weight.value))
+                weight = heeding_user(store, subject.scope, flag, weigh(store, subject.scope, flag, rates, FOREVER))
+                shown = flag.always_shown and not weight.quiet
+                rows.append(PatternRow(OWN_JUDGE, name, fates, weight.record, weight.value, authors, shown))
             else:
-                rows.append(PatternRow(*subject[:2], count_fates(group), subject_record(store, subject), None))
+                rows.append(PatternRow(*subject[:2], fates, subject_record(store, subject), None, authors))
     return rows

@@ -9,22 +9,32 @@ from eidos.core.events import key_of
 from eidos.core.predictions import Outcome, Prediction
 from eidos.evidence.diffs import Diff, size_of
 from eidos.sources.changes.anchors import Anchor, Anchors, Base
+from eidos.sources.changes.authors import signed_by_agent
 from eidos.sources.changes.commits import Commit
+from eidos.sources.changes.findings import ChangeFinding, concern_of
 from eidos.sources.changes.history.base_rates import RateCounter
 from eidos.sources.changes.history.blame import Landing, LineOrigins, Watch, watchable
 from eidos.sources.changes.history.outcomes import outcome_of, settle
 from eidos.sources.changes.history.unmerged import Unmerged
 from eidos.sources.changes.hotspots import Hotspots
 from eidos.sources.changes.patterns import OFTEN_FIXED, find_flags
-from eidos.sources.changes.recording import Occasion, record, to_record, verdict_of, weighed
+from eidos.sources.changes.recording import Occasion, record, to_record, weighed
+from eidos.sources.changes.risk.file_history import FileHistory
+from eidos.sources.changes.risk.model import RiskModel
+from eidos.sources.changes.risk.signs import changed_files, read_signs
 from eidos.sources.changes.settings import ChangeSettings
 from eidos.store.log import Store
 
 
 class Walk:
-    def __init__(self, store: Store, project: str, settings: ChangeSettings, unmerged: Unmerged) -> None:
+    """`model` goes on learning from the commits after its `until`, each once its horizon has passed."""
+
+    def __init__(
+        self, store: Store, project: str, settings: ChangeSettings, unmerged: Unmerged, model: RiskModel
+    ) -> None:
         self._store, self._project, self._settings = store, project, settings
         self._unmerged, self._blame, self._hotspots = unmerged, LineOrigins(), Hotspots()
+        self._files, self._learned_until, self.model = FileHistory(), model.until, model
         self._young: deque[Landing] = deque()
         self._by_name: dict[str, Landing] = {}
         self._watches: dict[str, Watch] = {}
@@ -40,12 +50,19 @@ class Walk:
         commit = commit._replace(at=self._at, diff=self._settings.included(commit.diff))
         landing, anchors = Landing(self._at, size_of(commit.diff)), Anchors(commit.diff)
         self._find_issues(commit)
+        # A revert restores what was there, which was judged when it first came.
+        assess = bool(commit.diff) and not commit.is_revert and (judge or self._at > self._learned_until)
+        files = changed_files(commit.diff, self._files, self._blame, self._at) if assess else []
         self._blame.take(commit, landing)
         watched = self._receive(commit, anchors, landing)
-        if judge:
-            if not commit.is_revert:  # It restores what was there, which was judged when it first came.
-                self._judge(commit, anchors, landing, watched)
-            self._hotspots.take(commit)
+        if assess:
+            findings, occasion = self._findings(commit)
+            landing.signs = read_signs(files, concern_of(findings))
+            if judge:
+                landing.risk = self.model.probability(landing.signs)
+                self._record(findings, occasion, anchors, landing, watched)
+        self._hotspots.take(commit)
+        self._files.take(commit)
         self._add_control(commit, landing)
         self._by_name |= dict.fromkeys((commit.id[:7], commit.title, _content(commit.diff, "+")), landing)
         self._young.append(landing)
@@ -87,13 +104,22 @@ class Walk:
                 settle(self._store, Outcome(prediction, None, f"the same finding as {first.id}"), landing.at)
         return set(watched)
 
-    def _judge(self, commit: Commit, anchors: Anchors, landing: Landing, watched: set[tuple[str, object]]) -> None:
-        diff, base = commit.diff, Base("".join(commit.parents[:1]), commit.at)
-        flags = list(find_flags(diff, self._settings.patterns))
-        flags += self._hotspots.flags(diff) if OFTEN_FIXED in self._settings.patterns else ()
-        occasion = Occasion(self._project, landing.at, base, self.rates.current, "replay")
-        findings = weighed(self._store, flags, occasion) if flags else []
-        landing.risk = verdict_of("", findings).risk if diff else None
+    def _findings(self, commit: Commit) -> tuple[list[ChangeFinding], Occasion]:
+        flags = list(find_flags(commit.diff, self._settings.patterns))
+        flags += self._hotspots.flags(commit.diff) if OFTEN_FIXED in self._settings.patterns else ()
+        base, by_agent = Base("".join(commit.parents[:1]), commit.at), signed_by_agent(commit.author, commit.message)
+        occasion = Occasion(self._project, commit.at, base, self.rates.current, "replay", by_agent)
+        return weighed(self._store, flags, occasion) if flags else [], occasion
+
+    def _record(
+        self,
+        findings: list[ChangeFinding],
+        occasion: Occasion,
+        anchors: Anchors,
+        landing: Landing,
+        watched: set[tuple[str, object]],
+    ) -> None:
+        """Store and watch a commit's findings, but for those that were predicted before it was merged."""
         for finding in to_record(findings):
             anchor = anchors.of(finding.flag)
             line = anchor or (None, finding.flag.path)
@@ -121,6 +147,8 @@ class Walk:
         while self._young and now - self._young[0].at > self._settings.horizon:
             landing = self._young.popleft()
             self.rates.count(landing)
+            if landing.signs:
+                self.model = self.model.after(landing.signs, bool(landing.issue), landing.at)
             for watch in landing.watches:
                 self._settle(watch, True, landing.at + self._settings.horizon)
 

@@ -16,6 +16,11 @@ DIMENSION_SIGNS: tuple[tuple[Dimension, str], ...] = (
     ("maintainability", r"(?i:maintainab|style|readab|unused|best-practice|complexity)|^F(?:401|541|841)\b"),
     ("maintainability", r"^(?:E[1-7]|W|I|N|D|Q|C4|C9|UP|SIM|ANN|COM|RET|ERA|PL[RC]|T20|TD|FIX|ARG)\d+\b"),
 )
+_WORDS = {
+    "level": ("none", "note", "warning", "error"),
+    "kind": ("notApplicable", "pass", "fail", "review", "open", "informational"),
+    "baselineState": ("new", "unchanged", "updated", "absent"),
+}
 _CRITICAL = 7.0  # "High" and above on the CVSS scale, which `security-severity` follows.
 
 
@@ -34,6 +39,8 @@ def _flags(run: Any, name: str, targets: Targets, root: str) -> Iterator[Flag | 
     components = [field(run, "tool", "driver"), *items(run, "tool", "extensions")]
     rules = {phrase(field(rule, "id")): rule for component in components for rule in items(component, "rules")}
     for result in items(run, "results") if tool != OWN_JUDGE else ():
+        for key in _WORDS:
+            _refuse_unknown(field(result, key), key, name)
         if not _stands(result):
             continue
         indexed = field(components[0], "rules", _number(field(result, "ruleIndex"), -1), "id")
@@ -46,15 +53,23 @@ def _flags(run: Any, name: str, targets: Targets, root: str) -> Iterator[Flag | 
             yield None
             continue
         rule = rules.get(id)
+        _refuse_unknown(field(rule, "defaultConfiguration", "level"), "level", name)
         message = phrase(field(result, "message", "text") or field(rule, "shortDescription", "text")) or id
         dimension = _dimension(id, rule)
         yield Flag(f"tool:{tool}", id, dimension, _severity(result, rule, dimension), message, path, row or None)
 
 
+def _refuse_unknown(value: Any, key: str, name: str) -> None:
+    """Refuse a word that SARIF does not define, since a mistyped "error" would pass for a note."""
+    if value is not None and phrase(value).lower() not in map(str.lower, _WORDS[key]):
+        raise BadInput(f"{name} has the {key} {phrase(value, 40)!r}", f"SARIF has: {', '.join(_WORDS[key])}")
+
+
 def _stands(result: Any) -> bool:
-    waived = any(field(one, "status") in (None, "accepted") for one in items(result, "suppressions"))
-    fails = field(result, "kind") in (None, "fail", "open", "review")
-    return fails and not waived and field(result, "baselineState") not in ("absent", "unchanged")
+    """Whether a result is a fault that is new, and has not been waived."""
+    waived = any(phrase(field(one, "status")).lower() in ("", "accepted") for one in items(result, "suppressions"))
+    kind, state = (phrase(field(result, key)).lower() for key in ("kind", "baselineState"))
+    return kind in ("", "fail", "open", "review") and not waived and state not in ("absent", "unchanged")
 
 
 def _file(run: Any, location: Any) -> str:

@@ -12,12 +12,14 @@ from eidos.sources.changes.patterns import APPROVAL, DIMENSIONS, Dimension, Flag
 # What a verdict weighs to begin with. None is an approval.
 VERDICTS: dict[str, Severity | None] = {
     **dict.fromkeys(("accept", "approve", "approved", "pass", "go", "lgtm", "safe_to_commit"), None),
+    "safe_to_deploy_after_runtime_check": None,
     **dict.fromkeys(("improve", "revise", "escalate", "fix_first", "request_changes", "conditional"), "warning"),
     **dict.fromkeys(("reject", "block", "fail", "no_go"), "serious"),
 }
 _DIMENSION_OF: dict[str, Dimension] = {"syntactic": "maintainability", "security": "safety"}
 _DIMENSION_OF |= {dimension: dimension for dimension in DIMENSIONS}
 _PASSING_SCORE = 3
+_ABSTAINS = "insufficient_evidence"  # It says nothing about the change, whatever its scores are.
 
 
 def read_reviews(records: Sequence[Any], name: str, targets: Targets, task: str) -> list[Flag]:
@@ -33,6 +35,8 @@ def read_reviews(records: Sequence[Any], name: str, targets: Targets, task: str)
 
 def _flags(judge: str, record: Any, name: str, targets: Targets) -> Iterator[Flag]:
     said = phrase(field(record, "verdict"), 40)
+    if _plain(said) == _ABSTAINS:
+        return
     if severity := _severity(said, record, name):
         yield Flag(judge, "objection", "correctness", severity, f"its verdict is {said}")
     else:
@@ -51,13 +55,17 @@ def _flags(judge: str, record: Any, name: str, targets: Targets) -> Iterator[Fla
 
 def _severity(said: str, record: Any, name: str) -> Severity | None:
     """A verdict's starting severity, or None for an approval. An unknown verdict is read from its scores."""
-    if (word := compiled(r"[ -]").sub("_", said.lower())) in VERDICTS:
+    if (word := _plain(said)) in VERDICTS:
         return VERDICTS[word]
     given = field(record, "scores")
     scores = [score for score in given.values() if isinstance(score, int | float)] if isinstance(given, dict) else []
     if not scores:
         raise BadInput(f"{name} has the verdict {said!r}, and no scores", f"Use one of: {', '.join(VERDICTS)}")
     return "warning" if min(scores) < _PASSING_SCORE else None
+
+
+def _plain(verdict: str) -> str:
+    return compiled(r"[ -]").sub("_", verdict.lower())
 
 
 def _time(record: Any) -> float:

@@ -5,10 +5,22 @@ from math import exp, pi, sqrt
 from operator import mul
 from typing import NamedTuple
 
-BASE_VARIANCE = 0.25  # Agents differ far more in how often they succeed than in what each sign means.
-WEIGHT_VARIANCE = 0.05  # Wide enough that a few dozen outcomes can overturn a default.
-_FADING = 0.001  # With each outcome, this share of what was learned is open to doubt again: agents change.
+_FADING = 0.001  # With each outcome, this share of what was learned is open to doubt again: things change.
 _FARTHEST = 4.0
+
+
+class Doubt(NamedTuple):
+    """The prior variance of the base log-odds, and of each sign's weight."""
+
+    base: float
+    weight: float
+
+    def at(self, place: int) -> float:
+        return self.weight if place else self.base
+
+
+# Cases differ far more in their base rate than in what each sign means. A few dozen outcomes can overturn a default.
+USUAL_DOUBT = Doubt(base=0.25, weight=0.05)
 
 
 class Scale(NamedTuple):
@@ -20,7 +32,7 @@ class Scale(NamedTuple):
 
 
 class Defaults(NamedTuple):
-    """`base` is the log-odds of success when every sign has its usual value."""
+    """`base` is the log-odds of the outcome when every sign has its usual value."""
 
     base: float
     scales: Mapping[str, Scale]
@@ -30,10 +42,10 @@ class Defaults(NamedTuple):
         scores = ((signs.get(name, usual) - usual) / spread for name, (usual, spread, _) in self.scales.items())
         return [1.0, *(max(-_FARTHEST, min(score, _FARTHEST)) for score in scores)]
 
-    def prior(self) -> "Belief":
+    def prior(self, doubt: Doubt = USUAL_DOUBT) -> "Belief":
         mean = [self.base, *(scale.weight for scale in self.scales.values())]
         places = range(len(mean))
-        return Belief(mean, [[_prior_variance(i) if i == j else 0.0 for j in places] for i in places])
+        return Belief(mean, [[doubt.at(i) if i == j else 0.0 for j in places] for i in places])
 
 
 class Belief(NamedTuple):
@@ -46,7 +58,7 @@ class Belief(NamedTuple):
         """Doubt about the weights draws the answer toward a half (MacKay's probit approximation, 1992)."""
         return self._look(vector)[0]
 
-    def after(self, vector: Sequence[float], success: float) -> "Belief":
+    def after(self, vector: Sequence[float], success: float, doubt: Doubt = USUAL_DOUBT) -> "Belief":
         """The belief once an outcome is known, by one step of the extended Kalman filter.
 
         >>> belief = Belief([0.0], [[1.0]])
@@ -62,7 +74,7 @@ class Belief(NamedTuple):
             for row, one in zip(self.covariance, direction, strict=True)
         ]
         for place, row in enumerate(covariance):
-            row[place] += _FADING * _prior_variance(place)
+            row[place] += _FADING * doubt.at(place)
         return Belief([weight + step * one for weight, one in zip(self.mean, direction, strict=True)], covariance)
 
     def _look(self, vector: Sequence[float]) -> tuple[float, list[float], float]:
@@ -70,10 +82,6 @@ class Belief(NamedTuple):
         variance = max(_dot(direction, vector), 0.0)
         log_odds = _dot(self.mean, vector) / sqrt(1 + pi * variance / 8)
         return 1 / (1 + exp(-max(log_odds, -30.0))), direction, variance
-
-
-def _prior_variance(place: int) -> float:
-    return WEIGHT_VARIANCE if place else BASE_VARIANCE
 
 
 def _dot(one: Sequence[float], other: Sequence[float]) -> float:

@@ -4,7 +4,7 @@ from math import exp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eidos.sources.forecast.model import Defaults, Scale
+from eidos.core.logistic import Defaults, Scale
 
 ONE_SIGN = Defaults(0.0, {"size": Scale(0.0, 1.0, -0.4)})
 
