@@ -18,6 +18,7 @@ _REFUSED = {
     "commit": r"(?m)^(?:nothing (?:added )?to commit|no changes added|Author identity unknown|fatal: |error: |husky - ).*",  # noqa: E501
     "push": r"(?m)^(?: ! \[.*rejected|fatal: |error: |ERROR: |remote: (?:Permission|error)).*",
 }
+_NO_COMMIT = r"(?m)^(?:nothing (?:added )?to commit|no changes added|Author identity unknown|fatal: |husky - |FAILED: )"
 _NAMES_BRANCH = {"checkout": ("-b", "-B"), "switch": ("-c", "-C", "--create"), "worktree": ("-b", "-B")}
 
 
@@ -108,6 +109,8 @@ def _result(verb: str, step: Step, commands: Sequence[Command]) -> tuple[bool | 
     refused = compiled(_REFUSED[kind]).search(output)
     if compiled(_WORKED[kind]).search(output) and not (refused and "rejected" in refused[0]):
         return True, ""
+    if kind == "commit" and chained and not compiled(_NO_COMMIT).search(output):
+        return True, ""  # A hook's tests may log an "error: " of their own.
     if refused and not (kind == "commit" and not last and compiled(r"push|remote|upstream|access").search(output)):
         return False, refused[0].strip()
     if failed and (last or not refused):

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 import re
 
 import pytest
@@ -126,3 +127,76 @@ def test_a_project_names_its_own_check():
 def test_no_command_or_output_crashes_the_reader(words, lines, code):
     for check in checks(" ".join(words), "\n".join(lines), code):
         assert check.result in ("passed", "failed", "errored", "empty", "unknown")
+
+
+@pytest.mark.parametrize(
+    ("command", "kinds", "targets"),
+    [
+        ("pnpm --filter cart test", {"tests", "build"}, ("cart",)),
+        ("pnpm -r test", {"tests", "build"}, ()),
+        ("npm -w api run lint", {"lint", "types"}, ("api",)),
+        ("yarn workspace web jest", {"tests"}, ("web",)),
+        ("bun run --filter @shop/core typecheck", {"types"}, ("@shop/core",)),
+        ("turbo run typecheck lint test", {"tests", "build", "types", "lint"}, ()),
+        ("nx run web:test", {"tests", "build"}, ("web",)),
+        ("nx run-many -t test", {"tests", "build"}, ()),
+        ("mise run lint ::: test", {"tests", "build", "lint"}, ()),
+        ("just fmt lint", {"lint", "types"}, ()),
+        ("deno task test", {"tests", "build"}, ()),
+        ("corepack pnpm run format:check", {"lint"}, ()),
+        ("op run --env-file .env -- rtk cargo test", {"tests", "build", "types"}, ()),
+        ("docker compose exec -T web bundle exec rspec spec/a_spec.rb", {"tests"}, ("spec/a_spec.rb",)),
+        ("docker run --rm app sh -c 'cd /app && phpunit'", {"tests"}, ()),
+        ("./vendor/bin/sail artisan test", {"tests"}, ()),
+        ("xcodebuild -scheme App -destination 'name=Phone' test", {"tests", "build", "types"}, ()),
+        ("./gradlew :core:test", {"tests", "build", "types"}, (":core",)),
+    ],
+)
+def test_a_task_is_seen_through_its_runner(command, kinds, targets):
+    (check,) = checks(command)
+    assert ({check.kind, *check.tool.also}, check.tool.targets) == (kinds, targets)
+
+
+@pytest.mark.parametrize("command", ["pnpm add -D vitest@latest", "docker pull pytest", "make distclean", "just fmt"])
+def test_a_task_that_checks_nothing_is_no_check(command):
+    assert checks(command) == ()
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "results"),
+    [
+        ("bun run typecheck | tail", "$ tsc --noEmit", ["passed"]),
+        ("npm run lint | tail", "\n> shop@1.0.0 lint\n> eslint .\n", ["passed"]),
+        ("npm run lint | grep cart", "", ["unknown"]),
+        ("npm run lint | tail -1", "  4:1  Unexpected var", ["unknown"]),
+        ("npm test | tail", "\n> shop@1.0.0 test\n> jest\n", ["unknown"]),
+        ("just lint | tail -1", "error: Recipe `lint` failed on line 2 with exit code 1", ["failed"]),
+        ("turbo test | tail", "web:test:  3 pass\nweb:test:  1 fail", ["failed"]),
+        ("go test . | tail", "a_test.go:8: FAIL is logged here\nok  \tshop\t0.1s", ["passed"]),
+        ("bun test | tail -3", " 0 fail\n 9 expect() calls\nRan 4 tests across 1 file.", ["passed"]),
+        ("bun lint | tail; bun test | tail", 'error: script "lint" exited with code 1\n4 pass', ["failed", "passed"]),
+        ("make | tail -1", "make: *** [Makefile:8: a.o] Fehler 1", ["failed"]),
+    ],
+)
+def test_a_piped_task_is_read_from_its_output(command, output, results):
+    assert [check.result for check in checks(command, output, status="ok")] == results
+
+
+COMMITTED = "[main 0c1d2e3] Cap it\n 1 file changed, 1 insertion(+)"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "found"),
+    [
+        ("git commit -m x", COMMITTED, 0, []),
+        ("git commit -m x", f"$ tsc --noEmit\n$ eslint .\n{COMMITTED}", 0, ["types passed", "lint passed"]),
+        ("git commit -m x", "$ eslint .\n$ tsc\na.ts(1,1): error TS1: no", 1, ["lint passed", "types failed"]),
+        ("git commit -m x", "check yaml......Passed\nruff......Passed\nmypy......Failed", 1, ["lint passed", "types failed"]),
+        ("git commit -m x", f"lefthook v1\n✔️ rubocop (1.2 seconds)\n{COMMITTED}", 0, ["lint passed"]),
+        ("git push", "test result: ok. 9 passed; 0 failed\n   1a2b3c4..0c1d2e3  main -> main", 0, ["tests passed"]),
+        ("git push", "9 examples, 2 failures\nerror: failed to push some refs", 1, ["tests failed"]),
+    ],
+)  # fmt: skip
+def test_a_git_hooks_checks_count_where_the_output_shows_them(command, output, code, found):
+    ran = checks(command, output, code, status="error" if code else "ok")
+    assert [f"{check.kind} {check.result}" for check in ran if check.hook] == found

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
@@ -20,6 +21,10 @@ _NOT_RUNNABLE = (126, 127)
 _KILLED = (124, 137, 143)
 _VERDICT_CUES = ("passed", "PASS", "failed", " passing", "Ran ", "test result", "Tests", " failure", "ok  ", "BUILD ")
 _SHOWS_ALL = frozenset(("tail", "head", "tee", "cat"))
+_CHATTER = (
+    r"\s*$|(?:\[[\w:-]+\] |\S+: )?(?:[$>] [\w@~./]\S*(?: [^|│]*)?$|(?:Finished|Done) in \d|yarn run v|Shell cwd was)"
+)
+_MOST_QUIET_LINES = 40
 
 
 class Check(NamedTuple):
@@ -29,6 +34,7 @@ class Check(NamedTuple):
     line     The line of output that shows the result, where there is one.
     command  The simple command, which is number `place` in the step's command line.
     log      The file that its output went to.
+    hook     Whether a git hook ran it. Then `command` and `place` are those of the commit or the push.
     """
 
     tool: Tool
@@ -40,6 +46,7 @@ class Check(NamedTuple):
     failed: int | None = None
     skipped: int | None = None
     log: str = ""
+    hook: bool = False
 
     @property
     def kind(self) -> CheckKind:
@@ -78,9 +85,12 @@ def checks_of(step: Step, own: OwnChecks = ()) -> tuple[Check, ...]:
     >>> [(check.kind, check.result, check.passed) for check in checks_of(step)]
     [('tests', 'failed', 2)]
     """
-    if step.kind != "shell" or step.status == "denied" or not _tools(step.command, own):
+    if step.kind != "shell" or step.status == "denied":
         return ()
-    return _checks(step.command, step.output, step.exit_code, step.status, own)
+    checks = _checks(step.command, step.output, step.exit_code, step.status, own) if _tools(step.command, own) else ()
+    if step.output and "git" in step.command and ("commit" in step.command or "push" in step.command):
+        checks = tuple(sorted((*checks, *_hook_checks(step, checks)), key=lambda check: check.place))
+    return checks
 
 
 def checks_named(line: str, own: OwnChecks = ()) -> tuple[Tool, ...]:
@@ -101,6 +111,22 @@ def unnamed_check(step: Step) -> Check | None:
     if failed or not (named or inline or "passed" in tail or "PASS" in tail):
         return None
     return Check(Tool(label, "tests", targets=() if named else (label,), script=not named), "passed", label)
+
+
+def _hook_checks(step: Step, typed: Sequence[Check]) -> list[Check]:
+    """The checks that a git hook ran. Output that a typed check may have printed is left to that one."""
+    from eidos.evidence.git import git_acts
+    from eidos.evidence.runners.git_hooks import hook_results
+
+    acts = [act for act in git_acts(step, split(step.command)) if act.verb in ("commit", "push") and not act.dry_run]
+    if not acts or "--no-verify" in acts[0].args:
+        return []
+    act, taken = acts[0], {kind for check in typed for kind in (check.kind, *check.tool.also)}
+    return [
+        Check(tool, "unknown", f"git {act.verb}", act.place, hook=True).shown_by(said)
+        for tool, said in hook_results(without_colour(step.output), act.went_through)
+        if tool.kind not in taken
+    ]
 
 
 @lru_cache(maxsize=2048)
@@ -135,14 +161,18 @@ def _checks(line: str, output: str, exit_code: int | None, status: str, own: Own
         summary = _verdict(tool, summaries[turn], code, output)
         if summary.result == "unknown":
             stopped = status == "timeout" or exit_code in _KILLED
-            summary = _unspoken(tool, commands[place:], output, stopped and turn == turns - 1)
+            summary = _unspoken(tool, commands[place:], output, status, stopped and turn == turns - 1)
         checks.append(Check(tool, "unknown", commands[place].text, place, log=_log(commands[place:])).shown_by(summary))
     return tuple(checks)
 
 
 def _summaries(tools: Sequence[tuple[int, Tool]], output: str) -> list[RunnerSummary | None]:
     kinds = [tool.kind for _, tool in tools]
-    return [summary_of(output, kind, (kinds[:at].count(kind), kinds.count(kind))) for at, kind in enumerate(kinds)]
+    names = [tool.name if len({other.name for _, other in tools}) > 1 else "" for _, tool in tools]
+    return [
+        summary_of(output, kind, (kinds[:at].count(kind), kinds.count(kind)), names[at])
+        for at, kind in enumerate(kinds)
+    ]
 
 
 def _ran_next(
@@ -181,6 +211,8 @@ def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output
     if summary and code == 0 and summary.result in ("failed", "errored") and not summary.failed:
         # Its own exit code outranks a stray line, such as one that a test logged. A runner's count does not.
         return summary if tool.script else summary._replace(result="passed", line="")
+    if summary and summary.result == "failed" and not summary.failed and (broke := _never_started(summary, output)):
+        return broke
     if summary and summary.result == "passed" and code:
         return summary._replace(result="failed", line=f"exit code {code}, after: {summary.line}")
     if summary:
@@ -196,16 +228,32 @@ def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output
     return broke or RunnerSummary("errored" if code in _NOT_RUNNABLE else "failed", last or f"exit code {code}")
 
 
-def _unspoken(tool: Tool, commands: Sequence[Command], output: str, stopped: bool) -> RunnerSummary:
+def _never_started(summary: RunnerSummary, output: str) -> RunnerSummary | None:
+    """The sign that a task failed only because its program is missing."""
+    return breakdown_of(output) if summary.line.endswith(" 127") else None
+
+
+def _unspoken(tool: Tool, commands: Sequence[Command], output: str, status: str, stopped: bool) -> RunnerSummary:
     """The result of a check that has no summary and no exit code of its own."""
     if commands[0].operator == "&":
         return RunnerSummary("unknown")
     if stopped:
         return RunnerSummary("errored", "it was stopped before it finished")
-    piped = all(one.program in _SHOWS_ALL for one in commands[1:3]) and len(commands) <= 3
-    if tool.kind != "tests" and piped and not output.strip() and commands[0].operator == "|":
+    if tool.kind != "tests" and (status == "ok" or not output) and _shows_its_end(commands) and _is_quiet(output):
         return RunnerSummary("passed")  # Compilers and linters are silent when all is well.
     return breakdown_of(output) or RunnerSummary("unknown")
+
+
+def _shows_its_end(commands: Sequence[Command]) -> bool:
+    """Whether the first command is piped only through programs that would not hide a complaint."""
+    filters = [after for _, after in takewhile(lambda pair: pair[0].operator == "|", pairwise(commands))]
+    return bool(filters) and all(one.program in _SHOWS_ALL for one in filters)
+
+
+def _is_quiet(output: str) -> bool:
+    """Whether an output holds nothing but a task runner's own lines: the commands that it ran, and their times."""
+    lines = output.strip().splitlines()
+    return not lines or (len(lines) < _MOST_QUIET_LINES and all(map(compiled(_CHATTER).match, lines)))
 
 
 def _log(commands: Sequence[Command]) -> str:

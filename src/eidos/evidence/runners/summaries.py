@@ -9,11 +9,12 @@ from typing import NamedTuple
 from eidos.core.automata import Automaton, automaton
 from eidos.core.literals import may_match
 from eidos.core.patterns import compiled
-from eidos.evidence.runners.formats import BREAKDOWNS, FORMATS, CheckResult, OutputFormat
+from eidos.evidence.runners.formats import BREAKDOWNS, EVERY_KIND, FORMATS, CheckResult, OutputFormat
 from eidos.evidence.runners.tools import CheckKind
 
 LONGEST_LINE = 300
 _MOST_LINES = 400
+_TASKS = ("test", "lint", "type", "build", "check", "spec", "e2e")
 _WORST_FIRST: tuple[CheckResult, ...] = ("errored", "failed", "passed", "empty")
 _MEANINGS = {
     word: meaning
@@ -37,15 +38,21 @@ class RunnerSummary(NamedTuple):
     skipped: int | None = None
 
 
-def summary_of(output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1)) -> RunnerSummary | None:
+def summary_of(
+    output: str, kind: CheckKind, turn: tuple[int, int] = (0, 1), shared_as: str = ""
+) -> RunnerSummary | None:
     """What an output says about a check of one kind, if it says anything.
 
-    `turn` is (i, n) for the i-th of n checks of this kind that share the output.
+    `turn` is (i, n) for the i-th of n checks of this kind that share the output. Where other checks share it,
+    `shared_as` is this one's name, and a task runner's verdict counts only if it names the same task.
 
     >>> summary_of("..F\\n1 failed, 2 passed in 0.1s", "tests")
     RunnerSummary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
     """
     found = _matches(output, _formats_of(kind))
+    if shared_as:
+        task = shared_as.rpartition(" ")[2]
+        found = [(one, line) for one, line in found if one.kinds != EVERY_KIND or task in line or "BUILD" in line]
     if not found:
         return None
     totals = [match for match in found if match[0].says is None and not match[0].weak]
@@ -84,8 +91,19 @@ def _matches(output: str, formats: Sequence[OutputFormat]) -> list[tuple[OutputF
         (one, line)
         for one in formats
         if one.cue in cues and may_match(one.pattern, output)
-        for line in reversed([line for line in _lines_with(output, one.cue) if compiled(one.pattern).match(line)])
+        for line in reversed([_matching(one, line) for line in _lines_with(output, one.cue)])
+        if line
     ]
+
+
+def _matching(format: OutputFormat, line: str) -> str:
+    """A line that is in a format, without the task's name that a task runner put in front of it."""
+    if compiled(format.pattern).match(line):
+        return line
+    label, _, rest = line.partition("] " if line[:1] == "[" else ": ")
+    task = label[1:] if line[:1] == "[" else label.replace(" ", ":", 1).partition(":")[2]
+    is_task = task.startswith(_TASKS) and " " not in task
+    return rest.strip() if is_task and compiled(format.pattern).match(rest.strip()) else ""
 
 
 @cache
@@ -134,6 +152,8 @@ def _counted(found: Sequence[tuple[OutputFormat, str]]) -> RunnerSummary | None:
     named = any("passed" in tally for tally, _ in tallies)
     passed = total["passed"] if named else max(total["total"] - failed - skipped, 0)
     line = max(tallies, key=lambda pair: (pair[0]["failed"], pair[0]["passed"], pair[0]["total"]))[1].strip("= ")
+    if not (named or failed or any({*tally} != {"failed"} for tally, _ in tallies)):
+        return RunnerSummary("passed", line, None, 0)  # "0 fail", where `tail` cut off how many passed.
     result: CheckResult = "failed" if failed or line.startswith("FAILED") else "passed" if passed else "empty"
     return RunnerSummary(result, line, passed, failed, skipped)
 

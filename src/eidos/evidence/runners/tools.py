@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from eidos.evidence.shell.commands import is_python, program_name
-
-CheckKind = Literal["tests", "build", "lint", "types"]
+from eidos.evidence.runners.arguments import after_options, targets_in
+from eidos.evidence.runners.tasks import PACKAGE_MANAGERS, TASK_RUNNERS, further_tasks, kind_of_task, task_call
+from eidos.evidence.runners.tasks import CheckKind as CheckKind
+from eidos.evidence.shell.commands import is_python, program_name, split
 
 
 class Tool(NamedTuple):
@@ -35,6 +36,10 @@ _TOOLS: tuple[tuple[CheckKind, tuple[CheckKind, ...], str], ...] = (
     ("tests", (), "phpunit, pest, artisan test, bats, prove, ctest, busted, meson test, hatch test"),
     ("tests", _COMPILED, "go test, gotestsum, cargo test, cargo t, cargo nextest, dotnet test, swift test, mix test"),
     ("tests", _COMPILED, "deno test, dart test, flutter test, sbt test, bazel test, stack test, cabal test, zig test"),
+    ("tests", (), "paratest, codecept run, minitest, parallel_rspec, terraform test, forge test, wdio run, testcafe"),
+    ("tests", _COMPILED, "cargo llvm-cov, cargo tarpaulin, ginkgo, gleam test, dune test, dune runtest, rebar3 eunit"),
+    ("build", ("types",), "dune build, gleam build, stack build, cabal build, forge build, flutter build, swiftc"),
+    ("lint", (), "pint, php-cs-fixer, ecs, brakeman, erb_lint, revive, govulncheck, swiftformat, cppcheck, buf lint"),
     ("tests", ("build", "lint", "types"), "tox, nox"),
     ("build", ("types",), "go build, go install, cargo build, cargo b, cargo check, dotnet build, dotnet publish"),
     ("build", ("types",), "swift build, msbuild, xcodebuild, javac, kotlinc, rustc, next build, ng build, sbt compile"),
@@ -55,33 +60,17 @@ TOOLS: Mapping[str, Tool] = {name: Tool(name, kind, also) for kind, also, names 
 
 _INTERPRETERS = frozenset(("python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "Rscript"))
 _INLINE = frozenset(("-c", "-e", "-", "-n", "-p"))
-_TASK_RUNNERS = frozenset(
-    ("npm", "pnpm", "yarn", "bun", "make", "gmake", "just", "task", "rake", "turbo", "nx", "composer", "mise", "poe")
-)
 _JVM = frozenset(("mvn", "mvnw", "gradle", "gradlew"))
-_FORMATTERS = frozenset(("black", "isort", "prettier", "ruff format", "cargo fmt", "dotnet format"))
+_FORMATTERS = frozenset(("black", "isort", "prettier", "ruff format", "cargo fmt", "dotnet format", "mix format"))
+_CHECK_ONLY = frozenset(("--check", "--check-only", "--verify-no-changes", "--check-formatted"))
+_CONTAINERS = frozenset(("docker", "docker-compose", "podman", "kubectl", "ddev", "lando", "sail", "devbox", "fvm"))
+_MOST_CONTAINER_WORDS = 24
 _FIRST_WORDS = {
-    name.partition(" ")[0] for name in (*TOOLS, *_FORMATTERS, *_INTERPRETERS, *_TASK_RUNNERS, *_JVM, "cmake")
+    name.partition(" ")[0]
+    for name in (*TOOLS, *_FORMATTERS, *_INTERPRETERS, *TASK_RUNNERS, *_JVM, *_CONTAINERS, "cmake")
 }
-_FILTERS = frozenset(
-    ("-k", "-m", "-t", "-g", "-run", "-R", "--grep", "--filter", "--tests", "--example", "--name", "--package", "--tag")
-) | {"--testNamePattern", "--testPathPattern", "--test-name-pattern", "-Dtest", "-pl", "--test", "--workspace"}
-_PARTS = frozenset(("--lf", "--last-failed", "--only-failures", "--onlyChanged", "--changed", "--lib", "--doc"))
-_VALUED = frozenset(
-    ("-n", "-c", "-p", "-o", "-W", "-C", "-j", "-r", "-e", "-X", "-f", "--tb", "--config", "--settings", "--reporter")
-) | {"--cov", "--cov-report", "--format", "--with", "--python", "--project", "--prefix", "--cwd", "--dir", "--rootdir"}
-_VALUED |= {"--features", "--manifest-path", "--configuration", "--verbosity", "--logger", "--extra", "--group"}
-_VALUED |= {"--timeout", "-timeout", "-tags", "--test-dir", "--color", "--parallel", "--junitxml", "--require"}
 _NOT_A_RUN = frozenset(
     ("--version", "--help", "-h", "--collect-only", "--co", "--listTests", "--list", "--no-run", "--dry-run", "--init")
-)
-_EVERYTHING = frozenset((".", "...", "test", "tests", "spec", "src", "__tests__", "run", "discover", "all", "check"))
-_TASK_WORDS: tuple[tuple[CheckKind, tuple[CheckKind, ...], tuple[str, ...]], ...] = (
-    ("types", (), ("typecheck", "type-check", "check-types", "check:types", "types", "tsc", "mypy", "pyright")),
-    ("lint", ("types",), ("lint", "clippy", "rubocop", "vet", "checkstyle", "detekt", "spotlesscheck")),
-    ("tests", ("build",), ("test", "spec", "e2e", "coverage", "unit", "jest")),
-    ("build", ("types",), ("build", "compile", "assemble", "bundle", "dist")),
-    ("tests", ("build", "lint", "types"), ("check", "verify", "validate", "ci", "qa")),
 )
 
 
@@ -95,8 +84,14 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
         return None
     path, rest = argv[0], argv[2:] if argv[1:2] and argv[1][:1] == "+" else argv[1:]  # cargo +nightly test
     name = _program(path)
+    if name in _CONTAINERS and (inner := _inside_container(name, rest)):
+        return inner
+    if rest[:1] and (name, rest[0]) in (("node", "--run"), ("deno", "task")):
+        return _task(name, rest[1:])
+    if rest[:1] and (name, rest[0]) == ("go", "tool"):
+        return tool_of(rest[1:])
     if name in _INTERPRETERS and "--test" not in rest:
-        script = _after_options(rest)
+        script = after_options(rest)
         if not script or not _INLINE.isdisjoint(rest[: len(rest) - len(script)]):
             return None
         path, name, rest = f"./{script[0]}", _program(script[0]), script[1:]
@@ -112,14 +107,16 @@ def _may_check(path: str) -> bool:
 
 def _recognise(path: str, name: str, pair: str, rest: Sequence[str]) -> Tool | None:
     if name in _FORMATTERS or pair in _FORMATTERS:
-        return Tool(name, "lint") if {"--check", "--check-only", "--verify-no-changes"} & {*rest} else None
+        return Tool(name, "lint") if _CHECK_ONLY.intersection(rest) else None
+    if name == "xcodebuild" and {"test", "test-without-building"}.intersection(rest):
+        return Tool("xcodebuild test", "tests", _COMPILED, tuple(word for word in rest if "-only-testing" in word))
     if tool := TOOLS.get(pair) or TOOLS.get(name):
-        return tool._replace(targets=_targets(tool.name, rest[tool.name != name :]))
+        return tool._replace(targets=targets_in(tool.name, rest[tool.name != name :]))
     if name in _INTERPRETERS:
-        return Tool(f"{name} --test", "tests", targets=_targets(name, [word for word in rest if word != "--test"]))
+        return Tool(f"{name} --test", "tests", targets=targets_in(name, [word for word in rest if word != "--test"]))
     if name in _JVM:
         return _jvm_goal(name.removesuffix("w"), rest)
-    if name in _TASK_RUNNERS:
+    if name in TASK_RUNNERS:
         return _task(name, rest)
     if pair == "cmake --build":
         return Tool("cmake", "build", ("types",))
@@ -131,68 +128,46 @@ def _program(word: str) -> str:
     return "python" if is_python(name) else name
 
 
-def _after_options(words: Sequence[str]) -> Sequence[str]:
-    at = 0
-    while at < len(words) and words[at].startswith("-"):
-        at += 1 + (words[at] in _VALUED and words[at] not in ("-c", "-e"))
-    return words[at:]
+def _inside_container(name: str, words: Sequence[str]) -> Tool | None:
+    """The check that a container runs. It starts at the first word from which the rest is a known check."""
+    if name in ("docker", "docker-compose", "podman", "kubectl") and {"exec", "run"}.isdisjoint(words[:8]):
+        return None
+    for at, word in enumerate(words[:_MOST_CONTAINER_WORDS]):
+        if word not in _CONTAINERS and _may_check(word):
+            line = " ".join(words[at:]) if "".join(words[at + 1 : at + 2]) not in ("-c", "-lc") else words[-1]
+            if tool := next((tool for one in split(line) if (tool := tool_of(one.argv)) and not tool.script), None):
+                return tool
+    return None
 
 
-def _targets(tool: str, words: Sequence[str]) -> tuple[str, ...]:
-    filters = _FILTERS | {"-p"} if tool.startswith("cargo") else _FILTERS
-    targets, rest = [], iter(words)
-    for word in rest:
-        option, equals, value = word.partition("=")
-        if word in _PARTS:
-            targets.append(word)
-        elif option in filters and (equals or word != "--workspace"):
-            targets.append(value or next(rest, word))
-        elif word in _VALUED or (tool == "unittest" and word in ("-s", "--start-directory")):
-            next(rest, None)
-        elif not (word.startswith("-") or equals or word.isdigit() or word.endswith((".sln", ".csproj"))):
-            targets += [word] * (not _is_everything(word.removeprefix("./").rstrip("/")))
-    return tuple(targets)
-
-
-def _is_everything(path: str) -> bool:
-    """The project, its tests' folder, or that folder inside a top-level package."""
-    return path in ("", "//...", "//...:all", *_EVERYTHING) or path.partition("/")[2] == "tests"
-
-
-def _task(runner: str, words: Sequence[str]) -> Tool | None:
+def _task(runner: str, arguments: Sequence[str]) -> Tool | None:
     """The check that a task runner's task stands for, going by the task's name."""
-    words = _after_options(words)
-    if words[1:] and words[0] in ("run", "run-script", "clean"):
-        words = _after_options(words[1:])
+    words, parts = task_call(runner, arguments)
     if not words or words[0] == "all":
         by_default = {"make": Tool("make", "build", ("types",)), "rake": Tool("rake", "tests", ("lint",))}
         return by_default.get(runner)
     task = "test" if words[0] == "t" else words[0]
-    if runner in ("pnpm", "yarn", "bun") and task not in ("build", *_TASK_RUNNERS) and (tool := tool_of(words)):
-        return tool
-    if (found := _kind_of_task(task)) is None or (runner, task) == ("npm", "ci"):
+    if runner in PACKAGE_MANAGERS - {"npm"} and task != "build" and (tool := tool_of(words[task == "exec" :])):
+        return tool._replace(targets=(*parts, *tool.targets))
+    named = [(one, found) for one in (task, *further_tasks(runner, words)) if (found := kind_of_task(one))]
+    if not named or (runner, task) == ("npm", "ci") or task in ("install", "add", "remove", "help"):
         return None
-    others = [other[0] for word in words[1:] if runner in ("make", "just") and (other := _kind_of_task(word))]
-    targets = () if others or found[0] != "tests" else _targets(runner, words[1:])
-    return Tool(f"{runner} {task}", found[0], (*found[1], *others), targets)
-
-
-def _kind_of_task(task: str) -> tuple[CheckKind, tuple[CheckKind, ...]] | None:
-    task = task.lower()
-    for kind, also, cues in _TASK_WORDS:
-        if any(task == cue if len(cue) < 3 else cue in task for cue in cues):
-            return kind, also
-    return None
+    task, (kind, also) = next((one for one in named if one[1][0] == "tests"), named[0])
+    others = [other for _, (other, _) in named if other != kind]
+    rest = [word for word in words[1:] if word != task]
+    targets = () if named[1:] or kind != "tests" else targets_in(runner, rest)
+    return Tool(f"{runner} {task}", kind, tuple(dict.fromkeys((*also, *others))), (*parts, *targets))
 
 
 def _jvm_goal(name: str, words: Sequence[str]) -> Tool | None:
     goals = [word for word in words if not word.startswith("-")]
     skipped = any(word.startswith(("-DskipTests", "-Dmaven.test.skip")) or word == "-x" for word in words)
-    kinds = {found[0] for goal in goals if (found := _kind_of_task(goal))}
+    kinds = {found[0] for goal in goals if (found := kind_of_task(goal))}
     tested = ("package", "install", "deploy") if name == "mvn" else ("build",)
     whole_cycle = any(goal.rpartition(":")[2] in (*tested, "check", "verify") for goal in goals)
     if not skipped and (whole_cycle or "tests" in kinds):
-        narrowed = _targets(name, [word for word in words if word.startswith(("-Dtest=", "--tests", "-pl"))])
+        narrowed = targets_in(name, [word for word in words if word.startswith(("-Dtest=", "--tests", "-pl"))])
+        narrowed += tuple(goal.rpartition(":")[0] for goal in goals if name == "gradle" and ":" in goal.lstrip(":"))
         return Tool(name, "tests", (*_COMPILED, "lint") if whole_cycle or "lint" in kinds else _COMPILED, narrowed)
     if whole_cycle or kinds - {"lint"}:
         return Tool(name, "build", ("types",))
@@ -202,9 +177,9 @@ def _jvm_goal(name: str, words: Sequence[str]) -> Tool | None:
 def _script(name: str, rest: Sequence[str]) -> Tool | None:
     stem = name.lower().partition(".")[0]
     if stem.replace("_", "").replace("-", "") in ("test", "tests", "runtests", "runtest") and name != "test.py":
-        return Tool(name, "tests", ("build",), _targets(name, rest))
+        return Tool(name, "tests", ("build",), targets_in(name, rest))
     if stem in ("build", "lint", "typecheck", "check", "ci", "verify") and name.partition(".")[2] in ("", "sh", "ps1"):
-        found = _kind_of_task(stem)
+        found = kind_of_task(stem)
         return Tool(name, *found) if found else None
     parts = stem.replace("-", "_").split("_") + name.split(".")[1:-1]
     if any(part.startswith(("test", "repro", "verif", "validat", "check", "spec", "smoke")) for part in parts):

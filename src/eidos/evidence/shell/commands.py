@@ -14,11 +14,15 @@ _NOT_COMMANDS = frozenset(("for", "select", "case", "function", "fi", "done", "e
 
 
 class Wrapper(NamedTuple):
-    """A program that runs another. `valued` are its options that take a value; `operands` come before the command."""
+    """A program that runs another. `valued` are its options that take a value; `operands` come before the command.
+
+    The command starts after the first of the words `until`, where one is given.
+    """
 
     example: str
     valued: str = ""
     operands: int = 0
+    until: tuple[str, ...] = ()
 
 
 WRAPPERS: Mapping[str, Wrapper] = {
@@ -54,6 +58,27 @@ WRAPPERS: Mapping[str, Wrapper] = {
     "pnpm dlx": Wrapper("pnpm dlx"),
     "yarn exec": Wrapper("yarn exec"),
     "yarn dlx": Wrapper("yarn dlx"),
+    "bun x": Wrapper("bun x"),
+    "corepack": Wrapper("corepack"),
+    "composer exec": Wrapper("composer exec"),
+    "xcrun": Wrapper("xcrun", "--sdk"),
+    "caffeinate": Wrapper("caffeinate -i"),
+    "rtk": Wrapper("rtk"),
+    "rtk proxy": Wrapper("rtk proxy"),
+    "rtk test": Wrapper("rtk test"),
+    "rtk err": Wrapper("rtk err"),
+    "asdf exec": Wrapper("asdf exec"),
+    "rbenv exec": Wrapper("rbenv exec"),
+    "direnv exec": Wrapper("direnv exec .", operands=1),
+    "mise exec": Wrapper("mise exec node@22 --", until=("--",)),
+    "mise x": Wrapper("mise x --", until=("--",)),
+    "nix develop": Wrapper("nix develop .#ci -c", until=("-c", "--command")),
+    "dotenv": Wrapper("dotenv -e .env --", "-e -f", until=("--",)),
+    "dotenvx run": Wrapper("dotenvx run -f .env --", until=("--",)),
+    "doppler run": Wrapper("doppler run --config dev --", until=("--",)),
+    "infisical run": Wrapper("infisical run --env dev --", until=("--",)),
+    "op run": Wrapper("op run --env-file .env --", until=("--",)),
+    "aws-vault exec": Wrapper("aws-vault exec dev --", until=("--",)),
 }
 _LAUNCHERS = frozenset(name.split()[0] for name in WRAPPERS)
 
@@ -186,11 +211,13 @@ def _unwrap(words: Sequence[str], at: int) -> tuple[str, int]:
         while at < len(words) and words[at].startswith("-") and words[at] not in ("-m", "-c", "-"):
             at += 2 if words[at] in ("-W", "-X") else 1
         return "python -m" if at < len(words) and words[at] == "-m" else "", at + 1
-    if name not in WRAPPERS:
-        name, at = " ".join((name, *words[at + 1 : at + 2])), at + 1
+    if (pair := " ".join((name, *words[at + 1 : at + 2]))) in WRAPPERS:
+        name, at = pair, at + 1
     if (wrapper := WRAPPERS.get(name)) is None:
         return "", at
     at += 1
+    if mark := next((word for word in words[at:] if word in wrapper.until), ""):
+        return name, words.index(mark, at) + 1
     while at < len(words) and words[at].startswith("-"):
         at += 2 if words[at] in wrapper.valued.split() else 1
     return name, at + wrapper.operands
