@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from eidos.core.moments import Reply
+from eidos.core.steps import Step
 from eidos.sessions.hook.answer import answer
 from eidos.store import working
 from eidos.store.log import Store
@@ -188,4 +189,5 @@ HARNESSES = {harness.name: harness for harness in (Claude, Codex, Gemini, OpenCo
 def stored_items(home):
     """Every prompt, step and stop that the hooks kept."""
     with closing(Store(str(home / "eidos.db"))) as store:
-        return [working.unpack(json.loads(row)) for (row,) in store.db.execute("SELECT item FROM steps ORDER BY id")]
+        items = [working.unpack(json.loads(row)) for (row,) in store.db.execute("SELECT item FROM steps ORDER BY id")]
+    return [item for item in items if not (isinstance(item, Step) and item.subagent)]  # Those are copies.

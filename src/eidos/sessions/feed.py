@@ -46,7 +46,7 @@ class Live:
     """A session as it happens. Each method is one transaction, and returns what the harness should do."""
 
     def __init__(self, store: Store, config: Config, session: Session, sources: Sources = sources_at) -> None:
-        self._store, self._config, self._session, self._sources = store, config, session, sources
+        self._store, self._config, self.session, self._sources = store, config, session, sources
 
     def start(self, at: float) -> Reply:
         """The session starts, resumes, or was compacted."""
@@ -68,7 +68,7 @@ class Live:
     def end(self, at: float, succeeded: bool | None = None) -> None:
         with self._store.writing():
             scene = self._scene(at)
-            stages.turn(scene, ending(self._session, at, succeeded), self._sources("end", True), self._exposure())
+            stages.turn(scene, ending(self.session, at, succeeded), self._sources("end", True), self._exposure())
             scene.save()
 
     def take(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
@@ -99,7 +99,7 @@ class Live:
         with self._store.writing():
             new = []
             for call, step in steps:
-                is_copy = step.trace and not working.mark_seen(self._store, trace_key(self._session, step))
+                is_copy = step.trace and not working.mark_seen(self._store, trace_key(self.session, step))
                 if not is_copy and self._mark("after", call):
                     new.append((call, self._concealed(step)))
             if new:
@@ -107,7 +107,7 @@ class Live:
                 for call, step in new:
                     self._unannounced(scene, step, call)
                     scene.add(step)
-                    moment = moment_of(self._session, "after", step, call)
+                    moment = moment_of(self.session, "after", step, call)
                     stages.turn(scene, moment, self._sources("after", False), "replay")
                 scene.save()
 
@@ -122,7 +122,7 @@ class Live:
     def _unannounced(self, scene: Scene, step: Step, call: str) -> None:
         """Let the sources predict, unheard, about a call that started no hook, before they see its result."""
         if not step.late and self._mark("before", call):
-            moment = moment_of(self._session, "before", step.unfinished(), call)
+            moment = moment_of(self.session, "before", step.unfinished(), call)
             stages.turn(scene, moment, self._sources("before", False), "replay")
 
     def _turn(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
@@ -132,7 +132,7 @@ class Live:
             waiting = scene.notes(UnderWay)
             if name == "stop" and isinstance(item, Stop) and waiting.answer:
                 item, waiting.answer = item._replace(text=item.text or waiting.answer), ""
-            moment = self._enter(scene, name, item, content_key(self._session, item))
+            moment = self._enter(scene, name, item, content_key(self.session, item))
             if moment is None:
                 return Reply()
             reply = stages.turn(scene, moment, sources, self._exposure())
@@ -149,7 +149,7 @@ class Live:
 
     def _concealed(self, item: AnItem, is_under_way: bool = False) -> AnItem:
         """An item without the values that this session has shown to be secrets."""
-        key = key_of(self._session.harness, self._session.id, "secrets")
+        key = key_of(self.session.harness, self.session.id, "secrets")
         marks = json.loads(working.load_notes(self._store, key) or "{}").get("marks", [])
         if is_under_way and not marks:  # Its own secrets are redacted as ever, and are noted with its result.
             return item
@@ -162,14 +162,14 @@ class Live:
         return item
 
     def _exposure(self) -> Exposure:
-        return "holdout" if in_holdout(self._session.id, advice_settings(self._config).holdout) else "shown"
+        return "holdout" if in_holdout(self.session.id, advice_settings(self._config).holdout) else "shown"
 
     def _scene(self, at: float) -> Scene:
-        scene = Scene(self._store, self._config, self._session)
+        scene = Scene(self._store, self._config, self.session)
         if scene.is_new:
             from eidos.store.projections.sessions import session_event
 
-            self._store.append(session_event(self._session, self._exposure(), at))
+            self._store.append(session_event(self.session, self._exposure(), at))
             working.trim(self._store)
         return scene
 
@@ -182,15 +182,15 @@ class Live:
         if not self._mark(name, call) and name == "after":
             return None  # Hooks installed for both the user and the project report each call twice.
         if name == "after" and isinstance(item, Step) and item.call:
-            working.mark_seen(self._store, live_key(self._session, item))
+            working.mark_seen(self._store, live_key(self.session, item))
             if item.command:  # A transcript may give the call without its id.
-                working.mark_seen(self._store, live_key(self._session, item._replace(call="")))
+                working.mark_seen(self._store, live_key(self.session, item._replace(call="")))
         item = self._concealed(item, name == "before")
         if name == "after" and isinstance(item, Step) and item.kind != "shell":
             self._unannounced(scene, item, call)
         if name != "before":
             scene.add(item)
-        return moment_of(self._session, name, item, call)
+        return moment_of(self.session, name, item, call)
 
     def _send_off(self, scene: Scene, moment: Moment, asked: Step, reply: Reply) -> Reply:
         """Prepare for the call's result, which may never come, or come under another command."""
@@ -198,7 +198,7 @@ class Live:
             self._mark("after", moment.call)
             return reply
         if reply.command and not asked.call:
-            as_run = self._call("before", content_key(self._session, asked._replace(command=reply.command)))
+            as_run = self._call("before", content_key(self.session, asked._replace(command=reply.command)))
             self._mark("before", as_run)
             _keep(scene.notes(UnderWay).asked_as, as_run, moment.call)
         return reply
@@ -216,10 +216,10 @@ class Live:
             occurrence += 1
 
     def _seen(self, name: MomentName, call: str) -> bool:
-        return working.was_seen(self._store, moment_key(self._session, name, call))
+        return working.was_seen(self._store, moment_key(self.session, name, call))
 
     def _mark(self, name: MomentName, call: str) -> bool:
-        return working.mark_seen(self._store, moment_key(self._session, name, call))
+        return working.mark_seen(self._store, moment_key(self.session, name, call))
 
 
 def _keep(under_way: dict[str, str], call: str, value: str) -> None:

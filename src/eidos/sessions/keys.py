@@ -49,3 +49,8 @@ def trace_key(session: Session, item: Item) -> str:
 def live_key(session: Session, step: Step) -> str:
     """What stands for the trace of a step that a hook delivered, since a payload has none."""
     return key_of(session.harness, step.call or session.id, step.command, *step.paths, "live")
+
+
+def bookmark_key(session: Session) -> str:
+    """The key of the note on how far a live thread's transcript has been read."""
+    return key_of(session.harness, session.id, session.thread, "transcript")

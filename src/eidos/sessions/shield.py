@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from eidos.config.home import Home
@@ -20,8 +21,19 @@ def shielded(report: Callable[[Exception], None], sources: Sources = sources_at)
     return lambda moment, live: [_Shielded(source, report) for source in sources(moment, live)]
 
 
+@contextmanager
+def reporting(report: Callable[[Exception], None]) -> Iterator[None]:
+    """Report a fault and carry on after the block. A fault of the store is everyone's, and is passed on."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, StoreError) or getattr(error, "sqlite_errorcode", 0) & 0xFF not in _OUR_OWN_SQL:
+            raise
+        report(error)
+
+
 class _Shielded:
-    """A source that falls silent where it fails. A fault of the store is everyone's, and is passed on."""
+    """A source that falls silent where it fails."""
 
     def __init__(self, source: Source, report: Callable[[Exception], None]) -> None:
         self._source, self._report = source, report
@@ -36,12 +48,8 @@ class _Shielded:
         return self._call(self._source.speak, scene, moment)
 
     def _call(self, job: Callable[[Scene, Moment], Iterable[Any]], scene: Scene, moment: Moment) -> Iterator[Any]:
-        try:
+        with reporting(self._report):
             yield from job(scene, moment)
-        except Exception as error:
-            if isinstance(error, StoreError) or getattr(error, "sqlite_errorcode", 0) & 0xFF not in _OUR_OWN_SQL:
-                raise
-            self._report(error)
 
 
 def usable_config(home: Home, folder: str, report: Callable[[Exception], None]) -> Config:

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from eidos.config.home import find_home
-from eidos.core.steps import Prompt, Step
+from eidos.core.steps import Prompt, Step, Stop
 from eidos.harnesses.registry import harness_named
 from eidos.sessions.faults import recent_faults
 from tests.support import payloads
@@ -167,3 +167,31 @@ def test_a_legacy_codex_rollout_gives_its_exit_code_by_the_stop(home):
     codex.transcript.write_text("".join(json.dumps(row) + "\n" for row in wrapped))
     codex.send(codex.stop("I stopped."))
     assert [item.exit_code for item in stored_items(home)[:-1]] == [2]
+
+
+def test_a_background_result_from_an_earlier_turn_is_taken_in_once(claude, home):
+    claude.use("b1", "Bash", "Command running in background", command="make test", run_in_background=True)
+    claude.finish()
+    notice = (
+        "<task-notification><tool-use-id>b1</tool-use-id><status>failed</status>"
+        "<summary>Background command failed with exit code 2</summary></task-notification>"
+    )
+    claude.write(Prompt(notice, 0))
+    claude.use("s1", "Bash", command="ls")
+    claude.finish("Done.")
+    assert calls(home) == ["Prompt", "b1", "Stop", "b1", "s1", "Stop"]
+    assert [item.exit_code for item in stored_items(home) if isinstance(item, Step)] == [None, 2, 0]
+
+
+def test_a_stop_knows_what_was_said_on_the_way_even_before_its_own_row_is_written(claude, home):
+    message = {"content": [{"type": "text", "text": "The old text is gone."}], "stop_reason": "tool_use"}
+    with claude.transcript.open("a") as file:
+        print(json.dumps({"type": "assistant", "sessionId": "s1", "message": message}), file=file)
+    claude.edit("e1", REFUSAL)
+    claude.edit("e2")
+    claude.finish()
+    claude.ask("Go on")
+    claude.look("r1")
+    claude.finish("Done.")
+    stops = [item for item in stored_items(home) if isinstance(item, Stop)]
+    assert [[words for _, words in stop.earlier] for stop in stops] == [["The old text is gone."], []]

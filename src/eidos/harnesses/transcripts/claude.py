@@ -48,7 +48,8 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
             origin.skip_unknown(kind)
     for (id, _), reader in readers.items():
         began = readers.get((id, ""), reader).session.cwd  # A subagent starts wherever its parent had gone.
-        yield Thread(reader.session._replace(cwd=began or reader.session.cwd), reader.turns.close(origin), repository)
+        session = reader.session._replace(cwd=began or reader.session.cwd)
+        yield Thread(session, reader.turns.close(origin), repository, reader.turns.remarks)
 
 
 class _Reader:

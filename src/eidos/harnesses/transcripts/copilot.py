@@ -7,7 +7,7 @@ from eidos.harnesses.calls import call_step, with_result
 from eidos.harnesses.copilot import finished
 from eidos.harnesses.fields import Row, mapping, text, whole_number
 from eidos.harnesses.payloads import FEEDBACK
-from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of
+from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of, without
 
 HARNESS = "copilot"
 _TELLING = ("session.start", "user.message", "assistant.message", "tool.execution_start")
@@ -50,6 +50,13 @@ def _take(turns: Turns, kind: str, data: Row, at: float, cwd: str) -> None:
         turns.go_on()
         if not data.get("toolRequests") and data.get("phase") != "commentary":
             turns.say(words, at, final=True)
+        else:
+            turns.remark(words, at)
+    elif kind == "session.usage_record":
+        turns.go_on()
+        usage = mapping(data.get("usage"))
+        fresh = without(usage.get("inputTokens"), usage.get("cacheReadTokens"))
+        turns.used(text(usage.get("model")), "", fresh, usage.get("cacheReadTokens"), usage.get("outputTokens"))
     elif kind == "tool.execution_start":  # The step gets no id, since a hook has none to match it with.
         turns.call(call, call_step(text(data.get("toolName")), data.get("arguments"), at, cwd=cwd))
     elif kind == "tool.execution_complete" and (step := turns.waiting.pop(call, None)):

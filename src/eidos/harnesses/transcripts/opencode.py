@@ -8,7 +8,7 @@ from eidos.harnesses.calls import call_step
 from eidos.harnesses.fields import Row, first_text, mapping, mappings, text
 from eidos.harnesses.opencode import finished
 from eidos.harnesses.payloads import FEEDBACK
-from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of
+from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, added, time_of
 
 HARNESS = "opencode"
 
@@ -48,9 +48,16 @@ def _take(turns: Turns, info: Row, parts: list[Row], cwd: str) -> None:
         turns.prompt(words, at, trace)
         return
     if info.get("summary") is True:  # Written for a compaction.
+        turns.compacted(at, trace)
         return
     turns.go_on()
+    tokens = mapping(info.get("tokens"))
+    cache = mapping(tokens.get("cache"))
+    fresh, output = added(tokens.get("input"), cache.get("write")), added(tokens.get("output"), tokens.get("reasoning"))
+    turns.used(text(info.get("modelID")), "", fresh, cache.get("read"), output)
     calls = [part for part in parts if part.get("type") == "tool"]
+    if calls:
+        turns.remark(words, at)
     for part in calls:
         state, call = mapping(part.get("state")), text(part.get("callID"))
         if state.get("status") in ("completed", "error"):

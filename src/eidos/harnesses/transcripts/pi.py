@@ -7,10 +7,10 @@ from eidos.harnesses.calls import call_step
 from eidos.harnesses.fields import Row, content_text, mapping, mappings, text
 from eidos.harnesses.payloads import FEEDBACK
 from eidos.harnesses.pi import finished
-from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, time_of
+from eidos.harnesses.transcripts.threads import Origin, Thread, Turns, added, time_of
 
 HARNESS = "pi"
-_BOOKKEEPING = ("model_change", "thinking_level", "compaction", "branch_summary", "custom", "label", "session_info")
+_BOOKKEEPING = ("model_change", "thinking_level", "branch_summary", "custom", "label", "session_info")
 
 
 def recognises(row: Row) -> bool:
@@ -30,6 +30,8 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
             at = time_of(row.get("timestamp"))
             trace = f"{row['id']} {at}" if text(row.get("id")) and at else ""  # A fork copies both.
             _take(turns, message, at, trace, session.cwd)
+        elif kind == "compaction":
+            turns.compacted(time_of(row.get("timestamp")))
         elif not kind.startswith(_BOOKKEEPING):
             origin.skip_unknown(kind)
     yield Thread(session, turns.close(origin))
@@ -47,8 +49,13 @@ def _take(turns: Turns, message: Row, at: float, trace: str, cwd: str) -> None:
         turns.prompt(words, at, trace)
     elif role == "assistant":
         turns.go_on()
+        usage = mapping(message.get("usage"))
+        fresh = added(usage.get("input"), usage.get("cacheWrite"))
+        turns.used(text(message.get("model")), "", fresh, usage.get("cacheRead"), usage.get("output"))
         if message.get("stopReason") == "stop":
             turns.say(content_text(message.get("content")), at, trace, final=True)
+        else:
+            turns.remark(content_text(message.get("content")), at)
         for block in mappings(message.get("content")):
             if block.get("type") == "toolCall":
                 call, tool = text(block.get("id")), text(block.get("name"))

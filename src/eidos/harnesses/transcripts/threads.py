@@ -38,12 +38,13 @@ class Thread(NamedTuple):
 
     Replay derives the project from `session.cwd`, and falls back on `session.project`. Where the file has no id or
     no times, a reader leaves them empty and `UNDATED`. `repository` is the git remote or the main checkout that the
-    transcript names for its folder.
+    transcript names for its folder. `remarks` is what the agent has said in a turn that has no stop yet.
     """
 
     session: Session
     items: list[Item]
     repository: str = ""
+    remarks: tuple[tuple[float, str], ...] = ()
 
 
 class Turns:
@@ -60,7 +61,7 @@ class Turns:
         self._responses: dict[str, tuple[int, int, int]] = {}
         self._unspent = _NO_TOKENS
         self._gap = 0.0
-        self._earlier: tuple[tuple[float, str], ...] = ()
+        self.remarks: tuple[tuple[float, str], ...] = ()
 
     def used(self, model: str, response: str = "", fresh: object = 0, cached: object = 0, output: object = 0) -> None:
         """The model answered, with these tokens. They go to the next step or stop.
@@ -91,7 +92,7 @@ class Turns:
         if words := typed(message):
             self.stop()
             self._revising = False
-            self._earlier = ()
+            self.remarks = ()
             if not self.subagent:
                 self.items.append(Prompt(words, at, trace, self.branch, not is_written_by_harness(words)))
 
@@ -110,8 +111,8 @@ class Turns:
 
     def remark(self, message: str, at: float) -> None:
         """The agent wrote something on the way, which is not the turn's answer."""
-        if (words := message[:_LONGEST_REMARK].strip()) and not (self._earlier and self._earlier[-1][1] == words):
-            self._earlier = (*self._earlier[1 - _MOST_REMARKS :], (at, words))
+        if (words := message[:_LONGEST_REMARK].strip()) and not (self.remarks and self.remarks[-1][1] == words):
+            self.remarks = (*self.remarks[1 - _MOST_REMARKS :], (at, words))
 
     def call(self, id: str, step: Step) -> None:
         self.go_on()
@@ -139,8 +140,8 @@ class Turns:
     def finish(self, stop: Stop) -> None:
         """Add a stop. A command or an edit that has no result by now is a gap in the record."""
         gap = max([self._gap, *(step.at for step in self.waiting.values() if step.kind in ("shell", "edit"))])
-        self.items.append(Stop(*stop[:5], self._model, *self._unspent, gap, self._earlier))
-        self._unspent, self._earlier = _NO_TOKENS, ()
+        self.items.append(Stop(*stop[:5], self._model, *self._unspent, gap, self.remarks))
+        self._unspent, self.remarks = _NO_TOKENS, ()
 
     def revise(self) -> None:
         """A hook sent the agent back to work."""

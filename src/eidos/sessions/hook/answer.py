@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -11,7 +11,6 @@ from eidos.config.home import Home, find_home, make_private
 from eidos.config.project import project_id
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError, TooLarge
-from eidos.core.events import key_of
 from eidos.core.moments import Reply
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.harnesses.fields import text
@@ -20,7 +19,8 @@ from eidos.harnesses.registry import harness_named
 from eidos.harnesses.tails import part_after
 from eidos.sessions.feed import Live
 from eidos.sessions.hook.process import Overdue
-from eidos.sessions.shield import shielded, usable_config
+from eidos.sessions.keys import bookmark_key
+from eidos.sessions.shield import reporting, shielded, usable_config
 from eidos.store import working
 from eidos.store.log import Store
 
@@ -73,7 +73,8 @@ def answer(name: str, options: Sequence[str], stream: BinaryIO, left_open: list[
                 live.note_answer(item)
                 return ""
             if harness.transcript and not starting:
-                _catch_up(store, live, session, harness, harness.transcript(payload), item, report)
+                with reporting(report):  # The moment itself must still be taken.
+                    item = _caught_up(store, live, harness, harness.transcript(payload), item)
             reply = live.take(moment, item, event in harness.drops_context)
     except (StoreError, Overdue) as error:
         from eidos.sessions.spool import put_aside
@@ -112,35 +113,22 @@ def firing_file(home: Home, harness: str, event: str) -> str:
     return home.path("fired", f"{harness}.{event}")
 
 
-def _catch_up(
-    store: Store,
-    live: Live,
-    session: Session,
-    harness: Harness,
-    path: str,
-    item: Item,
-    report: Callable[[Exception], None],
-) -> None:
-    """Take in what the transcript gained since it was last read. Around a call, only if something cannot wait."""
-    key = key_of(working.thread_key(session), "transcript")
-    with store.reading():
-        place = json.loads(working.load_notes(store, key) or "{}")
-    start, part = part_after(path, place.get("read", 0))
-    at_a_call = isinstance(item, Step)
-    cues = harness.urgent_cues if at_a_call and len(part) < _MOST_UNREAD else harness.urgent_cues + harness.result_cues
-    if not any(cue in part for cue in cues):
-        return
-    from eidos.sessions.hook.missed import fill_in, items_in
+def _caught_up(store: Store, live: Live, harness: Harness, path: str, item: Item) -> Item:
+    """Take in what the transcript has gained, and return the item with what it adds to it.
 
-    try:
-        items = items_in(harness, path, start, part, session.thread)
-    except Exception as error:  # The moment itself must still be taken.
-        report(error)
-        items = []
-    now = item.call if isinstance(item, Step) else ""
-    with store.writing():  # Of two hooks that read the same part, the second finds its steps seen.
-        placed = fill_in(store, live, session, items, place.get("placed", ""), now)
-        working.keep_notes(store, key, {"read": start + len(part), "placed": placed})
+    Around a call this is done only if something cannot wait.
+    """
+    with store.reading():
+        bookmark = json.loads(working.load_notes(store, bookmark_key(live.session)) or "{}")
+    start, part = part_after(path, bookmark.get("read", 0))
+    can_wait = isinstance(item, Step) and len(part) < _MOST_UNREAD
+    cues = harness.urgent_cues if can_wait else harness.urgent_cues + harness.result_cues
+    if not (any(cue in part for cue in cues) or (bookmark.get("remarks") and not isinstance(item, Step))):
+        return item
+    from eidos.sessions.hook.missed import catch_up, threads_in
+
+    threads = threads_in(harness, path, start, part, live.session.thread)
+    return catch_up(store, live, threads, {**bookmark, "read": start + len(part)}, item)
 
 
 def _log_is_short(home: Home) -> bool:

@@ -6,31 +6,49 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from eidos.core.steps import Item, Session, Step
+from eidos.core.steps import Item, Step, Stop
+from eidos.harnesses.fields import Row
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.tails import part_before, row_in
-from eidos.harnesses.transcripts.threads import Origin
+from eidos.harnesses.transcripts.threads import Origin, Thread
 from eidos.sessions.feed import Live
-from eidos.sessions.keys import numbered
+from eidos.sessions.keys import bookmark_key, numbered
 from eidos.store import working
 from eidos.store.log import Store
 from eidos.store.queries import turn_order
 
+_MOST_REMARKS = 12
 
-def items_in(harness: Harness, path: str, start: int, part: bytes, thread: str) -> list[Item]:
-    """A thread's items in the part of a transcript that begins at byte `start`."""
+
+def threads_in(harness: Harness, path: str, start: int, part: bytes, thread: str) -> list[Thread]:
+    """What the part of a transcript that begins at byte `start` holds of one thread."""
     lines = [*_earlier_calls(harness, path, start, part), *part.split(b"\n")]
     origin = Origin(os.path.abspath(path), 0.0, lambda cause: None)
     threads = importlib.import_module(harness.reader).read(filter(None, map(row_in, lines)), origin)
-    return [item for one in threads if one.session.thread in ("", thread) for item in one.items]
+    return [one for one in threads if one.session.thread in ("", thread)]
 
 
-def fill_in(store: Store, live: Live, session: Session, items: Sequence[Item], placed: str, now: str) -> str:
+def catch_up(store: Store, live: Live, threads: Sequence[Thread], bookmark: Row, item: Item) -> Item:
+    """Store the missed steps and the bookmark. Returns the hook's own item, a stop with what was said on the way."""
+    items = [one for thread in threads for one in thread.items]
+    remarks = [(at, words) for at, words in bookmark.get("remarks", ())]
+    if items and isinstance(items[-1], Stop) and isinstance(item, Stop):
+        remarks += items[-1].earlier
+    remarks = [*remarks, *(one for thread in threads for one in thread.remarks)][-_MOST_REMARKS:]
+    now = item.call if isinstance(item, Step) else ""
+    with store.writing():  # Of two hooks that read the same part, the second finds its steps seen.
+        placed = _fill_in(store, live, items, bookmark.get("placed", ""), now)
+        kept = {**bookmark, "placed": placed, "remarks": remarks if isinstance(item, Step) else []}
+        working.keep_notes(store, bookmark_key(live.session), kept)
+    return item._replace(earlier=tuple(remarks)) if isinstance(item, Stop) else item
+
+
+def _fill_in(store: Store, live: Live, items: Sequence[Item], placed: str, now: str) -> str:
     """Merge a transcript's steps into the thread's history in their true order, and return the last one's call.
 
     `placed` is what the last merge returned. `now` is the call whose hook is running, which that hook will store.
     """
-    thread = working.thread_key(session)
+    thread = working.thread_key(live.session)
     steps = [item for item in items if isinstance(item, Step) and item.call and item.call != now]
     if not steps:
         return placed
