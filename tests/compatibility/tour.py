@@ -1,6 +1,7 @@
 """A use of every feature, which leaves a store with every kind of event, and what each command printed as JSON."""
 
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -53,7 +54,11 @@ class Tour:
             rows = atif_rows(f"run-{number}", story(*parts, start=1_750_000_000.0 + number * 3600), str(Path.cwd()))
             Path(f"run-{number}.jsonl").write_text(lines(rows) + '{"torn\n')
         Path("outcomes.csv").write_text("session,outcome\nrun-0,failure\nrun-1,success\n")
+        Path("AGENTS.md").write_text("Use `uv run pytest`, not `pytest`.\n\nLint with `./scripts/lint.sh`\n")
+        os.utime("AGENTS.md", (1e9, 1e9))
         self._run("replay", "run-0.jsonl run-1.jsonl run-2.jsonl run-3.jsonl --outcomes outcomes.csv")
+        self._run("instructions")
+        self._run("instructions --patch")
 
     def _rules(self):
         self._run("rules add", "'npm install' 'bun install'")

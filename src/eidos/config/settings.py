@@ -11,7 +11,7 @@ from eidos.core.errors import BadInput, EidosError
 from eidos.core.events import key_of
 
 PROJECT_CONFIG = os.path.join(".eidos", "config.yaml")
-SECTIONS = ("advice", "changes", "checkpoints", "hooks", "judge", "memory", "rewrites", "sync")
+SECTIONS = ("advice", "changes", "checkpoints", "hooks", "instructions", "judge", "memory", "rewrites", "sync")
 LARGEST = 256 * 1024
 
 

@@ -26,6 +26,7 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),
     Registration("eidos.sources.changes.source", ("before", "stop"), replayed=False),
+    Registration("eidos.sources.instructions.source", ("briefing", "before", "after", "stop", "end")),
 )
 
 

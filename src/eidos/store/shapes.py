@@ -74,6 +74,7 @@ def _entry(value: Shape, text: Shape = MAPPING) -> tuple[Shape, Shape]:
 
 # An event's type, or its family up to the first dot, with the shapes of its data and of its text.
 SHAPES: Mapping[str, tuple[Shape, Shape]] = {
+    "adherence": ({"session": TEXT, "counts": {"*": _sized(_between(0, 1e9), 4)}}, {"*": _sized(TEXT, 2)}),
     "advice": (_texts("harness session moment call action"), _texts("text?")),
     "alias": ({"subjects": _sized(TEXT, 2)}, MAPPING),
     "entry": _entry(MAPPING),
@@ -82,6 +83,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "entry.change-risk": _entry(
         {"signs": [TEXT], "mean": [NUMBER], "covariance": [[NUMBER]], "horizon": TIME, "changes": NUMBER, "until": TIME}
     ),
+    "entry.instruction": _entry(_texts("by?"), _texts("sentence?")),
     "entry.lesson": _entry(MAPPING, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
     "episode": (

@@ -51,7 +51,7 @@ Package manager: `yarn` (not npm) => prefer call yarn ! npm
 This project uses pnpm, not yarn. => prefer call pnpm ! yarn
 Use the Grep tool rather than `grep` or `rg`. => prefer call @grep ! grep | rg
 Always run `pytest` with `-x`. => prefer call pytest -x ! pytest
-Run all Python commands with `uv run`. => prefer call uv run ! python | pytest | mypy | ruff
+Run all Python commands with `uv run`. => prefer call uv run ! python | python3 | pytest | mypy | ruff
 Prefix every shell command with `sandbox`. => prefer prefix sandbox
 Prefix all commands with `sandbox`. Do not put it before `docker`. => prefer prefix sandbox ! docker
 NEVER use `git add -A` or `git add .` - stage files by name. => never call ! git add -A | git add .
@@ -85,6 +85,20 @@ Sign off every commit. => form commit signed off
 Start each commit message with the ticket id, as in `SHOP-123`. => form commit ticket
 Branch names: `feat/<topic>` or `fix/<topic>`. => form branch prefix | feat/ | fix/
 Name branches `<user>/<topic>`. => form branch prefix | */
+Ask me before pushing. => never call ! git push unless asked
+Push to main only when I ask. => never call ! git push on main unless asked
+Never use risky git commands (reset --hard, clean -f). => never call ! git reset --hard | git clean -f
+Never run the dev server. => never call ! npm run dev | pnpm run dev | yarn run dev | bun run dev
+Generated code in `gen/` must never be modified. => never edit in gen/
+We use yarn exclusively. => prefer call yarn ! npm | pnpm | bun
+Never run `pip install`. Use `uv add` to get a package. => prefer call uv add ! pip install
+Run `just fmt` once you have finished making Go changes. => check turn just fmt in *.go
+Always lint before you commit. => check commit @lint
+Run `make docs` before pushing website changes. => check push make docs in ~website
+Start every commit message with `[bot]`. => form commit starts | [bot]
+Commit format: `component: what changed` => form commit labelled
+Commit subjects begin with a capital. => form commit capital
+Never create a branch whose name starts with `tmp/`. => form branch not prefix | tmp/
 """
 PROSE = """
 Run `make test` to run the tests.
@@ -117,6 +131,9 @@ PR titles follow Conventional Commits.
 Wrap the commit body at 72 characters.
 Agents that are not acting for a maintainer add "Generated with a model" to commits.
 The metadata branch (`meta/v1`) has a sharded format.
+Use `shadow shadow-lg`, not `shadow shadow-sm`.
+No emojis anywhere except in commit messages.
+Do not use `sed` to edit files.
 Keep docstrings in the imperative mood.
 """
 
@@ -146,7 +163,7 @@ def test_a_stated_sentence_is_kept_only_if_a_call_can_break_it(store):
     assert stating("m1", "shop", "Be brief.", 1, "memory") is None
     with store.writing():
         store.append(stating("m2", "shop", "Never force push.", 1, "memory"))
-        assert [one.text for one in find_entries(store, "instruction")] == [{"sentence": "Never force push."}]
+        assert [one.text["sentence"] for one in find_entries(store, "instruction")] == ["Never force push."]
         store.append(withdrawing("m2", "shop", 2))
     assert [one.text for one in find_entries(store, "instruction")] == [{}]
     assert_rebuilds_and_converges(store)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.core.patterns import compiled
 from eidos.evidence.facts import INERT_PROGRAMS
 from eidos.evidence.obligations.obligation import Obligation
-from eidos.evidence.obligations.programs import TASK_RUNNERS
+from eidos.evidence.obligations.programs import TASK_RUNNERS, formats
 from eidos.evidence.obligations.sentences import Sentence, joined
 from eidos.evidence.obligations.triggers import Trigger
 from eidos.evidence.runners.tools import tool_of
@@ -14,10 +14,11 @@ from eidos.evidence.shell.commands import Command, split
 # What makes a sentence a description, an option or a matter of judgment.
 HEDGED = (
     r"\b(?:optional(?:ly)?|(?:if|when|as|where) (?:needed|necessary|possible|applicable|appropriate|relevant|in doubt)"
-    r"|consider|you (?:can|may|might|could)|no need|not (?:need|required|necessary)|automatically|auto-runs?"
+    r"|consider|you (?:can|may|might|could)|no need|not (?:need|required|necessary)|"
+    r"(?:runs|is run|are run|will run) automatically|automatically (?:runs|on|by|via)|auto-runs?"
     r"|ideally|recommended"
     r"|only (?:if|when|for|after|once)|unless|except|hooks? (?:will |that |which )?(?:runs?|enforces?|checks?)"
-    r"|ci (?:will )?runs?|(?:never|do not|avoid) (?:ever )?(?:run|use)\w*|skip (?:this|it|for|if|when)|ask"
+    r"|ci (?:will )?runs?|(?:never|do not|avoid) (?:ever )?(?:run|use)\w*|skip (?:this|it|for|if|when)|(?<!not )ask"
     r"|tell the user"
     r"|releas(?:e|es|ing)|deploy\w*|e\.g|for example|such as)\b"
 )
@@ -43,12 +44,12 @@ _KINDS = {
 }
 _NAMED = rf"(?:(?:all|the|full|entire|unit|relevant|existing|your) )*(?:{'|'.join(_KINDS.values())})\b"
 _NO_CHECK = r"(?:install|i|add|sync|dev|start|serve|watch|setup|init|clean|up|down|deploy|publish|release|login)"
-_FORMATTER = r"fmt|format|prettier|black|isort|spotless|pint|gofumpt|goimports|dprint"
 
 
 def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator[Obligation]:
     """The checks that a sentence asks for. An `inherited` trigger stood in a heading, or in the line that led here."""
-    rest = sentence._replace(text=trigger.rest.strip(" ,:"))
+    also = r",? or (?:when|before|after) (?!.*CMD).*|; add .*"  # A further occasion does not lift this one.
+    rest = sentence._replace(text=compiled(also).sub("", trigger.rest).strip(" ,:—"))
     if rest.find(HEDGED):
         return
     text = compiled(r" ?\((?:(?:runs|includes|which|not|no) [^()]*|(?:CMD\d+, ){2}[^()]*)\)").sub("", rest.text)
@@ -70,11 +71,6 @@ def checks_among(line: str, surely: bool = False) -> list[str]:
     ]
 
 
-def formats(command: Command) -> bool:
-    """Whether a command runs a formatter."""
-    return any(compiled(_FORMATTER).search(word) for word in (command.program, *command.args[:2]) if word[:1] != "-")
-
-
 def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
     """Each check that is asked for, as the commands that would do."""
     order = clause.find(_ORDER)
@@ -91,6 +87,9 @@ def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
             r"(?! (?:for|that|in|on|of|you|related|manually))"
         )
         named = named or clause.find(rf"(?:^|\b(?:ensure|make sure|verify)(?: that)? )({joined(_NAMED)}) {_PASSES}")
+        named = named or clause.find(
+            r"(?:^|\b(?:always|sure to|must) )((?:lint|format|type-?check)(?: and \w+)?)(?: (?:the |your )?code)?$"
+        )
         return [(kind,) for kind, words in _KINDS.items() if named and compiled(rf"\b(?:{words})\b").search(named[1])]
     ordered = bool(order and order.end() <= listed.start() <= order.end() + 45)
     bare = compiled(r"(?:(?!to )[\w /&-]{0,40}(?::| —| \() ?|always |and )?").fullmatch(clause.text[: listed.start()])
@@ -120,7 +119,12 @@ def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
 
 def _can_check(command: Command, surely: bool) -> bool:
     words = [word for word in command.args if word != "run" and not word.startswith("-")]
-    if command.program in INERT_PROGRAMS or command.program == "gh" or "--watch" in command.args:
+    if (
+        command.program in INERT_PROGRAMS
+        or command.program == "gh"
+        or "--watch" in command.args
+        or command.argv[:2] == ("npm", "ci")
+    ):
         return False
     if words and compiled(rf"{_NO_CHECK}(?::|$)|.*:watch").match(words[0]):
         return False

@@ -10,20 +10,27 @@ from eidos.evidence.obligations.sentences import Sentence
 _NO = rf"\b(?:{NEVER}|no\b|without|omit)"
 _AGENT = r"(?:claude|\bai\b|codex|gemini|copilot|anthropic|yourself|agent|assistant|llm)"
 _OPTIONAL = (
-    r"\b(?:optional|try to|may|can|if|unless|ideally|when(?! (?:committing|creating|writing|making|you commit))"
+    r"\b(?:optional|try to|may|can|if|unless|except|uses|ideally|when"
+    r"(?! (?:committing|creating|writing|making|you commit))"
     r"|usually|often|mostly|history)\b"
 )
 # A form, and how a sentence about commit messages asks for it.
 _MESSAGE_FORMS = {
     "conventional": (
         r"conventional[ -]commit|semantic commit|commitlint|<?type>? ?\(<?scope>?\)\]?!?: |<type>(?:\[.*\])?: "
-        r"|\bfeat(?:\(\w+\))?:.*\bfix(?:\(\w+\))?:"
+        r"|\bfeat(?:\(\w+\))?:.*\bfix(?:\(\w+\))?:|(?:type|prefix).{0,20}\bfeat\b.{0,6}\bfix\b"
     ),
     "imperative": r"\bimperative\b",
     "no attribution": (
         rf"{_NO}[^;]{{0,70}}(?:co-?authored|co-?author|generated (?:with|by)|{_AGENT}[^;]{{0,20}}"
         rf"(?:attribution|signature|footer|credit))|{_NO} (?:mention|reference|credit|include"
         rf"|add)\w* [^;]{{0,20}}{_AGENT}"
+    ),
+    "labelled": r"(?:format|subjects?|messages?|style):? <?(?:area|component|scope|module|package|subsystem)>?: ",
+    "capital": r"(?:start|begin)s? with an? (?:capital|uppercase)|\bcapitali[sz]e(?:d| the (?:first|subject))",
+    "lower case": (
+        r"(?:start|begin)s? with a lower-?case|(?:^|[,:] |be |use )lower-?case"
+        r"(?:$|,| (?:subject|desc|commit|first))"
     ),
     "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira)\b",
     "no emoji": rf"{_NO}(?: \w+){{0,2}} emojis?",
@@ -39,7 +46,7 @@ _LENGTH = (
 _NAMING = (
     r"(?:git )?branch(?:es)? (?:nam(?:es?|ing)|prefix\w*|format|pattern|conventions?)\b|^(?:\w+ )?branch(?:es)?:"
     r"|\b(?:name|prefix) (?:\w+ ){0,2}branch|\bbranch(?:es)? (?:\w+ ){0,2}(?:named|prefixed|start with|follow)"
-    r"|^(?:always )?(?:create|use) (?:an? )?(?:\w+ )?branch(?:es)?(?::| like| with| using)"
+    r"|\bprefix(?:es)? for branch|^(?:always )?(?:create|use) (?:an? )?(?:\w+ )?branch(?:es)?(?::| like| with| using)"
 )
 
 
@@ -55,7 +62,16 @@ def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
         compiled(r"conventional[ -]commits?(?=.*titles?)|(?<=title).*").sub("", words)
     )
     if own or (compiled(r"\bcommit").search(topic) and not other.search(words)):
-        yield from _message_forms(words)
+        yield from _message_forms(
+            f"never {words}" if compiled(rf"{NEVER} (?:include|add|use):").match(topic) else words
+        )
+        start = sentence.find(
+            r"^(?:always )?(?:prefix|start|begin) (?:all |every |each )?commit(?: message| subject)?s? with (CODE\d+)$"
+        )
+        for tag in sentence.spans_in(start[1], "CODE") if start else ():
+            yield from [Obligation("form", "commit", ("starts", tag))] * bool(
+                compiled(r"\[[A-Za-z ]+\]").fullmatch(tag)
+            )
     if compiled(r"\bbranch").search(words) or compiled(_NAMING).match(topic):
         yield from _branch_forms(sentence, topic)
 
@@ -76,15 +92,19 @@ def _message_forms(words: str) -> Iterator[Obligation]:
 
 
 def _branch_forms(sentence: Sentence, topic: str) -> Iterator[Obligation]:
+    if banned := sentence.find(rf"{NEVER} [\w ]{{0,30}}branch[\w ]{{0,25}} (?:with|prefixed) (PATH\d+)$"):
+        yield Obligation("form", "branch", ("not prefix", *sentence.spans_in(banned[1], "PATH")))
     if sentence.find(_NO) or not (sentence.find(_NAMING) or compiled(_NAMING).match(topic)):
         return
-    templates = sentence.spans_in(sentence.text, "PATH|CODE|CMD")
+    listed = compiled(r"e\.g|for example").split(sentence.text)[0]
+    listed = listed if sentence.spans_in(listed, "PATH") else sentence.text
+    templates = sentence.spans_in(listed, "PATH|CODE|CMD")
     templates = tuple(one.removeprefix("git checkout -b ") for one in templates if not one.startswith("origin/"))
     prefixes = [
         prefix for one in templates if compiled(r"[^ .]+/(?:[^ .]*|\.\.\.)").fullmatch(one) for prefix in _prefixes(one)
     ]
     if prefixes:
-        open_ended = "*/" in prefixes or sentence.find(r"e\.g|etc|such as|like|example")
+        open_ended = "*/" in prefixes or compiled(r"e\.g|etc|such as|like|example").search(listed)
         yield Obligation("form", "branch", ("prefix", *(["*/"] if open_ended else dict.fromkeys(prefixes))))
     elif sentence.find(r"kebab[ -]case"):
         yield Obligation("form", "branch", ("kebab-case",))

@@ -8,6 +8,11 @@ from eidos.core.events import key_of
 ObligationKind = Literal["check", "prefer", "never", "form", "listed"]
 When = Literal["call", "commit", "push", "pr", "turn", "edit", "prefix", "branch"]
 
+_BRANCHING = ("branch", "checkout", "switch", "worktree")
+_CHANGING = ("add", "commit", "push", "pull", "merge", "rebase", "reset", "restore", "stash", "clean", "checkout")
+_TRIGGERS = {"commit": ["git", "commit"], "push": ["git", "push"], "pr": ["pr", "create"]}
+_LAUNCHING = ("run", "exec", "uv", "poetry", "npx", "bunx", "bundle", "python", "python3")
+
 
 class Obligation(NamedTuple):
     """One thing that a call can follow or break.
@@ -41,7 +46,39 @@ class Obligation(NamedTuple):
         unwanted = () if self.when == "prefix" else self.unwanted
         return key_of(self.kind, self.when, *map(sorted, (wanted, unwanted, self.paths, self.branches)))[:12]
 
+    @property
+    def cues(self) -> list[list[str]]:
+        """Groups of words. A shell command can bear on this only if it holds all the words of one group."""
+        if self.when in ("edit", "prefix"):
+            return [[]] * (self.when == "prefix")
+        if self.kind == "form":
+            return [["git", verb] for verb in (("commit",) if self.when == "commit" else _BRANCHING)]
+        if self.kind == "never":
+            return [list(family) for command in self.unwanted for family in self.families(command)]
+        named = [_leading_words(one, self.kind != "prefer") for one in (*self.wanted, *self.unwanted)]
+        return [*named, _TRIGGERS[self.when]] if self.when in _TRIGGERS else named
+
+    def families(self, forbidden: str) -> list[tuple[str, ...]]:
+        """The commands that count as keeping a ban, by their first words: `git push` for `git push --force`."""
+        words = forbidden.split()
+        program = words[0].rpartition("/")[2]
+        has_verb = words[1:] and words[1].isalpha()
+        if program != "git" or not has_verb:
+            narrowed = has_verb and words[1] != "run" and any(word.startswith("-") for word in words[2:])
+            return [(program, words[1]) if narrowed else (program,)]
+        if words[2:] or self.branches or self.unless_asked:
+            return [(program, words[1])]
+        return [(program, verb) for verb in dict.fromkeys((words[1], *_CHANGING))]
+
     @classmethod
     def from_json(cls, fields: Sequence[Any]) -> "Obligation":
         """The obligation that was stored as a list."""
         return cls._make(tuple(field) if isinstance(field, list) else field for field in fields)
+
+
+def _leading_words(command: str, unwrapped: bool) -> list[str]:
+    """A command's program, without its folder. With `unwrapped`, what a launcher in it runs, and that one's task."""
+    words = [word.rpartition("/")[2] for word in command.split() if "=" not in word and word[0] not in "-<["]
+    if not unwrapped:
+        return words[:1]
+    return [word for word in words if word not in _LAUNCHING and word.strip(".")][:2] or words[:1]

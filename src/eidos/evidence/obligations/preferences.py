@@ -10,13 +10,15 @@ from eidos.evidence.obligations.sentences import Sentence, joined
 _TOOL = r"(?:the )?(?:built-in )?(?:read|grep|glob|edit|write|CMD\d+|CODE\d+) tool"
 _ASIDE = r"(?: \([^()]{0,30}\)(?=,? (?:not|never|instead|over|rather|for)))?"
 _WANTED = "(?P<wanted>" + joined(rf"{_TOOL}|(?:the )?(?:CMD|CODE)\d+{_ASIDE}") + ")"
-_PLAINLY = r"(?:(?:bare|plain|raw|direct|running|using|calling|system|the|not) )*"
+_PLAINLY = r"(?:(?:bare|plain|raw|direct|running|using|calling|invoking|system|the|not) )*"
 _UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+") + ")"
 _USE = (
     r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|stick to|default to|"
     r"(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
 )
-_PURPOSE = r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|(?:for|as|to|in this) [\w /-]{1,45}?))*"
+_PURPOSE = (
+    r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|cli|(?:for|as|to|in this) [\w /-]{1,45}?))*"
+)
 _NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
 _PAIRS = (
     rf"{OPENING}(?:{_USE} |(?:[\w ]{{1,25}}(?: is|:) ))?{_WANTED}{_PURPOSE}(?:[,;:]| —)? \(?{_NOT} {_UNWANTED}",
@@ -30,7 +32,7 @@ _PREFIXES = (
     rf"{OPENING}run (?=all|every){_EVERY} (?:through|via|with) (?P<wanted>(?:CMD|CODE)\d+)",
     rf"^{_EVERY} must be (?:prefixed with|run through|run via) (?P<wanted>(?:CMD|CODE)\d+)",
 )
-_PYTHON = ("python", "pytest", "mypy", "ruff")
+_PYTHON = ("python", "python3", "pytest", "mypy", "ruff")
 
 
 def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
@@ -65,20 +67,17 @@ def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
         r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install"
         r"|script|command)[\w ]{0,25}))*"
     )
-    found = sentence.find(rf"{OPENING}(?!using|uses|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
+    found = sentence.find(rf"{OPENING}(?!using|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
     if (
         found
         and unlimited(sentence, found.start(), found.end())
-        and not sentence.text[found.end() :].startswith((" or", "/", ", CMD"))
+        and not sentence.text[found.end() :].startswith((" or", "/", ", CMD", " and CMD"))
     ):
         (wanted,) = sentence.spans_in(found["wanted"])
         if wanted in ("uv run", "poetry run"):
             yield _prefix(wanted)
         elif rivals := rivals_of(wanted):
-            uses = ("install", "add", "run", "test", "ci")
-            yield Obligation(
-                "prefer", wanted=(wanted,), unwanted=tuple(f"{one} {use}" for one in rivals for use in uses), firm=firm
-            )
+            yield Obligation("prefer", wanted=(wanted,), unwanted=rivals, firm=firm)
 
 
 def _prefix(wrapper: str) -> Obligation:

@@ -44,6 +44,8 @@ def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[
     for place, sentence in enumerate(sentences):
         later = sentences[place + 1 :]
         exception = later[0] if later and later[0].find(_EXCEPTION) else None
+        if sentences[0].find(r"^(?:pr|pull request) titles?\b"):
+            setting = setting._replace(topic="")
         for obligation in dict.fromkeys(_read(sentence, setting if not place else setting._replace(banning=False))):
             if obligation.when == "prefix":
                 yield sentence, obligation._replace(unwanted=_exempt(sentences[place:], obligation))
@@ -74,7 +76,7 @@ def _with_alternative(ban: Obligation, later: Sequence[Sentence]) -> Obligation:
     """Join "Never run X." and "Use Y instead." into one preference."""
     if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked or not later:
         return ban
-    instead = later[0].find(r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+)(?: instead)?$")
+    instead = later[0].find(r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+(?: or CMD\d+)?)(?: instead\b.*| to .*|$)")
     wanted = later[0].spans_in(instead[1]) if instead else ()
     return ban._replace(kind="prefer", wanted=wanted) if wanted else ban
 

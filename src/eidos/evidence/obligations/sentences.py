@@ -17,6 +17,7 @@ _BARE = (
     r"(?<![\w./@-])(?:"
     r"git (?:add|commit|push|pull|reset|rebase|stash|checkout|clean|merge|restore|switch|config)\b"
     rf"|(?:npm|pnpm|yarn|bun|mise) run [a-z][\w:-]*\w|(?:npm|pnpm|yarn|bun|make|just|cargo|go|dotnet|mix) {_TASK}"
+    r"|(?:reset(?= --hard)|clean(?= -f)|branch(?= -D)|push(?= --force))"
     r"|cargo clippy|go vet|ruff (?:check|format)|(?:uv|poetry) run(?: pytest| mypy)?|uv (?:add|sync|pip install)"
     r"|(?:npm|pnpm|yarn|bun|pip3?) (?:install|add|publish)|docker[ -]compose|rm(?= -)"
     r"|(?i:npm|pnpm|yarn|bunx?|npx|pip3?|uv|poetry|pipenv|conda|rg|ripgrep|grep|sudo|pytest|mypy|ruff|rubocop|gofmt)"
@@ -72,6 +73,8 @@ def joined(item: str) -> str:
 
 
 def _spelling(bare: str) -> str:
+    if bare.startswith(("reset -", "clean -", "branch -", "push -")):
+        return f"git {bare}"
     return bare if " " in bare or "." in bare or "/" in bare else bare.lower().replace("ripgrep", "rg")
 
 

@@ -18,9 +18,10 @@ def stating(id: str, scope: str, sentence: str, at: float, by: Literal["memory",
     from eidos.evidence.obligations.reading import obligations_in
 
     sentence = excerpt(sentence, _LONGEST)
-    if not obligations_in(sentence):
+    if not (obligations := obligations_in(sentence)):
         return None
-    entry = Entry(STATED, scope, id, {"by": by}, {"sentence": sentence})
+    text = {"sentence": sentence, "obligations": obligations, "cues": [[one.id, one.cues] for one in obligations]}
+    entry = Entry(STATED, scope, id, {"by": by}, text)
     return entry_event(key_of(STATED, scope, id, at, sentence), entry, at)
 
 

@@ -13,7 +13,7 @@ _PR = r"(?:prs?|pull requests?|mrs?|merge requests?)\b"
 _LIST = r"(?:checklist|checks|requirements|steps|workflow|verification|validation|gates?)\b"
 _FIXED: tuple[tuple[When, str], ...] = (
     ("commit", rf"{_BEFORE}(?:staging (?:and|or) )?(?:git )?commit(?:s|ting|ing)?\b(?! to (?:an?|the) )"),
-    ("commit", rf"\bpre-?commit {_LIST}|\bcommit checklist|\b(?:every|each) commit must pass"),
+    ("commit", rf"\bpre-?commit {_LIST}|\bcommit checklist|^pre-?commit(?=: run)|\b(?:every|each) commit must pass"),
     ("commit", r"\b(?:never|do not) commit (?:\w+ )?(?:without|until|unless)(?! (?:the )?user)"),
     ("push", rf"{_BEFORE}(?:git )?push(?:es|ing)?\b|\bpre-?push {_LIST}|\b(?:never|do not) push (?:without|until)"),
     ("pr", rf"{_BEFORE}(?:(?:open|submit|creat|rais|send|fil)\w* (?:or \w+ )?(?:an? |the |your |any )?)?{_PR}"),
@@ -21,7 +21,11 @@ _FIXED: tuple[tuple[When, str], ...] = (
     ("turn", rf"{_BEFORE}(?:finish|finaliz|complet|conclud|end|hand(?:ing|off)|hand[ -]off|wrap|stopp)\w*"),
     ("turn", rf"{_BEFORE}(?:consider|declar|call|mark|report|claim|say)\w* [\w' ]{{0,40}}?(?:done|complete|finished)"),
     ("turn", r"\b(?:at the end of|after (?:completing|finishing)|after) (?:any|each|every|a|the|your) task\b"),
-    ("turn", r"\b(?:when|once|after) (?:you(?: are|'re| have|'ve)? )?(?:done|finished|finish)\b|^definition of done"),
+    (
+        "turn",
+        r"\b(?:when|once|after) (?:you(?: are|'re| have|'ve)? )?(?:done|finished|finish)\b(?! making)"
+        r"(?: with (?:a|the|your) \w+)?|^definition of done",
+    ),
 )
 _EDITING = r"(?:chang|modif|edit|touch|updat|writ)(?:e|y|es|ed|ied|ing|ying)?"
 _OBJECT = (
@@ -31,7 +35,8 @@ _OBJECT = (
 _AIMS = "avoid|catch|check|confirm|detect|ensure|keep|make|prevent|see|validate|verify"
 _EDITS = (
     rf"\b(?:after|when|whenever|if|any time|every time|once) (?:you(?:'ve| have)? )?{_EDITING} {_OBJECT}",
-    r"\b(?:after|following|when making|for any|for every|on every|(?:if|when|whenever) you make) "
+    r"\b(?:after|following|when making|for any|for every|on every|(?:if|when|whenever) you make|"
+    r"(?:when|once|after) you(?: are|'re| have|'ve) (?:done|finished)) "
     r"(?:you(?:'ve| have)? )?"
     rf"(?P<kind>(?:[\w/+#.-]+ ){{0,5}}?)(?:changes?|edits?|modifications?)\b"
     rf"(?: (?:to(?! (?:{_AIMS})\b)|in|under|of) {_OBJECT})?",
@@ -84,8 +89,10 @@ def trigger_in(sentence: Sentence) -> Trigger | None:
     if edits := next(filter(None, (compiled(pattern).search(text) for pattern in _EDITS)), None):
         paths = _paths(sentence, " ".join(filter(None, edits.groupdict().values())))
         when, text = when or "turn", text.replace(edits[0], " ")
-    elif when and (language := compiled(r"committing (?:any )?(\w+) (?:code|files|changes)").search(sentence.text)):
-        paths = tuple(f"*.{suffix}" for suffix in _SUFFIXES.get(language[1], "").split())
+    elif when and (
+        what := compiled(r"(?:committing|pushing) ([\w ]{1,30}?) (?:code|files|changes)\b").search(sentence.text)
+    ):
+        paths = _paths(sentence, what[1])
     return Trigger(when, paths, " ".join(text.split())) if when and paths is not None else None
 
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.steps import Step
+from eidos.sessions.feed import Sources
 from eidos.sessions.replay.feed import Replayed
 from eidos.sessions.replay.files import Problem, our_fault
 from eidos.sessions.replay.finding import Candidate
@@ -17,6 +18,7 @@ from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Intake, Selection
 from eidos.sessions.replay.schedule import Happening, Schedule
 from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
+from eidos.sources.registry import sources_at
 from eidos.store.database import last_knock
 from eidos.store.log import PAUSE, Store
 
@@ -57,12 +59,13 @@ def replay(
     files: Sequence[Candidate],
     selection: Selection = _EVERYTHING,
     progress: Progress = unwatched,
+    sources: Sources = sources_at,
 ) -> Summary:
     """Run the sessions in some files through the loop. After an interruption, the next replay carries on."""
     with closing(Workers()) as workers, closing(Schedule(workers)) as schedule, store.in_bulk(), _rare_collections():
         intake = Intake(store, selection, schedule)
         intake.take(files, workers, partial(progress, "Reading"))
-        new, faults = learn(store, config, schedule, selection, progress)
+        new, faults = learn(store, config, schedule, selection, progress, sources)
     intake.holdings.problems += [Problem(intake.files[key], cause, count, 0) for (key, cause), count in faults.items()]
     with store.writing():
         for name, stamp in intake.stamps.items():
@@ -71,10 +74,15 @@ def replay(
 
 
 def learn(
-    store: Store, config: Config, schedule: Schedule, selection: Selection, progress: Progress = unwatched
+    store: Store,
+    config: Config,
+    schedule: Schedule,
+    selection: Selection,
+    progress: Progress = unwatched,
+    sources: Sources = sources_at,
 ) -> tuple[Counts, Faults]:
     """Feed a schedule to the loop. Count what was new, and what could not be learned from."""
-    feeder, happenings = _Feeder(store, config, selection), schedule.happenings(config)
+    feeder, happenings = _Feeder(store, config, selection, sources), schedule.happenings(config)
     while feeder.feed_a_while(happenings):
         progress("Learning", feeder.fed, schedule.length)
         if feeder.is_in_the_way:
@@ -93,7 +101,8 @@ def _rare_collections() -> Iterator[None]:
 
 
 class _Feeder:
-    def __init__(self, store: Store, config: Config, selection: Selection) -> None:
+    def __init__(self, store: Store, config: Config, selection: Selection, sources: Sources) -> None:
+        self._sources = sources
         self._store, self._config, self._selection = store, config, selection
         self._threads: dict[int, Replayed] = {}
         self.sessions: set[tuple[str, str]] = set()
@@ -124,7 +133,7 @@ class _Feeder:
     def _feed(self, happening: Happening) -> None:
         number, session, entry, last = happening
         if (thread := self._threads.get(number)) is None:
-            thread = self._threads[number] = Replayed(self._store, self._config, session)
+            thread = self._threads[number] = Replayed(self._store, self._config, session, self._sources)
         self.fed += 1
         item = entry.item
         if thread.take(entry):

@@ -75,7 +75,8 @@ def _ruled_out(line: _Line, good: list[str], setting: Setting) -> list[Obligatio
     if any(fits(spelling_of(line.command), spelling_of(one)) for one in good):
         return []
     if good:
-        return [Obligation("prefer", wanted=tuple(good), unwanted=(line.command,))]
+        alike = [one for one in good if {*spelling_of(one).words} & {*spelling_of(line.command).words}]
+        return [Obligation("prefer", wanted=tuple(alike or good), unwanted=(line.command,))]
     outright = setting.banning or compiled(r"never|forbidden|do not|don't").search(line.comment)
     return [Obligation("never", unwanted=(line.command,))] if outright else []
 

@@ -1,6 +1,7 @@
 """Finding the instructions in a Markdown file."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
@@ -15,7 +16,7 @@ from eidos.sources.instructions.passages import Passage, passages_in
 # A passage with none of these, under headings with none, is prose without being read.
 _CUES = (
     r"\b(?:never|not\b|don.?t|avoid|always|must|only|before|after|when|prefer|instead|use\b|run\b|no\b|commit|branch"
-    r"|forbid|prohibit|banned|prefix|pre-|done\b|prior|at the end|if you)|[❌🚫⛔✗]"
+    r"|forbid|prohibit|banned|prefix|ask|exclusively|pre-|done\b|prior|at the end|if you)|[❌🚫⛔✗]"
 )
 _UNWANTED_COLUMN = r"(?i)\b(?:not|don.?t|never|avoid|instead of|wrong|bad|forbidden)\b|❌"
 _WANTED_COLUMN = r"(?i)\b(?:use|do|prefer\w*|correct|good|right|instead)\b|✅"
@@ -30,6 +31,7 @@ class Finding(NamedTuple):
     leads: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=64)
 def find_obligations(text: str) -> list[Finding]:
     """What a file obliges, and the commands that it lists, in order.
 

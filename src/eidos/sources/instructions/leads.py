@@ -19,7 +19,7 @@ _ALWAYS_SO = r"^(?:when|while|for) (?:you )?(?:work|writ|mak|commit|creat|us|run
 _ELSEWHERE = (
     r"\b(?:troubleshooting|releas(?:e|es|ing)|examples?|templates?|optional|failures|end users|for users"
     r"|deprecated)\b|^(?:adding|creating|updating|upgrading|debugging|migrating|how to) "
-    r"(?!commit|branch|(?:a )?pr|(?:a )?pull)"
+    r"(?!commit|branch|(?:a )?prs?\b|(?:a )?pull)"
 )
 _NOT_THE_STEPS = (
     r"^(?:or|alternatively|otherwise|tips?|notes?)\b|\b(?:failures|hooks?|install|set ?up|useful|available"

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
+from eidos.evidence.shell.commands import SHELLS, Command, is_assignment, is_python, program_name, split
 
 # Wrappers that an instruction may be about. Any other, such as `timeout`, is looked through.
 _TELLING = frozenset(("sudo", "npx", "bunx", "uvx", "uv", "poetry", "pipenv", "pdm", "pipx", "conda", "bundle"))
@@ -39,7 +39,8 @@ def spellings(command: Command) -> list[Spelling]:
     """A command as it was typed, then as what each wrapper in it runs. `uv run pytest` is also `pytest`."""
     words, start = command.words, len(command.words) - len(command.argv)
     starts = [at for at in range(start) if program_name(words[at]) in _TELLING or is_python(program_name(words[at]))]
-    return [_spelling(words[at:]) for at in (*starts, start)]
+    script = [start + 1] * (command.program in SHELLS and "".join(command.args[:1]).endswith(".sh"))
+    return [_spelling(words[at:]) for at in (*starts, start, *script)]
 
 
 def fits(named: Spelling, ran: Spelling) -> bool:

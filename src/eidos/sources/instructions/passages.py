@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from eidos.core.patterns import compiled
+from eidos.sources.instructions.files import front_matter
 
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "fish", "powershell", "text")
 
@@ -57,12 +58,6 @@ def passages_in(text: str) -> Iterator[Passage]:
             lead = 0
         elif token.type == "table_open":
             yield from _rows(tokens, at, _leads(nest, headings))
-
-
-def front_matter(text: str) -> str:
-    """The YAML between the dashes at a file's start, if there is any."""
-    found = compiled(r"(?s)---\n(.{0,5000}?)\n---(?:\n|$)").match(text)
-    return found[1] if found else ""
 
 
 @cache

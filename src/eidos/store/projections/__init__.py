@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # An event's type, up to its first dot, and the module here that projects it.
 MODULES = {
+    "adherence": "adherence",
     "alias": "predictions",
     "entry": "entries",
     "episode": "episodes",

@@ -1,0 +1,160 @@
+"""A project's instructions, parsed once and kept in the store until one of its files changes."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from eidos.config.project import nearest
+from eidos.config.settings import PROJECT_CONFIG, Config
+from eidos.core.events import EVERYWHERE, key_of
+from eidos.core.steps import Session
+from eidos.core.times import DAY
+from eidos.evidence.obligations.obligation import Obligation
+from eidos.loop.scene import Scene
+from eidos.store.log import Store
+from eidos.store.projections.entries import Entry, find_entries
+
+BOOKS, PROJECTS = "instructions.book:", "instructions.project:"
+FILES = (
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+    ".claude/CLAUDE.md",
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+)
+RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules")
+_READING_VERSION = 1  # Raise it when files are read differently.
+
+
+class Instruction(NamedTuple):
+    """An obligation, and the lines that state it.
+
+    path    The file, relative to the project's root. One that the user stated elsewhere has line 0, and its path says
+            where: "config", "memory" or "lesson".
+    folder  The folder that a nested file governs.
+    spans   From when to when it stood in the files. None is always, as far as is known.
+    """
+
+    id: str
+    obligation: Obligation
+    path: str
+    line: int
+    end_line: int
+    text: str
+    folder: str = ""
+    spans: Sequence[Sequence[float]] | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+    def stood_at(self, at: float) -> bool:
+        return self.spans is None or any(start <= at < end for start, end in self.spans)
+
+
+class Location(NamedTuple):
+    """Where a project's instructions are: its `root` folder, and the one `file` that the user named, if any."""
+
+    root: str
+    file: str = ""
+
+    @property
+    def name(self) -> str:
+        return key_of(*self)[:16]
+
+
+def open_book(scene: Scene, at: float) -> str:
+    """Bring the stored book of a session's project up to date, and return its name. Empty if it holds nothing.
+
+    Git's history is read only for a moment that is older than the files.
+    """
+    store, project = scene.store, scene.session.project
+    known = store.local(PROJECTS + project)
+    if (location := _location_of(scene.session, scene.config, known and Location(*known))) is None:
+        return ""
+    book = stored_book(store, location.name)
+    stale = not book or book["stamp"] != stamp_of(location, book["files"], scene.config)
+    if stale or (at < book["changed_at"] and not book["dated"]) or store.clock() > book["listed_at"] + DAY:
+        from eidos.sources.instructions.compiling import refresh_book
+
+        book = refresh_book(store, location, scene.config, at)
+    is_better = (
+        location.file or os.path.isdir(os.path.join(location.root, ".git")) or not (known and os.path.isdir(known[0]))
+    )
+    if book["files"] and known != list(location) and is_better:
+        store.set_local(PROJECTS + project, location)
+    return location.name if book["instructions"] else ""
+
+
+def stored_book(store: Store, name: str) -> dict[str, Any]:
+    if (key := BOOKS + name) not in store.cache:
+        store.cache[key] = store.local(key, {})
+    book: dict[str, Any] = store.cache[key]
+    return book
+
+
+def instructions_of(scene: Scene, name: str | None, stated: bool) -> dict[str, Instruction]:
+    """A session's instructions by id, in the order of the files. One that is said twice is the first."""
+    book = stored_book(scene.store, name) if name else {}
+    if "by_id" not in book:
+        book["by_id"] = {}
+        for id, obligation, *rest in book.get("instructions", ()):
+            book["by_id"].setdefault(id, Instruction(id, Obligation.from_json(obligation), *rest))
+    in_files: dict[str, Instruction] = book["by_id"]
+    if not stated:
+        return in_files
+    return {one.id: one for one in stated_instructions(scene.store, scene.session.project)} | in_files
+
+
+def stated_entries(store: Store, project: str) -> list[Entry]:
+    """What the user stated on this machine. A teammate's words never stop a call."""
+    kept = store.cache.setdefault(("entries", "instruction"), {})
+    if project not in kept:
+        entries = (one for one in find_entries(store, "instruction") if one.scope in (project, EVERYWHERE))
+        kept[project] = [one for one in entries if one.text.get("obligations") and one.origin == store.origin]
+    return list(kept[project])
+
+
+def stated_instructions(store: Store, project: str) -> list[Instruction]:
+    """The kept preferences and the user's own lessons that a call can break."""
+    return [
+        Instruction(one.id, one, entry.data["by"], 0, 0, entry.text["sentence"], spans=[(entry.at, float("inf"))])
+        for entry in stated_entries(store, project)
+        for one in map(Obligation.from_json, entry.text["obligations"])
+    ]
+
+
+def stamp_of(location: Location, files: Sequence[str], config: Config) -> str:
+    """A value that changes when any of the files, the rule folders or the settings do."""
+    states = []
+    for name in (*files, PROJECT_CONFIG, *(() if location.file else FILES + RULE_FOLDERS)):
+        try:
+            status = os.stat(os.path.join(location.root, name))
+        except OSError:
+            continue
+        states.append((name, status.st_mtime_ns, status.st_size))
+    return key_of(_READING_VERSION, states, config.user.get("instructions"))
+
+
+def location_at(folder: str, file: str = "") -> Location:
+    """The location of the repository that a folder lies in, or that of a named file."""
+    if file:
+        file = os.path.realpath(os.path.expanduser(file))
+        folder = os.path.dirname(file)
+    root = nearest(os.path.realpath(folder), ".git") or os.path.realpath(folder)
+    return Location(root, file and os.path.relpath(file, root))
+
+
+def _location_of(session: Session, config: Config, known: Location | None) -> Location | None:
+    """A session in a worktree that is gone is held to the files of its project's main checkout."""
+    file = config._replace(project={}).section("instructions").get("file", "")
+    if file or os.path.isdir(session.cwd):
+        return location_at(session.cwd, str(file))
+    if known and not known.file and os.path.isdir(known.root):
+        return known
+    main = session.project.removesuffix(".git")
+    return location_at(main) if os.path.isabs(main) and os.path.isdir(main) else None
