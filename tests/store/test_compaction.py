@@ -4,13 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from eidos.core.events import forgetting, key_of
+from eidos.core.events import Event, forgetting, key_of
 from eidos.core.predictions import Outcome, Subject, alias_event, outcome_event
 from eidos.core.times import DAY
 from eidos.loop import track
 from eidos.serve.team.sharing import Sharing
 from eidos.serve.team.sync import unsent
-from eidos.store import archive, packs, recovery, upkeep
+from eidos.store import archive, folding, packs, recovery, upkeep
 from eidos.store.exchange import export_documents, take
 from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
@@ -18,6 +18,7 @@ from eidos.store.postgres.address import Address
 from eidos.store.queries.events import event_by_key
 from eidos.store.queries.predictions import list_predictions
 from eidos.views.calibration import calibration
+from eidos.views.told import find_told
 from tests.store.test_log import ONE, OTHER, append, scored
 from tests.support.teamwork import PROJECT, fill, work_session
 
@@ -30,6 +31,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(packs, "BLOCK", 32)
     monkeypatch.setattr(packs, "LATEST_KEPT", 2)
     monkeypatch.setattr(archive, "BATCH", 7)
+    monkeypatch.setattr(folding, "FEWEST", 1)
 
 
 @pytest.fixture
@@ -37,6 +39,9 @@ def pair(home):
     """A store that was compacted a hundred days after its last use, and a copy from before."""
     with closing(Store(str(home / "eidos.db"), clock=lambda: START)) as store, closing(Store()) as plain:
         fill(store)
+        for n in range(9):
+            data = {"harness": "claude", "session": f"s{n % 2}", "moment": "before", "call": "", "action": "tell"}
+            append(store, Event(key_of("told", n), "advice", START + n, PROJECT, data, {"text": f"careful {n}"}))
         for n in range(150):  # Each session has two tries, of which one counts.
             events = scored(n, ONE, n % 4 / 3, START + n, text=f"guess {n}!", session=f"s{n // 2}", intent="go")
             append(store, *events[: 1 if n % 11 == 0 else 2])
@@ -53,7 +58,8 @@ def answers(store):
     with store.reading():
         lessons = list_lessons(store, {PROJECT})
     leaving = list(unsent(store, Address({}), Sharing()))
-    return predictions, track.accuracy(store), lessons, list(export_documents(store)), leaving, _scores(store)
+    told = [list(find_told(store, session, limit)) for session, limit in ((None, -1), ("s1", -1), (None, 1), ("s", 4))]
+    return predictions, track.accuracy(store), lessons, list(export_documents(store)), leaving, told, _scores(store)
 
 
 def _scores(store):
@@ -71,6 +77,15 @@ def test_most_rows_leave_their_tables_and_every_answer_stays_the_same_also_after
     assert answers(store) == answers(plain)
     assert store.rebuild() == rows(plain, "events")
     assert rows(store, "predictions") < rows(plain, "predictions") / 2
+    assert answers(store) == answers(plain)
+
+
+def test_an_old_session_that_is_fed_again_adds_no_step(pair):
+    store, plain = pair
+    assert rows(store, "seen") == 0 < rows(plain, "seen")
+    for one in pair:
+        work_session(one, "one")
+    assert rows(store, "steps") == rows(plain, "steps")
     assert answers(store) == answers(plain)
 
 

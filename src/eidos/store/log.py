@@ -31,7 +31,7 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=
 
 
 def short_key(key: str) -> int:
-    """The first 60 bits of a key, which SQLite stores as compactly as it can."""
+    """The first 60 bits of a key, as a number that SQLite can use as a row's id."""
     return int(key[:15], 16)
 
 

@@ -39,7 +39,8 @@ def _second_format(db: sqlite3.Connection) -> None:
         "DROP INDEX texts_by_about",  # Every event paid for it, and only a forget used it.
         """CREATE TABLE packs (
             block INTEGER PRIMARY KEY, events INTEGER NOT NULL, families TEXT NOT NULL, scopes TEXT NOT NULL,
-            body BLOB NOT NULL)""",
+            earliest REAL NOT NULL, latest REAL NOT NULL, body BLOB NOT NULL)""",
+        "CREATE TABLE seen_folded (bucket INTEGER PRIMARY KEY, size INTEGER NOT NULL, marks BLOB NOT NULL)",
         "CREATE TABLE packed_keys (key INTEGER PRIMARY KEY, block INTEGER NOT NULL)",
         """CREATE TABLE gaps (
             thread TEXT NOT NULL, cause TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (thread, cause)) WITHOUT ROWID""",

@@ -1,10 +1,11 @@
 """Old events, compressed a block of the log at a time. Nothing is lost: export, sync and rebuild read them as before.
 
-Only types that have a projection are packed, since the others are read from the log itself.
+Advice is packed, and the types that have a projection. The others are read from the log itself, as are denials.
 """
 
 import json
 from collections.abc import Iterator
+from heapq import heappop, heappush
 from typing import Any
 
 from eidos.core.errors import StoreCorrupt
@@ -17,7 +18,8 @@ BLOCK = 512  # places in the log
 PACKED_AFTER = 7 * DAY
 LATEST_KEPT = 1_000  # of each type, for the pages that draw recent history
 _LEVEL = 9
-_PACKABLE = "recorded_at < ? AND occurred_at < (SELECT value FROM json_each(?) WHERE json_each.key = events.type)"
+_PACKABLE = """recorded_at < ? AND occurred_at < (SELECT value FROM json_each(?) WHERE json_each.key = events.type)
+    AND (type != 'advice' OR json_extract(data, '$.action') != 'deny')"""
 
 Block = dict[int, Event]  # by their places in the log
 
@@ -53,8 +55,9 @@ def write_pack(store: Store, block: int, events: Block) -> None:
     columns: list[Any] = list(zip(*((seq, *event) for seq, event in sorted(events.items())), strict=True))
     families = sorted({one.type.partition(".")[0] for one in events.values()})
     scopes = sorted({one.scope for one in events.values()})
-    row = block, len(events), to_json(families), to_json(scopes), compress(columns)
-    store.db.execute("INSERT OR REPLACE INTO packs VALUES (?, ?, ?, ?, ?)", row)
+    times = [one.occurred_at for one in events.values()]
+    row = block, len(events), to_json(families), to_json(scopes), min(times), max(times), compress(columns)
+    store.db.execute("INSERT OR REPLACE INTO packs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def read_block(store: Store, block: int, families: list[str] | None = None) -> list[tuple[int, Event]]:
@@ -66,6 +69,26 @@ def read_block(store: Store, block: int, families: list[str] | None = None) -> l
     if row and (wanted := set(json.loads(row[0]) if families is None else families)) & set(json.loads(row[0])):
         events |= {seq: one for seq, one in read_pack(store, block).items() if one.type.partition(".")[0] in wanted}
     return sorted(events.items())
+
+
+def packed_of_type(
+    store: Store, event_type: str, between: tuple[float, float], holding: str = ""
+) -> Iterator[tuple[float, int, Event]]:
+    """Stream the packed events of a type and a span of time, in order, each after its time and its place.
+
+    A pack in which no value starts with `holding` is passed over.
+    """
+    query = "SELECT earliest, block FROM packs WHERE instr(families, ?) AND latest >= ? AND earliest <= ? ORDER BY 1"
+    needle = to_json(holding)[:-1].encode()
+    waiting: list[tuple[float, int, Event]] = []
+    for earliest, block in store.db.execute(query, (to_json(event_type.partition(".")[0]), *between)).fetchall():
+        while waiting and waiting[0][0] < earliest:
+            yield heappop(waiting)
+        if needle in decompress(store.db.execute("SELECT body FROM packs WHERE block = ?", [block]).fetchone()[0]):
+            for seq, one in read_pack(store, block).items():
+                if one.type == event_type and between[0] <= one.occurred_at <= between[1]:
+                    heappush(waiting, (one.occurred_at, seq, one))
+    yield from sorted(waiting)
 
 
 def find_packed(store: Store, key: str) -> tuple[int, Event] | None:
@@ -131,5 +154,6 @@ def _pack(store: Store, block: int, events: Block) -> None:
 def _oldest_kept(store: Store) -> dict[str, float]:
     """For each type that can be packed, when the earliest of its events that must stay occurred."""
     query = "SELECT occurred_at FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT 1 OFFSET ?"
-    types = [kind for (kind,) in store.db.execute("SELECT DISTINCT type FROM events") if projections.find(kind)]
+    stored = store.db.execute("SELECT DISTINCT type FROM events")
+    types = [kind for (kind,) in stored if kind == "advice" or projections.find(kind)]
     return {kind: at for kind in types for (at,) in store.db.execute(query, (kind, LATEST_KEPT - 1))}

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from eidos.core.errors import BadInput, StoreCorrupt, StoreError
 from eidos.core.events import Event, key_of
 from eidos.store.exchange import append_whole
-from eidos.store.log import Store, to_json
+from eidos.store.log import Store, short_key, to_json
 from eidos.store.packs import decompress, events_in
 from eidos.store.queries.gaps import ANY_THREAD, note_gap
 from eidos.store.salvage import rows_in
@@ -25,12 +25,13 @@ _EVENT_ROW = (type(None), str, str, int | float, str, str, str, int, int | float
 _REMAINS = """
     CREATE TABLE events (seq INTEGER PRIMARY KEY, key, type, at, scope, data, about, version, recorded_at, origin);
     CREATE TABLE texts (seq INTEGER PRIMARY KEY, about, body);
-    CREATE TABLE keys (key PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE keys (key INTEGER PRIMARY KEY, seq);
+    CREATE TABLE threads (key INTEGER PRIMARY KEY);
     CREATE INDEX events_by_key ON events (key);
-    CREATE TABLE packs (block INTEGER PRIMARY KEY);
-    CREATE TABLE packed_keys (key INTEGER PRIMARY KEY, block);
+    CREATE TABLE seen_folded (bucket INTEGER PRIMARY KEY, size, marks);
     CREATE TABLE seen (moment INTEGER PRIMARY KEY);
     CREATE TABLE local (name PRIMARY KEY, value);"""
+_is_key = re.compile("[0-9a-f]{32}").fullmatch
 _LOSS = "repair.loss"
 _ALWAYS_WORDED = ("prediction", "advice", "lesson.defined", "memory.added")
 _GARBLED = """SELECT 1 FROM events LEFT JOIN texts USING (seq)
@@ -109,11 +110,11 @@ def _recover(file: str, store: Store) -> Recovery:
             # A lesson is nothing without its text, and its key would keep a replay from defining it again.
             if not (lacks_text and event.type == "lesson.defined") and _append(store, event):
                 events, wordless = events + 1, wordless + lacks_text
-        query = "SELECT count(*) FROM (SELECT key FROM keys UNION SELECT key FROM events)"
-        unread = "SELECT count(*) FROM packed_keys WHERE block NOT IN (SELECT block FROM packs)"
-        lost = remains.execute(query).fetchone()[0] + remains.execute(unread).fetchone()[0] - events
-        if not lost:
-            store.db.executemany("INSERT OR IGNORE INTO seen VALUES (?)", remains.execute("SELECT * FROM seen"))
+        lost = _count_known(remains) - events
+        for table, columns in () if lost else (("seen", "?"), ("seen_folded", "?, ?, ?")):
+            marks = remains.execute(f"SELECT * FROM {table}")
+            store.db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({columns})", marks)
+    store.cache.clear()
     note_gap(store, ANY_THREAD, store.clock(), "repaired")  # Raw steps are not recovered.
     if lost or wordless or not events:
         store.set_local(_LOSS, [store.clock(), lost, wordless])
@@ -131,28 +132,40 @@ def _read(file: str, folder: str) -> sqlite3.Connection:
                 table = "events"
             case int(), [None, str(), str()]:
                 table = "texts"
-            case int(block), [None, int(), str(), str(), bytes(body)]:
-                _unpack(remains, block, body)
-            case int(), [None, int()]:
-                table = "packed_keys"
+            case int(), [None, int(), str(), str(), _, _, bytes(body)]:
+                _unpack(remains, body)
+            case int(), [None, int()]:  # A packed event's key, which tells that it is lost if its pack is.
+                table, values = "keys", [rowid, None]
+            case int(), [None, int(size), bytes(marks)] if size == len(marks):
+                table = "seen_folded"
             case int(), []:
                 table = "seen"
             case None, [str(name), str(value)] if name.startswith(_KEPT) and _parsed(value) is not None:
                 table, values = "local", row
-            case None, [str(key), int()] if re.fullmatch("[0-9a-f]{32}", key):  # The index of keys knows what is lost.
-                table, values = "keys", [key]
+            case None, [str(key), int(seq)] if _is_key(key):  # The index of keys knows what is lost.
+                table, values = "keys", [short_key(key), seq]
+            case int(), [None, str(key), int() | float(), str()] | [str(key), int() | float(), str()] if _is_key(key):
+                table, values = "threads", [short_key(key)]  # Of steps and notes, whose indexes look the same.
         if table:
             remains.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
     return remains
 
 
-def _unpack(remains: sqlite3.Connection, block: int, body: bytes) -> None:
+def _count_known(remains: sqlite3.Connection) -> int:
+    """How many events the file is known to have held: those that were read, and those that only an index names."""
+    read = remains.execute("SELECT key FROM events")
+    remains.executemany("DELETE FROM keys WHERE key = ?", ([short_key(key)] for (key,) in read if _is_key(key)))
+    query = """SELECT count(*) + (SELECT count(*) FROM events) FROM keys
+        WHERE key NOT IN threads AND NOT EXISTS (SELECT 1 FROM events WHERE seq = keys.seq)"""
+    return int(remains.execute(query).fetchone()[0])
+
+
+def _unpack(remains: sqlite3.Connection, body: bytes) -> None:
     with suppress(StoreCorrupt):
         for seq, one in events_in(body).items():
             row = seq, *one[:4], to_json(one.data), *one[6:]
             remains.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             remains.execute("INSERT OR IGNORE INTO texts VALUES (?, ?, ?)", (seq, one.about, to_json(one.text)))
-        remains.execute("INSERT OR IGNORE INTO packs VALUES (?)", [block])
 
 
 def _events(remains: sqlite3.Connection) -> Iterator[Event]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 
 from eidos.core.events import fresh_key
-from eidos.store import archive, cleaning, expiry, packs, projections, rebuilding
+from eidos.store import archive, cleaning, expiry, folding, packs, projections, rebuilding
 from eidos.store.database import IN_MEMORY, is_sparse, scrub
 from eidos.store.log import ERASING, PAUSE, TRACES, UNFINISHED, UPKEPT_AT, VERSIONS, VERSIONS_FOUND, Store
 from eidos.store.queries.events import last_seq
@@ -57,6 +57,7 @@ def compact(store: Store) -> None:
     """Pack old events, archive settled predictions, and give the disk its space back if much came free."""
     _work_through(store, packs.pack_old_events(store))
     _work_through(store, archive.archive_old_predictions(store))
+    _work_through(store, folding.fold_seen_marks(store))
     with store.alone():
         if is_sparse(store.db):
             scrub(store.db)

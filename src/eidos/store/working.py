@@ -24,12 +24,29 @@ def thread_key(session: Session) -> str:
 
 
 def was_seen(store: Store, key: str) -> bool:
-    return store.db.execute("SELECT 1 FROM seen WHERE moment = ?", [short_key(key)]).fetchone() is not None
+    mark = short_key(key)
+    return bool(store.db.execute("SELECT 1 FROM seen WHERE moment = ?", [mark]).fetchone()) or _is_folded(store, mark)
 
 
 def mark_seen(store: Store, key: str) -> bool:
     """True the first time. These marks never expire, or a later replay would count a session again."""
-    return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [short_key(key)]).rowcount > 0
+    mark = short_key(key)
+    if _is_folded(store, mark):
+        return False
+    return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [mark]).rowcount > 0
+
+
+def folded_form(mark: int) -> tuple[int, bytes]:
+    """A mark's bucket, and the 40 bits of it that are kept there.
+
+    After a year of heavy use, about one new mark in two billion is then taken for an old one.
+    """
+    return mark >> 46, (mark & (1 << 40) - 1).to_bytes(5)
+
+
+def _is_folded(store: Store, mark: int) -> bool:
+    query = "SELECT 1 FROM seen_folded WHERE bucket = ? AND instr(marks, ?)"
+    return store.has_rows("seen_folded") and bool(store.db.execute(query, folded_form(mark)).fetchone())
 
 
 def pack(item: Item) -> list[Any]:

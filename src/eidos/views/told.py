@@ -1,5 +1,6 @@
 """Everything that Eidos said in live sessions."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.store.log import Store
@@ -30,16 +31,13 @@ class Told(NamedTuple):
 
 def find_told(
     store: Store, session: str | None = None, limit: int = -1, between: tuple[float, float] = (-1, FOREVER)
-) -> list[Told]:
-    """The latest `limit`, oldest first. The start of a session's id is enough to name it."""
+) -> Iterator[Told]:
+    """Stream the latest `limit`, oldest first. The start of a session's id is enough to name it."""
     with store.reading():
-        events = latest_advice(store, session, between, limit)
-    return [
-        Told(
-            at=event.occurred_at,
-            project=event.scope,
-            text=(event.text or {}).get("text"),
-            **{name: event.data[name] for name in ("harness", "session", "moment", "call", "action")},
-        )
-        for event in reversed(events)
-    ]
+        for event in latest_advice(store, session, between, limit):
+            yield Told(
+                at=event.occurred_at,
+                project=event.scope,
+                text=(event.text or {}).get("text"),
+                **{name: event.data[name] for name in ("harness", "session", "moment", "call", "action")},
+            )

@@ -2,7 +2,7 @@ import textwrap
 
 import click
 
-from eidos.cli.output import json_option, print_json, say, time_text
+from eidos.cli.output import json_option, print_json, print_json_array, say, time_text
 from eidos.cli.state import open_store
 from eidos.config.project import project_name
 from eidos.core.text import counted
@@ -37,7 +37,7 @@ def command(session: str | None, limit: int | None, holdout: bool, as_json: bool
             else "No session has run under a holdout. Set advice.holdout, say to 0.2."
         )
     elif as_json:
-        print_json([{**one._asdict(), "at": iso(one.at)} for one in find_told(store, session, limit or -1)])
+        print_json_array({**one._asdict(), "at": iso(one.at)} for one in find_told(store, session, limit or -1))
     else:
         entries = [_entry(one) for one in find_told(store, session, limit or _SHOWN)]
         say("\n".join(entries) or "Eidos has told the agent nothing yet. Check the hooks with: eidos doctor")

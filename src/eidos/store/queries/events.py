@@ -1,6 +1,8 @@
 """Reading the log itself. Events of a type that has a projection are found by type only until they are packed."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from heapq import merge
 
 from eidos.core.events import Event
 from eidos.store import packs
@@ -41,12 +43,18 @@ def events_of_type(store: Store, event_type: str, since: float = -1, scope: str 
     return (event for _, event in found)
 
 
-def latest_advice(store: Store, session: str | None, between: tuple[float, float], limit: int) -> list[Event]:
-    """What was said in a span of time, latest first. The start of a session's id is enough to name it."""
+def latest_advice(store: Store, session: str | None, between: tuple[float, float], limit: int) -> Iterator[Event]:
+    """Stream the latest advice of a span of time, oldest first. The start of a session's id is enough to name it."""
     where = """type = 'advice' AND coalesce(instr(json_extract(data, '$.session'), ?) = 1, 1)
         AND occurred_at BETWEEN ? AND ?"""
-    found = store.events(where, session, *between, order="occurred_at DESC, seq DESC", limit=limit)
-    return [event for _, event in found]
+    if limit > 0:  # What is older than enough unpacked advice need not be read.
+        query = f"SELECT occurred_at FROM events WHERE {where} ORDER BY occurred_at DESC LIMIT 1 OFFSET ?"
+        between = (store.db.execute(query, (session, *between, limit - 1)).fetchone() or between)[0], between[1]
+    unpacked = store.events(where, session, *between, order="occurred_at, seq")
+    packed = packs.packed_of_type(store, "advice", between, session or "")
+    merged = merge(packed, ((event.occurred_at, seq, event) for seq, event in unpacked))
+    found = (event for _, _, event in merged if event.data["session"].startswith(session or ""))
+    return iter(deque(found, limit) if limit > 0 else found)
 
 
 def start_of_latest(store: Store, event_type: str, count: int) -> float | None:
