@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from eidos.core.patterns import words_in
+
 LONGEST_PROMPT = 600  # A longer one is a task or a pasted log, and its "do not use" is about that task.
 _JOINER = "and|or|to|for|here|in|instead|please|from|when|because|with|on|not|rather"
 _NAME = rf"(?:`[^`\n]{{1,60}}`|[\w.@/+-]{{1,40}}(?: (?!(?:{_JOINER})\b)[\w.@/+-]{{1,40}}){{0,2}}?)"
@@ -23,25 +25,11 @@ PATTERNS = (
     (rf"instead of {_WRONG},? {_LEAD}{_USE} {_RIGHT}", "Instead of pip, use uv."),
     (rf"(?:this|the|our) (?:project|repo) uses {_RIGHT},? not {_WRONG}", "This repo uses uv, not pip."),
 )
-_QUESTION_WORDS = frozenset(
-    (
-        "what",
-        "why",
-        "how",
-        "when",
-        "where",
-        "which",
-        "who",
-        "is",
-        "are",
-        "was",
-        "were",
-        "does",
-        "did",
-        "isn't",
-        "aren't",
-    )
-) | {"should", "shall", "can", "could", "would", "will", "may", "has", "any", "doesn't", "didn't", "shouldn't"}
+_QUESTION_WORDS = words_in(
+    """what why how when where which who is are was were does did isn't aren't should shall can could would will may
+    has any doesn't didn't shouldn't"""
+)
+_CONTRASTS = ("not ", "never ", "instead of", "rather than", " over ", "n't ", "n’t ", "dont ", "stop ", "avoid ")
 _VAGUE = frozenset(("it", "this", "that", "these", "those", "them", "the", "a", "an", "my", "your", "one", "what"))
 
 
@@ -78,6 +66,8 @@ def correction_in(prompt: str) -> Correction | None:
     (('uv', 'pip'), None)
     """
     if len(prompt) > LONGEST_PROMPT or not any(verb in prompt.lower() for verb in ("use", "usi", "run", "prefer")):
+        return None
+    if not any(contrast in prompt.lower() for contrast in _CONTRASTS):  # Compiling the patterns costs a hook 5 ms.
         return None
     said = statements(prompt.replace("’", "'"))
     for sentence in (*map(" ".join, pairwise(said)), *said):

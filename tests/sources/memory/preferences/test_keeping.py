@@ -1,3 +1,4 @@
+from eidos.core.steps import Prompt
 from eidos.evidence.obligations.stated import STATED
 from eidos.store.projections.entries import find_entries
 from eidos.store.queries.memory import preferences_in_force
@@ -53,6 +54,7 @@ def test_a_rule_follows_what_the_user_does_to_its_preference(desk, store):
     assert rules(store) == in_force(desk) == []
 
 
-def test_a_subagents_prompt_is_not_the_users(desk):
+def test_a_subagents_prompt_and_one_that_a_harness_wrote_are_not_the_users(desk):
+    desk.session().prompt(Prompt("Never amend a commit.", desk.now, typed=False))
     desk.turn("Never amend a commit.", session=desk.session(thread="helper"))
     assert in_force(desk) == []

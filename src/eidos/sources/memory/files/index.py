@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
+from eidos.core.lazy import lazy
 from eidos.core.patterns import compiled
 from eidos.sources.memory.keywords import keywords
 from eidos.store.log import Store
@@ -31,11 +32,17 @@ class KnownFile:
 
     def __init__(self, path: str) -> None:
         self.folder, _, self.name = path.rpartition("/")
-        self.stem = stem_of(self.name)
         self.words = list(dict.fromkeys(keywords(path)))
-        self.name_words = list(dict.fromkeys(keywords(self.stem)))
         self.episodes: list[Episode] = []
         self.edits = self.openings = self.links = 0
+
+    @lazy
+    def stem(self) -> str:
+        return stem_of(self.name)
+
+    @lazy
+    def name_words(self) -> list[str]:
+        return list(dict.fromkeys(keywords(self.stem)))
 
 
 class EpisodeIndex:
@@ -78,12 +85,13 @@ class EpisodeIndex:
                     self.by_path_word[word].remove(path)
 
     def _count(self, episode: Episode, sign: int) -> None:
+        opening, links = sign * episode.opening, sign * (len(episode.files) - 1)
         for path in episode.files:
             file = self.files[path]
             self.touches[path] = self.touches.get(path, 0) + sign
             file.edits += sign * (path in episode.edited)
-            file.openings += sign * episode.opening
-            file.links += sign * (len(episode.files) - 1)
+            file.openings += opening
+            file.links += links
 
 
 def index_at(store: Store, project: str, now: float) -> EpisodeIndex:

@@ -18,8 +18,8 @@ _INTRODUCES_A_QUOTATION = (
 
 
 def stated_at(thread: ThreadSoFar, moment: Moment) -> list[str]:
-    """The preferences in a moment's prompt. A subagent's prompt is another agent's words."""
-    return [] if thread.session.thread else preferences_in(moment.text)
+    """The preferences in a moment's prompt. A subagent's prompt, or one that a harness wrote, holds none."""
+    return preferences_in(moment.text) if moment.typed and not thread.session.thread else []
 
 
 def preferences_in(prompt: str) -> list[str]:
