@@ -158,7 +158,8 @@ def compare(memory: Memory, as_json: bool) -> None:
 
 @_subcommand("list")
 @click.option("--limit", default=100, show_default=True, help="The most notes.")
-def list_(memory: Memory, limit: int, as_json: bool) -> None:
+@click.option("--all", "every_project", is_flag=True, help="Other projects' too.")
+def list_(memory: Memory, limit: int, every_project: bool, as_json: bool) -> None:
     """List the latest notes and kept preferences.
 
     In a git repository these are its own, and elsewhere every project's.
@@ -168,10 +169,10 @@ def list_(memory: Memory, limit: int, as_json: bool) -> None:
       eidos memory list --limit 20
     """
     notes = memory.notes(limit)
-    if nearest(os.getcwd(), ".git") is None:
+    if every_project or nearest(os.getcwd(), ".git") is None:
         notes = list_notes(open_store(), _agent(), limit)
     if as_json or not notes:
-        _report(describe(notes), f"No notes yet. Add one with: eidos memory remember TEXT {_whose()}", as_json)
+        _report(describe(notes), f"No notes here yet. Add one with: eidos memory remember TEXT {_whose()}", as_json)
         return
     rows = [
         (one.id, one.state, time_text(one.created_at), project_name(one.project or ""), excerpt(one.text, 200))

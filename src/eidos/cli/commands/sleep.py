@@ -38,4 +38,4 @@ def command(agent: str | None, as_json: bool) -> None:
         if not cycle.adapted:
             waiting = summary_of(owner).waiting
             reason = f"{waiting:,} of the {settings.threshold:,} ratings needed" if waiting else "no new feedback"
-            say(f"  The weights did not adapt: {reason}.")
+            say(f"  The weights did not adapt: {reason}. Their history: eidos memory weights")

@@ -15,4 +15,4 @@ def section(report: Report) -> Iterator[Text]:
         yield Text(report.files.sentence())
     if report.preferences:
         kept = f"It keeps {counted(report.preferences, 'preference')} that you stated: "
-        yield Text.assemble(kept, ("eidos memory list", "cyan"))
+        yield Text.assemble(kept, ("eidos memory list --all", "cyan"))

@@ -142,5 +142,5 @@ def _explanation(data: Mapping[str, Any]) -> str:
     ]
     found = "; ".join(moves) or "no dimension differed from chance, so no weight moved"
     reranker = " The learned reranker ranks better than the default one, and is in use." if why["reranker"] else ""
-    files = f" ({why['files']:,} of them from the files that turns opened)" if why.get("files") else ""
+    files = f", {why['files']:,} of them from the files that turns opened" if why.get("files") else ""
     return f"From {counted(why['new'], 'new rating')}{files}, by the {data['method']} method: {found}.{reranker}"

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from eidos.core.times import DAY
 from eidos.sources.memory import activity, notes, profiles
 from eidos.sources.memory.adaptation import adapt, daily_cycles, is_ready
+from eidos.sources.memory.estimators import Estimate
 from eidos.sources.memory.importance import dimensions_of
 from eidos.sources.memory.lessons import lessons_as_memories
 from eidos.sources.memory.owner import DEFAULT_AGENT, PREFIX, Owner
@@ -85,10 +86,15 @@ def _adapt(owner: Owner, settings: MemorySettings, now: float) -> WeightChange |
     if start.since != profile.since:
         return None
     profile = start
-    significant: dict[str, list[float]] = {}
+    evidence: dict[str, list[Estimate]] = defaultdict(list)
     for cycle in daily_cycles(recalls):
         profile, moved = adapt(profile, cycle, settings)
-        significant |= {name: [round(one.excess, 3), round(one.z, 1)] for name, one in moved.items()}
+        for name, estimate in moved.items():
+            evidence[name].append(estimate)
+    significant = {
+        name: [round(sum(one.excess for one in found) / len(found), 3), round(found[-1].z, 1)]
+        for name, found in evidence.items()
+    }
     new, files = sum(one.ratings for one in recalls), sum(one.ratings for one in recalls if one.of_files)
     why = {"reason": "adapted", "new": new, "significant": significant, "reranker": profile.reranker.proven}
     with owner.store.writing():
