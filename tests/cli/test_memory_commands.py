@@ -1,8 +1,13 @@
 import json
 import shlex
+from pathlib import Path
 
 from eidos import Eidos
+from eidos.store.log import Store
+from tests.support import work
 from tests.support.memories import rate_recalls
+from tests.support.recalling import AREAS, Desk
+from tests.support.transcripts import START, claude_rows, story, write
 
 
 def test_the_command_that_a_recall_suggests_records_feedback(cli):
@@ -65,3 +70,46 @@ def test_a_model_that_is_asked_for_without_the_extra_says_how_to_get_it(cli, tmp
     done = cli.process("memory", "recall", "staging")
     assert done.returncode == 2
     assert b"needs the 'embeddings' extra" in done.stderr and b"[embeddings]" in done.stderr
+
+
+def replay_a_history(cli):
+    """Sessions in the current folder, which take turns among eight kinds of work."""
+    desk = Desk(Store(), Path.cwd())
+    for n in range(24):
+        prompt = f"The {AREAS[n % 8]} is wrong. " + ("Never amend a pushed commit." if n == 3 else "")
+        files = [work.read(str(Path.cwd() / path)) for path in desk.files_of(AREAS[n % 8])]
+        rows = claude_rows(f"s{n}", story(prompt, *files, "Done.", start=START + 40_000 * n), str(Path.cwd()))
+        write(Path("sessions", f"s{n}.jsonl"), rows)
+    desk.store.close()
+    return cli("replay", "sessions").stdout
+
+
+def test_a_replay_fills_memory_says_how_it_did_and_adapts_the_weights(cli):
+    shown = replay_a_history(cli)
+    assert "File recall named a right file in 70% of 23 sessions" in shown
+    assert "It keeps 1 preference" in shown
+    assert [(one["kind"], one["text"]) for one in cli.json("memory", "list")] == [
+        ("preference", "Never amend a pushed commit.")
+    ]
+    assert "from the files that turns opened" in cli("memory", "weights").stdout
+    assert "Of 23 recalls of files" in cli("memory", "compare").stdout
+
+
+def test_recalled_files_are_listed_forgotten_and_erased(cli):
+    replay_a_history(cli)
+    assert "Recalls are shown" in cli("memory", "files").stdout
+    assert "app/m0a.py" in cli("memory", "files").stdout
+    cli("memory", "files", "--forget", "./app/m0a.py")
+    assert "app/m0a.py" not in cli("memory", "files").stdout
+    assert "no recent episode" in cli("memory", "files", "--forget", "nothing.py", status=2).output
+    assert "24 sessions" in cli("memory", "files", "--erase").stdout
+    assert cli.json("memory", "files") == []
+
+
+def test_a_repository_lists_its_own_notes_unless_all_are_asked_for(cli):
+    with Eidos() as eidos:
+        eidos.memory("default", project="example.org/blog").remember("The blog is static.")
+    Path(".git").mkdir()
+    cli("memory", "remember", "Lunch is at one.", "--everywhere")
+    assert [one["project"] for one in cli.json("memory", "list")] == ["*"]
+    assert len(cli.json("memory", "list", "--all")) == 2

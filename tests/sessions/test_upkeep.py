@@ -4,8 +4,11 @@ from contextlib import closing
 from eidos.config.home import find_home
 from eidos.sessions import faults, upkeep
 from eidos.sessions.upkeep import _spawn as really_spawn
+from eidos.sources.memory.activity import note_sleep
+from eidos.sources.memory.owner import owner_of
 from eidos.store.database import file_lock
 from eidos.store.log import Store
+from tests.support.memories import memory_of, rate_recalls
 from tests.support.payloads import Claude
 
 
@@ -59,3 +62,15 @@ def test_a_job_that_fails_is_reported_and_not_tried_again_at_once(monkeypatch):
     upkeep.start_upkeep(find_home())
     assert (is_due(), len(started)) == (False, 1)
     assert ["ZeroDivisionError" in fault.cause for fault in faults.recent_faults(find_home(), 0)] == [True]
+
+
+def test_memory_sleeps_in_it_once_a_day():
+    with closing(Store(find_home().store)) as store:
+        memory = memory_of(store, "default")
+        rate_recalls(memory, 10)
+        upkeep.run_upkeep(find_home())
+        assert memory.weight_history() == []
+        with store.writing():
+            note_sleep(owner_of(store, "default"), time.time() - 90_000)
+        upkeep.run_upkeep(find_home())
+        assert [change.reason for change in memory.weight_history()] == ["adapted"]
