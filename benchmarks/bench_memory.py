@@ -16,11 +16,11 @@ from statistics import median
 
 from benchmarks.conversations import read_conversations
 from benchmarks.measuring import Figure, timed
+from eidos.core.stop_words import STOP
 from eidos.sources.memory.api import Memory
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import MemorySettings
 from eidos.store.log import Store
-from eidos.store.terms import STOP
 
 MEMORIES, QUESTIONS = 100_000, 100
 _WORDS, _STOP_RANKS = 30_000, 50  # The commonest words of a real language are its stop words.

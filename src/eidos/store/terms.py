@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from threading import Lock
 
-_STOP_WORDS = """a about also am an and any are as at be been being both but by can could d did do does for from had has
-    have he her him his how i if in into is it its just ll m me my of on or our re s she should so some t than that the
-    their them then there these they this those to us ve very was we were what when where which who why will with would
-    you your"""
-STOP = frozenset(_STOP_WORDS.split())
+from eidos.core.stop_words import STOP
+
 # What no suffix rule can join: each group is a word and its irregular forms.
 _IRREGULAR = """become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten,

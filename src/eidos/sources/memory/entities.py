@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from eidos.store.terms import STOP
+from eidos.core.stop_words import STOP
 
 _MOST = 20
 _TOOLS = (

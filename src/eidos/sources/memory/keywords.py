@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from eidos.core.patterns import compiled
-from eidos.store.terms import STOP
+from eidos.core.stop_words import STOP
 
 _WORD = r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|\d{2,}|[^\W\x00-\x7f]{2,}"
 _SUFFIXES = ("ing", "ed", "er", "e")

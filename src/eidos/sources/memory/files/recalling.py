@@ -86,9 +86,8 @@ def _eligible(scene: Scene, notes: MemoryNotes, paths: Iterable[str]) -> Iterato
 def _advice(index: EpisodeIndex, paths: Sequence[str]) -> Advice:
     text = f"- Earlier work of this kind was in: {', '.join(quoted(path, 200) for path in paths)}."
     checks = Counter(check for path in paths for one in index.files[path].episodes for check in one.checks)
-    return Advice(
-        "tell", text + "".join(f" A check that passed there: {quoted(one)}." for one, _ in checks.most_common(1))
-    )
+    check = max(checks, key=checks.__getitem__, default="")
+    return Advice("tell", text + (check and f" A check that passed there: {quoted(check)}."))
 
 
 def _profile(scene: Scene) -> Profile:
