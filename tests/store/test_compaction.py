@@ -16,7 +16,7 @@ from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
 from eidos.store.postgres.address import Address
 from eidos.store.queries.events import event_by_key
-from eidos.store.queries.predictions import list_predictions
+from eidos.store.queries.predictions import list_predictions, session_predictions
 from eidos.views.calibration import calibration
 from eidos.views.told import find_told
 from tests.store.test_log import ONE, OTHER, append, scored
@@ -31,6 +31,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(packs, "BLOCK", 32)
     monkeypatch.setattr(packs, "LATEST_KEPT", 2)
     monkeypatch.setattr(archive, "BATCH", 7)
+    monkeypatch.setattr(archive, "RECENT_PREDICTIONS", 1)
     monkeypatch.setattr(folding, "FEWEST", 1)
 
 
@@ -56,7 +57,7 @@ def answers(store):
     with store.reading(whole=True):
         predictions = list(list_predictions(store))
     with store.reading():
-        lessons = list_lessons(store, {PROJECT})
+        lessons = list_lessons(store, {PROJECT}), session_predictions(store, "s2"), session_predictions(store, "s3", 1)
     leaving = list(unsent(store, Address({}), Sharing()))
     told = [list(find_told(store, session, limit)) for session, limit in ((None, -1), ("s1", -1), (None, 1), ("s", 4))]
     return predictions, track.accuracy(store), lessons, list(export_documents(store)), leaving, told, _scores(store)

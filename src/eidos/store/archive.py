@@ -20,6 +20,7 @@ from eidos.store.projections.predictions import ABOUT, SESSION, TABLES
 
 ARCHIVED_AFTER = LIFETIME + DAY
 BATCH = 400
+RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 20_000  # The fewer of these stay, for the dashboard.
 # While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
 _ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {LIFETIME})) < :before
     AND NOT EXISTS (SELECT 1 FROM events WHERE events.key = old.key)
@@ -30,7 +31,8 @@ _ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {LIFETIME})
 
 def archive_old_predictions(store: Store) -> Iterator[None]:
     """Archive what is old enough, one batch a transaction."""
-    values = {"before": store.clock() - ARCHIVED_AFTER, "start": ""}
+    with store.reading():
+        values = {"before": min(store.clock() - ARCHIVED_AFTER, _start_of_recent(store)), "start": ""}
     while True:
         with store.reading():  # Finding them may take long, and needs no lock.
             query = f"SELECT session, key FROM predictions AS old WHERE session >= :start AND {_ARCHIVABLE}"
@@ -45,6 +47,12 @@ def archive_old_predictions(store: Store) -> Iterator[None]:
             store.db.executemany("DELETE FROM predictions WHERE rowid = ?", [row[:1] for row in rows])
         values["start"] = found[-1][0]
         yield
+
+
+def archived_rows(store: Store, session: str) -> list[Any]:
+    """A session's archived predictions, as rows of their table."""
+    batches = store.db.execute("SELECT batch FROM archived_sessions WHERE session = ?", [session]).fetchall()
+    return [row for (batch,) in batches for row in _rows(store, batch) if row[SESSION] == session]
 
 
 def restore_session(store: Store, session: str) -> None:
@@ -91,6 +99,15 @@ def whole_table(store: Store) -> Iterator[Store]:
             if store.db.in_transaction:
                 store.db.execute("ROLLBACK TO whole")
                 store.db.execute("RELEASE whole")
+
+
+def _start_of_recent(store: Store) -> float:
+    row = store.db.execute(
+        """SELECT max(coalesce((SELECT started_at FROM sessions ORDER BY started_at DESC LIMIT 1 OFFSET ?), -1),
+        coalesce((SELECT created_at FROM predictions ORDER BY id DESC LIMIT 1 OFFSET ?), -1))""",
+        (RECENT_SESSIONS - 1, RECENT_PREDICTIONS - 1),
+    ).fetchone()
+    return float(row[0])
 
 
 def _add_batch(store: Store, rows: list[Any]) -> None:

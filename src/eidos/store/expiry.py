@@ -7,7 +7,7 @@ from eidos.store.log import Store, to_json
 from eidos.store.queries.gaps import note_gap
 
 KEPT_FOR = 30 * DAY
-MOST_STEP_BYTES = 24 << 20
+MOST_STEP_BYTES = 16 << 20
 LEAP = 7 * DAY
 _CLOCK = "upkeep.clock"  # The last time that was believed, and since when the clock has shown a very different one.
 _ROWS_AT_ONCE = 500

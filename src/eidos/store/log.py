@@ -144,6 +144,11 @@ class Store:
             query = "SELECT count(*) FROM events WHERE about IN (SELECT about FROM tombstones)"
             return count_events(self) - int(self.db.execute(query).fetchone()[0])
 
+    def needs_upkeep(self) -> bool:
+        """Whether upkeep is due by now, for a process that outlasts what it found when it opened the store."""
+        with self.reading():
+            return self._is_stale(self.local(UPKEPT_AT, 0))
+
     def ask_for_upkeep(self) -> None:
         """Have upkeep start as soon as it can, inside `writing()`."""
         self.set_local(UPKEPT_AT, 0)
@@ -202,9 +207,12 @@ class Store:
                     upkeep.adopt_versions(self)
                 self.db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
                 state = self._upkeep_state()
-        self.upkeep_is_due = abs(self.clock() - state.get(UPKEPT_AT, 0)) > _UPKEEP_EVERY
+        self.upkeep_is_due = self._is_stale(state.get(UPKEPT_AT, 0))
         if state.get(UNFINISHED):
             self._finish()
+
+    def _is_stale(self, upkept_at: float) -> bool:
+        return abs(self.clock() - upkept_at) > _UPKEEP_EVERY
 
     def _upkeep_state(self) -> dict[str, Any]:
         rows = self.db.execute("SELECT * FROM local WHERE name IN (?, ?, ?)", (VERSIONS_FOUND, UNFINISHED, UPKEPT_AT))

@@ -1,7 +1,7 @@
 """Reading predictions and track records."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.confidence import WINDOW, Record, record_of
@@ -37,6 +37,11 @@ def find_predictions(
 def stream_predictions(store: Store, where: str, *values: object, order: str, limit: int = -1) -> Iterator[Prediction]:
     rows = store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
     return (_prediction(list(row)) for row in rows)
+
+
+def prediction_in(row: Sequence[Any]) -> Prediction:
+    """The prediction in a whole row of its table, which also holds its pool and whether it counts."""
+    return _prediction([*row[: _DETAILS + 2], *row[_DETAILS + 3 : -1]])
 
 
 def _prediction(row: list[Any]) -> Prediction:

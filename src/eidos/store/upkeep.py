@@ -5,9 +5,11 @@ from collections.abc import Iterable
 
 from eidos.core.events import fresh_key
 from eidos.store import archive, cleaning, expiry, folding, packs, projections, rebuilding
-from eidos.store.database import IN_MEMORY, is_sparse, scrub
+from eidos.store.database import IN_MEMORY, is_sparse, last_knock, scrub
 from eidos.store.log import ERASING, PAUSE, TRACES, UNFINISHED, UPKEPT_AT, VERSIONS, VERSIONS_FOUND, Store
 from eidos.store.queries.events import last_seq
+
+_STEP_ASIDE = 0.05  # seconds, for a writer that waited: a hook takes the lock more than once.
 
 
 def adopt_versions(store: Store) -> None:
@@ -80,8 +82,10 @@ def _erase(store: Store) -> None:
 
 def _work_through(store: Store, steps: Iterable[object]) -> int:
     """Returns how many steps there were."""
-    count = 0
+    count, knock = 0, last_knock(store.path)
     for _ in steps:
         count += 1
-        time.sleep(0 if store.path == IN_MEMORY else PAUSE)
+        if store.path != IN_MEMORY:
+            time.sleep(PAUSE if last_knock(store.path) == knock else _STEP_ASIDE)
+            knock = last_knock(store.path)
     return count

@@ -10,6 +10,8 @@ from eidos.core.text import counted
 def command(as_json: bool) -> None:
     """Recreate every derived table from the event log.
 
+    Hooks go on working meanwhile. It ends with the daily upkeep, which compacts old history.
+
     \b
     Example:
       eidos rebuild

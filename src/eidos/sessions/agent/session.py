@@ -24,6 +24,7 @@ from eidos.sessions.judging import weigh_response
 from eidos.sessions.keys import content_key
 from eidos.sessions.settings import check_settings
 from eidos.sessions.shield import shielded
+from eidos.sessions.upkeep import start_upkeep
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.settings import judge_settings
 from eidos.store.log import Store
@@ -153,6 +154,8 @@ class AgentSession:
     def _take(self, name: MomentName, item: Item) -> Reply:
         try:
             if self._home:
+                if name == "briefing" and self._store.needs_upkeep():
+                    start_upkeep(self._home)
                 spool.make_way(self._home, self._store, self._session)
             return self._live.take(name, item)
         except StoreError as error:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eidos.core.predictions import Prediction, Subject
 from eidos.store.log import Store, to_json
-from eidos.store.records import find_predictions, stream_predictions
+from eidos.store.records import find_predictions, prediction_in, stream_predictions
 
 
 class Totals(NamedTuple):
@@ -36,7 +36,13 @@ def open_in_thread(store: Store, source: str, session: str, thread: str, at: flo
 
 def session_predictions(store: Store, session: str, limit: int = -1) -> list[Prediction]:
     """A session's first predictions, in order."""
-    return find_predictions(store, "session = ?", session, order="+id", limit=limit)
+    found = find_predictions(store, "session = ?", session, order="+id", limit=limit)
+    if store.has_rows("archived_sessions"):
+        from eidos.store.archive import archived_rows
+
+        by_id = {one.id: one for one in (*found, *map(prediction_in, archived_rows(store, session)))}
+        found = [by_id[id] for id in sorted(by_id)[: None if limit < 0 else limit]]
+    return found
 
 
 def list_predictions(
