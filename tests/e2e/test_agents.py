@@ -1,5 +1,7 @@
 """The real agent CLIs, with Eidos installed, against a scripted model."""
 
+import time
+
 import pytest
 
 from eidos import Eidos
@@ -183,3 +185,14 @@ def test_copilot_running_claude_codes_hooks_counts_nothing_twice(agent, cli, hom
     cli("install", "copilot")
     agent.run("Look", agent.shell("ls"), "I looked.")
     assert len(stored_items(home)) == 3
+
+
+@pytest.mark.parametrize("agent", ["opencode", "pi"], indirect=True)
+def test_a_session_that_stays_open_is_sent_back_once(agent, cli):
+    tool(agent, "pytest", 'echo "=== 1 failed, 2 passed in 0.10s ==="; exit 1')
+    cli("install", agent.name, "--auto-revise")
+    with agent.kept_open("Fix it", agent.shell("pytest"), "All tests pass.", "All tests pass now."):
+        deadline = time.monotonic() + 60
+        while len(told := [one["action"] for one in cli.json("log")]) < 2 and time.monotonic() < deadline:
+            time.sleep(0.2)
+    assert (told, len(agent.model.requests)) == (["revise", "notify"], 3)

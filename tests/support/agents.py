@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +54,16 @@ class Agent:
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
+
+    @contextmanager
+    def started(self, *arguments):
+        """The CLI as a process that runs until the block ends."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen([self.program, *arguments], env=self.environment, cwd=self.project, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def put(self, name, settings):
         (self.user / name).parent.mkdir(parents=True, exist_ok=True)
@@ -184,6 +195,13 @@ class OpenCode(Agent):
     def asking(self, prompt):
         return prompt.split()
 
+    @contextmanager
+    def kept_open(self, prompt, *script):
+        with self.started("serve", "--port", "0", "--hostname", "127.0.0.1") as server:
+            address = next(line for line in server.stdout if "http://" in line).split()[-1]
+            self.run(prompt, *script, options=["--attach", address])
+            yield
+
     def trust_ls_but_not(self, program):
         self.environment["OPENCODE_PERMISSION"] = json.dumps({"bash": {"*": "allow", f"{program}*": "deny"}})
 
@@ -227,6 +245,13 @@ class Pi(Agent):
 
     def arguments(self, approved):
         return ["--provider", "scripted", "--model", "m"]
+
+    @contextmanager
+    def kept_open(self, prompt, *script):
+        self.model.script[:] = script
+        with self.started(*self.arguments(True), "--mode", "rpc") as process:
+            print(json.dumps({"type": "prompt", "message": prompt}), file=process.stdin, flush=True)
+            yield
 
     def shell(self, command):
         return Call("bash", {"command": command})
