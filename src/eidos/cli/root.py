@@ -49,5 +49,5 @@ def root() -> None:
     \b
     Examples:
       eidos replay     See which mistakes your agent keeps repeating
-      eidos install    Prevent them, inside Claude Code, Codex and Gemini CLI
+      eidos install    Prevent them, inside Claude Code, Codex and other agents
     """

@@ -56,7 +56,8 @@ def command(
 ) -> None:
     """Find the mistakes that your agent keeps repeating.
 
-    Reads transcripts of Claude Code, Codex and Gemini CLI, ATIF runs, and OpenAI or Anthropic message lists. With no
+    Reads sessions of Claude Code, Codex, Gemini CLI, OpenCode, Copilot CLI and pi, ATIF runs, and OpenAI or Anthropic
+    message lists. With no
     PATH it finds your own history. A second run adds only what is new.
 
     \b
@@ -98,7 +99,7 @@ def _replayed(
         print_problems(summary.held.problems if summary else [])
         if paths:
             raise BadInput(f"found no transcript in {', '.join(paths[:3])}", "See what it reads: eidos replay --help")
-        warn("Found no history of Claude Code, Codex or Gemini CLI on this machine.")
+        warn("Found no history of a coding agent on this machine.")
         return None
     if unmatched := selection.unmatched(id for _, id in summary.held.sessions):
         warn(f"No session was read for {counted(len(unmatched), 'outcome')}, such as {unmatched[0][:80]}.")
