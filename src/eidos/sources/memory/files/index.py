@@ -57,6 +57,7 @@ class EpisodeIndex:
         self.by_path_word: dict[str, list[str]] = defaultdict(list)
 
     def add(self, episode: Episode) -> None:
+        vars(self).pop("most_touched", None)
         self.episodes.append(episode)
         for word in episode.words:
             self.by_word[word].append(episode)
@@ -70,8 +71,9 @@ class EpisodeIndex:
         if len(self.episodes) > WINDOW:
             self._drop(self.episodes.popleft())
 
-    def most_touched(self, count: int) -> list[str]:
-        return sorted(self.touches, key=self.touches.__getitem__, reverse=True)[:count]
+    @lazy
+    def most_touched(self) -> list[str]:
+        return sorted(self.touches, key=self.touches.__getitem__, reverse=True)
 
     def _drop(self, oldest: Episode) -> None:
         self._count(oldest, -1)

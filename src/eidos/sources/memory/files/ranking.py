@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from operator import mul
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from eidos.sources.memory.weights import IMPORTANCE, Weights
 _LONGEST_PROMPT, _LONGEST_CONTEXT, _MOST_WORDS, _CONTEXT = 6_000, 1_500, 32, 3
 _NEIGHBOURS, _LAST_TURNS, _USUAL, _SHORTLIST = 15, 10, 5, 20
 _COMMON_IN_PATHS = 60  # A word that more paths hold singles none of them out.
+_COMMON_IN_PROMPTS = 40
 _TRUNKS = ("", "main", "master", "trunk", "develop", "dev", "HEAD")
 _FILE_NAME = r"(?<![\w.-])[\w.-]+\.[A-Za-z]{1,5}\b"
 _HALF_TOUCHES, _HALF_LINKS, _HALF_OPENINGS = 8, 60, 3  # The amount at which each dimension reaches one half.
@@ -39,7 +40,6 @@ class FileQuery(NamedTuple):
 
 class RankedFile(NamedTuple):
     path: str
-    score: float
     dimensions: Sequence[float]
     signals: Sequence[float]
 
@@ -57,7 +57,7 @@ def read_prompt(thread: ThreadSoFar, moment: Moment) -> FileQuery:
 
 def rank_files(
     index: EpisodeIndex, query: FileQuery, now: float, coefficients: Sequence[float], weights: Weights
-) -> list[RankedFile]:
+) -> Iterator[RankedFile]:
     """The likeliest files, best first. Those that the prompt names are left out: the agent needs no telling."""
     columns = _signals(index, query, now)
     relevance: Scores = defaultdict(float)
@@ -65,13 +65,13 @@ def rank_files(
         for path, value in column.items():
             relevance[path] += coefficient * value
     best = sorted(relevance, key=relevance.__getitem__, reverse=True)[:_SHORTLIST]
-    ranked = []
-    for path in dict.fromkeys([*best, *index.most_touched(_USUAL)]):
-        if (file := index.files[path]).name not in query.prompt:
-            dimensions = _dimensions(file, now)
-            score = relevance[path] + IMPORTANCE * sum(map(mul, weights, dimensions))
-            ranked.append(RankedFile(path, score, dimensions, [column.get(path, 0.0) for column in columns]))
-    return sorted(ranked, key=lambda one: (-round(one.score, 9), one.path))
+    files = [
+        path for path in dict.fromkeys(best + index.most_touched[:_USUAL]) if index.files[path].name not in query.prompt
+    ]
+    dimensions = {path: _dimensions(index.files[path], now) for path in files}
+    scores = {path: relevance[path] + IMPORTANCE * sum(map(mul, weights, dimensions[path])) for path in files}
+    for path in sorted(files, key=lambda path: (-round(scores[path], 9), path)):
+        yield RankedFile(path, dimensions[path], [column.get(path, 0.0) for column in columns])
 
 
 def has_grounds(file: RankedFile) -> bool:
@@ -103,7 +103,7 @@ def _similar(index: EpisodeIndex, words: list[str]) -> list[tuple[Episode, float
     """The episodes whose prompts are most like these words, with the square of their cosine, up to a factor."""
     shared: dict[Episode, float] = defaultdict(float)
     for word in words:
-        if holders := index.by_word.get(word):
+        if (holders := index.by_word.get(word)) and len(holders) <= _COMMON_IN_PROMPTS:
             rarity = math.log((len(index.episodes) + 1) / (len(holders) + 0.5)) ** 2
             for episode in holders:
                 shared[episode] += rarity

@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from eidos.core.events import key_of
@@ -45,18 +45,19 @@ def recall_files(scene: Scene, moment: Moment, notes: MemoryNotes) -> Iterator[P
     query = scene.ahead(read_prompt, moment)
     query = query._replace(branch=branch_of(scene, query.branch))
     coefficients = profile.reranker.coefficients[-len(FileSignals._fields) :]
-    ranked = {one.path: one for one in rank_files(index, query, moment.at, coefficients, profile.weights)}
-    paths = list(islice(_eligible(scene, notes, ranked), MOST_RECALLED if notes.touched else _RATED))
-    if not paths:
+    ranked = rank_files(index, query, moment.at, coefficients, profile.weights)
+    eligible = (one for one in ranked if _is_eligible(scene, notes, one.path))
+    files = list(islice(eligible, MOST_RECALLED if notes.touched else _RATED))
+    if not files:
         return
-    notes.rated = paths
+    notes.rated = [one.path for one in files]
     if not notes.touched:
-        usual = (path for path in index.most_touched(4 * MOST_RECALLED) if index.files[path].name not in moment.text)
-        notes.usual = list(islice(_eligible(scene, notes, usual), MOST_RECALLED))
-        notes.signals = packed((ranked[path].dimensions, ranked[path].signals) for path in paths)
+        usual = (path for path in index.most_touched if index.files[path].name not in moment.text)
+        notes.usual = list(islice((path for path in usual if _is_eligible(scene, notes, path)), MOST_RECALLED))
+        notes.signals = packed((one.dimensions, one.signals) for one in files)
     record = file_record(store, session.project, moment.at, LATEST_RECALLS)
-    offered = paths[:MOST_RECALLED] if _may_show(scene, record) else []
-    worth = [path for path in offered if mark_of(path) not in notes.touched and has_grounds(ranked[path])]
+    offered = files[:MOST_RECALLED] if _may_show(scene, record) else []
+    worth = [one.path for one in offered if mark_of(one.path) not in notes.touched and has_grounds(one)]
     notes.told_files += worth
     yield Proposal(
         Subject(SOURCE, NAME, session.project),
@@ -74,13 +75,11 @@ def _may_show(scene: Scene, record: FileRecord) -> bool:
     return is_present(scene) and not sampled and beats_the_usual(record)
 
 
-def _eligible(scene: Scene, notes: MemoryNotes, paths: Iterable[str]) -> Iterator[str]:
-    """The paths that were neither told nor forgotten, and still exist. The disk says nothing about a past moment."""
-    project, root = scene.session.project, root_of(scene.session.cwd) if is_present(scene) else ""
-    for path in paths:
-        exists = not root or os.path.isfile(os.path.join(root, path))
-        if exists and path not in notes.told_files and not scene.store.forgotten(file_id(project, path)):
-            yield path
+def _is_eligible(scene: Scene, notes: MemoryNotes, path: str) -> bool:
+    """Whether a file was neither told nor forgotten, and still exists. The disk says nothing about a past moment."""
+    if path in notes.told_files or scene.store.forgotten(file_id(scene.session.project, path)):
+        return False
+    return not is_present(scene) or os.path.isfile(os.path.join(root_of(scene.session.cwd), path))
 
 
 def _advice(index: EpisodeIndex, paths: Sequence[str]) -> Advice:

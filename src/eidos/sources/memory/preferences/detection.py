@@ -32,11 +32,11 @@ def preferences_in(prompt: str) -> list[str]:
         return []
     from eidos.sources.memory.preferences.forms import FORMS, LEAD_IN, VETOES
 
-    found = []
-    for sentence in _own_sentences(prompt):
+    lower, found = " ".join(prompt.lower().split()), []
+    forms = [form for form in FORMS if (form.explicit or len(prompt) <= _SHORT_PROMPT) and form.is_cued_by(lower)]
+    for sentence in _own_sentences(prompt) if forms else ():
         plain = " ".join(sentence.lower().replace("’", "'").replace("**", "").split()).rstrip(".!")
         plain = re.sub(f"^{LEAD_IN}", "", plain)
-        forms = (form for form in FORMS if form.explicit or len(prompt) <= _SHORT_PROMPT)
         if any(form.fits(plain) for form in forms) and not any(re.search(veto, plain) for veto in VETOES):
             found.append(_without_joiner(sentence))
     return list(dict.fromkeys(found))[:_MOST_A_PROMPT]

@@ -63,8 +63,11 @@ class Form(NamedTuple):
     example: str
     explicit: bool = False
 
+    def is_cued_by(self, text: str) -> bool:
+        return any(map(text.__contains__, self.cues.split("|")))
+
     def fits(self, sentence: str) -> bool:
-        if not any(cue in sentence for cue in self.cues.split("|")) or not (found := re.match(self.pattern, sentence)):
+        if not self.is_cued_by(sentence) or not (found := re.match(self.pattern, sentence)):
             return False
         groups = found.groupdict()
         return groups.get("verb", "use") in _VERBS and groups.get("name", "uv") in _TOOLS
