@@ -58,3 +58,10 @@ def test_a_subagents_prompt_and_one_that_a_harness_wrote_are_not_the_users(desk)
     desk.session().prompt(Prompt("Never amend a commit.", desk.now, typed=False))
     desk.turn("Never amend a commit.", session=desk.session(thread="helper"))
     assert in_force(desk) == []
+
+
+def test_a_programs_own_agent_neither_keeps_nor_hears_preferences(desk):
+    desk.turn("Never amend a commit.")
+    desk.turn("I prefer aisle seats.", session=desk.session(agent="booking"))
+    assert in_force(desk) == ["Never amend a commit."]
+    assert desk.turn("Amend my booking", session=desk.session(agent="booking")).context == ""

@@ -18,8 +18,13 @@ _INTRODUCES_A_QUOTATION = (
 
 
 def stated_at(thread: ThreadSoFar, moment: Moment) -> list[str]:
-    """The preferences in a moment's prompt. A subagent's prompt, or one that a harness wrote, holds none."""
-    return preferences_in(moment.text) if moment.typed and not thread.session.thread else []
+    """The preferences in a moment's prompt.
+
+    A subagent's prompt holds none, nor does one that a harness wrote. Nor does a named agent's: a program's own agent
+    may serve many people, and one's wishes must not be told in another's session.
+    """
+    session = thread.session
+    return preferences_in(moment.text) if moment.typed and not session.thread and not session.agent else []
 
 
 def preferences_in(prompt: str) -> list[str]:

@@ -27,7 +27,7 @@ def tell(scene: Scene, moment: Moment, notes: MemoryNotes) -> Iterator[Advice]:
 
 def _recalled(scene: Scene, moment: Moment, notes: MemoryNotes) -> Iterator[Advice]:
     session = scene.session
-    readers = {PREFIX + name for name in (DEFAULT_AGENT, session.agent, session.harness)}
+    readers = {PREFIX + name for name in ([session.agent] if session.agent else [DEFAULT_AGENT, session.harness])}
     stored = [one for kind in (NOTE, PREFERENCE) for one in in_force(scene.store, session.project, kind, moment.at)]
     said = {one.text for one in stored if one.id in notes.told}
     if not (untold := {one.text: one for one in stored if one.scope in readers and one.text not in said}):
