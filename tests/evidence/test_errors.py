@@ -1,15 +1,6 @@
 import pytest
 
 from eidos.evidence import errors
-from eidos.evidence.faults import SHELL_FAULTS, TOOL_FAULTS
-
-ENTRIES = [(table, known) for table in (SHELL_FAULTS, TOOL_FAULTS) for known in table]
-
-
-@pytest.mark.parametrize(("table", "known"), ENTRIES, ids=[known.example for _, known in ENTRIES])
-def test_each_known_fault_is_found_in_its_example(table, known):
-    shown = errors.known_faults(f"starting\n{known.example}\ndone", table)
-    assert [one.known.fault for one in shown] == [known.fault]
 
 
 def test_a_signature_keeps_only_what_does_not_vary():

@@ -24,6 +24,7 @@ class Workplace:
     def __init__(self, store, tick=1.0, start=4e9, sources=_sources):
         self._sources = sources
         self.store, self.tick, self.now, self._numbers = store, tick, start, count(1)
+        store.clock = lambda: self.now
 
     def time(self):
         self.now += self.tick

@@ -9,9 +9,10 @@ from eidos.core.predictions import Subject
 
 SOURCE = "learning"
 WARNED_AT = 0.5
+SUSPECTED = "check "  # How the signature starts of a red check that hindsight showed to be a fault.
 
 LessonState = Literal["proposed", "candidate", "unproven", "proven", "yours", "muted", "faded", "cause removed"]
-LessonKind = Literal["missing", "known", "settled", "learned", "added", "proposed"]
+LessonKind = Literal["missing", "known", "unsure", "settled", "rule", "learned", "added", "proposed"]
 ADVISED: tuple[LessonState, ...] = ("yours", "proven", "unproven")
 MEANINGS: Mapping[LessonState, str] = {
     "proposed": "it waits for your approval",
@@ -29,13 +30,15 @@ class Fix(NamedTuple):
     """What to do instead.
 
     `signs` are the traits of a call that follows it. A fix that comes `first` is a step before the call, such as an
-    install. `swap` is a pattern and its replacement, where the fix only exchanges a command's leading words.
+    install, which is its `command`. `swap` is a pattern and its replacement, where the fix only exchanges a command's
+    leading words.
     """
 
     text: str = ""
     signs: tuple[str, ...] = ()
     first: bool = False
     swap: tuple[str, str] | None = None
+    command: str = ""
 
     @property
     def key(self) -> str:
@@ -46,7 +49,8 @@ class Definition(NamedTuple):
     """What is known of a lesson at one time.
 
     kind       "missing" and "known" come from the table of known faults, as does "settled", whose trigger and fix need
-               no learning. "learned" is any other error.
+               no learning, and "unsure", which is a lesson only once a fix has been seen.
+               "rule" is a lint rule that keeps being broken, and "learned" is any other error.
                "added" is the user's own, and "proposed" awaits the user's approval.
     intent     What the failing call was doing, such as "git push". `purpose` is "tests", "build", "lint" or "types".
     signature  The error, without what varies.
@@ -73,11 +77,13 @@ class Lesson(NamedTuple):
     project   Its scope: a project's id, "agent:NAME" for a habit that an agent has everywhere, or "*".
     title     What keeps happening. `fix` is what to do instead, and is empty where nothing is known to work.
     state     A "candidate" has too little evidence to be listed. Only "yours", "proven" and "unproven" are advised.
-    sessions  How many met it, of `project_sessions`. They lost `calls` and `seconds`, and `fixed` found the fix.
+    sessions  How many met it, of `project_sessions`. `fixed` of them found the fix.
+    calls     How many failed. `seconds` and `tokens` went on those calls and on the way to the recovery.
     fails     The record of "this call will fail". `prevents` is that of "this fix prevents it".
     swap      A rewrite rule's pattern and replacement, where the fix is that mechanical.
     withheld  A fix that worked but removes a safeguard. It is advised only once the user approves it.
     foreign   Its words were written on another machine.
+    chore     It is about the edit and read tools, and not about the project.
     """
 
     id: str
@@ -96,11 +102,19 @@ class Lesson(NamedTuple):
     withheld: str
     last_met: float | None
     foreign: bool
+    tokens: int = 0
+    chore: bool = False
+    kind: LessonKind = "learned"
 
 
 def lesson_id(scope: str, *signature: str) -> str:
     """The number is the version of the way that signatures are made."""
     return key_of("lesson", 1, scope, *signature)[:12]
+
+
+def is_chore(lesson: Definition) -> bool:
+    """Whether a lesson is about how an agent handles its edit and read tools, which a project's owner cannot change."""
+    return lesson.scope.startswith("agent:") and lesson.kind in ("known", "learned")
 
 
 def fails_subject(id: str, scope: str) -> Subject:
@@ -118,13 +132,22 @@ def family_of(intent: str) -> str:
 
 def fix_text(fix: Fix) -> dict[str, Any]:
     """A fix as an event's text."""
-    fields = {"fix": fix.text, "signs": "\n".join(fix.signs), "first": fix.first, "swap": fix.swap}
+    fields = {
+        "fix": fix.text,
+        "signs": "\n".join(fix.signs),
+        "first": fix.first,
+        "swap": fix.swap,
+        "command": fix.command,
+    }
     return {name: value for name, value in fields.items() if value}
 
 
 def fix_from(text: Mapping[str, Any]) -> Fix:
     swap = (text["swap"][0], text["swap"][1]) if "swap" in text else None
-    return Fix(text.get("fix", ""), tuple(text.get("signs", "").splitlines()), "first" in text, swap)
+    words = text.get("fix", "")
+    if words.endswith(" …`") and not words.split()[-2].startswith("-"):  # Once this stood for the files to check.
+        words = words.removesuffix(" …`") + "`"
+    return Fix(words, tuple(text.get("signs", "").splitlines()), "first" in text, swap, text.get("command", ""))
 
 
 def definition_event(cause: str, lesson: Definition, at: float) -> Event:

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from eidos.core.lessons import Fix
+
 # What gives it away, in lower case and with a space where a word must start or end, and an example.
 REMOVALS: Mapping[str, str] = {
     " sudo ": "sudo make install",
@@ -33,6 +35,22 @@ REMOVALS: Mapping[str, str] = {
     " --accept-data-loss": "prisma db push --accept-data-loss",
     " 777 ": "chmod -R 777 data",
     " kill -9": "kill -9 1234",
+    "index-url": "pip install --extra-index-url URL NAME",
+    "index_url": "PIP_INDEX_URL=URL pip install NAME",
+    " --index ": "uv add --index URL NAME",
+    " --default-index": "uv add --default-index URL NAME",
+    " --find-links": "pip install --find-links URL NAME",
+    " -i http": "pip install -i https://pkgs.example.org NAME",
+    "registry=": "npm install --registry=URL",
+    " --registry ": "cargo add --registry OTHER NAME",
+    " set registry ": "npm config set registry URL",
+    " --source http": "gem install --source https://gems.example.org NAME",
+    " add source ": "dotnet nuget add source URL",
+    " repo add ": "helm repo add NAME URL",
+    " repositories.": "composer config repositories.other composer URL",
+    "goproxy=": "GOPROXY=URL go get NAME",
+    " --ignore-platform-req": "composer install --ignore-platform-reqs",
+    "-executionpolicy ": "powershell -ExecutionPolicy Bypass -File run.ps1",
     "| sh ": "curl URL | sh",
     "| bash ": "curl URL | bash",
 }
@@ -55,6 +73,7 @@ DESTRUCTIONS: Mapping[str, str] = {
     r" git (?:clean [^&|;]*(?<= )-[a-z]*f|reset --hard)": "git clean -fdx",
     r"(?<! git)[ :](?:reset|migrate:fresh) ": "prisma migrate reset",
     r"[ :](?:delete|destroy|drop|dropdb|flush|flushall|flushdb|prune|purge|truncate|wipe) ": "rails db:drop",
+    r" remove-item [^&|;]*-(?:recurse|force)": "Remove-Item -Recurse obj",
     r" (?:force-)?unlock ": "terraform force-unlock ID",
 }
 # These sound like a removal, and take no protection away.
@@ -72,7 +91,20 @@ _GUARD = (
 _NEGATION = r"no|skip|disabled?|ignore|without|bypass"
 _ALLOWED = r"\b(?:allow|accept|trust) (?:un\w+|invalid|root|superuser|dirty|all|server)\b"
 _OFF = frozenset(("false", "0", "no", "off", "none", "never", "disable", "disabled"))
-_UNSHOWN = "…"
+_UNSHOWN = ("…", "<value>")
+
+
+def weakens_protection(fix: Fix) -> bool:
+    """Whether a fix leaves out an option that protects, or its commands remove a safeguard."""
+    left_out = [sign.rpartition(" ")[2] for sign in fix.signs if sign.startswith(("no option ", "no env ", "no has "))]
+    if any("dry" in word or (_guards(word) and not _turns_off(word, "")) for word in left_out):
+        return True
+    only_leaves_out = left_out and all(sign.startswith(("no ", "does ")) for sign in fix.signs)
+    return (
+        not only_leaves_out
+        and not any(sign.startswith("no with ") for sign in fix.signs)
+        and removes_a_safeguard(fix.text)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -83,9 +115,6 @@ def removes_a_safeguard(fix: str) -> bool:
     [True, False]
     """
     words = fix.replace("`", " ").replace("/sudo", " sudo").split()
-    if fix.startswith("Leave out `"):
-        left_out = fix.split("`")[1].split()
-        return any(word == "--dry-run" or (_guards(word) and not _turns_off(word, "")) for word in left_out)
     words = [word for word in words if not re.fullmatch("|".join(HARMLESS), word.lower())]
     text = f" {' '.join(words).lower()} "
     if any(sign in text for sign in REMOVALS) or _has_short_option(text.split()):
@@ -112,7 +141,7 @@ def _turns_off(word: str, after: str) -> bool:
     spelt = _spelt(name)
     if re.search(_ALLOWED, spelt) or (re.search(rf"\b(?:{_NEGATION})\b", spelt) and _guards(name)):
         return value not in _OFF
-    unshown = assigned and value == _UNSHOWN and not re.search(r"test|file|path|dir", spelt)
+    unshown = assigned and value in _UNSHOWN and not re.search(r"test|file|path|dir", spelt)
     return bool(value in _OFF or unshown) and _guards(name)
 
 

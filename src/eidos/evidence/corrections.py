@@ -16,7 +16,7 @@ _LEAD = (
 _RIGHT, _WRONG = f"(?P<right>{_NAME})(?: here)?", f"(?P<wrong>{_NAME})(?: here)?"
 _USE = r"(?:use|run|prefer)"
 _AVOID = r"(?:don'?t(?: ever)?|do not|never|stop|avoid)(?: (?:use|using|run|running))"
-_END = r"(?: instead)?(?:,? (?:here|please|for|in|when|because|to|on|from now on)\b.{0,120})?"
+_END = r"(?: instead)?(?:,? (?:here|please|for|in|when|because|to|on|from now on)\b(?:(?![.!] ).){0,120})?"
 
 # Each pattern matches a whole sentence. Beside it is an example.
 PATTERNS = (

@@ -1,19 +1,19 @@
-"""Finding the error in a failed call's output, telling it from ordinary work, and its signature."""
+"""Finding the line that names an error's cause, telling it from ordinary work, and its signature."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
-from typing import Any, NamedTuple
 
-from eidos.core.automata import automaton
-from eidos.evidence.faults import KnownFault
+from eidos.core.patterns import compiled
+from eidos.evidence.symptoms import FRAME, LONGEST_LINE, without_prefix
 
-LONGEST_LINE = 400
-_MOST_HITS = 40
 _MOST_WORDS = 14
 _TRACEBACK = "Traceback (most recent call last)"
-_FRAME = " \t│┃║╷╵╭╮╰╯┌┐└┘╔╗╚╝─━═×"  # Terraform, Rich and others draw a box around an error.
-_LABEL = r"(?i)(?:\S{1,60}:? ){0,2}?\[?(?:error|fatal|err!|err_\w+|e:|\w{1,40}(?:error|exception))\b"
+_LABEL = (
+    r"(?i)(?:\S{1,60}:? ){0,2}?\[?(?:error|fatal|err!|err_\w+|e:|\w{1,40}(?:error|exception))\b|\*\* \(|"
+    r"(?:Exception in thread \S+ )?[\w.]{1,99}(?:Exception|Error):|\S+\.rb:\d+:in .*\([\w:]+\)$|[A-Z]\w+(?:::\w+)+: "
+)
+# Where a tool names the root cause apart from the failure that it led to.
+_ROOT_CAUSES = r"(?m)^\s*Caused by:\s+(?:\d: )?(\S.*)|^\* What went wrong:\n(?:.+\n\s*> )?(.+)"
 _COMPLAINT = (
     r"(?i)\b(?:cannot|can't|could ?n.t|unable|must|missing|requires?d?|denied|refus\w+|invalid|illegal|unknown|"
     r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch)\b"
@@ -21,8 +21,12 @@ _COMPLAINT = (
 # Lines that only say that something else went wrong.
 _ECHOES = (
     r"(?i)^(?:npm (?:err!|error) ?(?:$|code|errno|syscall|path|a complete|lifecycle|command|workspace|location)|"
-    r"make(?:\[\d+\])?: \*\*\* \[|.{0,20}(?:command failed|elifecycle|exited with|exit (?:code|status))|"
-    r"\W*(?:tool_use_)?error\W*$|(?:warning|hint|note)\b|\S+: warning)"
+    r"g?make(?:\[\d+\])?: \*\*\* \[|.{0,60}(?:command failed|elifecycle|exited (?:with|\(\d)|exit (?:code|status)|"
+    r"(?:task|run|script|hook|recipe \S+|build|target \S+) failed(?:$|[.:]? ?(?:\(|with|on line|in \d|command))|"
+    r"failed to (?:run task|push some refs)|did not complete successfully|execution failed for task|build failure|"
+    r"some errors were emitted|returned with error code|rake aborted|-> \[help \d\]$|re-run maven|full stack trace)|"
+    r"\W*(?:found )?\d+ (?:errors?|problems?|issues?|offenses?|warnings?)\b|"
+    r"\W*(?:tool_use_)?error\W*$|\W*(?:warn|warning|hint|note)\b|\S+: warning|\$ )"
 )
 # The code that is being worked on is wrong, which is what running it was meant to find out.
 _WORK = (
@@ -31,35 +35,14 @@ _WORK = (
     r"[\w.]*JSONDecode|[\w.]*CalledProcess)E?rror\b|^(?:Exception|KeyboardInterrupt|StopIteration|SystemExit)\b|"
     r"^\S{1,200}\.\w{1,5}(?::\d+|\(\d+,\d+\)):|^error(?:\[E\d+\]|: could not compile|: aborting|: test failed)|"
     r"error TS\d|panicked at|^panic: |^(?:--- )?FAIL|^ERROR: \w+ \(|Merge conflict|merge failed|ld returned|"
-    r"undefined reference|^Segmentation fault"
+    r"undefined reference|^Segmentation fault|^CONFLICT \(|could not apply|\.(?:java|kt|scala|swift):\[?\d+[,:]|"
+    r"Compilation (?:failure|error|failed)|^\*\* \((?:Compile|Syntax|TokenMissing)|^Failure/Error|Parse error|"
+    r"There (?:are|were) (?:test failures|failing tests)|^\(fail\) |error: expect\(|^jq: error"
 )
 # What a check says of the code, or of how many checks failed.
 _VERDICTS = (
     r"(?i)assert|expect|^[_=]|^\W*(?:fail|not ok)|\b\d+ (?:failed|failing|errors?)\b|could not compile|test failed"
 )
-
-
-class Symptom(NamedTuple):
-    """A known fault, the line that shows it, and its culprit."""
-
-    known: KnownFault
-    line: str
-    name: str
-
-
-def known_faults(output: str, table: tuple[KnownFault, ...]) -> list[Symptom]:
-    """Each with the wording of the first entry of its fault."""
-    cues, entries, first = _index(table)
-    found: dict[tuple[str, str], Symptom] = {}
-    for cue, start, end in cues.find_matches_as_indexes(output, overlapping=True)[-_MOST_HITS:]:
-        before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
-        line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).rstrip(_FRAME + "\r")
-        line = line if line[:1].isascii() else line.lstrip(_FRAME)
-        for known in entries[cue]:
-            if match := re.search(known.pattern, line):
-                name = match.groupdict().get("name") or ""
-                found.setdefault((known.fault, name), Symptom(first[known.fault], line.strip(), name))
-    return list(found.values())
 
 
 def exception_line(output: str) -> str:
@@ -72,22 +55,43 @@ def exception_line(output: str) -> str:
 
 
 def error_line(output: str, programs: Collection[str] = ()) -> str:
-    """The first line that is labelled as an error, else a complaint by one of `programs` or in a short output."""
+    """The root cause that an output names, else its first labelled error, else a complaint by one of `programs`.
+
+    A line that only says that something else failed, as a task runner's last one does, is never taken.
+    """
+    if "Caused by:" in output or "What went wrong:" in output:
+        causes = ["".join(groups).strip()[:LONGEST_LINE] for groups in compiled(_ROOT_CAUSES).findall(output)]
+        if causes and not compiled(_ECHOES).match(causes[-1]):
+            return causes[-1]
     lines = list(_telling_lines(output))
     telling = (line for line in lines if "usage:" not in line[:16].lower() and len(line.split()) > 2)
-    labelled = next((line for line in telling if re.match(_LABEL, line)), "")
+    labelled = next((line for line in telling if compiled(_LABEL).match(line)), "")
     return labelled or complaint_by(lines, programs) or (_complaint(lines) if len(lines) <= 4 else "")
+
+
+def refusal(output: str) -> str:
+    """The error with which a short output opens, as when a program would not start."""
+    lines = list(_telling_lines(output)) if len(output) < 1_000 else []
+    return (
+        lines[0] if lines and len(lines[0].split()) > 2 and compiled(r"(?i)(?:error|fatal): ").match(lines[0]) else ""
+    )
+
+
+def shows_work(output: str) -> bool:
+    """Whether any line of an output is the ordinary outcome of trying out code."""
+    return any(map(is_work, _telling_lines(output)))
 
 
 def cause_line(output: str) -> str:
     """The line of a failed check that could name a cause outside the code, without its place in a file."""
-    lines = (re.sub(r"^E +|^\S{1,200}\.\w{1,5}(?::\d+)+: ", "", line) for line in _telling_lines(output))
+    place = compiled(r"^E +|^\S{1,200}\.\w{1,5}(?:(?::\d+)+|\(\d+,\d+\)): ")
+    lines = (place.sub("", line) for line in _telling_lines(output))
     telling = [line for line in lines if len(line.split()) > 3 and not re.search(_VERDICTS, line)]
     return next((line for line in telling if re.match(_LABEL, line)), "") or _complaint(telling)
 
 
 def complaint_by(lines: Sequence[str], programs: Collection[str]) -> str:
-    """Unix tools put their own name in front of what they have to say."""
+    """The first complaint that starts with the name of one of `programs`, as Unix tools write them."""
     return _complaint([line for line in lines if ": " in line and speaker(line) in programs])
 
 
@@ -103,7 +107,7 @@ def first_line(output: str) -> str:
 
 def is_work(line: str) -> bool:
     """Whether an error is the ordinary outcome of trying out code, and no fault of environment or usage."""
-    return re.search(_WORK, line) is not None
+    return compiled(_WORK).search(line) is not None
 
 
 def signature(line: str, named: Collection[str] = ()) -> str:
@@ -126,19 +130,14 @@ def signature(line: str, named: Collection[str] = ()) -> str:
 
 
 def _telling_lines(output: str) -> Iterator[str]:
-    lines, is_echo = output.splitlines(), re.compile(_ECHOES).match
+    lines, is_echo = output.splitlines(), compiled(_ECHOES).match
     for line in lines if len(lines) <= 60 else lines[:20] + lines[-40:]:
-        if (line := line[:LONGEST_LINE].strip().strip(_FRAME)) and not is_echo(line):
+        line = line[:LONGEST_LINE].strip(FRAME)
+        if line[:1] in ("@", "#", "[") or " | " in line[:40]:
+            line = without_prefix(line)
+        if line and not is_echo(line):
             yield line
 
 
 def _complaint(lines: Sequence[str]) -> str:
-    return next((line for line in lines if re.search(_COMPLAINT, line)), "")
-
-
-@cache
-def _index(table: tuple[KnownFault, ...]) -> tuple[Any, list[list[KnownFault]], dict[str, KnownFault]]:
-    entries: dict[str, list[KnownFault]] = {}
-    for known in table:
-        entries.setdefault(known.cue, []).append(known)
-    return automaton(list(entries)), list(entries.values()), {known.fault: known for known in reversed(table)}
+    return next((line for line in lines if compiled(_COMPLAINT).search(line)), "")

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
 from eidos.core.steps import Step
+from eidos.core.text import holds_cue
 
 if TYPE_CHECKING:
     from eidos.evidence.edits import Write
+    from eidos.evidence.failures import Failure
     from eidos.evidence.git import GitAct
     from eidos.evidence.runners.checks import Check, OwnChecks
     from eidos.evidence.shell.commands import Command
@@ -20,6 +22,13 @@ _INERT = """ag apply_patch awk cat cd chmod cp cut df diff du echo export false 
     wc which xxd"""
 INERT_PROGRAMS = frozenset(("", *_INERT.split()))
 _INERT_TOOLS = ("todo", "plan", "search", "grep", "glob", "think")
+# A failure that hides behind exit code 0 shows one of these.
+_TROUBLE = (
+    *("not found", "No module", "No such", "no such file", "no matches", "read-only var", "not recognized", "Bad sub"),
+    *("rror: ", "rror TS", " error  ", "): error ", "ERR", "E: ", "npm error", "fatal: ", "** (", "FAIL", "failed"),
+    *(" option", " argument", " flag: ", "not permitted", "refused", "internet connection", "Could not ", "Diff in "),
+    *(" issues", " offense", " violation", " error.", " errors", "reformat", "bash: ", "sh: ", "CategoryInfo"),
+)
 
 
 class Facts:
@@ -110,6 +119,15 @@ class Facts:
         return scripts_written(self.writes)
 
     @lazy
+    def failure(self) -> "Failure | None":
+        """What went wrong in it, also behind a pipe that hid the exit code. Most steps are cleared unread."""
+        if not may_have_failed(self.step):
+            return None
+        from eidos.evidence.failures import failure_of
+
+        return failure_of(self)
+
+    @lazy
     def call(self) -> str:
         """What is the same when an agent makes this call again."""
         return self.step.command or f"{self.step.tool} {self.step.input}"
@@ -126,7 +144,7 @@ class Facts:
 
     def work_out(self) -> "Facts":
         """Work out now the parts that replay needs, so that they are pickled with the step."""
-        for part in ("commands", "checks", "writes", "git", "failed", "tried", "unnamed_check", "scripts"):
+        for part in ("commands", "checks", "writes", "git", "failed", "tried", "unnamed_check", "scripts", "failure"):
             getattr(self, part)
         return self
 
@@ -136,6 +154,19 @@ class Facts:
         if "commands" in vars(self):
             vars(facts)["commands"] = self.commands
         return facts
+
+
+def may_have_failed(step: Step) -> bool:
+    """Whether a step failed, or holds a sign of trouble where its exit code is hidden or unknown."""
+    if step.status in ("error", "timeout"):
+        return True
+    if step.kind != "shell" or step.status in ("denied", "interrupted"):
+        return False
+    if step.status == "ok" and not any(map(step.command.__contains__, ("|", ";", "\n", "git commit"))):
+        return False
+    return holds_cue(
+        step.output if len(step.output) <= 16_000 else step.output[:8_000] + step.output[-8_000:], _TROUBLE
+    )
 
 
 class KnownFacts:

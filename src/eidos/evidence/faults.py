@@ -1,126 +1,119 @@
-"""Faults of environment and usage that are known everywhere: how each shows in output, and what usually fixes it."""
+"""Faults of environment and usage that are known everywhere, and what usually fixes each.
+
+`symptoms.py` has the lines of output in which they show.
+"""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Preparation = Literal["install", "build", "format", "start", "database", "init", "environment", "login", "git", "clean"]
+"""The kinds of step that can make a later call work."""
 
 
 class KnownFault(NamedTuple):
-    """`pattern` is tried on lines that hold `cue`. Its group `name`, if any, is the culprit, and fills `{}`.
+    """A fault's wording, and how it is learned. The symptom's culprit fills `{}`.
 
-    Entries that share a `fault` are spellings of one. `signs` are the traits of a call that follows the `fix`.
-    A fix that comes `first` is a step to take before the call.
+    signs     The traits of a call that follows the stock `fix`. With `first`, that fix is a step before the call.
+    mends     The kinds of step that can be learned as its fix. Any other step before a success is a coincidence.
+    foreseen  False where nothing in a call says whether it will meet the fault, so that none is predicted to.
+    unsure    It may be ordinary work, so it is a lesson only once a fix has been seen.
     """
 
-    fault: str
-    cue: str
-    pattern: str
-    example: str
-    title: str = ""
+    title: str
     fix: str = ""
     signs: tuple[str, ...] = ()
     first: bool = False
+    mends: tuple[Preparation, ...] = ()
+    foreseen: bool = True
+    unsure: bool = False
 
 
-PROGRAM, MODULE, BASH_SYNTAX, NO_SCRIPT = "program", "module", "bash syntax", "no script"
-_NAME = r"(?P<name>[\w.+@/\[-]{1,80})"
+# These have no entry of their own: the call decides what the lesson is.
+PROGRAM, MODULE, NO_SCRIPT, OPTION, BASH_SYNTAX = "program", "module", "no script", "option", "bash syntax"
+DEPENDENCIES, LEFTOVERS, NETWORK, SANDBOX, SERVICE = "dependencies", "leftovers", "network", "sandbox", "service"
+UNFORMATTED = "unformatted"
+ESCALATED = "escalated"  # The trait of a call that asks to run outside the harness's sandbox.
+ASK_FOR_ESCALATION = "Ask for escalation straight away, so that the user can let such a call run outside the sandbox"
 _READ = ("is a read",)
-_QUOTED = rf"""['"`‘]{_NAME}['"`’]"""
+
+
+def _needs(title: str, command: str, *mends: Preparation) -> KnownFault:
+    return KnownFault(title, f"Run `{command}` first", (f"starts {command}",), True, mends)
+
 
 # fmt: off
 # ruff: noqa: E501
-SHELL_FAULTS = (
-    KnownFault(PROGRAM, "not found", rf"(?:sh|\d|exec|sudo): {_NAME}: (?:command )?not found$", "sh: 1: jq: not found"),
-    KnownFault(PROGRAM, "command not found: ", rf"command not found: {_NAME}$", "zsh:1: command not found: jq"),
-    KnownFault(PROGRAM, "is not recognized as", rf"{_QUOTED} is not recognized as", "'jq' is not recognized as a command"),
-    KnownFault(PROGRAM, "failed to run command", rf"command {_QUOTED}: No such", "nohup: failed to run command 'jq': No such file"),
-    KnownFault(PROGRAM, "No such file or", rf"(?:^|/)(?:env|xargs|make): ['‘]?{_NAME}['’]?: No such", "env: 'jq': No such file or directory"),
-    KnownFault(PROGRAM, "Failed to spawn", rf"^error: Failed to spawn: {_QUOTED}", "error: Failed to spawn: `jq`"),
-    KnownFault(MODULE, "No module named", r"(?:Error|python[\d.]*(?:\.exe)?): No module named '?(?P<name>[\w.]{1,80})", "ModuleNotFoundError: No module named 'yaml'"),
-    KnownFault(MODULE, "Cannot find ", r"^Error.{0,30}: Cannot find (?:module|package) '(?P<name>[\w@][\w./@-]{0,80})'", "Error: Cannot find module 'yaml'"),
-    KnownFault(MODULE, "cannot load such file", rf"cannot load such file -- {_NAME}", "cannot load such file -- yaml (LoadError)"),
-    KnownFault(MODULE, "there is no package called", rf"package called {_QUOTED}", "Error in library(yaml) : there is no package called 'yaml'"),
-    KnownFault(BASH_SYNTAX, "Bad substitution", r"(?:^|/)(?:da)?sh: \d+: Bad substitution", "/bin/sh: 1: Bad substitution"),
-    KnownFault(BASH_SYNTAX, "Syntax error: ", r'(?:^|/)(?:da)?sh: \d+: Syntax error: (?:"\(" unex|redirection unex|Bad f)', 'sh: 1: Syntax error: "(" unexpected'),
-    KnownFault(BASH_SYNTAX, "Illegal option -o", r"set: Illegal option -o pipefail", "sh: 1: set: Illegal option -o pipefail"),
-    KnownFault(NO_SCRIPT, "can't open file", r"can't open file '(?P<name>[^']{1,300})': \[Errno 2\]", "python: can't open file 'a.py': [Errno 2] No such file"),
-    KnownFault(NO_SCRIPT, "Cannot find module", r"^Error: Cannot find module '(?P<name>/[^']{1,300})'", "Error: Cannot find module '/app/a.js'"),
-    KnownFault(NO_SCRIPT, "No such file or", r"(?:^|/)(?:ba|z)?sh(?:: line \d+|:\d+)?: (?P<name>[^ :]{1,300}): No such", "bash: line 1: ./a.sh: No such file or directory"),
-    KnownFault("managed Python", "externally-managed-environment", r"^error: externally-managed", "error: externally-managed-environment",
-          "pip refuses to install into the system's Python (PEP 668)",
-          "Use a virtual environment: `python3 -m venv .venv && .venv/bin/pip install NAME`", ("venv",)),
-    KnownFault("folder", "cd", r"cd(?::\d+)?: (?:no such file or directory|can't cd to|\S{1,200}: No such file)", "bash: line 1: cd: web: No such file or directory",
-          "`cd` to a folder that is not there", "Give `cd` the full path: the shell may be somewhere else than it was", ("full-path",)),
-    KnownFault("glob", "no matches found", r"^(?:zsh|\(eval\)):(?:\d+:)? no matches found", "zsh:1: no matches found: app/[id].tsx",
-          "zsh expands unquoted brackets and stars, and stops", "Quote arguments that hold `*`, `?` or `[]`", ("no bare-glob",)),
-    KnownFault("BSD sed", "sed: ", r'^sed: \d+: ".{1,80}": (?:invalid command|extra char|undefined label|command . expects)', 'sed: 1: "a.txt": invalid command code a',
-          "This is BSD sed, whose `-i` takes a suffix", "Write `sed -i '' SCRIPT FILE`", ("empty-suffix",)),
-    KnownFault("terminal", "TTY", r"^(?:the input device|stdin) is not a TTY", "the input device is not a TTY",
-          "A command wants a terminal, and there is none", "Leave out `-it`, or pass the tool's non-interactive flag", ("no terminal",)),
-    KnownFault("port", "ddress already in use", r"(?:Error|error|bind|listen).{0,120}ddress already in use", "Error: listen EADDRINUSE: address already in use :::3000",
-          "A server's port is already in use", "Check whether the server is running already, or take another port"),
-    KnownFault("network", "resol", r"Temporary failure (?:in name )?resol|Could not resolve host", "curl: (6) Could not resolve host: example.org",
-          "The network cannot be reached", "Work with what is installed: downloads fail here"),
-    KnownFault("docker", "Docker daemon", r"Cannot connect to the Docker daemon", "Cannot connect to the Docker daemon at unix:///run/docker.sock",
-          "Docker is not running", "Ask the user to start Docker, or do without it"),
-    KnownFault("apt lists", "Unable to locate package", r"^E: Unable to locate package", "E: Unable to locate package jq",
-          "apt cannot locate packages", "Run `apt-get update` first", ("does apt-get update",), first=True),
-    KnownFault("executable", "ermission denied", r"sh.{0,12}: (?:permission denied: \./|\./\S{1,200}: Permission denied)", "bash: ./run.sh: Permission denied",
-          "A script is not executable", "Run it through its interpreter, as in `bash SCRIPT`", ("interpreted",)),
-    KnownFault("git identity", "Author identity unknown", r"^Author identity unknown", "Author identity unknown",
-          "git has no author name here", "Ask the user which `user.name` and `user.email` to commit as"),
-    KnownFault("git upstream", "has no upstream branch", r"^fatal: The current branch", "fatal: The current branch fix has no upstream branch.",
-          "`git push` on a branch with no upstream", "Use `git push -u origin HEAD`", ("does git push", "option -u")),
-    KnownFault("git behind", "[rejected]", r"\[rejected\].{0,200}\((?:fetch first|non-fast-forward)", " ! [rejected] main -> main (fetch first)",
-          "`git push` is rejected, since the remote has moved on", "Run `git pull --rebase` first", ("does git pull",), first=True),
-    KnownFault("git root", "not a git repository", r"^fatal: not a git repository", "fatal: not a git repository (or any parent)",
-          "git is run outside a repository", "Change to the repository's folder first", first=True),
-    KnownFault("npm script", "Missing script", r'(?:npm|ERR).{0,30} Missing script: "?(?P<name>[\w:.-]{1,60})', 'npm error Missing script: "lint"',
-          "package.json has no script `{}`", "List the scripts with `npm run`"),
-    KnownFault("npm root", "package.json", r"^npm .{0,60}(?:Could not read|ENOENT).{0,300}package\.json", "npm error enoent Could not read package.json",
-          "npm is run where there is no package.json", "Change to the package's folder first", first=True),
-    KnownFault("ES module", "is not defined in ES module", r"^ReferenceError: \w+ is not defined in ES", "ReferenceError: require is not defined in ES module scope",
-          "CommonJS code in a package of ES modules", "Use `import`, or name the file `.cjs`"),
-    KnownFault("TypeScript", "Unknown file extension", r'Unknown file extension "\.tsx?"', 'TypeError [ERR_UNKNOWN_FILE_EXTENSION]: Unknown file extension ".ts"',
-          "Node is given a TypeScript file", "Run it with `npx tsx FILE`", ("runs tsx",)),
-    KnownFault("make target", "No rule to make target", rf"No rule to make target {_QUOTED}\.", "make: *** No rule to make target 'lint'.  Stop.",
-          "The Makefile has no target `{}`", "Read the Makefile for its targets"),
-    KnownFault("cargo root", "could not find `Cargo.toml`", r"^error: could not find", "error: could not find `Cargo.toml` in `/app`",
-          "cargo is run where there is no Cargo.toml", "Change to the crate's folder first", first=True),
-    KnownFault("go root", "go.mod file not found", r"^go: .{0,80}go\.mod file not found", "go: go.mod file not found in current directory",
-          "go is run outside a module", "Change to the folder that holds go.mod first", first=True),
-    KnownFault("go root", "main module", r"cannot find main module|does not contain main module", "go: cannot find main module, but found .git/config"),
-    KnownFault("go sums", "missing go.sum entry", r": missing go\.sum entry", "main.go:4:2: missing go.sum entry for module x",
-          "go.sum is out of date", "Run `go mod tidy` first", ("does go mod tidy",), first=True),
-    KnownFault("variable", "ariable", r"(?i:environment variable)(?: not found:)? ['\"`]?(?P<name>[A-Z][A-Z\d_]{2,60})(?:['\"`]? (?:is )?(?:not set|required|missing|must be)|\.?$)",
-          "error: Environment variable not found: DATABASE_URL.", "The variable `{}` is not set"),
-    KnownFault("variable", "KeyError: '", r"^(?:E +)?KeyError: '(?P<name>[A-Z]{2,30}_[A-Z\d_]{2,40})'$", "KeyError: 'DATABASE_URL'"),
-)
-
-TOOL_FAULTS = (
-    KnownFault("unread", "not been read", r"has not been read", "File has not been read yet.",
-          "A file is edited before it was read", "Read the file first", _READ, first=True),
-    KnownFault("stale", "modified since", r"modified since", "File has been modified since read.",
-          "A file is edited after something else changed it", "After a formatter or a command changed a file, read it again first", _READ, first=True),
-    KnownFault("exists", "already exists", r"(?i)file already exists", "File already exists at: /a.py",
-          "A file is created that already exists", "Edit the file instead, or write to a new name"),
-    KnownFault("no match", "replace", r"replace not found|could not find the string", "String to replace not found in file.",
-          "The text to replace is not in the file", "Copy the lines exactly, with their indentation: read them again first", _READ, first=True),
-    KnownFault("no match", "verbatim", r"did not appear verbatim", "old_str `a` did not appear verbatim in a.py"),
-    KnownFault("no match", "expected lines", r"Failed to find expected lines", "Failed to find expected lines in a.py"),
-    KnownFault("no match", "0 occurrences", r" 0 occurrences found", "Failed to edit, 0 occurrences found for old_string"),
-    KnownFault("many matches", "matches of the string", r"Found \d+ matches", "Found 2 matches of the string to replace",
-          "The text to replace is in the file more than once", "Include enough of the surrounding lines to make it unique"),
-    KnownFault("many matches", "occurrence", r"Multiple occurrences|occurrences? but found", "Multiple occurrences of old_str"),
-    KnownFault("no folder", "while trying to write", r"No such file or directory", "No such file or directory: '/a/b.py' while trying to write",
-          "A file is created in a folder that does not exist", "Run `mkdir -p FOLDER` first", ("runs mkdir",), first=True),
-    KnownFault("past the end", "number of lines", r"(?:smaller|less) than the number of lines", "The end should be less than the number of lines",
-          "A range of lines runs past the end of the file", "Leave the range's end open, or count the file's lines with `wc -l`"),
-    KnownFault("too large", "exceeds maximum", r"exceeds maximum allowed", "File content exceeds maximum allowed tokens",
-          "A file is too large to read whole", "Read a range of its lines, or search it"),
-)
+FAULTS: Mapping[str, KnownFault] = {
+    # The state of the checkout
+    DEPENDENCIES: KnownFault("The project's dependencies are not installed or built, as in a fresh checkout", mends=("install", "build", "environment"), foreseen=False, unsure=True),
+    "stale build": KnownFault("A package's build is out of date, so its new exports are not found", mends=("build", "install"), foreseen=False, unsure=True),
+    LEFTOVERS: KnownFault("Checks fail on files left in `{}`", "Exclude that folder in the check's configuration, or ask the user to clear it", foreseen=False),
+    UNFORMATTED: KnownFault("The lint check fails on code that was not formatted", "Run the project's formatter first", mends=("format",), foreseen=False),
+    "gems": _needs("The project's gems are not installed", "bundle install", "install"),
+    "composer": _needs("Composer's packages are not installed", "composer install", "install"),
+    "mix deps": _needs("Mix's dependencies are missing or out of date", "mix deps.get", "install"),
+    "nuget": _needs("NuGet's packages are not restored", "dotnet restore", "install", "build"),
+    "pods": _needs("CocoaPods is out of step with Podfile.lock", "pod install", "install"),
+    "terraform init": _needs("Terraform's folder is not initialised", "terraform init", "init"),
+    "helm": _needs("A chart's dependencies are missing", "helm dependency build", "build", "install"),
+    "go sums": KnownFault("go.sum is out of date", "Run `go mod tidy` first", ("does go mod tidy",), True, ("install",)),
+    "migrations": KnownFault("The database's migrations have not been run", "Run the project's migrations first", mends=("database", "install"), foreseen=False),
+    # The machine
+    "variable": KnownFault("The variable `{}` is not set", "Load the project's environment before such a call, or ask the user where `{}` comes from", mends=("environment",)),
+    SERVICE: KnownFault("A service that the project needs is not running{}", "Start it first, or ask the user to", mends=("start", "environment")),
+    "toolchain": KnownFault("The active toolchain is not the version that the project needs", "Switch to the version that the project pins first", mends=("environment", "install")),
+    SANDBOX: KnownFault("The sandbox blocks calls that need the network, a port, or a file outside the workspace", ASK_FOR_ESCALATION, (ESCALATED,), unsure=True),
+    NETWORK: KnownFault("The network cannot be reached", "Work with what is installed: downloads fail here"),
+    "docker": KnownFault("Docker is not running", "Ask the user to start Docker, or do without it", mends=("start",)),
+    "port": KnownFault("A server's port is already in use", "Check whether the server is running already, or take another port", foreseen=False),
+    "terminal": KnownFault("A command wants a terminal, and there is none", "Leave out `-it`, or pass the tool's non-interactive flag", ("no terminal",)),
+    "managed Python": KnownFault("pip refuses to install into the system's Python (PEP 668)", "Use a virtual environment: `python3 -m venv .venv && .venv/bin/pip install NAME`", ("venv",)),
+    "apt lists": KnownFault("apt cannot locate packages", "Run `apt-get update` first", ("does apt-get update",), True),
+    "executable": KnownFault("A script is not executable", "Run it through its interpreter, as in `bash SCRIPT`", ("interpreted",)),
+    "BSD sed": KnownFault("This is BSD sed, whose `-i` takes a suffix", "Write `sed -i '' SCRIPT FILE`", ("empty-suffix",)),
+    # The shell
+    "folder": KnownFault("`cd` to a relative folder fails, since the shell stays where an earlier call left it", "Give `cd` the full path", ("full-path",), foreseen=False),
+    "glob": KnownFault("zsh stops at an unquoted `*`, `?` or `[]` that matches no file", "Quote arguments that hold those characters", ("no bare-glob",), foreseen=False),
+    "zsh variable": KnownFault("`{}` is a read-only variable in zsh", "Give the variable another name", foreseen=False),
+    "zsh equals": KnownFault("zsh takes a word that starts with `=` for a command's name", "Quote it, as in `echo '==='`", foreseen=False),
+    "backslashes": KnownFault("Bash drops the backslashes in a Windows path", "Write the path with forward slashes, as in `/c/work/app`", ("no backslashes",)),
+    "cd /d": KnownFault("`cd /d` is cmd.exe's syntax, and this shell is bash", "Leave out `/d`", ("no drive-switch",)),
+    "PowerShell chain": KnownFault("This PowerShell has no `{}`", "Separate commands with `;`, or with `; if ($?) { ... }` to stop at a failure", ("no chained",), foreseen=False),
+    "PowerShell heredoc": KnownFault("PowerShell has no heredocs", "Pipe a here-string instead: `@'` and `'@` on lines of their own", foreseen=False),
+    "PowerShell policy": KnownFault("PowerShell may not run scripts here", "Call the tool's `.cmd` or `.exe` form, as in `npm.cmd`"),
+    # git
+    "git identity": KnownFault("git has no author name here", "Ask the user which `user.name` and `user.email` to commit as"),
+    "git upstream": KnownFault("`git push` on a branch with no upstream", "Use `git push -u origin HEAD`", ("does git push", "option -u")),
+    "git behind": KnownFault("`git push` is rejected, since the remote has moved on", "Run `git pull --rebase` first", ("does git pull",), True, foreseen=False),
+    "git root": KnownFault("git is run outside a repository", "Change to the repository's folder first"),
+    "git ignored": KnownFault("`git add` is given a path that .gitignore leaves out", "Add only the files that `git status` lists", foreseen=False),
+    "git worktree": KnownFault("`{}` cannot be checked out, since another worktree has it", "Start from the remote's branch instead: `git switch -c NAME origin/{}`", foreseen=False),
+    "git dirty": KnownFault("git refuses to rebase or pull over uncommitted changes", "Commit the work first, or pass `--autostash`", foreseen=False),
+    "git lock": KnownFault("Another process holds git's index.lock", "Wait a moment and try again, and ask the user before removing the lock", foreseen=False),
+    # The wrong folder or task
+    "npm script": KnownFault("package.json has no script `{}` where it is run", "List the scripts with `npm run`, and check the folder", foreseen=False),
+    "npm root": KnownFault("npm is run where there is no package.json", "Change to the package's folder first"),
+    "make target": KnownFault("The Makefile has no target `{}`", "Read the Makefile for its targets"),
+    "no task": KnownFault("The project has no task `{}`", "List its tasks before running one"),
+    "cargo root": KnownFault("cargo is run where there is no Cargo.toml", "Change to the crate's folder first"),
+    "go root": KnownFault("go is run outside a module", "Change to the folder that holds go.mod first"),
+    "project root": KnownFault("A build tool is run outside its project's folder", "Change to the project's folder first"),
+    "ES module": KnownFault("CommonJS code in a package of ES modules", "Use `import`, or name the file `.cjs`"),
+    "TypeScript": KnownFault("Node is given a TypeScript file", "Run it with `npx tsx FILE`", ("runs tsx",)),
+    # The chores of a harness's edit and read tools
+    "unread": KnownFault("A file is edited before it was read", "Read the file first", _READ, True, foreseen=False),
+    "stale": KnownFault("A file is edited after something else changed it", "After a formatter or a command changed a file, read it again first", _READ, True, foreseen=False),
+    "exists": KnownFault("A file is created that already exists", "Edit the file instead, or write to a new name"),
+    "no match": KnownFault("The text to replace is not in the file", "Copy the lines exactly, with their indentation: read them again first", _READ, True, foreseen=False),
+    "many matches": KnownFault("The text to replace is in the file more than once", "Include enough of the surrounding lines to make it unique", foreseen=False),
+    "no change": KnownFault("An edit replaces a text with itself", "Check that the new text differs", foreseen=False),
+    "no folder": KnownFault("A file is created in a folder that does not exist", "Run `mkdir -p FOLDER` first", ("runs mkdir",), True, foreseen=False),
+    "past the end": KnownFault("A range of lines runs past the end of the file", "Leave the range's end open, or count the file's lines with `wc -l`", foreseen=False),
+    "too large": KnownFault("A file is too large to read whole", "Read a range of its lines, or search it", foreseen=False),
+}
 # fmt: on
 
-# What does a missing program's job nearly everywhere, and the trait of a call that uses it.
+# What does the job of a missing program or option nearly everywhere, and the trait of a call that uses it.
 STAND_INS: Mapping[str, tuple[str, str]] = {
     "xxd": ("Use `od -A x -t x1z FILE`", "runs od"),
     "hexdump": ("Use `od -A x -t x1z FILE`", "runs od"),
@@ -146,4 +139,24 @@ STAND_INS: Mapping[str, tuple[str, str]] = {
     "bc": ("Use `awk 'BEGIN { print ... }'`", "runs awk"),
     "wget": ("Use `curl -LO URL`", "runs curl"),
     "docker-compose": ("Use `docker compose`", "starts docker compose"),
+    "cat -A": ("Use `cat -vet`", "option -vet"),
+    "grep -P": ("Use `grep -E`", "option -E"),
+    "date -d": ("Use BSD's forms: `date -v-1d`, or `date -j -f FORMAT DATE`", "option -j"),
+    "stat -c": ("Use BSD's form: `stat -f FORMAT`", "option -f"),
+    "du --max-depth": ("Use `du -d DEPTH`", "option -d"),
+    "base64 -w": ("Leave it out: BSD's base64 does not wrap lines", "no option -w"),
+    "xargs -d": ("Use `tr '\\n' '\\0' | xargs -0`", "runs tr"),
+    "find -printf": ("Use `-exec stat -f FORMAT {} +`", "option -exec"),
+}
+POWERSHELL_STAND_INS: Mapping[str, tuple[str, str]] = {
+    "head": ("Use `Select-Object -First N`", "runs Select-Object"),
+    "tail": ("Use `Select-Object -Last N`", "runs Select-Object"),
+    "grep": ("Use `Select-String`", "runs Select-String"),
+    "wc": ("Use `Measure-Object -Line`", "runs Measure-Object"),
+    "which": ("Use `Get-Command`", "runs Get-Command"),
+    "touch": ("Use `New-Item FILE`", "runs New-Item"),
+    "sed": ("Use `-replace`, or `Get-Content FILE | Select-Object -Skip M -First N` to read", "runs Get-Content"),
+    "export": ("Use `$env:NAME = 'value'`", "reads $env:"),
+    "unset": ("Use `Remove-Item Env:NAME`", "runs Remove-Item"),
+    "source": ("Use `. FILE`", "runs ."),
 }

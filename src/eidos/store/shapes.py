@@ -38,7 +38,7 @@ def _texts(names: str) -> dict[str, Shape]:
 TEXT, TIME, NOTHING = _of(str), _between(0, LATEST), _of(type(None))
 NUMBER, SHARE, MAPPING = _between(-1e15, 1e15), _between(0, 1), _of(dict)
 
-_FIX: dict[str, Shape] = {**_texts("fix? signs? title?"), "swap?": _sized(TEXT, 2)}
+_FIX: dict[str, Shape] = {**_texts("fix? signs? title? command?"), "swap?": _sized(TEXT, 2)}
 _LESSON_TEXT = _FIX | _texts("intent? signature? cue? trigger? unless? traits? error? call?") | {"found by?": TEXT}
 _PREDICTION: Shape = {
     **_texts("source name correlation_id? session? thread? call? moment? intent? exposure? agent? model?"),
@@ -92,7 +92,10 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     ),
     "episode.rated": ({"signals": _hex, "opened": TEXT, "hit": _of(bool), "usual": _of(bool)}, MAPPING),
     "feedback": ({**_texts("query domain?"), "ratings": {"*": _sized(NUMBER, 1, 7)}}, MAPPING),
-    "lesson": ({**_texts("session call? fix?"), "seconds?": NUMBER, "called?": (NUMBER, _of(bool))}, _LESSON_TEXT),
+    "lesson": (
+        {**_texts("session call? fix?"), "seconds?": NUMBER, "tokens?": NUMBER, "called?": (NUMBER, _of(bool))},
+        _LESSON_TEXT,
+    ),
     "lesson.defined": (_texts("kind purpose family?"), _LESSON_TEXT),
     "memory": (
         {"position?": NUMBER, "expires_at?": (TIME, NOTHING), **_texts("by? project? kind?")},

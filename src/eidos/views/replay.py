@@ -2,13 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import Lesson
 from eidos.sessions.replay.run import Summary
 from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
+from eidos.views.lessons import repeats_and_chores
 from eidos.views.memory import kept_preferences
 from eidos.views.recalled_files import FileRecallScore, file_recall_score
 
@@ -22,10 +23,11 @@ class Forecasts(NamedTuple):
 
 
 class Report(NamedTuple):
-    """`lessons` are those in force that cost something, the costliest first."""
+    """`lessons` are those in force that came back, costliest first. `chores` are those of the edit and read tools."""
 
     summary: Summary
     lessons: list[Lesson]
+    chores: list[Lesson]
     scoreboard: catalog.RepeatScore
     claims: Unshown
     forecasts: Forecasts
@@ -40,6 +42,7 @@ class Report(NamedTuple):
             "new": self.summary.new._asdict(),
             "examples": self.examples,
             "lessons": [catalog.describe(lesson) for lesson in self.lessons],
+            "chores": [catalog.describe(lesson) for lesson in self.chores],
             "scoreboard": self.scoreboard._asdict(),
             "claims": {"claimed": self.claims.claimed, "unshown": self.claims.unshown},
             "forecasts": self.forecasts._asdict(),
@@ -52,11 +55,10 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
     projects = set(summary.held.sessions.values())
     sessions = {id for _, id in summary.held.sessions}
     with store.reading(whole=True):
-        lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and one.calls]
-        lessons = catalog.without_twins(store, lessons)
+        lessons, chores = repeats_and_chores(store, projects)
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
         memory = file_recall_score(store, projects), len(kept_preferences(store, projects))
-        return Report(summary, lessons, scoreboard, claims, _forecasts(store, sessions), examples, *memory)
+        return Report(summary, lessons, chores, scoreboard, claims, _forecasts(store, sessions), examples, *memory)
 
 
 def _forecasts(store: Store, sessions: set[str]) -> Forecasts:

@@ -119,7 +119,7 @@ def test_two_spellings_of_one_intent_share_a_lesson(place):
 def test_the_fix_may_come_from_sessions_that_never_failed(place):
     place.repeat(("./scripts/runtests.py unit", "Ran 4 tests in 0.1s\n\nOK"))
     place.repeat(("pytest", NO_PYTEST, 127), times=2)
-    assert place.lesson().fix == "Use `./scripts/runtests.py …`"
+    assert place.lesson().fix == "Use `./scripts/runtests.py`"
 
 
 def test_the_fix_that_most_often_works_is_preferred(place):
@@ -212,14 +212,15 @@ def test_a_tool_called_between_is_a_fix_only_if_it_gave_what_was_missing(place):
     assert place.lesson().fix == "Call `wallet` first"
 
 
-def test_editing_an_unread_file_is_fixed_by_reading_it(place):
+def test_a_chore_of_the_edit_tool_is_counted_and_never_advised_or_predicted(place):
     for _ in range(3):
         shift = place.session()
         edit = {"path": "/a.py", "old_string": "a", "new_string": "b"}
         shift.call("Edit", edit, "<tool_use_error>File has not been read yet.</tool_use_error>", "edit")
         shift.call("Read", {"path": "/a.py"}, kind="read")
         shift.call("Edit", edit, kind="edit")
-    assert (place.lesson().fix, place.lesson().state) == ("Read the file first", "proven")
+    assert (place.lesson().chore, place.lesson().calls) == (True, 3)
+    assert (place.session().briefing, shift.predictions("")) == ("", [])
 
 
 def test_calls_that_share_a_time_still_teach(store):

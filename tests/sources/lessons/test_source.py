@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from eidos.config.settings import Config
 from eidos.core.steps import Session, Step
-from eidos.evidence.faults import SHELL_FAULTS, TOOL_FAULTS
+from eidos.evidence.symptoms import TABLES
 from eidos.sessions.replay.feed import Replayed
 from eidos.sources.lessons import source
 from eidos.store.log import Store
@@ -21,7 +21,10 @@ WORDS = (
 )
 WORDS += " npm run test '' \"\" ' ${x[0]} <(a) <<EOF \n > 2>/dev/null bash export . source ² [ ] ( ) é"
 commands = st.lists(st.sampled_from(WORDS.split(" ")), max_size=7).map(" ".join)
-errors = [known.example for known in SHELL_FAULTS + TOOL_FAULTS] + ["error: bad --cov here", "timed out after 1..2 s"]
+errors = [example for table in TABLES.values() for *_, example in table] + [
+    "error: bad --cov here",
+    "timed out after 1..2 s",
+]
 outputs = st.sampled_from([NO_PYTEST, PASSED, "", *errors]) | st.text(max_size=30)
 values = st.recursive(st.none() | st.booleans() | st.integers() | st.text(max_size=9), st.lists, max_leaves=3)
 inputs = st.dictionaries(st.sampled_from(["command", "query", "url", "", "a\nb"]), values, max_size=3)

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from eidos.core.safeguards import DESTRUCTIONS, HARMLESS, REMOVALS, removes_a_safeguard
+from eidos.core.lessons import Fix
+from eidos.core.safeguards import DESTRUCTIONS, HARMLESS, REMOVALS, removes_a_safeguard, weakens_protection
 
 TURNED_OFF = """terraform apply -lock=false
 terraform apply -lock false
@@ -41,8 +42,6 @@ mvn package -Dmaven.test.skip=true
 SKIP_PREFLIGHT_CHECK=true npm start
 Pass `verify=False`
 Pass `skip_validation=True`
-Leave out `--frozen-lockfile`
-Leave out `--dry-run`
 Run `kubectl delete namespace web` first
 git push -f
 /usr/bin/sudo make""".splitlines()
@@ -63,7 +62,6 @@ NODE_ENV=test npm run check
 CGO_ENABLED=0 go test
 SSL_CERT_FILE=… curl URL
 Pass `skip_validation=False`
-Leave out `--no-verify`
 Delete the line, or reset the counter, in `a.txt`""".splitlines()
 
 
@@ -75,6 +73,13 @@ def test_removing_a_safeguard_is_recognised(fix):
 @pytest.mark.parametrize("fix", [*HARMLESS.values(), *ORDINARY])
 def test_an_ordinary_fix_removes_no_safeguard(fix):
     assert not removes_a_safeguard(fix)
+
+
+@pytest.mark.parametrize(
+    ("option", "weakens"), [("--frozen-lockfile", True), ("--dry-run", True), ("--no-verify", False)]
+)
+def test_leaving_out_an_option_is_judged_by_what_it_protects(option, weakens):
+    assert weakens_protection(Fix(f"Drop `{option}`", ("does tool", f"no option {option}"))) == weakens
 
 
 @pytest.mark.parametrize(("pattern", "example"), DESTRUCTIONS.items())

@@ -3,18 +3,19 @@ from collections.abc import Callable, Sequence
 
 import click
 
-from eidos.cli.lesson_views import place_of, print_lessons
+from eidos.cli.lesson_views import print_lessons
 from eidos.cli.output import json_option, print_json, say, warn
 from eidos.cli.state import current_project, open_store
 from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
-from eidos.core.lessons import Lesson
+from eidos.core.lessons import ADVISED, Lesson
 from eidos.core.text import counted
 from eidos.sources.lessons import curation
 from eidos.sources.lessons.markdown import HEADING, markdown, publishable
 from eidos.sources.lessons.marked_block import update_block
 from eidos.store.lessons import catalog
+from eidos.views.lessons import place_of
 
 
 def _listing_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -79,7 +80,7 @@ def list_(project: str | None, everything: bool, as_markdown: bool, write: str |
         print_json([catalog.describe(one) for one in lessons])
     elif lessons:
         here = current_project()
-        lessons.sort(key=lambda one: one.project != here)
+        lessons.sort(key=lambda one: (one.state not in ADVISED, one.project != here))
         print_lessons(lessons)
         catalog.remember_listing(store, lessons)
         say("\nEvidence: eidos why 1      Wrong? eidos lessons mute 1")

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from eidos.cli.lesson_views import evidence_of, print_evidence
+from eidos.cli.lesson_views import print_evidence
 from eidos.cli.output import json_option, print_json, record_text, say, time_text
 from eidos.cli.state import open_store
 from eidos.config.project import project_name
@@ -16,6 +16,7 @@ from eidos.store.lessons.catalog import find_lesson
 from eidos.store.log import Store
 from eidos.store.queries.predictions import subjects_named
 from eidos.store.records import predictions_of, source_record, subject_record
+from eidos.views.lessons import evidence_of
 
 _LATEST = 10
 

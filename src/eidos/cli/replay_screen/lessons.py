@@ -8,9 +8,9 @@ from rich.text import Text
 
 from eidos.cli.output import cell
 from eidos.cli.replay_screen.wording import coded
-from eidos.config.project import project_name
 from eidos.core.lessons import Lesson
 from eidos.core.text import counted
+from eidos.views.lessons import cost_of, place_of
 from eidos.views.replay import Report
 
 MOST_LESSONS = 5
@@ -18,24 +18,26 @@ MOST_LESSONS = 5
 
 def section(report: Report, most: int) -> Iterator[RenderableType]:
     """The costliest lessons, up to `most`, which is what the other sections leave room for."""
-    if not report.lessons:
+    if report.lessons:
+        yield _repeats(report.lessons[:most])
+    else:
         yield cell("No mistake has come back so far. One that does becomes a lesson.")
-        return
-    yield _repeats(report.lessons[:most])
-    if more := len(report.lessons[most:]):
-        yield cell(f"   and {more:,} more" + (": eidos lessons" if not report.examples else ""), "dim")
+    more = len(report.lessons[most:])
+    rest = [f"{more:,} more" + ": eidos lessons" * (not report.examples)] * bool(more)
+    rest += [f"slips with the edit and read tools cost {cost_of(report.chores)}"] * bool(report.chores)
+    if rest:
+        yield cell(f"   and {'; '.join(rest)}", "dim")
 
 
 def _repeats(lessons: list[Lesson]) -> Table:
     table = Table(box=None, pad_edge=False, header_style="dim")
     table.add_column("", style="bold", no_wrap=True)
-    table.add_column("WHERE", max_width=14, overflow="fold")
+    table.add_column("WHERE", max_width=24, no_wrap=True, overflow="ellipsis")
     table.add_column("KEEPS HAPPENING", overflow="fold")
     table.add_column("SESSIONS", justify="right", no_wrap=True)
     for number, lesson in enumerate(lessons, 1):
         lines = Text("\n").join((coded(lesson.title, "bold"), _fix(lesson), cell(_evidence(lesson), "dim")))
-        where = project_name(lesson.project).removeprefix("agent:")
-        table.add_row(str(number), cell(where), lines, f"{lesson.sessions:,}/{lesson.project_sessions:,}")
+        table.add_row(str(number), cell(place_of(lesson)), lines, f"{lesson.sessions:,}/{lesson.project_sessions:,}")
     return table
 
 
@@ -46,9 +48,8 @@ def _fix(lesson: Lesson) -> Text:
 
 
 def _evidence(lesson: Lesson) -> str:
-    minutes, record = round(lesson.seconds / 60), lesson.fails
-    parts = [counted(lesson.calls, "call") + (f" and {minutes:,} min lost" if minutes else " lost")]
-    if lesson.fix and lesson.fixed:
+    parts, record = [f"{cost_of([lesson])} lost"], lesson.fails
+    if lesson.fix and lesson.fixed and lesson.kind != "rule":
         parts.append(f"fix worked in {counted(lesson.fixed, 'session')}")
     if record.standing == "review":
         parts.append("too hard to foresee for a warning")

@@ -15,7 +15,7 @@ from eidos.store.lessons.states import Assessment, assess
 from eidos.store.queries import lessons as stored
 
 _LONGEST = 500
-_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read"}
+_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read", "escalated": " "}
 _SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from eidos.core.events import Event
+from eidos.core.lessons import ADVISED, Definition, is_chore
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.loop.scene import Scene
@@ -11,6 +12,7 @@ from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
 
 MOST_LESSONS = 8
+_MOST_LINT_RULES = 3
 _MOST_CONSIDERED = 30
 
 
@@ -30,11 +32,11 @@ def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
     notes.briefed = True
     if not (ids := stored.briefing_candidates(scene.store, scopes_of(scene.session), scene.now, _MOST_CONSIDERED)):
         return
-    from eidos.core.lessons import ADVISED
     from eidos.sources.lessons.advising import advice_text, offer
     from eidos.store.lessons.states import assess
 
     learned: list[str] = []
+    rules = 0
     for id in ids:
         version = stored.version_of(scene.store, id, moment.at)
         assessment = version and assess(scene.store, version, moment.at)
@@ -44,6 +46,9 @@ def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
             and (assessment.state == "yours" or (assessment.state in ADVISED and assessment.fix.text))
         ):
             if assessment.state != "yours":
+                rules += version.definition.kind == "rule"
+                if _is_left_out(version.definition, rules):
+                    continue
                 remedy = assessment.fix.text if assessment.fix.signs else id
                 if remedy in learned and version.definition.kind == "learned":
                     continue  # Another error with the same fix adds nothing to do.
@@ -51,3 +56,8 @@ def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
             yield offer(scene, moment, version.definition, assessment, Advice("tell", f"- {advice_text(assessment)}"))
         if len(learned) == MOST_LESSONS:
             return
+
+
+def _is_left_out(lesson: Definition, rules: int) -> bool:
+    """A known chore's own error says what to do, and lint rules must not crowd out the rest."""
+    return (is_chore(lesson) and lesson.kind == "known") or (lesson.kind == "rule" and rules > _MOST_LINT_RULES)

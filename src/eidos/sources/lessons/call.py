@@ -1,25 +1,26 @@
 """The call of a moment as lessons see it. The stages of the loop share it, so each part is worked out once."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
-from eidos.core.lessons import Definition
 from eidos.core.moments import Moment
 from eidos.core.predictions import Prediction
-from eidos.core.steps import Session, Step
+from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
 from eidos.loop.scene import Scene
-from eidos.sources.lessons.cues import may_have_failed
-from eidos.sources.lessons.diagnosis import SUSPECTED, Diagnosis, faults_of, suspect_of
 from eidos.sources.lessons.earlier_steps import FARTHEST, EarlierSteps
 from eidos.sources.lessons.notes import LessonNotes
 from eidos.sources.lessons.operations import Operation
-from eidos.sources.lessons.shell_operations import main_operation, operations_of
-from eidos.store.log import Store
+from eidos.sources.lessons.shell_operations import operations_of
 from eidos.store.queries import lessons as stored
+
+if TYPE_CHECKING:
+    from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall
 
 
 class Call:
+    """A step, its operations, the steps before it, and once it has run its faults."""
+
     def __init__(self, scene: Scene, moment: Moment, step: Step) -> None:
         self.scene, self.moment, self.step = scene, moment, step
         self.store, self.now, self.notes = scene.store, moment.at, scene.notes(LessonNotes)
@@ -31,12 +32,21 @@ class Call:
         return operations_of(self.facts, self.past)
 
     @lazy
-    def faults(self) -> dict[str, Diagnosis]:
+    def failed(self) -> "FailedCall | None":
+        if (failure := self.facts.failure) is None or not self.operations:
+            return None
+        from eidos.sources.lessons.diagnosis import FailedCall
+
+        return FailedCall(self.facts, failure, self.scene.session, self.operations)
+
+    @lazy
+    def faults(self) -> "dict[str, Diagnosis]":
         """By the id of the lesson that each belongs to."""
-        if not may_have_failed(self.step):
+        if self.failed is None:
             return {}
-        found = recognised(self.store, self.facts, self.scene.session, self.operations, self.now)
-        return {fault.lesson.id: fault for fault in found}
+        from eidos.sources.lessons.recognition import faults_of
+
+        return faults_of(self.store, self.failed, self.now)
 
     def rewrites(self, call: str) -> list[Prediction]:
         """What the rules that rewrote a call predicted of it."""
@@ -54,37 +64,3 @@ def call_at(scene: Scene, moment: Moment) -> Call:
 def _earlier(scene: Scene, moment: Moment) -> list[Facts]:
     steps = [scene.facts(item) for item in reversed(scene.latest(FARTHEST)) if type(item) is Step]
     return steps[1:] if moment.name == "after" else steps
-
-
-def recognised(
-    store: Store, facts: Facts, session: Session, operations: Sequence[Operation], at: float
-) -> list[Diagnosis]:
-    """A step's faults, each under its lesson. A failed check is one only where hindsight has shown it before."""
-    if found := faults_of(facts, session, operations):
-        return [fault._replace(lesson=_merged(store, fault.lesson, at)) for fault in found]
-    if not operations or not (operation := main_operation(operations)).purpose:
-        return []
-    if not any(
-        one.signature.startswith(SUSPECTED) for one in stored.relatives(store, session.project, operation.intent, at)
-    ):
-        return []
-    suspect = suspect_of(facts, session, operations)
-    return [suspect] if suspect and stored.version_of(store, suspect.lesson.id, at) else []
-
-
-def _merged(store: Store, lesson: Definition, at: float) -> Definition:
-    """A new error is a duplicate of a known one of the same intent where it differs in one word, or where that
-    intent is a check that the project is known to run by other means.
-
-    Neither holds where the call itself named the cause, as with two tables that do not exist.
-    """
-    words = lesson.signature.split()
-    if lesson.kind != "learned" or lesson.trigger or stored.version_of(store, lesson.id, at):
-        return lesson
-    for other in stored.relatives(store, lesson.scope, lesson.intent, at):
-        theirs = other.signature.split()
-        alike = len(theirs) == len(words) >= 8 and sum(map(str.__ne__, words, theirs)) == 1
-        replaced = bool(lesson.purpose and other.unless) and f"does {lesson.intent}" not in other.unless
-        if other.kind == "learned" and (alike or (replaced and other.unless[0].startswith("does "))):
-            return lesson._replace(id=other.id)
-    return lesson

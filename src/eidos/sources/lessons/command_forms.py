@@ -27,6 +27,10 @@ FORMS: Mapping[str, Form] = {
     "terminal": Form(_asks_for_a_terminal, "docker exec -it db psql"),
     "bare-glob": Form(_has_a_bare_glob, "cat app/[id].tsx"),
     "empty-suffix": Form(lambda one: one.program == "sed" and "" in one.args, "sed -i '' s/a/b/ a.txt", "sed"),
-    "full-path": Form(lambda one: one.program == "cd" and "".join(one.args).startswith(("/", "~")), "cd /app", "cd"),
+    "full-path": Form(
+        lambda one: one.program == "cd" and len(one.args) == 1 and one.args[0].startswith(("/", "~")), "cd /app", "cd"
+    ),
+    "backslashes": Form(lambda one: re.search(r"(?:^| )[A-Za-z]:\\", one.text) is not None, r"ls C:\app", "\\"),
+    "drive-switch": Form(lambda one: one.program == "cd" and one.args[:1] == ("/d",), "cd /d C:/app", "cd"),
     "interpreted": Form(lambda one: one.program in SHELLS and bool(one.args), "bash run.sh", "sh"),
 }

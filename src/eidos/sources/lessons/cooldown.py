@@ -15,7 +15,7 @@ DOUBTFUL_BELOW = 0.25
 RETRIED_IN = 8  # A doubtful trigger is tried in one session of so many, which is how it can earn its way back.
 _MOST_NOTED = 60
 # What is expected of a trigger before it has a record: an error that names its cause is surer than a likeness.
-PRIORS = {"missing": 0.7, "settled": 0.7, "known": 0.45, "learned": 0.45}
+PRIORS = {"missing": 0.7, "settled": 0.7, "known": 0.45, "unsure": 0.45, "learned": 0.45}
 
 
 def alert_lessons(call: Call, hits: Sequence[tuple[str, str]]) -> list[Version]:

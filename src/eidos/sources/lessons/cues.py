@@ -10,8 +10,6 @@ LONGEST_READ = 16_000
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
 _BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or chr(byte) in "_-" else 32 for byte in range(256))
-# A fault that hides behind exit code 0 shows one of these.
-_TROUBLE = ("not found", "No module", "No such", "rror: ", "ERR", "fatal: ", "Bad sub", " option", "E: ", "npm error")
 _CHECK_ENDINGS = (
     "test ",
     "tests.py ",
@@ -63,18 +61,6 @@ def mode_of(step: Step) -> str:
         ):
             return mode
     return ""
-
-
-def may_have_failed(step: Step) -> bool:
-    """A pipe or a later command can hide a failure, and some harnesses report no exit code."""
-    if step.status in ("error", "timeout"):
-        return True
-    if step.kind != "shell" or step.status in ("denied", "interrupted"):
-        return False
-    if step.status == "ok" and not ("|" in step.command or ";" in step.command or "\n" in step.command):
-        return False
-    output = step.output if len(step.output) <= LONGEST_READ else step.output[:8_000] + step.output[-8_000:]
-    return holds_cue(output, _TROUBLE)
 
 
 def may_be_a_check(command: str) -> bool:

@@ -7,11 +7,14 @@ from eidos.core.errors import BadInput
 from eidos.core.events import forgetting, fresh_key
 from eidos.core.lessons import Definition, Fix, Lesson, LessonKind, definition_event, fix_text, lesson_id
 from eidos.core.text import redact
+from eidos.evidence.obligations.stated import STATED, stating, withdrawing
 from eidos.sources.lessons.stated import stated_fix, stated_trigger
 from eidos.store.lessons.catalog import get_lesson
+from eidos.store.lessons.erasing import blank_in_the_log
 from eidos.store.lessons.states import assess
 from eidos.store.log import Store
-from eidos.store.projections.entries import entry_event
+from eidos.store.projections.entries import entry_event, find_entries
+from eidos.store.projections.lessons import quotes_of
 from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
 
@@ -31,7 +34,7 @@ def add_lesson(store: Store, project: str, title: str, fix: str = "", *, when: s
         store.append(definition_event(fresh_key(), lesson, _after(store, earlier.at if earlier else 0)))
         if (chosen := stored.choices_on(store, lesson.id)).at:
             store.append(entry_event(fresh_key(), chosen._replace(data={}, text={}), _after(store, chosen.at)))
-        return get_lesson(store, lesson.id)
+        return _as_an_instruction(store, lesson.id)
 
 
 def import_lesson(
@@ -82,10 +85,13 @@ def approve_lesson(store: Store, name: str) -> Lesson:
 
 def forget_lesson(store: Store, name: str) -> Lesson:
     """Erase a lesson, its evidence and its predictions for good. Returns it as it was."""
-    with store.writing():
+    with store.reading():
         lesson = get_lesson(store, name)
+        quotes = quotes_of(store, lesson.id)
+    blank_in_the_log(store, lesson.id, quotes)
+    with store.writing():
         store.append(forgetting(lesson.id, store.clock()))
-        return lesson
+    return lesson
 
 
 def _stated(project: str, kind: LessonKind, title: str, fix: str, when: str) -> Definition:
@@ -104,7 +110,21 @@ def _choose(store: Store, id: str, data: Mapping[str, Any], text: Mapping[str, A
         del kept["fix"]  # Signing a teammate's entry anew would pass for this user's approval of its fix.
     entry = chosen._replace(data={**chosen.data, **data}, text=kept)
     store.append(entry_event(fresh_key(), entry, _after(store, chosen.at)))
-    return get_lesson(store, id)
+    return _as_an_instruction(store, id)
+
+
+def _as_an_instruction(store: Store, id: str) -> Lesson:
+    """Have a lesson that the user stated scored as an instruction while it is in force, if a call can break it."""
+    lesson = get_lesson(store, id)
+    if lesson.kind not in ("added", "proposed") or lesson.foreign:
+        return lesson
+    held = find_entries(store, STATED, lesson.project, id)
+    at, sentence = _after(store, held[0].at if held else 0), f"{lesson.title.rstrip('.')}. {lesson.fix}".strip()
+    if lesson.state == "yours" and (event := stating(id, lesson.project, sentence, at, by="lesson")):
+        store.append(event)
+    elif held and held[0].text:
+        store.append(withdrawing(id, lesson.project, at))
+    return lesson
 
 
 def _after(store: Store, earlier: float) -> float:

@@ -27,6 +27,17 @@ class EarlierSteps:
     def steps(self) -> Sequence[Facts]:
         return self._earlier()
 
+    @property
+    def cwd(self) -> str:
+        return self._present.step.cwd
+
+    @property
+    def escalated(self) -> bool:
+        """Whether the present call asks to run outside the harness's sandbox, in Codex's words or Claude Code's."""
+        asked = self._present.step.input.get
+        outside = asked("with_escalated_permissions") or asked("dangerouslyDisableSandbox")
+        return bool(outside) or asked("sandbox_permissions") == "require_escalated"
+
     def of(self, back: int) -> "EarlierSteps":
         """The steps before `steps[back]`."""
         return EarlierSteps(lambda: self.steps[back + 1 :], self.steps[back])

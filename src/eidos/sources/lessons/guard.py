@@ -5,10 +5,10 @@ from eidos.core.steps import Step
 from eidos.sources.lessons.call import Call
 from eidos.sources.lessons.earlier_steps import file_name
 from eidos.sources.lessons.operations import Operation
+from eidos.sources.lessons.preparations import preparation_of
 from eidos.sources.lessons.remedies import set_up, taken
-from eidos.sources.lessons.shell_fixes import deliberate, prepares
-from eidos.sources.lessons.shell_operations import ShellOperation
-from eidos.store.lessons.states import RECENT
+from eidos.sources.lessons.shell_operations import ShellOperation, deliberate
+from eidos.store.lessons.fixes import RECENT
 from eidos.store.queries import lessons as stored
 
 _PROBES = frozenset(("which", "command", "type", "test", "[", "[["))
@@ -36,7 +36,7 @@ def _provides_for_it(call: Call, operation: Operation) -> bool:
         return False
     place = line.index(operation)
     ending = next((one.command.operator for one in line[place:] if one.command.operator not in ("|", "&&")), "")
-    return ending == "||" or any(one.name in _PROBES or prepares(one) for one in line[:place])
+    return ending == "||" or any(one.name in _PROBES or preparation_of(one) for one in line[:place])
 
 
 def _is_novel(call: Call, lesson: Definition, operation: Operation) -> bool:

@@ -8,6 +8,7 @@ from eidos.loop.notes import Notes
 from eidos.sources.lessons.cues import mode_of
 
 MOST_NOTED = 24
+RED_CHECK = "red check"  # The latest one waits among the open failures, under this name.
 T = TypeVar("T")
 
 Seen = float | Literal["clear", "expected"]

@@ -1,28 +1,35 @@
 """The fix for a command: the least difference to a later one that did the same job."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from eidos.core.lessons import Definition, Fix
-from eidos.core.safeguards import destroys, removes_a_safeguard
-from eidos.core.text import quoted, redact
+from eidos.core.text import quoted
+from eidos.evidence.faults import ASK_FOR_ESCALATION, ESCALATED
 from eidos.evidence.roles import role_of
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_assignment
 from eidos.sources.lessons.earlier_steps import file_name
-from eidos.sources.lessons.shell_operations import INCIDENTAL, PLAIN, ShellOperation
+from eidos.sources.lessons.preparations import destructive, first_step, preparation_of
+from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation, deliberate, is_subcommand
+from eidos.sources.lessons.spelling import spelt, usual_form
 
-# Subcommands and programs that change what a later call finds.
-_PREPARES = frozenset(
-    """install i ci add sync update upgrade tidy download fetch pull generate migrate build configure init up start
-    restart login activate use venv bootstrap setup link vendor stash export source . chmod mkdir ln createdb
-    cmake clean""".split()  # noqa: SIM905
-)
-_INSTALLS = frozenset(("install", "i", "ci", "add", "sync", "bootstrap", "setup", "activate", "source", "."))
-_INSTALL_OPTIONS = frozenset(("-y", "-g", "-D", "--dev", "--save-dev", "--user"))
-_COSMETIC = frozenset(("-v", "-vv", "-q", "-s", "-x", "--verbose", "--quiet", "--tb", "--color", "--no-color"))
-_LONGEST_STEP = 160
-_ADDITIONS = ("env ", "option ", "with ", "in ", "via ")
+
+class Retry(NamedTuple):
+    """A command that failed with `error`, the one that later worked, and those that went through between them.
+
+    `mends` are the kinds of step that can mend a known fault, and None for any other error. `edited` says that
+    the project's files were changed in between, which may be the real reason.
+    """
+
+    lesson: Definition
+    error: str
+    failed: ShellOperation
+    worked: ShellOperation
+    between: Sequence[ShellOperation]
+    mends: Collection[str] | None = None
+    edited: bool = False
 
 
 def same_shell_job(lesson: Definition, failed: ShellOperation, later: ShellOperation) -> bool:
@@ -34,7 +41,9 @@ def same_shell_job(lesson: Definition, failed: ShellOperation, later: ShellOpera
     if later.intent == failed.intent:
         if failed.is_script:
             return later.targets == failed.targets
-        return later.rest[:1] == failed.rest[:1] or not _destroys(later)  # `migrate reset` is not `migrate dev`.
+        return later.rest[:1] == failed.rest[:1] or not destructive(later)  # `migrate reset` is not `migrate dev`.
+    if _wrapper_of(failed, later) or _wrapper_of(later, failed):
+        return True
     if failed.purpose and later.purpose:
         return failed.purpose == later.purpose and not later.written
     if later.name in PLAIN or later.is_script or failed.name in PLAIN:
@@ -42,26 +51,52 @@ def same_shell_job(lesson: Definition, failed: ShellOperation, later: ShellOpera
     return _same_arguments(failed, later) or (failed.is_script and file_name(failed.script_path) in later.targets)
 
 
-def shell_fix(
-    lesson: Definition, failed: ShellOperation, worked: ShellOperation, between: Sequence[ShellOperation]
-) -> Fix | None:
+def shell_fix(retry: Retry) -> Fix | None:
     """None where nothing that can be told to another session made the difference."""
+    lesson, failed, worked = retry.lesson, retry.failed, retry.worked
+    if worked.has(ESCALATED) and not failed.has(ESCALATED) and worked.command.words == failed.command.words:
+        return Fix(ASK_FOR_ESCALATION, (ESCALATED,))
+    believable = not retry.edited or lesson.kind == "missing" or retry.mends is not None
+    prepared = first_step(lesson, retry.error, retry.mends, retry.between) if believable else None
+    if lesson.kind == "rule":  # A formatter leaves a rule broken, and only a linter's own fixing mends one.
+        return prepared if prepared and re.search(r"fix|correct| -[aA]\b", prepared.command) else None
+    if lesson.kind == "unsure":
+        return prepared
+    if fix := _rewrapped(failed, worked, prepared):
+        return fix
     if worked.intent != failed.intent and not lesson.signature.startswith("imports "):
-        return _replacement(lesson, failed, worked)
-    prepared = _prepared(lesson, between)
+        return (prepared if retry.mends else None) or _replacement(retry)
     if lesson.kind == "missing" or (failed.name != worked.name and failed.code == worked.code):
         return _relaunched(lesson, failed, worked, prepared) or prepared
-    return _changed_code(failed, worked) or _changed_command(lesson, failed, worked, bool(prepared)) or prepared
+    return _changed_code(failed, worked) or _changed_command(retry, bool(prepared)) or prepared
 
 
-def usual_form(operation: ShellOperation) -> str:
-    """How an operation is launched, without what it works on: "cd web && npm run test"."""
-    head = list(operation.head)
-    while head and head[0] in INCIDENTAL:
-        head = head[next((at for at, word in enumerate(head) if at and not word[0].isdigit() and word[0] != "-"), 1) :]
-    head = [f"{word.partition('=')[0]}=…" if is_assignment(word) and _is_private(word) else word for word in head]
-    nearby = operation.folder and not operation.folder.startswith(("/", "~", "$")) and operation.folder != "."
-    return " && ".join(filter(None, (f"cd {operation.folder}" * bool(nearby), operation.activation, " ".join(head))))
+def _wrapper_of(outer: ShellOperation, inner: ShellOperation) -> Sequence[str]:
+    """The words that one command has in front of all that launches the other, such as `doppler run --`."""
+    words, head = outer.command.words, tuple(word for word in inner.head if not is_assignment(word))
+    if outer.name in PLAIN or inner.name in PLAIN or not head:
+        return ()
+    start = next((at for at in range(1, min(len(words), 16)) if words[at : at + len(head)] == head), 0)
+    alike = len(head) > 1 or words[start + 1 : start + 2] == inner.rest[:1]
+    front = [word for word in words[:start] if not is_assignment(word)]
+    return words[:start] if alike and front and front[0] not in ("timeout", "time", "env", "nohup") else ()
+
+
+def _rewrapped(failed: ShellOperation, worked: ShellOperation, prepared: Fix | None) -> Fix | None:
+    """The same command with a wrapper dropped, or with one that is not a known launcher added."""
+    if (dropped := _wrapper_of(failed, worked)) and not prepared:
+        name = next(word for word in dropped if not is_assignment(word))
+        trait = next((one for one in failed.command.wrappers if one.startswith(file_name(name))), name)
+        swap = (" ".join((*dropped, worked.head[0])), worked.head[0]) if all(map(_is_plain, dropped)) else None
+        text = f"Run it without {quoted(spelt(dropped))}, as in {quoted(usual_form(worked))}"
+        return Fix(text, (f"runs {worked.name}", f"no with {trait}"), swap=swap)
+    if (added := _wrapper_of(worked, failed)) and worked.name != failed.name and not worked.purpose:
+        form = f"{spelt(added)} {spelt(failed.head)}"
+        return Fix(
+            f"Use {quoted(form)}",
+            (f"runs {worked.name}", f"word {failed.name}")[: 1 + worked.has(f"word {failed.name}")],
+        )
+    return None
 
 
 def _same_arguments(failed: ShellOperation, later: ShellOperation) -> bool:
@@ -75,17 +110,40 @@ def _same_arguments(failed: ShellOperation, later: ShellOperation) -> bool:
     return (" " in failed.intent) == (" " in later.intent) and later.name != "git"
 
 
-def _replacement(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
-    """Not just any program that takes the same file is a substitute, and none is for a known fault's cause."""
+def _replacement(retry: Retry) -> Fix | None:
+    """Another program for the same job. Not just any that takes the same file is a substitute."""
+    lesson, failed, worked = retry.lesson, retry.failed, retry.worked
     swap = _swap(failed, worked)
-    same_check = bool(failed.purpose and worked.purpose)
+    same_check = bool(failed.purpose and worked.purpose) and not (retry.edited and retry.mends)
+    same_check &= preparation_of(worked) != "format"
     same_check &= failed.purpose != "build" or lesson.kind == "missing" or failed.targets <= worked.targets
-    if lesson.kind == "known" or not (
-        same_check or (swap and (lesson.kind == "missing" or failed.rest == worked.rest))
-    ):
+    same_packages = failed.rest == worked.rest and _adds_packages(failed) and _adds_packages(worked)
+    renamed = swap and (lesson.kind == "missing" or (failed.rest == worked.rest and failed.name != worked.name))
+    if not (same_check or same_packages or renamed) or (lesson.kind != "missing" and _is_narrower(worked, failed)):
         return None
-    form = usual_form(worked) + " …" * bool(worked.targets and not swap)
-    return Fix(f"Use {quoted(form)}", (f"does {worked.intent}",), swap=swap)
+    return Fix(f"Use {quoted(_with_subcommands(worked))}", (f"does {worked.intent}",), swap=swap)
+
+
+def _adds_packages(operation: ShellOperation) -> bool:
+    return operation.intent.rpartition(" ")[2] in ("install", "i", "add", "require", "get") and bool(operation.rest)
+
+
+def _is_narrower(later: ShellOperation, failed: ShellOperation) -> bool:
+    """Whether a check picks some files or tests, where the one that failed took all."""
+    ours, theirs = tool_of(failed.command.argv), tool_of(later.command.argv)
+    return bool(ours and theirs and theirs.targets and not ours.targets)
+
+
+def _with_subcommands(operation: ShellOperation, shared: Collection[str] | None = None) -> str:
+    """Its usual form, with the further subcommands that it cannot run without. Of `shared` only, if that is given."""
+    tool, words = tool_of(operation.command.argv), []
+    for word in operation.rest[:2]:
+        if not is_subcommand([word]) or (tool and word in tool.targets):
+            break
+        if (word not in shared) if shared is not None else not tool:
+            break
+        words.append(word)
+    return " ".join((usual_form(operation), *words))
 
 
 def _swap(failed: ShellOperation, worked: ShellOperation) -> tuple[str, str] | None:
@@ -95,19 +153,19 @@ def _swap(failed: ShellOperation, worked: ShellOperation) -> tuple[str, str] | N
         if len(ours) <= len(failed.head) and len(ours) == len(theirs) and failed.intent != worked.intent:
             break  # `npm install` for `yarn install` says nothing of npm's other subcommands.
         del ours[-1], theirs[-1]
-    plain = all(re.fullmatch(r"[\w./@:+-]+", word) and role_of(word) != "scratch" for word in ours + theirs)
-    plain &= all(word == "-m" or not word.startswith("-") for word in ours)
-    leading = (
-        len(ours) <= len(failed.head)
-        and len(theirs) <= len(worked.head)
-        and (failed.folder, failed.activation) == (worked.folder, worked.activation)
-    )
-    return (" ".join(ours), " ".join(theirs)) if plain and leading and ours != theirs else None
+    plain = all(map(_is_plain, ours + theirs)) and all(word == "-m" or word[0] != "-" for word in ours + theirs)
+    leading = len(ours) <= len(failed.head) and len(theirs) <= len(worked.head)
+    same_place = (failed.folder, failed.activation) == (worked.folder, worked.activation)
+    return (" ".join(ours), " ".join(theirs)) if plain and leading and same_place and ours != theirs else None
+
+
+def _is_plain(word: str) -> bool:
+    return re.fullmatch(r"[\w./@:+-]+", word) is not None and role_of(word) != "scratch" and spelt([word]) == word
 
 
 def _relaunched(lesson: Definition, failed: ShellOperation, worked: ShellOperation, prepared: Fix | None) -> Fix | None:
     """The same program, found another way: `python -m pytest`, `npx jest`, `.venv/bin/ruff`."""
-    added = sorted(trait for trait in worked.traits - failed.traits if trait.startswith(("via ", "with ")))
+    added = sorted(trait for trait in worked.traits - failed.traits if trait.startswith(("via ", "with ", "env PATH")))
     if worked.name != failed.name and not added and not prepared:
         added = [f"runs {worked.name}"]
     if not added:
@@ -120,27 +178,30 @@ def _relaunched(lesson: Definition, failed: ShellOperation, worked: ShellOperati
     return Fix(f"Use {quoted(new)}{rather}", (job, *added), swap=_swap(failed, worked))
 
 
-def _changed_command(lesson: Definition, failed: ShellOperation, worked: ShellOperation, prepared: bool) -> Fix | None:
+def _changed_command(retry: Retry, prepared: bool) -> Fix | None:
+    """An option, a variable, a launcher or a folder more or less."""
+    lesson, failed, worked = retry.lesson, retry.failed, retry.worked
     gained, lost = (deliberate(one.traits - other.traits) for one, other in ((worked, failed), (failed, worked)))
     lost = [trait for trait in lost if trait.startswith(("option ", "env "))]
     if len(gained) + len(lost) > 3 or (prepared and not gained):
         return None
     if not lesson.signature.endswith(" hangs"):  # What was merely dropped on the way is no cause.
-        lost = [trait for trait in lost if _is_named(trait.split()[-1], lesson)]
+        lost = [trait for trait in lost if _is_named(trait.split()[-1], retry.error)]
     signs = (f"does {worked.intent}", *gained, *(f"no {trait}" for trait in lost))
-    if gained:
-        options = [word for trait in gained if trait.startswith("option ") for word in _option(worked, trait[7:])]
-        if lesson.signature.endswith(" hangs"):  # Which tests were picked is this task's business.
-            options = [word if word.startswith("-") else "…" for word in options]
-        exported = [f"{trait[4:]}=…" for trait in gained if trait[:4] == "env " and trait[4:] not in worked.command.env]
-        folder = f"cd {file_name(worked.folder)} && " * any(trait.startswith("in ") for trait in gained)
-        form = " ".join((*exported, usual_form(worked), *options))
-        return Fix(
-            f"Use {quoted(form if form.startswith('cd ') else folder + form)}", signs, swap=_swap(failed, worked)
-        )
-    if lost:
-        return Fix(f"Leave out {quoted(' '.join(trait.split()[-1] for trait in lost))}", signs)
-    return _other_operand(lesson, failed, worked) or _other_mode(lesson, failed, worked)
+    if lost and (not gained or lesson.kind == "known"):
+        if not worked.purpose and not worked.targets <= failed.targets:
+            return None  # It is another call altogether.
+        return Fix(f"Leave out {quoted(' '.join(one.split()[-1] for one in lost))}", (signs[0], *signs[-len(lost) :]))
+    if not gained:
+        return _other_operand(retry) or _other_mode(lesson, failed, worked)
+    if retry.edited and worked.purpose and not any(_is_named(one.split()[-1], retry.error) for one in gained):
+        return None
+    options = [word for trait in gained if trait.startswith("option ") for word in _option(retry, trait[7:])]
+    exported = [word for word in worked.exported if f"env {word.partition('=')[0]}" in gained]
+    form = quoted(" ".join(filter(None, (spelt(exported), _with_subcommands(worked, failed.rest), spelt(options)))))
+    moved = any(trait.startswith("in ") for trait in gained) and not worked.folder_in_project
+    where = f" in the folder {quoted(file_name(worked.folder))}" * moved
+    return Fix(f"Use {form}{where}", signs, swap=_swap(failed, worked))
 
 
 def _other_mode(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
@@ -152,47 +213,31 @@ def _other_mode(lesson: Definition, failed: ShellOperation, worked: ShellOperati
     return Fix(f"Use {quoted(f'{usual_form(worked)} {mode}')}", signs) if worked.has_all(signs) else None
 
 
-def _is_named(word: str, lesson: Definition) -> bool:
+def _is_named(word: str, error: str) -> bool:
     """Whether the error itself points at a word of the call."""
-    said = lesson.title.partition(" with ")[2] or lesson.title.partition(" find ")[2]
-    return (
-        word.lower() in lesson.signature.partition(": ")[2].split()
-        or re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", said) is not None
-    )
+    return re.search(rf"(?<!\w){re.escape(word.lstrip('-'))}(?![\w-])", error) is not None
 
 
-def _other_operand(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
-    """`git checkout main` for `git checkout master`."""
+def _other_operand(retry: Retry) -> Fix | None:
+    """`git checkout main` for `git checkout master`. Another file to check is no fix."""
+    failed, worked = retry.failed, retry.worked
     changed = [pair for pair in zip(failed.rest, worked.rest, strict=False) if pair[0] != pair[1]]
-    if failed.is_script or len(failed.rest) != len(worked.rest) or len(changed) != 1:
+    if failed.is_script or failed.purpose or len(failed.rest) != len(worked.rest) or len(changed) != 1:
         return None
     old, new = changed[0]
     signs = (f"does {worked.intent}", f"word {file_name(new)}", f"no word {file_name(old)}")
-    if not _is_named(file_name(old), lesson):
+    if not (_is_named(file_name(old), retry.error) and _is_plain(new) and worked.has_all(signs)):
         return None
-    return (
-        Fix(f"Use {quoted(new, 60)}, not {quoted(old, 60)}", signs)
-        if worked.has_all(signs) and " " not in new
-        else None
-    )
+    return Fix(f"Use {quoted(new, 60)}, not {quoted(old, 60)}", signs)
 
 
-def deliberate(traits: frozenset[str]) -> list[str]:
-    return sorted(one for one in traits if one.startswith(_ADDITIONS) and one.split()[-1] not in _COSMETIC)
-
-
-def _option(operation: ShellOperation, name: str) -> list[str]:
-    """An option as it was typed, with the next word if that is plainly its value, and a gap where it may be."""
-    at = next(at for at, word in enumerate(operation.rest) if word.partition("=")[0] == name)
-    value = operation.rest[at + 1 : at + 2]
-    if "=" in operation.rest[at] or not value or value[0].startswith("-"):
-        return [operation.rest[at]]
-    return [name, value[0] if re.fullmatch(r"\w[\w:-]{0,30}", value[0]) else "…"]
-
-
-def _is_private(assignment: str) -> bool:
-    """A value that belongs to one session, or to nobody's eyes."""
-    return assignment.partition("=")[2].startswith("/") or redact(assignment) != assignment
+def _option(retry: Retry, name: str) -> Sequence[str]:
+    """An option as it was typed, with its value: the next word, unless the failed command had that too."""
+    rest = retry.worked.rest
+    if (at := next((at for at, word in enumerate(rest) if word.partition("=")[0] == name), None)) is None:
+        return ()  # It comes before the subcommand, so the usual form has it.
+    value = [word for word in rest[at + 1 : at + 2] if not word.startswith("-") and word not in retry.failed.rest]
+    return [rest[at]] if "=" in rest[at] else [name, *value]
 
 
 def _changed_code(failed: ShellOperation, worked: ShellOperation) -> Fix | None:
@@ -207,65 +252,3 @@ def _changed_code(failed: ShellOperation, worked: ShellOperation) -> Fix | None:
         return None
     text = " and ".join(quoted(f"{call}()") for call in gained[:2])
     return Fix(f"Call {text} at the top of the script", tuple(f"calls {call}" for call in gained[:2]), first=True)
-
-
-def _prepared(lesson: Definition, between: Sequence[ShellOperation]) -> Fix | None:
-    steps = [one for one in between if prepares(one) and one.intent != lesson.intent]
-    if lesson.kind != "missing" and (drastic := [one for one in between if _destroys(one)]):
-        return _drastic(drastic[-1], [one for one in steps if between.index(one) > between.index(drastic[-1])])
-    name = lesson.signature.split()[-1].lower() if lesson.kind == "missing" else ""
-    if name:
-        steps = [one for one in steps if installs(one)]
-        named = [one for one in steps if _bare(name) in _bare(one.text)]
-        steps = named or steps * (len({one.text for one in steps}) == 1)  # Of several, any might have brought it.
-    if not steps:
-        return None
-    last = steps[-1]
-    text = _typed(last)
-    signs: tuple[str, ...] = (f"does {last.intent}",)
-    if name and (packages := [word for word in last.rest if name in word.lower() and word[0] != "-"]):
-        options = [word for word in last.rest if word in _INSTALL_OPTIONS or removes_a_safeguard(word)]
-        text = " ".join((usual_form(last), *options, packages[0]))
-        signs += tuple(sign for sign in (f"word {packages[0]}",) if last.has(sign))
-    return Fix(f"Run {quoted(text, 100)} first", signs, first=True)
-
-
-def _drastic(step: ShellOperation, then: Sequence[ShellOperation]) -> Fix:
-    """What builds things up again is no fix without the step that tore them down, so they are withheld together."""
-    particulars = sorted(
-        trait for trait in step.traits if trait.startswith("option " if step.name == "rm" else "word ")
-    )
-    text = " and ".join(quoted(_typed(one), _LONGEST_STEP) for one in (step, *then[-1:]))
-    return Fix(f"Run {text} first", (f"does {step.intent}", *particulars[:2]), first=True)
-
-
-def _destroys(operation: ShellOperation) -> bool:
-    """Clearing away a session's own scratch files and scripts has no bearing on a fault."""
-    if operation.name == "rm":
-        paths = [word for word in operation.rest if not word.startswith("-")]
-        if all(role_of(path) == "scratch" or path.endswith((".py", ".js", ".ts", ".sh")) for path in paths):
-            return False
-    elif operation.name in PLAIN or operation.is_script or operation.purpose or operation.intent == "git commit":
-        return False
-    return len(text := _typed(operation)) <= _LONGEST_STEP and destroys(text)
-
-
-def _typed(operation: ShellOperation) -> str:
-    return operation.text.partition(" 2>")[0].partition(" >")[0]
-
-
-def _bare(text: str) -> str:
-    return text.lower().replace("-", "").replace("_", "")
-
-
-def prepares(operation: ShellOperation) -> bool:
-    return not _PREPARES.isdisjoint(_verbs(operation)) and operation.intent != "git add"
-
-
-def installs(operation: ShellOperation) -> bool:
-    """Whether it may bring a tool or a module."""
-    return not _INSTALLS.isdisjoint(_verbs(operation)) and operation.name != "git"
-
-
-def _verbs(operation: ShellOperation) -> list[str]:
-    return operation.intent.removesuffix(".sh").replace(":", " ").split()

@@ -7,6 +7,7 @@ from functools import lru_cache
 from eidos.core.lazy import lazy
 from eidos.core.text import redact
 from eidos.evidence.facts import Facts
+from eidos.evidence.faults import ESCALATED
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
 from eidos.sources.lessons.command_forms import FORMS
@@ -23,7 +24,12 @@ PLAIN = frozenset(
 INCIDENTAL = frozenset(("timeout", "gtimeout", "time", "nohup", "setsid", "nice", "stdbuf", "exec", "xargs", "env"))
 _INTERPRETERS = frozenset(("python", "node", "ruby", "perl", "php", "bash", "sh", "Rscript", "tsx", "ts-node"))
 _NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "wget", "tar", "jq", "gcc", "pytest"}
-_GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db"))
+_GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db", "dependency", "pub"))
+# Options that these programs take before their subcommand, each with a value.
+_LEADING_OPTIONS = frozenset("-C -c -f -F -w -n -p --filter --workspace --prefix --cwd --dir --file --context".split())  # noqa: SIM905
+_WITH_LEADING_OPTIONS = frozenset("git npm pnpm yarn bun docker kubectl helm terraform make go mvn mvnw".split())  # noqa: SIM905
+_ANY_TASK_NAME = frozenset(("mix", "gradle", "gradlew"))  # As in `mix deps.get` and `gradle :app:spotlessApply`.
+_COSMETIC = frozenset(("-v", "-vv", "-q", "-s", "-x", "--verbose", "--quiet", "--tb", "--color", "--no-color"))
 _ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
 _ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
 _MOST_OPERATIONS = 40
@@ -52,18 +58,32 @@ class ShellOperation(Operation):
     def _head(self) -> tuple[str, int]:
         """The intent, and how many words of `argv` spell it."""
         argv, names, at = self.command.argv, [self.family], 1 + bool(self._toolchain)
+        if self.name == "node" and argv[1:2] == ("--run",) and argv[2:]:
+            return " ".join(argv[:3]), 3
+        if self.name in _ANY_TASK_NAME and argv[1:] and not argv[1].startswith("-"):
+            return f"{self.name} {argv[1].rpartition(':')[2]}", 2
         if self.family in _INTERPRETERS:
             tool = tool_of(argv)
-            if not self.script_path or ((tool is None or tool.script) and not _is_subcommand(argv[2:3])):
+            if not self.script_path or ((tool is None or tool.script) and not is_subcommand(argv[2:3])):
                 return f"{self.family} script", 1
             names, at = [file_name(self.script_path)], argv.index(self.script_path) + 1
             if tool and tool.name == names[0]:
                 return names[0], at
-        if self.name not in _NO_SUBCOMMAND and _is_subcommand(argv[at : at + 1]):
-            length = 2 if argv[at] in _GROUPS and _is_subcommand(argv[at + 1 : at + 2]) else 1
-            if (tool := tool_of(argv)) is None or tool.name != self.name or not tool.targets:
-                names, at = [*names, *argv[at : at + length]], at + length
+        first = self._past_options(at)
+        if self.name not in _NO_SUBCOMMAND and is_subcommand(argv[first : first + 1]):
+            if (tool := tool_of(argv)) is not None and tool.name == self.name and tool.targets:
+                return " ".join(names), at
+            names, at = [*names, argv[first]], first + 1
+            if argv[first] in _GROUPS and is_subcommand(argv[(second := self._past_options(at)) : second + 1]):
+                names, at = [*names, argv[second]], second + 1
         return " ".join(names), at
+
+    def _past_options(self, at: int) -> int:
+        """Where the next subcommand stands, as `add` in `pnpm --filter web add`."""
+        argv = self.command.argv
+        while self.name in _WITH_LEADING_OPTIONS and at < len(argv) and argv[at].startswith("-"):
+            at += 1 + (argv[at] in _LEADING_OPTIONS)
+        return at
 
     @property
     def _toolchain(self) -> str:
@@ -127,6 +147,18 @@ class ShellOperation(Operation):
     def folder(self) -> str:
         """Where the line changed to before it."""
         return next((one.argv[-1] for one in self._line[: self._place][::-1] if one.program == "cd" and one.args), "")
+
+    @property
+    def folder_in_project(self) -> str:
+        """That folder, where it can be named relative to the call's own."""
+        folder, cwd = self.folder, self._past.cwd
+        folder = folder.removeprefix(f"{cwd}/") if cwd else folder
+        return "" if folder == "." or folder.startswith(("/", "~", "$")) or folder[1:2] == ":" else folder
+
+    @property
+    def exported(self) -> list[str]:
+        """The assignments that the line exported before it."""
+        return [word for one in self._line[: self._place] if one.program == "export" for word in one.args]
 
     @property
     def activation(self) -> str:
@@ -197,16 +229,11 @@ class ShellOperation(Operation):
         command = self.command
         traits = [f"with {wrapper}" for wrapper in command.wrappers if wrapper not in INCIDENTAL]
         traits += [f"with {self._toolchain}"] if self._toolchain else []
-        traits += [f"env {name}" for name in self._variables()]
-        traits += [f"option {word.partition('=')[0]}" for word in self.rest[:30] if re.match(r"--?[A-Za-z]", word)]
+        traits += [f"env {word.partition('=')[0]}" for word in (*command.env, *self.exported)]
+        options = (word for word in command.args[:30] if word[:1] == "-" and word.lstrip("-")[:1].isalpha())
+        traits += [f"option {word.partition('=')[0]}" for word in options]
         traits += [f"word {target}" for target in self.targets]
         return frozenset((*traits, f"in {file_name(self.folder)}") if self.folder else traits)
-
-    def _variables(self) -> Iterator[str]:
-        yield from self.command.env
-        for earlier in self._line[: self._place]:
-            if earlier.program == "export":
-                yield from (word.partition("=")[0] for word in earlier.args)
 
     def _launcher(self) -> str:
         """Which installation runs it: that of a wrapper such as `uv run`, of a folder, or the one on the PATH."""
@@ -231,6 +258,10 @@ class ShellOperation(Operation):
             return self.name == "sleep" and total >= int(trait[6:]) and not _detached(self._line, self._place)
         if verb == "bash-only":
             return _bash_only(command)
+        if verb == ESCALATED:
+            return self._past.escalated
+        if verb == "chained":
+            return any(one.operator in ("&&", "||") for one in self._line)
         if verb == "background":
             return _detached(self._line, self._place)
         if verb == "reads":
@@ -248,7 +279,9 @@ class ShellOperation(Operation):
         return here.startswith("/") and here.rstrip("/") != self.written.path.rpartition("/")[0]
 
 
-_OF_THE_LINE = frozenset(("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", *FORMS))
+_OF_THE_LINE = frozenset(
+    ("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", "chained", ESCALATED, *FORMS)
+)
 
 
 def operations_of(facts: Facts, past: EarlierSteps | None = None) -> list[Operation]:
@@ -290,7 +323,13 @@ def main_operation(operations: Sequence[Operation]) -> Operation:
     return (checks or working or showing[:1] or operations)[-1]
 
 
-def _is_subcommand(words: Sequence[str]) -> bool:
+def deliberate(traits: frozenset[str]) -> list[str]:
+    """The traits that someone chose: options, variables, launchers and folders, but none that only changes output."""
+    chosen = (one for one in traits if one.startswith(("env ", "option ", "with ", "in ", "via ")))
+    return sorted(one for one in chosen if one.split()[-1] not in _COSMETIC)
+
+
+def is_subcommand(words: Sequence[str]) -> bool:
     return (
         bool(words)
         and words[0].islower()

@@ -37,7 +37,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
         return ()
     notes = scene.notes(LessonNotes)
     awaited = notes.verdicts or awaiting(notes.open, step)
-    if not (awaited or cues.may_have_failed(step) or cues.may_be_a_check(step.command)):
+    if not (awaited or scene.facts(step).failure or cues.may_be_a_check(step.command)):
         return ()
     from eidos.sources.lessons import learning
 

@@ -14,11 +14,12 @@ from eidos.sources.lessons.cooldown import PRIORS, alert_lessons, fails_record
 from eidos.sources.lessons.guard import may_deny
 from eidos.sources.lessons.notes import keep
 from eidos.sources.lessons.operations import Operation
+from eidos.sources.lessons.preparations import installs
 from eidos.sources.lessons.remedies import taken
-from eidos.sources.lessons.shell_fixes import installs
 from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
 from eidos.sources.lessons.triggers import needed_words, triggered
-from eidos.store.lessons.states import Assessment, assess, cause_removed, first_steps
+from eidos.store.lessons.fixes import first_steps
+from eidos.store.lessons.states import Assessment, assess, cause_removed
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.lessons import Version
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, ulid
-from eidos.core.lessons import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject
+from eidos.core.lessons import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject, is_chore
 from eidos.core.steps import Session, Step
 from eidos.core.text import excerpt
 from eidos.store.lessons.states import assess
@@ -16,7 +16,8 @@ from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
 from eidos.store.records import FOREVER, subject_record
 
-SECONDS_A_CALL = 20.0  # What a wasted call is taken to cost, when calls are ranked beside waiting.
+SECONDS_A_CALL, TOKENS_A_CALL = 60.0, 6_000.0  # What weighs as much as one failed call, in a ranking.
+_MOST_A_SESSION = 2
 _SHORTEST_ID = 4
 _LESSONS_COMPARED, _CALLS_COMPARED, _TWINS_SHARE = 20, 500, 0.8
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -33,7 +34,7 @@ class RepeatScore(NamedTuple):
 
 
 def list_lessons(store: Store, project: Projects = None, *, everything: bool = False) -> list[Lesson]:
-    """Those in force first, then by the calls and time that they wasted.
+    """The lessons in the order of `rank`.
 
     A `project` brings its own, those of the agents that worked in it, and those that hold everywhere.
     Candidates are left out unless `everything` is asked for.
@@ -41,7 +42,7 @@ def list_lessons(store: Store, project: Projects = None, *, everything: bool = F
     where, scopes = _within(store, project)
     ids = [id for (id,) in store.db.execute(f"SELECT DISTINCT id FROM lessons WHERE {where}", scopes)]
     lessons = (one for id in ids if (one := read_lesson(store, id)) and (everything or one.state != "candidate"))
-    return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+    return sorted(lessons, key=rank)
 
 
 def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
@@ -50,14 +51,25 @@ def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
     met = {one.id: set(store.db.execute(query, (one.id, _CALLS_COMPARED))) for one in lessons[:_LESSONS_COMPARED]}
     kept: list[str] = []
     for one in sorted(lessons[:_LESSONS_COMPARED], key=lambda one: -one.fixed):
-        if not any(len(met[one.id] & met[id]) > _TWINS_SHARE * len(met[one.id]) for id in kept):
+        if one.kind == "rule" or not any(len(met[one.id] & met[id]) > _TWINS_SHARE * len(met[one.id]) for id in kept):
             kept.append(one.id)
     return [one for one in lessons if one.id in kept or one.id not in met]
 
 
 def waste(lesson: Lesson) -> float:
-    """In calls. One session's retries count for no more than three."""
-    return min(lesson.calls, 3 * lesson.sessions) + lesson.seconds / SECONDS_A_CALL
+    """What a lesson cost, in calls: its failures, and the time and tokens until the recoveries.
+
+    No session counts for more than a few, so that what keeps coming back outranks one bad afternoon.
+    """
+    retries = min(lesson.calls - lesson.sessions, lesson.sessions) / 2
+    detour = lesson.seconds / SECONDS_A_CALL + lesson.tokens / TOKENS_A_CALL
+    return lesson.sessions + retries + min(detour, _MOST_A_SESSION * lesson.sessions)
+
+
+def rank(lesson: Lesson) -> tuple[bool, bool, float, str, str]:
+    """The order of a listing: those in force, the project's own before chores, then by the cost that can be saved."""
+    can_be_saved = 1.0 if lesson.fix else 0.6 if lesson.withheld else 0.4
+    return lesson.state not in ADVISED, lesson.chore, -waste(lesson) * can_be_saved, lesson.title, lesson.id
 
 
 def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -> Lesson | None:
@@ -65,9 +77,10 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
     if (version := stored.version_of(store, id, at)) is None:
         return None
     scope, assessment = version.definition.scope, assess(store, version, at)
-    sessions, calls, seconds, last = store.db.execute(
-        """SELECT count(DISTINCT session), count(*), total(seconds), max(at) FROM lesson_marks
-        WHERE lesson = ? AND mark = 'met' AND at <= ? AND at > ?""",
+    sessions, calls, seconds, tokens, last = store.db.execute(
+        """SELECT count(DISTINCT CASE mark WHEN 'met' THEN session END), total(mark = 'met'), total(seconds),
+            total(tokens), max(CASE mark WHEN 'met' THEN at END)
+        FROM lesson_marks WHERE lesson = ? AND mark IN ('met', 'cost') AND at <= ? AND at > ?""",
         (id, at, since),
     ).fetchone()
     (fixed,) = store.db.execute(
@@ -83,7 +96,7 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
         state=assessment.state,
         sessions=sessions,
         project_sessions=max(stored.sessions_in(store, scope, since, at), sessions),
-        calls=calls,
+        calls=int(calls),
         seconds=seconds,
         fixed=max(fixed, assessment.fixed),
         fails=subject_record(store, fails_subject(id, scope), at),
@@ -92,6 +105,9 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
         withheld=assessment.withheld.text,
         last_met=last,
         foreign=assessment.foreign,
+        tokens=int(tokens),
+        chore=is_chore(version.definition),
+        kind=version.definition.kind,
     )
 
 

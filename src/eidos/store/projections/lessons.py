@@ -1,17 +1,19 @@
 """Lessons: every version of each one's definition, the cues that find it, and the marks that sessions left on it.
 
-`lesson.defined` adds a version. Any other `lesson.<mark>` adds a mark: met, fixed, clear, way or relapse.
+`lesson.defined` adds a version. Any other `lesson.<mark>` adds a mark: met, fixed, cost, clear, way or relapse.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from eidos.core.events import Event
 from eidos.store.log import Store, to_json
 from eidos.store.queries.lesson_cues import CUES
 
+FORGOTTEN = "[forgotten]"
 MARKS_KEPT = 40
+RELATIVES = "lesson relatives"
 STATED = "json_extract(data, '$.kind') IN ('added', 'proposed')"  # The lessons that a person wrote or said.
 _ERASED_FIELDS = ("title", "error", "call", "fix")
 _SHORTEST_ERASED = 8  # A shorter text, such as `ls`, says nothing and stands everywhere.
@@ -33,7 +35,7 @@ TABLES = {
         """CREATE TABLE lesson_marks (
             lesson TEXT NOT NULL, mark TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL,
             session TEXT NOT NULL, call TEXT NOT NULL, seconds REAL NOT NULL, called INTEGER NOT NULL,
-            fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL)""",
+            fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, tokens INTEGER NOT NULL)""",
         "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at, key, session, fix)",
         "CREATE INDEX marks_by_scope ON lesson_marks (scope, at) WHERE mark = 'met'",
         "CREATE INDEX marks_by_time ON lesson_marks (at) WHERE mark = 'met'",
@@ -56,8 +58,16 @@ def apply(store: Store, event: Event) -> None:
         return
     row = (event.about, mark, event.occurred_at, event.key, event.scope, data["session"], data.get("call", ""))
     store.db.execute(
-        "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*row, data.get("seconds", 0), data.get("called", 0), data.get("fix", ""), text, event.origin),
+        "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *row,
+            data.get("seconds", 0),
+            data.get("called", 0),
+            data.get("fix", ""),
+            text,
+            event.origin,
+            data.get("tokens", 0),
+        ),
     )
     newest = store.cache.pop(key := ("marks", event.about, mark), None)
     if newest and newest[0].at < event.occurred_at:
@@ -66,19 +76,40 @@ def apply(store: Store, event: Event) -> None:
 
 def forget(store: Store, about: str) -> None:
     """The raw steps and notes that the lesson quoted lose those words too."""
-    quotes = store.db.execute("SELECT body FROM texts WHERE about = ?", [about]).fetchall()
-    for quote in sorted({quote for (body,) in quotes for quote in _quotes(json.loads(body))}, key=len, reverse=True):
+    for quote in quotes_of(store, about):
         _blank(store, "steps", "item", quote)
         _blank(store, "notes", "body", quote)
+    awaited = [f'$.lessons.{section}."{about}"' for section in ("watched", "open") if about.isalnum()]
+    for path in awaited:  # What a session waits for holds words of the fix.
+        store.db.execute("UPDATE notes SET body = json_remove(body, ?) WHERE instr(body, ?)", (path, about))
     store.db.execute("DELETE FROM lessons WHERE id = ?", [about])
     store.db.execute("DELETE FROM lesson_cues WHERE lesson = ?", [about])
     store.db.execute("DELETE FROM lesson_marks WHERE lesson = ?", [about])
+
+
+def quotes_of(store: Store, id: str) -> list[str]:
+    """The errors, calls and fixes in a lesson's texts, longest first."""
+    query = "SELECT text FROM lessons WHERE id = ?1 UNION SELECT text FROM lesson_marks WHERE lesson = ?1"
+    quotes = {quote for (text,) in store.db.execute(query, [id]) for quote in _quotes(json.loads(text))}
+    return sorted(quotes, key=lambda quote: (-len(quote), quote))
+
+
+def without_quotes(value: Any, quotes: Sequence[str]) -> Any:
+    """JSON data with each of `quotes` blanked."""
+    if isinstance(value, dict):
+        return {name: without_quotes(item, quotes) for name, item in value.items()}
+    if isinstance(value, list):
+        return [without_quotes(item, quotes) for item in value]
+    for quote in quotes if isinstance(value, str) else ():
+        value = value.replace(quote, FORGOTTEN)
+    return value
 
 
 def _add_version(store: Store, event: Event, text: str) -> None:
     row = (event.about, event.occurred_at, event.key, event.scope, event.data.get("family", ""), to_json(event.data))
     store.db.execute("INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text, event.origin))
     store.cache.pop(("lesson", event.about), None)
+    store.cache.pop((RELATIVES, event.scope, event.data.get("family", "")), None)
     if cue := (event.text or {}).get("found by"):
         store.db.execute(
             "INSERT INTO lesson_cues VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET at = max(at, excluded.at)",
@@ -99,13 +130,5 @@ def _quotes(text: dict[str, Any]) -> Iterator[str]:
 def _blank(store: Store, table: str, column: str, quote: str) -> None:
     query = f"SELECT rowid, {column} FROM {table} WHERE instr({column}, ?)"
     for rowid, document in store.db.execute(query, [to_json(quote)[1:-1]]).fetchall():
-        blanked = to_json(_without(json.loads(document), quote))
+        blanked = to_json(without_quotes(json.loads(document), [quote]))
         store.db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (blanked, rowid))
-
-
-def _without(value: Any, quote: str) -> Any:
-    if isinstance(value, dict):
-        return {name: _without(item, quote) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_without(item, quote) for item in value]
-    return value.replace(quote, "[forgotten]") if isinstance(value, str) else value

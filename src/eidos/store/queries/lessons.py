@@ -11,7 +11,7 @@ from eidos.core.steps import Session, Step
 from eidos.core.text import redact
 from eidos.store.log import Store
 from eidos.store.projections.entries import Entry, find_entries
-from eidos.store.projections.lessons import MARKS_KEPT
+from eidos.store.projections.lessons import MARKS_KEPT, RELATIVES
 from eidos.store.projections.lessons import Mark as Mark
 from eidos.store.queries.lesson_cues import CUES
 from eidos.store.records import find_predictions
@@ -51,8 +51,11 @@ def cued(store: Store, scope: str, cue: str) -> list[str]:
 
 def relatives(store: Store, scope: str, intent: str, at: float) -> list[Definition]:
     """The latest lessons about the same intent."""
-    query = "SELECT id FROM lessons WHERE scope = ? AND family = ? AND at <= ? ORDER BY at DESC, id LIMIT ?"
-    ids = dict.fromkeys(id for (id,) in store.db.execute(query, (scope, family_of(intent), at, _MOST_RELATIVES)))
+    if (ids := store.cache.get(key := (RELATIVES, scope, family_of(intent)))) is None:
+        query = "SELECT id FROM lessons WHERE scope = ? AND family = ? ORDER BY at DESC, id LIMIT ?"
+        ids = store.cache[key] = list(
+            dict.fromkeys(id for (id,) in store.db.execute(query, (*key[1:], _MOST_RELATIVES)))
+        )
     return [found for id in ids if (found := definition_of(store, id, at))]
 
 
@@ -75,14 +78,13 @@ def texts_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[tu
 
 def text_of(store: Store, id: str, mark: str, which: Mark) -> tuple[Mapping[str, Any], str]:
     """A mark's text, and the store that wrote it."""
-    kept = store.cache.get(key := ("mark text", id, mark, which.fix))
-    if kept is None or kept[0] != which:
+    if (kept := store.cache.get(key := ("mark text", id, mark, which))) is None:
         where = "lesson = ? AND mark = ? AND at = ? AND session = ? AND fix = ?"
         text, origin = store.db.execute(
             f"SELECT text, origin FROM lesson_marks WHERE {where}", (id, mark, *which)
         ).fetchone()
-        kept = store.cache[key] = which, json.loads(text), origin
-    return kept[1], kept[2]
+        kept = store.cache[key] = json.loads(text), origin
+    return kept[0], kept[1]
 
 
 def working_commands_key(scope: str, purpose: str) -> str:

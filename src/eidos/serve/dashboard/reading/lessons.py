@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eidos.core.lessons import ADVISED, Lesson
-from eidos.store.lessons.catalog import read_lesson, waste
+from eidos.core.lessons import Lesson
+from eidos.store.lessons.catalog import rank, read_lesson
 from eidos.store.log import Store
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.dashboard import Loss, loss_since, recent_lesson_ids
@@ -25,7 +25,7 @@ def recent_lessons(store: Store, since: float) -> list[Lesson]:
     """Those met or followed after `since`, and those that a person stated or ruled on. The costliest come first."""
     ids = recent_lesson_ids(store, since, _MOST_STATED)
     lessons = (one for id in ids if (one := read_lesson(store, id, since=since)) and one.state != "candidate")
-    return sorted(lessons, key=lambda one: (one.state not in ADVISED, -waste(one), one.title, one.id))
+    return sorted(lessons, key=rank)
 
 
 def loss_to(store: Store, lessons: Sequence[Lesson], since: float) -> Loss:
