@@ -7,13 +7,13 @@ from eidos.core.ecosystems import ecosystem_of, task_of
 from eidos.core.lessons import Fix
 from eidos.core.text import quoted, redact
 from eidos.evidence import faults
-from eidos.evidence.faults import FAULTS, POWERSHELL_STAND_INS, STAND_INS
+from eidos.evidence.faults import FAULTS, POWERSHELL_STAND_INS, STAND_INS, KnownFault
 from eidos.evidence.symptoms import Symptom
 from eidos.sources.lessons.cues import BASH_CUE
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall, label, stock_fix
 from eidos.sources.lessons.earlier_steps import file_name
 from eidos.sources.lessons.operations import Operation
-from eidos.sources.lessons.shell_operations import PLAIN, main_operation
+from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation, main_operation
 
 _OF_BASH = frozenset(("[[", "source", "export", "unset"))  # Part of the shell, so no install would bring them.
 _PROBES = frozenset(("curl", "wget", "nc", "http", "pg_isready"))
@@ -149,6 +149,13 @@ def _option(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
         within = [word for word in typed if len(bare) == 1 and word[1:2] != "-" and bare in word]
         if not (exact or within) or operation.is_script:
             continue
+        if proxy := _proxy_of(call, operation):
+            title = (
+                f"Commands such as {quoted(operation.name)} are run through {quoted(proxy)}, which refuses some options"
+            )
+            fix = Fix("Call the program by its full path where such an option is needed")
+            found = call.diagnosis("known", f"run through {proxy}", title, operation, symptom.line, fix=fix)
+            return found._replace(known=KnownFault(title, foreseen=False))
         option = (exact or [f"-{bare}"])[0]
         text, sign = STAND_INS.get(f"{operation.name} {option}", ("", ""))
         does = f"does {operation.intent}"
@@ -160,6 +167,13 @@ def _option(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
         signature = f"{faults.OPTION} {operation.intent} {option}"
         return call.diagnosis("known", signature, title, operation, symptom.line, fix=fix, trigger=trigger)
     return None
+
+
+def _proxy_of(call: FailedCall, operation: ShellOperation) -> str:
+    """The program that answered in place of a standard one, as when an alias or a hook swaps them."""
+    usage = re.search(r"(?mi)^usage: (?:\S*/)?([\w.-]+)", call.step.output[:2_000])
+    standard = operation.name in PLAIN or operation.name == "git"
+    return usage[1] if usage and standard and not any(usage[1] == one.name for one in call.shell) else ""
 
 
 def _bash_syntax(call: FailedCall, symptom: Symptom) -> Diagnosis | None:

@@ -112,6 +112,8 @@ def _sighting(call: Call, fault: Diagnosis, call_id: str, called: bool) -> Gener
     if first_here and foreseen and lesson.kind in ("known", "learned", "unsure"):
         text["traits"] = mask_random("\n".join(sorted(operation.traits)))
     data = {"call": call_id, "seconds": round(fault.seconds, 1), "called": int(called)}
+    if tokens := (call.step.input_tokens + call.step.output_tokens) // max(len(call.faults), 1):
+        data["tokens"] = tokens
     yield _mark(call, lesson, "met", call.moment.key, data, text)
     if known and first_here and lesson.kind == "missing" and stored.marks_of(call.store, id, "clear", call.now, 1):
         yield _mark(call, lesson._replace(id=stored.relapses_key(lesson.scope)), "relapse", "", {}, {})

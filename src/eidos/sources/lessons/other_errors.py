@@ -13,7 +13,7 @@ from eidos.sources.lessons.operations import Operation
 from eidos.sources.lessons.shell_operations import INCIDENTAL, PLAIN, WAITS, ShellOperation, main_operation
 
 _FILTERS = frozenset(("grep", "rg", "test", "[", "ls", "diff", "cat"))
-_ABSENT = r"(?i)not exist|No such file|not found|\b404\b|pathspec|unknown revision|no task found"
+_ABSENT = r"(?i)not exist|No such file|not found|\b404\b|pathspec|unknown revision|no task found|EISDIR"
 _NO_SUCH_TOOL = r"(?i)^(?:unknown|no such) (?:skill|tool|agent|slash command)|^agent type .{1,80} not found"
 _DO_WITHOUT = Fix("Do the task without it, or ask the user to add it")
 

@@ -25,7 +25,8 @@ _LONGEST_PAUSE = 120.0  # Between two steps. Any more is the user's absence, and
 class Recovery(NamedTuple):
     """The operation that did the job, if one did, and the `fix` that another session could be told, if any.
 
-    `seconds` and `tokens` are what the steps between the failure and this one took.
+    `seconds` and `tokens` are what the steps between the failure and this one took. Tokens that the model read
+    from its cache are left out, since they mostly measure how long the session already was.
     """
 
     worked: Operation | None = None
@@ -66,7 +67,8 @@ def spent(call: Call, back: int) -> Recovery:
     """What lies between the step so far back and this one."""
     steps = [call.step, *(facts.step for facts in call.past.steps[: back + 1])]
     pauses = (min(later.at - earlier.at, _LONGEST_PAUSE + (later.duration or 0)) for later, earlier in pairwise(steps))
-    return Recovery(seconds=max(sum(pauses) - (call.step.duration or 0), 0))
+    tokens = sum(step.input_tokens + step.output_tokens for step in steps[1:-1])
+    return Recovery(seconds=max(sum(pauses) - (call.step.duration or 0), 0), tokens=tokens)
 
 
 def done_between(call: Call, back: int, worked: Operation) -> list[Operation]:

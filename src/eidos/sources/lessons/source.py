@@ -28,7 +28,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
         scene.notes(LessonNotes).idle.clear()  # The user may have added a lesson meanwhile.
         from eidos.evidence.corrections import correction_in
 
-        if (correction := correction_in(moment.text)) is None:
+        if not moment.typed or (correction := correction_in(moment.text)) is None:
             return ()
         from eidos.sources.lessons import stated
 

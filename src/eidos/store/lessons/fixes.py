@@ -81,9 +81,17 @@ def _beats(found: Choice, hint: Choice, lesson: Definition) -> bool:
     """Whether what worked in this project takes the place of the stock fix."""
     if lesson.kind == "missing":
         return not hint.fix.signs or found.sessions > max(hint.sessions, not found.fix.swap)
+    if _only_leaves_out(found.fix) and hint.fix.signs and not _only_leaves_out(hint.fix):
+        return False  # The stock fix keeps what the option was for.
     if found.fix.first and not found.fix.command:
         return False  # An earlier release took any step between two tries for the fix.
     return found.sessions > max(hint.sessions, not (found.fix.swap or found.fix.first))
+
+
+def _only_leaves_out(fix: Fix) -> bool:
+    return any(sign.startswith("no option ") for sign in fix.signs) and all(
+        sign.startswith(("does ", "no ")) for sign in fix.signs
+    )
 
 
 def _with_second_step(ranked: list[Choice]) -> Choice:
