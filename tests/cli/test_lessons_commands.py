@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from tests.support.working import Workplace
 @pytest.fixture
 def taught():
     store = Store(find_home().store)
-    place = Workplace(store)
+    place = Workplace(store, start=time.time() - 3_600)
     place.teach(3, project_id(os.getcwd()))
     place.teach(4, "example.org/team/blog")
     store.close()
@@ -29,6 +30,8 @@ def test_why_shows_a_lessons_trigger_record_and_sessions(cli, taught):
     cli("lessons")
     shown = cli("why", "1").stdout
     assert all(part in shown for part in ("runs pytest", "100% of 2", "session s3", "command not found"))
+    assert "Failed pytest tests/unit Error bash" in " ".join(shown.split())
+    assert "Fix Use `uv run pytest` Worked uv run pytest tests/unit" in " ".join(shown.split())
     assert len(cli.json("why", "1")["lesson"]["sightings"]) == 3
 
 

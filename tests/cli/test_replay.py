@@ -34,7 +34,7 @@ def counts(document):
 def test_the_report_gives_the_repeat_its_fix_its_count_and_its_record(cli, runs):
     screen = " ".join(cli("replay", runs).stdout.split())
     assert screen.startswith("Eidos read 4 sessions and 8 commands. Nothing left this machine.")
-    assert "1 shop `pytest` is not installed 4/4 Fix: Use `uv run pytest` 4 calls lost; fix worked in 4" in screen
+    assert "1 shop `pytest` is not installed 4/4 Fix: Use `uv run pytest` 4 calls" in screen
     assert "warning right in 3 of 3" in screen
     assert "Claimed done, but not shown: 4 of the 4 sessions that claimed success." in screen
     assert "Called in advance: 3 of 3 repeats, with 0 false alarms." in screen

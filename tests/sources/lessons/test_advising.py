@@ -154,3 +154,11 @@ def test_a_failed_step_is_traced_to_its_lesson(place):
     step = Step("c1", "Bash", "shell", {}, place.time(), "pytest", output=NO_PYTEST, status="error")
     assert [one.fix for one in lessons_matching(place.store, session, step, step.at)] == [FIX]
     assert lessons_matching(place.store, session, step._replace(output="1 failed"), step.at) == []
+
+
+def test_a_prompt_brings_once_a_lesson_that_it_names_and_that_the_briefing_left_out(place):
+    shift = place.session()
+    place.teach(2)
+    assert shift.say("Tidy the cart.") == ""
+    assert FIX in shift.say("Now run pytest.")
+    assert shift.say("Run pytest again.") == place.session().say("Run pytest.") == ""

@@ -28,7 +28,7 @@ _CHECK_ENDINGS = (
 @lru_cache(maxsize=256)
 def cue_of(name: str) -> str:
     """The longest word in a name, which any call that holds the name holds too."""
-    return max(_words(name), key=len, default="")
+    return max(words_of(name), key=len, default="")
 
 
 def tool_cue(step: Step) -> str:
@@ -36,11 +36,15 @@ def tool_cue(step: Step) -> str:
     return f"{cue_of(step.tool)}.{mode}" if (mode := mode_of(step)) else cue_of(step.tool)
 
 
+def words_of(text: str) -> list[str]:
+    return text.encode("utf-8", "replace").translate(_SEPARATORS).decode().split()
+
+
 def cues_in(step: Step) -> set[str]:
     if step.kind != "shell":
         return {cue_of(step.tool), tool_cue(step)}
     command = step.command
-    words = set(_words(command if len(command) <= LONGEST_READ else f"{command[:8_000]} {command[-8_000:]}"))
+    words = set(words_of(command if len(command) <= LONGEST_READ else f"{command[:8_000]} {command[-8_000:]}"))
     if "python3" in words:
         words.add("python")
     if ("(" in command or "$" in command or "<<<" in command or "pipef" in command) and any(
@@ -65,7 +69,3 @@ def mode_of(step: Step) -> str:
 
 def may_be_a_check(command: str) -> bool:
     return len(command) < 500 and holds_cue(" ".join(command.split()) + " ", _CHECK_ENDINGS)
-
-
-def _words(text: str) -> list[str]:
-    return text.encode("utf-8", "replace").translate(_SEPARATORS).decode().split()

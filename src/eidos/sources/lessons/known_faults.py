@@ -7,7 +7,7 @@ from eidos.core.ecosystems import ecosystem_of, task_of
 from eidos.core.lessons import Fix
 from eidos.core.text import quoted, redact
 from eidos.evidence import faults
-from eidos.evidence.faults import FAULTS, POWERSHELL_STAND_INS, STAND_INS, KnownFault
+from eidos.evidence.faults import FAULTS, POWERSHELL_STAND_INS, STAND_INS
 from eidos.evidence.symptoms import Symptom
 from eidos.sources.lessons.cues import BASH_CUE
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall, label, stock_fix
@@ -40,7 +40,9 @@ def _opening(message: str) -> str:
     if len(message) <= _LONGEST_MESSAGE:
         return message
     start = message[:_LONGEST_MESSAGE]
-    return start[: max(start.find(": ", 30), 0) or max(start.rfind(", "), 0) or start.rfind(" ")]
+    breaks = [found.start() for found in re.finditer(r"[:,] | ", start) if start.count("`", 0, found.start()) % 2 == 0]
+    colons = [at for at in breaks if start[at] == ":" and at > 30]
+    return start[: (colons[:1] or [at for at in breaks if start[at] == ","][-1:] or breaks[-1:] or [None])[0]]
 
 
 def from_the_table(call: FailedCall, symptom: Symptom, signature: str = "") -> Diagnosis:
@@ -150,12 +152,9 @@ def _option(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
         if not (exact or within) or operation.is_script:
             continue
         if proxy := _proxy_of(call, operation):
-            title = (
-                f"Commands such as {quoted(operation.name)} are run through {quoted(proxy)}, which refuses some options"
-            )
+            title = f"Standard commands are run through {quoted(proxy)}, which refuses some of their options"
             fix = Fix("Call the program by its full path where such an option is needed")
-            found = call.diagnosis("known", f"run through {proxy}", title, operation, symptom.line, fix=fix)
-            return found._replace(known=KnownFault(title, foreseen=False))
+            return call.diagnosis("settled", f"run through {proxy}", title, operation, symptom.line, fix=fix)
         option = (exact or [f"-{bare}"])[0]
         text, sign = STAND_INS.get(f"{operation.name} {option}", ("", ""))
         does = f"does {operation.intent}"

@@ -78,9 +78,8 @@ def _awaiting_a_fix(call: Call, lesson: Definition, fault: Diagnosis) -> Awaited
         cues += (*_PURPOSE_CUES.get(operation.purpose, ()), *sorted(operation.targets)[:2])
         cues += (" ".join(operation.command.args[:2]), *_FORMAT_CUES * (mends == ["format"] and lesson.kind != "rule"))
     note = {**_place_of(call, operation), "cues": awaited_cues(cues)}
-    return (
-        note | ({} if mends is None else {"mends": mends}) | ({"of": len(call.faults)} if len(call.faults) > 1 else {})
-    )
+    note |= {} if mends is None else {"mends": mends}
+    return note | {"of": len(call.faults)} if lesson.kind == "rule" else note
 
 
 def _place_of(call: Call, operation: Operation) -> Awaited:
@@ -112,7 +111,7 @@ def _sighting(call: Call, fault: Diagnosis, call_id: str, called: bool) -> Gener
     if first_here and foreseen and lesson.kind in ("known", "learned", "unsure"):
         text["traits"] = mask_random("\n".join(sorted(operation.traits)))
     data = {"call": call_id, "seconds": round(fault.seconds, 1), "called": int(called)}
-    if tokens := (call.step.input_tokens + call.step.output_tokens) // max(len(call.faults), 1):
+    if tokens := call.step.output_tokens // max(len(call.faults), 1):
         data["tokens"] = tokens
     yield _mark(call, lesson, "met", call.moment.key, data, text)
     if known and first_here and lesson.kind == "missing" and stored.marks_of(call.store, id, "clear", call.now, 1):
@@ -175,7 +174,7 @@ def _recovered(call: Call, id: str) -> Iterator[Event]:
 
 
 def _overcome(call: Call, lesson: Definition, note: Awaited, found: "Recovery") -> Iterator[Event]:
-    """Record what the way from a failure cost, shared among that call's faults, and the fix if there was one."""
+    """Record what the way from a failure cost, which the lint rules of one run share, and the fix if there was one."""
     if found.seconds or found.tokens:
         share = note.get("of", 1)
         cost = {

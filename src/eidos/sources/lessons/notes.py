@@ -24,6 +24,7 @@ class LessonNotes(Notes):
 
     def __init__(self) -> None:
         self.briefed = False
+        self.told: list[str] = []  # The lessons that a briefing or a prompt has weighed.
         self.seen: dict[str, Seen] = {}
         self.open: dict[str, Awaited] = {}  # Failures whose fix may still come.
         self.watched: dict[str, Awaited] = {}  # Fixes that were given, and may still be followed.

@@ -19,6 +19,7 @@ from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
 from eidos.sources.lessons.tool_fixes import same_tool_job, tool_fix
 
 PATIENCE = 20  # How many steps after a failure a fix may come.
+_MOST_READ = 10_000  # Tokens in one step. Any more is the cache being filled again.
 _LONGEST_PAUSE = 120.0  # Between two steps. Any more is the user's absence, and no cost of the fault.
 
 
@@ -67,7 +68,9 @@ def spent(call: Call, back: int) -> Recovery:
     """What lies between the step so far back and this one."""
     steps = [call.step, *(facts.step for facts in call.past.steps[: back + 1])]
     pauses = (min(later.at - earlier.at, _LONGEST_PAUSE + (later.duration or 0)) for later, earlier in pairwise(steps))
-    tokens = sum(step.input_tokens + step.output_tokens for step in steps[1:-1])
+    tokens = sum(min(step.input_tokens, _MOST_READ) for step in steps[:-1]) + sum(
+        step.output_tokens for step in steps[1:-1]
+    )
     return Recovery(seconds=max(sum(pauses) - (call.step.duration or 0), 0), tokens=tokens)
 
 

@@ -17,7 +17,7 @@ from eidos.store.queries.lesson_cues import scopes_of
 from eidos.store.records import FOREVER, subject_record
 
 SECONDS_A_CALL, TOKENS_A_CALL = 60.0, 6_000.0  # What weighs as much as one failed call, in a ranking.
-_MOST_A_SESSION = 2
+_MOST_A_SESSION = 1.5
 _SHORTEST_ID = 4
 _LESSONS_COMPARED, _CALLS_COMPARED, _TWINS_SHARE = 20, 500, 0.8
 _AMONG = "IN (SELECT value FROM json_each(?))"

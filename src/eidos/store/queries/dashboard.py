@@ -69,12 +69,12 @@ def loss_since(store: Store, lessons: Sequence[str], with_a_fix: Sequence[str], 
     """What some lessons cost after `since`. A call that met two of them was lost once."""
     among = "lesson IN (SELECT value FROM json_each(?))"
     calls, seconds, fixable = store.db.execute(
-        f"""SELECT count(*), total(seconds), total(fixable) FROM (
-            SELECT max(seconds) AS seconds, max({among}) AS fixable FROM lesson_marks
-            WHERE {among} AND mark = 'met' AND at > ? GROUP BY session, call)""",
+        f"""SELECT total(mark = 'met'), total(seconds), total(fixable AND mark = 'met') FROM (
+            SELECT mark, max(seconds) AS seconds, max({among}) AS fixable FROM lesson_marks
+            WHERE {among} AND mark IN ('met', 'cost') AND at > ? GROUP BY session, call, mark)""",
         (to_json(with_a_fix), to_json(lessons), since),
     ).fetchone()
-    return Loss(calls, seconds, int(fixable))
+    return Loss(int(calls), seconds, int(fixable))
 
 
 def lessons_met_in(store: Store, session: str, span: tuple[float, float], limit: int) -> list[LessonMet]:
