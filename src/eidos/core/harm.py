@@ -62,6 +62,8 @@ def does_harm(fix: Fix, lesson: Definition) -> bool:
     intent = next((sign[5:] for sign in fix.signs if sign.startswith("does ")), lesson.intent)
     if not (lesson.purpose or re.search(r"test|lint|check|spec|verify", lesson.intent)):
         return False
+    if re.search(r"\b[A-Z_]*(?:FLAGS|OPTS|OPTIONS|ARGS)=[^`]*?(?:allow|skip|ignore|short|-A\b|-k\b|-w\b)", fix.text):
+        return True
     return _asks_less(fix.signs, lesson) or (intent != lesson.intent and not _stands_in(intent, lesson))
 
 

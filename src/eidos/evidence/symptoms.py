@@ -24,8 +24,20 @@ LONGEST_LINE = 400
 FRAME = " \t\r│┃║╷╵╭╮╰╯┌┐└┘╔╗╚╝─━═×"  # Terraform, Rich and others draw a box around an error.
 _MOST_HITS = 60
 # What turbo, pnpm, Compose, BuildKit and task runners put in front of each line of the command that they run.
-_PREFIX = r"(?:(?!Volta|npm|ERR)[@\w./-]+[: ][\w:-]+: |[\w.-]+ +\| |#\d+ [\d.]+ |\[[a-z][\w:-]*\] )"
-_SOURCE_CODE = ("throw new ", "raise ", " │ ", "panic!(", "Errorf(")
+_PREFIX = r"(?:(?!Volta|npm|ERR)[@\w./-]+[: ][\w:-]+: |[\w.-]+ +\| |#\d+ (?:[\d.]+ )?|\[[a-z][\w:-]*\] )"
+_QUOTING = (
+    "throw new ",
+    "raise ",
+    " │ ",
+    "panic!(",
+    "Errorf(",
+    "expect(",
+    "Expected",
+    "expected:",
+    "assert",
+    "(pass) ",
+    "✓ ",
+)
 
 
 class Symptom(NamedTuple):
@@ -71,7 +83,7 @@ OF_THE_LINE: Sequence[Spelling] = (
     (OPTION, " flag", rf"(?:unknown (?:shorthand )?flag|flag provided but not defined): {_OPTION}", "unknown flag: --stat"),
     (OPTION, "unknown primary", r"^find: (?P<name>-\w+): ", "find: -printf: unknown primary or operator"),
     (OPTION, "parameter cannot be found", rf"parameter name {_OPTION}", "Remove-Item : A parameter cannot be found that matches parameter name 'rf'."),
-    ("backslashes", ": No such file or", r": '?[A-Za-z]:\w[^\s/\\]*'?: No such", "bash: cd: C:workapp: No such file or directory"),
+    ("backslashes", ": No such file or", r"[ '][A-Za-z]:\w[^\s/\\]*'?: No such", "bash: cd: C:workapp: No such file or directory"),
     ("cd /d", "cd: too many arguments", r"sh: (?:line \d+: )?cd: too", "bash: cd: too many arguments"),
     ("folder", "cd", r"cd(?::\d+)?: (?:no such file or directory: |can't cd to )(?![/~])|cd: (?![/~]|\w:)\S{1,200}: No such file", "bash: line 1: cd: web: No such file or directory"),
     ("glob", "no matches found", _ZSH + "no matches found", "zsh:1: no matches found: app/[id].tsx"),
@@ -209,7 +221,7 @@ def symptoms_in(output: str, table: str) -> list[Symptom]:
         before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
         line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).strip(FRAME)
         for fault, pattern in spellings[cue]:
-            if (match := _match(pattern, line)) and not _is_source_code(line):
+            if (match := _match(pattern, line)) and not _only_quotes(line):
                 name = next(filter(None, match.groupdict().values()), "")
                 found.setdefault((fault, name), Symptom(fault, match.string, name))
     return list(found.values())
@@ -229,10 +241,10 @@ def _match(pattern: str, line: str) -> re.Match[str] | None:
     return search(line) or (search(without_prefix(line)) if "^" in pattern else None)
 
 
-def _is_source_code(line: str) -> bool:
-    """Whether a line is the code that raises an error, as runners quote it around the failure."""
+def _only_quotes(line: str) -> bool:
+    """Whether a line only quotes an error: the code that raises it, or a test that expects it."""
     margin, bar, _ = line.partition(" | ")
-    return bool(bar and margin.rpartition(" ")[2].isdecimal()) or any(map(line.__contains__, _SOURCE_CODE))
+    return bool(bar and margin.rpartition(" ")[2].isdecimal()) or any(map(line.__contains__, _QUOTING))
 
 
 @cache

@@ -42,7 +42,7 @@ def _opening(message: str) -> str:
     start = message[:_LONGEST_MESSAGE]
     breaks = [found.start() for found in re.finditer(r"[:,] | ", start) if start.count("`", 0, found.start()) % 2 == 0]
     colons = [at for at in breaks if start[at] == ":" and at > 30]
-    return start[: (colons[:1] or [at for at in breaks if start[at] == ","][-1:] or breaks[-1:] or [None])[0]]
+    return start[: (colons[:1] or [at for at in breaks if start[at] == ","][-1:] or breaks[-1:] or [len(start)])[0]]
 
 
 def from_the_table(call: FailedCall, symptom: Symptom, signature: str = "") -> Diagnosis:

@@ -138,7 +138,7 @@ def _with_subcommands(operation: ShellOperation, shared: Collection[str] | None 
     """Its usual form, with the further subcommands that it cannot run without. Of `shared` only, if that is given."""
     tool, words = tool_of(operation.command.argv), []
     for word in operation.rest[:2]:
-        if not is_subcommand([word]) or (tool and word in tool.targets):
+        if not is_subcommand([word]) or (tool and word in tool.targets) or _adds_packages(operation):
             break
         if (word not in shared) if shared is not None else not tool:
             break
@@ -194,7 +194,8 @@ def _changed_command(retry: Retry, prepared: bool) -> Fix | None:
         return Fix(f"Leave out {quoted(' '.join(one.split()[-1] for one in lost))}", (signs[0], *signs[-len(lost) :]))
     if not gained:
         return _other_operand(retry) or _other_mode(lesson, failed, worked)
-    if retry.edited and worked.purpose and not any(_is_named(one.split()[-1], retry.error) for one in gained):
+    doubtful = worked.purpose and (retry.edited or _is_narrower(worked, failed))
+    if doubtful and not any(_is_named(one.split()[-1], retry.error) for one in gained):
         return None
     options = [word for trait in gained if trait.startswith("option ") for word in _option(retry, trait[7:])]
     exported = [word for word in worked.exported if f"env {word.partition('=')[0]}" in gained]

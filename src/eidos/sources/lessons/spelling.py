@@ -39,7 +39,9 @@ def spelt(words: Sequence[str]) -> str:
 
 
 def _word(word: str) -> str:
-    name, equals, value = word.partition("=") if is_assignment(word) or word[:1] == "-" else ("", "", word)
+    name, equals, value = (
+        word.partition("=") if word[:1] == "-" or (is_assignment(word) and word[0].isupper()) else ("", "", word)
+    )
     if name == "PATH" and ":" in value:
         value = f"{value.partition(':')[0]}:$PATH"
     value = re.sub(r"^/(?:Users|home)/[^/]+/", "~/", value)
