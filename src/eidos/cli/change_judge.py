@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 GATE_FAILED = 1
 _MOST_SHOWN = 30
+_CLEARLY_ABOVE = 1.5
 _RANGE = r"[\w/@{}~^.-]*[\w}^~]\.\.\.?[\w@][\w/@{}~^.-]*|(?:HEAD|origin/|main|master)[\w/~^-]*\.\."
 _COMMIT = r"HEAD(?:[~^]\d{0,4}){0,8}|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -127,11 +128,11 @@ def _print_verdict(verdict: "ChangeVerdict") -> None:
 
 
 def _print_risk(risk: "Risk") -> None:
-    """Reasons and hunks are given only for a change that is riskier than usual."""
+    """Reasons and hunks are given only for a change that is clearly riskier than usual."""
     usual = f"{risk.base_rate:.0%} {'for any change here' if risk.learned_from else 'by default'}"
     chance = f"{risk.probability:.0%}" if risk.probability >= 0.01 else "under 1%"
     say(f"Chance of a fix or a revert within {risk.horizon_days:g} days: {chance}, against {usual}.")
-    if risk.probability > risk.base_rate:
+    if risk.probability >= _CLEARLY_ABOVE * risk.base_rate:
         if risk.reasons:
             say(f"    Why: {'; '.join(risk.reasons)}.")
         if risk.read_first:

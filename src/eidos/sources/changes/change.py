@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
+from eidos.core.lazy import lazy
 from eidos.core.patterns import compiled
 from eidos.evidence.diffs import Diff, DiffRow, FileDiff, Hunk
 from eidos.sources.changes.lexing import split_code
@@ -46,13 +46,13 @@ class HunkSide:
 
     def mentions(self, cues: Iterable[str]) -> bool:
         """Whether the text holds one of these lower-case words. Asking first spares most hunks the lexer."""
-        return any(cue in self._lower for cue in cues)
+        return any(map(self._lower.__contains__, cues))
 
-    @cached_property
+    @lazy
     def _lower(self) -> str:
         return "\n".join([row.text for row in self.rows]).lower()
 
-    @cached_property
+    @lazy
     def lines(self) -> list[Line]:
         texts = [row.text.lstrip("\ufeff") for row in self.rows]
         split = split_code(texts, self.file.language, self._from_top)
@@ -107,7 +107,7 @@ class File:
         self.diff, self.path = diff, diff.path
         self.language, self.role = language_of(diff.path), role_of(diff.path)
 
-    @cached_property
+    @lazy
     def edits(self) -> list[HunkEdit]:
         edits = [HunkEdit(HunkSide(self, hunk, "+"), HunkSide(self, hunk, "-")) for hunk in self.diff.hunks]
         for old, new in edits:
@@ -153,7 +153,7 @@ def introduced(
     found = [[list(detect(side)) if side.mentions(cues) else [] for side in edit] for edit in edits]
     moved: Counter[tuple[str, str]] = Counter()
     fresh: list[Hit] = []
-    for old, new in found:
+    for old, new in filter(any, found):
         gone, come = _unpaired(old, new, _exactly), _unpaired(new, old, _exactly)
         moved.update(map(_exactly, _unpaired(gone, come, _loosely)))
         fresh += _unpaired(come, gone, _loosely)

@@ -69,6 +69,8 @@ def _is_accounted_for(side: HunkSide, index: int, name: str, rules: str, rest: s
         return True
     if side.file.role == "test" and name in ("@ts-expect-error", "type: ignore") and named:
         return True  # Passing the wrong type is how a test provokes an error.
+    if side.file.role == "test" and named and set(named) <= {"typescript-eslint", "no-explicit-any"}:
+        return True  # It goes with a cast, which is fair in a test.
     above = side.lines[index - 1] if index else line
     reason = f"{rest} {above.comment if not above.code and above is not line else ''}"
     explained = gives_reason(reason)

@@ -46,7 +46,7 @@ class Risk(NamedTuple):
 def estimate(
     model: RiskModel, files: Sequence[ChangedFile], concern: float, with_history: bool, now: float, base_rate: float
 ) -> Risk:
-    """Estimate a change's risk. A reason is a sign that is on its risky side, and adds to the risk here."""
+    """Estimate a change's risk. A reason is a sign that is on its risky side and adds to it. Source is read first."""
     signs, wording = read_signs(files, concern, with_history), _wording(files, now)
     # Past fixes also raise the exposed lines. Their reason gets that part too, so that size is not blamed for it.
     unfixed = read_signs([file._replace(fixes=0.0) for file in files], concern, with_history)
@@ -55,11 +55,11 @@ def estimate(
     usual = {name: scale.usual for name, scale in model.defaults.scales.items()}
     unusual = [name for name in signs if (signs[name] - usual[name]) * SIGNS[name] > 0]
     reasons = [wording[name] for name in sorted(unusual, key=lambda name: -adds[name]) if adds[name] >= _LEAST_REASON]
-    hunks = sorted((pair for file in files for pair in _scored_hunks(file)), key=lambda pair: -pair[0])
+    ranked = sorted((file.role != "code", -score, hunk) for file in files for score, hunk in _scored_hunks(file))
     return Risk(
         *(round(model.probability(signs), 3), base_rate, model.horizon / DAY, model.changes),
         list(dict.fromkeys(filter(None, reasons)))[:_MOST_SHOWN],
-        [hunk for _, hunk in hunks[:_MOST_SHOWN]],
+        [hunk for _, _, hunk in ranked[:_MOST_SHOWN]],
     )
 
 
@@ -70,7 +70,8 @@ def _wording(files: Sequence[ChangedFile], now: float) -> dict[str, str]:
     most_fixed, latest = max(main, key=lambda file: file.fixes), min(main, key=lambda file: file.age)
     fixes = sum(now - at <= _LATELY for at in most_fixed.past.fixed_at)
     statements, lines = sum(file.statements for file in files), sum(len(file.new) for file in files)
-    size = f"{counted(statements, 'new line')} of source" if 2 * statements >= lines else counted(lines, "new line")
+    size = f"{counted(lines, 'new line')}{f', {statements:,} of them source' * (statements > 0)}"
+    size = f"{counted(statements, 'new line')} of source" if 2 * statements >= lines else size
     young, days = sum(len(file.young) for file in files), int(latest.age / DAY)
     changed = f"was last changed {counted(days, 'day')} before" if days else "was changed earlier that day"
     return {
@@ -86,8 +87,8 @@ def _wording(files: Sequence[ChangedFile], now: float) -> dict[str, str]:
 
 
 def _scored_hunks(file: ChangedFile) -> Iterator[tuple[float, RiskyHunk]]:
-    """Each block of a file, by its new and rewritten young lines. Other files count a tenth as much as source."""
-    counts, share = {*file.new, *file.young}, 1.0 if file.role == "code" else 0.1
+    """Each block of a file, scored by its new and its rewritten young lines, and by the file's past fixes."""
+    counts = {*file.new, *file.young}
     for removed, added in blocks(file.diff):
         if added and (lines := sum(row in counts for row in (*removed, *added))):
-            yield lines * file.exposure * share, RiskyHunk(file.diff.path, added[0].new, added[-1].new)
+            yield lines * file.exposure, RiskyHunk(file.diff.path, added[0].new, added[-1].new)
