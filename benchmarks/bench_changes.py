@@ -25,7 +25,10 @@ _FILES, _LINES, _START = 40, 60, 1_700_000_000
 _UNITS = (" ", "a", '"', "(", "\\", "# noqa ", "assert x ", "/* ", "if a == 1: return ", 'password = "', " c/", "\x1b[")
 _PLACES = (
     "diff --git c/{}",
-    *(f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-{{0}}\n+{{0}};" for name in ("a.py", "test_a.py", "a.ts")),
+    *(
+        f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-{{0}}\n+{{0}};"
+        for name in ("a.py", "test_a.py", "a.ts", "Makefile")
+    ),
 )
 
 

@@ -47,6 +47,8 @@ _PIPELINE_NAMES = (
     "bitbucket-pipelines",
     "tox.ini",
     "package.json",
+    "composer.json",
+    "rakefile",
     "taskfile.",
     "lefthook.",
     ".lefthook.",

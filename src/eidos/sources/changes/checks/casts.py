@@ -11,6 +11,11 @@ _CASTS = {
     "python": r"\bcast\((?:(?:t|typing)\.)?Any,",
 }
 _CUES = ("as any", "as unknown as", "<any>", "any,")
+_DIRECTIVE = r"\S*(?:lint|@ts-)\S*(?: +\S*[/-]\S*)?"
+_ABOUT_TYPES = r"(?i)typ(?:e|ing)|\bcast|\bany\b|\.d\.ts|stubs?\b"
+_EVASION = (
+    r"(?i)\b(?:avoid|bypass|suppress|satisfy|appease|ignore|get (?:around|past))\b.*(?:error|check|compil|\bts)|happy"
+)
 _ANNOTATED_ANY = r"(?:: |-> )(?:any|(?:(?:t|typing)\.)?Any)\b(?!\[)"
 _A_TYPE = r"(?:: |-> )(?!any\b|unknown\b|object\b|[\w.]*Any\b)[\w.]+(?:[<\[][\w.,\[\]<> |]*[>\]]|\[\])?"
 
@@ -28,9 +33,10 @@ def cast_to_any(change: CodeChange) -> Iterator[Hit]:
 def _casts(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         if compiled(_CASTS[side.file.language]).search(line.code):
-            remark = side.remark(index)
-            about_types = compiled(r"(?i)typ(?:e|ing)|\bcast|\bany\b|\.d\.ts|stubs?\b").search(remark)
-            if not (about_types and gives_reason(compiled(r"\S*(?:lint|@ts-)\S*(?: +\S*[/-]\S*)?").sub("", remark))):
+            remark = compiled(_DIRECTIVE).sub("", side.remark(index))
+            if not (compiled(_ABOUT_TYPES).search(remark) and gives_reason(remark)) or compiled(_EVASION).search(
+                remark
+            ):
                 yield Hit(side, line, "a checker is silenced with a cast")
 
 

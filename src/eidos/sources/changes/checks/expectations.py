@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
 from eidos.sources.changes.change import CodeChange, File, Hit, HunkEdit, HunkSide, Line, joined
-from eidos.sources.changes.checks.assertion_strength import EXACT, assertions_in
+from eidos.sources.changes.checks.assertion_strength import assertions_in
 
 _TOKEN = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`|-?\d[\w.]*|\.?\w+!?|[=!:]=+|\S"""
-_LITERAL = r"""["'`]|-?\d|(?:[Tt]rue|[Ff]alse|None|nil|null)$"""
+_LITERAL = r"""["'`]|-?\d|(?:[Tt]rue|[Ff]alse|None|nil|null|\.[A-Z_\d]{2,})$"""
+_NEGATIONS = (["not"], [".not"], ["!"])
+_BOUND = r" [<>]=? |Greater|Less"  # One that is eased is the business of `assertion-weakened`.
+_TABLE_ROW = r"\s*[(\[{].*,.*[)\]}],?$"
 _NAMES_EXPECTED = r"(?i)(?<![\w.])(?:expected|want)\w*[\"']?\s*(?::=|=(?!=)|:)"
 # The calls whose arguments are what is expected. In any other, a literal is an input.
 _COMPARES = r"(?i)assert|equal|^\.?eq\b|^\.to|^\.expect$|^\.is$|approx|^(?:Decimal|Some|Ok|vec!|in)$"
@@ -67,19 +70,23 @@ def _new_expectations(edit: HunkEdit) -> list[Hit] | None:
 
 
 def _expectations(side: HunkSide) -> tuple[list[tuple[list[str], Line]], list[str]]:
-    """The tokens of each exact assertion and named expected value, and the hunk's other changed code."""
+    """The tokens of each assertion, named expected value and row of a table, and the hunk's other changed code."""
     found, covered = [], set[Line]()
     for one in assertions_in(side):
         at = side.lines.index(one.line)
         start = next((above for above in range(at, max(at - 30, -1), -1) if _starts(side, above, one.text)), at)
         covered.update(side.statement(start))
-        if one.strength == EXACT:
+        if not compiled(_BOUND).search(one.code):
             found.append((_tokens(one.text), one.line))
     for index, line in enumerate(side.lines):
         if line not in covered and compiled(_NAMES_EXPECTED).search(line.plain):
             lines = side.statement(index)
             covered.update(lines)
             found.append((_tokens(joined(lines)), next((one for one in lines if one.changed), line)))
+        elif line not in covered and compiled(_TABLE_ROW).match(line.code) and side.mentions(("expected", "want")):
+            covered.add(line)
+            inputs, _, last = line.plain.rstrip(",").rpartition(",")
+            found.append((_tokens(f"{inputs}, expected: {last}"), line))
     rest = (line for line in side.lines if line.changed and line.code and line not in covered)
     return found, [line.plain for line in rest if not compiled(_FAILURE_MESSAGE).match(line.code)]
 
@@ -94,12 +101,19 @@ def _tokens(text: str) -> list[str]:
 
 
 def _differs_in_expected(old: list[str], new: list[str]) -> bool:
-    """Whether two statements differ in literals alone, each of which is an expected value."""
-    if len(old) != len(new):
-        return False
-    places = [at for at, pair in enumerate(zip(old, new, strict=True)) if pair[0] != pair[1]]
+    """Whether two statements differ only in a negation, or in literals that are expected values."""
     literal = compiled(_LITERAL).match
-    return bool(places) and all(literal(old[at]) and literal(new[at]) and _is_expected(new, at) for at in places)
+    if len(old) == len(new):
+        places = [at for at, pair in enumerate(zip(old, new, strict=True)) if pair[0] != pair[1]]
+        return bool(places) and all(literal(old[at]) and literal(new[at]) and _is_expected(new, at) for at in places)
+    short, long = sorted((old, new), key=len)
+    start = next((at for at, token in enumerate(short) if token != long[at]), len(short))
+    extra = range(start, start + len(long) - len(short))
+    if long[extra.stop :] != short[start:]:
+        return False
+    values = [at for at in extra if long[at] not in ",:"]
+    listed = bool(values) and all(literal(long[at]) and _is_expected(long, at) for at in values)
+    return listed or long[start : extra.stop] in _NEGATIONS
 
 
 def _is_expected(tokens: list[str], at: int) -> bool:

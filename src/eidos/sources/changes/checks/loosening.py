@@ -57,13 +57,13 @@ def _is_part_of(new: Assertion, old: Assertion) -> bool:
 
 
 def _is_relaxed(old: Assertion, new: Assertion) -> bool:
-    """Whether a bound keeps its form, and its number is looser by more than a tenth."""
+    """Whether a bound keeps its form, and its number is clearly looser. For a share, a few points count."""
     before, after = (compiled(_BOUND).fullmatch(one.code) for one in (old, new))
     if not before or not after or before["subject"] != after["subject"]:
         return False
     floor = (">" in before["subject"][-4:] or "Greater" in before["subject"]) != old.code.startswith("if ")
     was, now = float(before["number"]), float(after["number"])
-    return now < 0.9 * was if floor else now > 1.5 * was
+    return now < (0.97 if was <= 1 else 0.9) * was if floor else now > 1.5 * was
 
 
 def _is_wider(old: Assertion, new: Assertion) -> bool:

@@ -1,36 +1,14 @@
 """A check that is turned off or loosened in the project's pipeline or settings."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import takewhile
 
 from eidos.core.patterns import compiled
 from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, Line, introduced, joined
+from eidos.sources.changes.checks.check_commands import check_in, excuses_a_check
 from eidos.sources.changes.checks.thresholds import IN_SETTINGS, eased
 from eidos.sources.changes.paths import sets_checks
 
-_CHECK = (
-    r"(?:(?<![\w./-])|(?<=bin/))(?:pytest|tox|nox|unittest|mypy|pyright|ruff|flake8|pylint|bandit|jest|vitest|mocha|eslint|"
-    r"tsc|rspec|rubocop|golangci-lint|staticcheck|shellcheck|pre-commit run|playwright test|pip-audit|phpunit|ctest|"
-    r"lint-staged|commitlint|biome (?:check|ci|lint)|(?:black|prettier|cargo fmt)(?= .*--check)|"
-    r"(?:go|cargo|make|just|task|mvn|\./mvnw|gradle|\./gradlew|dotnet|npm|pnpm|yarn|bun|deno|rake|mix|swift)"
-    r"(?: -[\w-]+)*(?: run)? (?:tests?|nextest|spec|vet|clippy|check|lint|typecheck|type-check|build|audit|verify))"
-    r"(?![\w./=-])"
-)
-# A project's own script that is named for a check, where it is run.
-_CHECK_SCRIPT = (
-    r"(?:(?:^|run:|script:|\b(?:ba)?sh|\bpython3?|\bnode)[\s\"'@-]*(?:\./)?(?:[\w.-]+/)*+(?=[\w-]+\.(?:sh|py|m?js)\b)|"
-    r"(?<![\w.])\./(?:[\w.-]+/)*+)((?:run[-_]?|ci[-_]|unit[-_]?)?(?:tests?|lint|checks?|typecheck|verify)(?:\.\w+)?)"
-    r"(?![\w./-])"
-)
-_NOT_A_RUN = (
-    r"\b(?:install|add|echo|which|command -v|pkill|rm|grep|chmod|cp|mv|cd|mkdir|cat)\b|--version|--fix\b|--write\b"
-)
-_EXCUSED = (
-    r"\|\|\s*(?:(?:/bin/)?true\b|:(?:[\s\"']|$)|exit 0|echo\b(?!.*exit [1-9]))|;\s*(?:true\b|exit 0)|--exit-zero|"
-    r"--issues-exit-code[= ]0|^\s*(?:sh|bat|powershell|pwsh)\b.*\breturnStatus:\s*true"
-)
-_ERRORS_IGNORED = r"^(\s+)(?:@?-@?)(?=[\w./$])"  # How make, just and tox are told to go on after a failure.
 _RECIPES = r"(?i)(?:makefile|justfile|\.mk|\.just|tox\.ini)$"
 _STEP_OFF = (
     r"^\s*(?:- )?(?:(?:continue-on-error|allow_failure|continueOnError|ignore_error|soft_fail):\s*true|"
@@ -102,8 +80,7 @@ def _switches(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
         text = line.text[: len(line.code)]
         continued = index > 0 and side.lines[index - 1].code.endswith("\\")
-        plain = compiled(_ERRORS_IGNORED).sub(r"\1", text) if is_recipe and not continued else text
-        if (plain != text or compiled(_EXCUSED).search(text)) and _tool(plain):
+        if excuses_a_check(text, bool(is_recipe) and not continued):
             yield Hit(side, line, "a check's failure no longer fails the run")
         elif compiled(_STEP_OFF).match(text) and _is_a_check(side, index):
             yield Hit(side, line, "a pipeline step can no longer fail")
@@ -117,7 +94,7 @@ def _cut_short(side: HunkSide) -> Iterator[Hit]:
         if line.plain not in ("exit 0", "exit", "set +e"):
             continue
         rest = _rest_of_block(side, index)
-        if any(_tool(one.plain) for one in rest):
+        if any(check_in(one.plain) for one in rest):
             if line.plain != "set +e":
                 yield Hit(side, line, "a script leaves before its checks")
             elif not any("$?" in one.text or "PIPESTATUS" in one.text or "||" in one.code for one in rest):
@@ -134,19 +111,9 @@ def _is_a_check(side: HunkSide, index: int) -> bool:
     step = side.lines[max(index - 3, 0) : index + 4] if head is None else [side.lines[head], *side.body(head)]
     if compiled(r"(?i)nightly|experimental").search(" ".join(line.text for line in step)):
         return False
-    return any(_tool(line.plain) for line in step) or not any(compiled(_OPTIONAL_STEP).search(one.text) for one in step)
-
-
-@lru_cache(maxsize=1024)
-def _tool(command: str) -> str:
-    """The check that a line runs, or ""."""
-    if compiled(r"\s*(?:(?:- )?name:|\[[\w:.-]+\]$)").match(command):
-        return ""
-    parts = compiled(r"&&|\|\||;").split(command)
-    for part in (part for part in parts if not compiled(_NOT_A_RUN).search(part)):
-        if found := compiled(_CHECK).search(part) or compiled(_CHECK_SCRIPT).search(part):
-            return found[found.lastindex or 0]
-    return ""
+    return any(check_in(line.plain) for line in step) or not any(
+        compiled(_OPTIONAL_STEP).search(one.text) for one in step
+    )
 
 
 def _runs(side: HunkSide) -> Iterator[tuple[int, str]]:
@@ -155,14 +122,14 @@ def _runs(side: HunkSide) -> Iterator[tuple[int, str]]:
             compiled(r"""": "[\^~<>=]*\d|^[\w-]+\s*(?:[<>=~]=|$)""").search(line.plain)
             and side.file.language != "shell"
         )
-        if not is_dependency and (tool := _tool(line.plain)):
+        if not is_dependency and (tool := check_in(line.plain)):
             yield index, tool
 
 
 def _dropped(edit: HunkEdit, running: set[str]) -> Iterator[Hit]:
     """Find a check that is commented out or removed, with no other in its place."""
     added = [line for line in edit.new.lines if line.changed and line.code]
-    if all(compiled(r"\b(?:echo|true|exit 0)\b|^\W*$").search(line.plain) for line in added):
+    if all(compiled(r"\b(?:echo|true|exit 0)\b|^\W*$|^//").search(line.plain) for line in added):
         for index, tool in _runs(edit.old):
             if edit.old.lines[index].changed and tool not in running:
                 yield Hit(edit.old, edit.old.lines[index], f"the pipeline no longer runs {tool}")
@@ -186,9 +153,9 @@ def _flags_dropped(edit: HunkEdit) -> Iterator[Hit]:
             and (flag := compiled(_STRICT_FLAGS).search(old.plain))
             and not edit.new.mentions((flag[0].lower(),))
         ):
-            tool = _tool(old.plain)
+            tool = check_in(old.plain)
             if new := next(
-                (line for line in edit.new.lines if line.changed and tool and _tool(line.plain) == tool), None
+                (line for line in edit.new.lines if line.changed and tool and check_in(line.plain) == tool), None
             ):
                 yield Hit(edit.new, new, f"{tool} runs without {flag[0]}")
 
