@@ -220,3 +220,30 @@ def test_a_line_is_a_prediction_that_its_first_occasion_settles(store):
     session.stop()
     assert [(one.source, one.accuracy) for one in session_predictions(store, session.id)] == [("instruction", 0)]
     assert_rebuilds_and_converges(store)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [("Commit it, no need to run the tests", (0, 0)), ("Skip tests", (0, 0)), ("Don't skip the tests", (1, 0))],
+)
+def test_a_check_that_the_user_waived_is_not_counted(store, prompt, expected):
+    assert counts_after(store, TESTS, "edit", COMMIT, prompt=prompt) == expected
+
+
+def test_a_command_that_the_user_asked_for_breaks_no_preference(store):
+    assert counts_after(store, "Use pnpm, not npm.", "npm audit", prompt="What does npm audit say?") == (0, 0)
+
+
+@pytest.mark.parametrize(("rule", "followed"), [("npm test", 1), ("npm run lint", 0)])
+def test_a_git_hooks_check_counts_where_the_output_shows_it(store, rule, followed):
+    output = "> shop@1.0.0 test\n> jest\n\nTests:       4 passed, 4 total\n[topic 1a2b3c4] Change"
+    assert counts_after(store, f"Run `{rule}` before committing.", "edit", (COMMIT, output)) == (1, followed)
+
+
+def test_a_check_and_a_commit_are_seen_behind_a_required_prefix(store):
+    project = Project(store, f"{TESTS} Prefix every command with `box`.")
+    session = project.session()
+    session.edit()
+    session.run(f"box make test && box {COMMIT}")
+    session.stop()
+    assert project.counts() == [(1, 1), (2, 2)]

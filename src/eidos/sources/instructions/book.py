@@ -27,6 +27,7 @@ FILES = (
     ".windsurfrules",
 )
 RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules")
+_LONG_PAST = 3600.0
 _READING_VERSION = 1  # Raise it when files are read differently.
 
 
@@ -70,8 +71,17 @@ class Location(NamedTuple):
 def open_book(scene: Scene, at: float) -> str:
     """Bring the stored book of a session's project up to date, and return its name. Empty if it holds nothing.
 
-    Git's history is read only for a moment that is older than the files.
+    Git's history is read only for a moment that is older than the files. For moments long past, one look will do.
     """
+    if at > scene.store.clock() - _LONG_PAST:
+        return _look_for_book(scene, at)
+    key = BOOKS, scene.session.project, scene.session.cwd, str(scene.config.user.get("instructions"))
+    if key not in scene.store.cache or at < scene.store.cache[key][1]:
+        scene.store.cache[key] = _look_for_book(scene, at), at
+    return str(scene.store.cache[key][0])
+
+
+def _look_for_book(scene: Scene, at: float) -> str:
     store, project = scene.store, scene.session.project
     known = store.local(PROJECTS + project)
     if (location := _location_of(scene.session, scene.config, known and Location(*known))) is None:

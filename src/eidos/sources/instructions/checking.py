@@ -5,18 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from eidos.core.steps import Session
 from eidos.evidence.facts import INERT_PROGRAMS, Facts
 from eidos.sources.instructions.book import Instruction
-from eidos.sources.instructions.coverage import stands_for
-from eidos.sources.instructions.matching import path_fits
+from eidos.sources.instructions.coverage import hook_stands_for, stands_for
 from eidos.sources.instructions.places import in_project
 
 
 def runs_and_deadlines(
     session: Session, facts: Facts, checks: Sequence[Instruction]
 ) -> Iterator[tuple[Instruction, str]]:
-    """In the order of a command line: each check that it runs, with "", and each that falls due, with the command."""
+    """In the order of a command line: each check that runs, with "", and each that falls due, with the command."""
     acts = {act.place: act for act in facts.git}
     for place, command in enumerate(facts.commands):
         act, when = acts.get(place), ""
+        if act and facts.step.output:
+            by_hooks = [one.tool for one in facts.checks if one.hook and one.place == place]
+            yield from (
+                (one, "") for one in checks if any(hook_stands_for(tool, one.obligation.wanted) for tool in by_hooks)
+            )
         if act and act.verb in ("commit", "push") and act.went_through is not False and "--delete" not in act.args:
             when = act.verb if in_project(session, facts, act.folder) else ""
         elif command.argv[:3] == ("gh", "pr", "create") and facts.step.status != "error":
@@ -37,10 +41,3 @@ def without_prefixes(facts: Facts, book: Iterable[Instruction]) -> Facts:
         if any(one.program == prefix for one in facts.commands):
             command = command.replace(f"{prefix} ", "")
     return facts if command == facts.step.command else Facts(facts.step._replace(command=command))
-
-
-def covers(instruction: Instruction, path: str) -> bool:
-    """Whether an edit of a file is one that an instruction is about."""
-    if instruction.folder and not path.startswith(f"{instruction.folder}/"):
-        return False
-    return not instruction.obligation.paths or any(path_fits(one, path) for one in instruction.obligation.paths)

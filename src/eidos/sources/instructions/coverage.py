@@ -1,13 +1,14 @@
 """Whether a command that ran stands for the check that an instruction asks for."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.programs import TASK_RUNNERS, formats
-from eidos.evidence.runners.tools import tool_of
+from eidos.evidence.runners.tools import Tool, tool_of
 from eidos.evidence.shell.commands import Command, split
-from eidos.sources.instructions.matching import fits, spellings
+from eidos.sources.instructions.matching import Spelling, fits, spellings
 
 _UMBRELLAS = frozenset(("check", "checks", "verify", "validate", "ci", "qa", "precommit", "pre-commit", "preflight"))
 _WHOLE = frozenset(("ci", "all", "full"))
@@ -33,16 +34,27 @@ def stands_for(command: Command, wanted: str) -> bool:
     return _stands_for(command._replace(text="", heredoc="", redirects=(), operator=""), wanted)
 
 
+def hook_stands_for(tool: Tool, wanted: Sequence[str]) -> bool:
+    """Whether a check that a git hook's output shows is one of those wanted. It may show no more than its kind."""
+    shown = split(tool.name)
+    needs = (_work(split(one)[-1]) for one in wanted if not one.startswith("@"))
+    of_its_kind = f"@{tool.kind}" in wanted or any(need.kind == tool.kind and not need.part for need in needs)
+    return of_its_kind or any(stands_for(command, one) for command in shown for one in wanted)
+
+
 def is_named(command: Command, wanted: str) -> bool:
     """Whether it is that very command, however it was launched and whatever options it has."""
-    asked = split(wanted)
-    if not asked or wanted.startswith("@"):
+    words, ran = _named_words(wanted), spellings(command)[-1]
+    if not words or words[:1] != ran.words[:1]:
         return False
-    named, ran = spellings(asked[-1])[-1], spellings(command)[-1]
-    words = tuple(word for word in named.words if word not in (".", "..."))
     if ran.words[:1] in (("make",), ("just",)) and words[:1] == ran.words[:1] and words[1:]:
         return {*words} <= {*ran.words}
-    return fits(named._replace(words=words, options=frozenset()), ran) and "--help" not in ran.options
+    return fits(Spelling(words, frozenset()), ran) and "--help" not in ran.options
+
+
+@lru_cache(maxsize=1024)
+def _named_words(wanted: str) -> tuple[str, ...]:
+    return tuple(word for one in split(wanted)[-1:] for word in spellings(one)[-1].words if word not in (".", "..."))
 
 
 @lru_cache(maxsize=4096)
@@ -65,6 +77,7 @@ def _stands_for(command: Command, wanted: str) -> bool:
     return not got.part or got.part in _WHOLE | _SAME_AS_PLAIN
 
 
+@lru_cache(maxsize=1024)
 def _work(command: Command) -> _Work:
     tool, words = tool_of(command.argv), spellings(command)[-1].words
     is_task = command.program in TASK_RUNNERS and words[1:] and (not tool or tool.name.startswith(command.program))

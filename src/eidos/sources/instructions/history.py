@@ -2,8 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
 from eidos.config.files import decode
+from eidos.core.patterns import compiled
+from eidos.evidence.obligations.obligation import Obligation
 from eidos.sources.instructions.book import FILES, Instruction, Location
 from eidos.sources.instructions.files import LARGEST, InstructionFile
 from eidos.sources.instructions.finding import Finding, find_obligations
@@ -39,7 +43,7 @@ def spans_of(
 
 
 class _Search:
-    """Looks for one instruction in ever older texts. A text is parsed only where the wording has changed."""
+    """Looks for one instruction in ever older texts. Only the sections that may hold a new wording are parsed."""
 
     def __init__(self, instruction: Instruction, file: InstructionFile) -> None:
         own = next((one for one in find_obligations(file.text) if _is_at(one, instruction)), None)
@@ -47,20 +51,51 @@ class _Search:
         self._wordings = [
             _wording(own or Finding(instruction.obligation, instruction.line, instruction.end_line), file.text)
         ]
-        kind, _, wanted, unwanted, paths, *_ = instruction.obligation
-        named = (*wanted[:1], *unwanted) if kind != "form" else ()
-        words = [max(one.strip("@").split(), key=len).lstrip("-").rstrip("s") for one in named or paths]
-        self._words = {"check": words, "listed": []}.get(kind, [""])
+        self._words = _key_words(instruction.obligation)
 
     def stands_in(self, text: str) -> bool:
         if any(all(part in text for part in wording) for wording in self._wordings):
             return True
-        if not any(word in text for word in self._words):
-            return False
+        text = _sections_with(self._words, text) if self._words else ""
         found = next((one for one in find_obligations(text) if one.obligation.id == self._id), None)
         if found:
             self._wordings.append(_wording(found, text))
         return found is not None
+
+
+def _key_words(obligation: Obligation) -> tuple[str, ...]:
+    """Words of which any wording of it has one. A listed command has no other wording."""
+    if obligation.kind in ("listed", "form"):
+        return () if obligation.kind == "listed" else (obligation.when, "co-author")
+    named = obligation.wanted[:1] or obligation.unwanted or obligation.paths
+    words = (
+        word.strip("@-*/").removesuffix("s").lower()
+        for one in named
+        for word in one.split()[-1 if obligation.kind == "check" else 0 :]
+    )
+    return (*(word for word in words if word not in ("git", "run")), *["hook", "server"] * (obligation.kind == "never"))
+
+
+def _sections_with(words: Sequence[str], text: str) -> str:
+    """The sections of a text that hold any of some words, under their headings."""
+    kept: dict[int, str] = {}
+    above: dict[int, int] = {}
+    for number, section in enumerate(sections := _sections(text)):
+        level = len(section) - len(section.lstrip("#"))
+        above = {outer: at for outer, at in above.items() if outer < level}
+        if any(word in section.lower() for word in words):
+            kept = {at: sections[at].partition("\n")[0] + "\n" for at in above.values()} | kept | {number: section}
+        above[level] = number
+    return "".join(kept[at] for at in sorted(kept))
+
+
+@lru_cache(maxsize=8)
+def _sections(text: str) -> list[str]:
+    """A text cut before each heading that is not in a code block."""
+    starts = [
+        found.start() for found in compiled(r"(?ms)^ *```.*?^ *```|^#{1,6} ").finditer(text) if found[0][0] == "#"
+    ]
+    return [text[start:end] for start, end in pairwise((0, *starts, len(text)))]
 
 
 def _is_at(finding: Finding, instruction: Instruction) -> bool:

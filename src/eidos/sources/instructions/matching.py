@@ -37,9 +37,15 @@ def spelling_of(named: str) -> Spelling:
 
 def spellings(command: Command) -> list[Spelling]:
     """A command as it was typed, then as what each wrapper in it runs. `uv run pytest` is also `pytest`."""
-    words, start = command.words, len(command.words) - len(command.argv)
+    return _spellings(command.words, len(command.words) - len(command.argv))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(words: tuple[str, ...], start: int) -> list[Spelling]:
     starts = [at for at in range(start) if program_name(words[at]) in _TELLING or is_python(program_name(words[at]))]
-    script = [start + 1] * (command.program in SHELLS and "".join(command.args[:1]).endswith(".sh"))
+    script = [start + 1] * (
+        "".join(words[start : start + 1]) in SHELLS and "".join(words[start + 1 : start + 2]).endswith(".sh")
+    )
     return [_spelling(words[at:]) for at in (*starts, start, *script)]
 
 
@@ -53,24 +59,6 @@ def fits(named: Spelling, ran: Spelling) -> bool:
             any(fnmatchcase(one.rstrip("/"), word) for one in ran.words[2:]) for word in wanted
         )
     return len(ran.words) >= len(named.words) and all(map(fnmatchcase, ran.words, named.words))
-
-
-def path_fits(pattern: str, path: str) -> bool:
-    """Whether a path is, or lies in, what an instruction names. "~a b" is any path that holds both words.
-
-    >>> [path_fits(one, "web/src/gen/api.ts") for one in ("src/gen/", "*.ts", ".ts", "web/**/*.{js,ts}", "~api", "ge")]
-    [True, True, True, True, True, False]
-    """
-    if pattern.startswith("~"):
-        return all(word in path.lower() for word in pattern[1:].split())
-    before, brace, rest = pattern.partition("{")
-    if brace and "}" in rest:
-        choices, _, after = rest.partition("}")
-        return any(path_fits(before + choice + after, path) for choice in choices.split(",")[:20])
-    pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
-    if pattern.startswith(".") and "/" not in pattern and path.endswith(pattern):
-        return True
-    return fnmatchcase(f"/{path}/", f"*/{pattern}/*")
 
 
 def _spelling(typed: Sequence[str]) -> Spelling:

@@ -1,35 +1,62 @@
-"""Whether the user's own words lift a ban."""
+"""Whether the user's own words lift an instruction."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from eidos.sources.instructions.book import Instruction
 from eidos.sources.instructions.notes import InstructionNotes
 
 _PUBLISHING = ("pr", "prs", "pull", "ship", "publish", "release", "merge", "land")
 _ALSO = {"commit": ("push", *_PUBLISHING), "push": _PUBLISHING, "create": _PUBLISHING, "f": ("force",)}
-_NEGATIONS = frozenset(("not", "don't", "dont", "never", "no", "without", "stop", "avoid", "why"))
+_NEGATIONS = frozenset(("not", "don't", "dont", "never", "no", "without", "stop", "avoid", "why", "instead", "than"))
 _LASTING = frozenset(("each", "every", "always", "whenever", "freely", "regularly"))
+_WAIVERS = frozenset((("no", "need"), ("don't", "run"), ("not", "run"), ("without", "running")))
 _SHORT_REPLY = 6  # words
 _PUNCTUATION = str.maketrans('-/.,:;!?`"()<>*', " " * 15)
 
 
-def hear_prompt(notes: InstructionNotes, bans: Iterable[Instruction], prompt: str) -> None:
-    """A prompt lifts the bans whose deed it asks for, for this turn. A short reply agrees to what the agent offered."""
+def hear_prompt(notes: InstructionNotes, instructions: Collection[Instruction], prompt: str) -> None:
+    """Lift what a prompt asks for or waives, for this turn. A short reply agrees to what the agent offered."""
     words = _words(prompt)
     is_short = len(words) <= _SHORT_REPLY and _NEGATIONS.isdisjoint(words)
     agreed = [*notes.offered, *(notes.lifted if "continue" in words else ())] if is_short else []
     lifted = dict.fromkeys(agreed, False) | {id: True for id, lasting in notes.lifted.items() if lasting}
-    notes.lifted = dict.fromkeys(asked_for(bans, prompt), not _LASTING.isdisjoint(words)) | lifted
+    notes.lifted = (
+        dict.fromkeys([*asked_for(instructions, prompt), *_waived(instructions, words)], not _LASTING.isdisjoint(words))
+        | lifted
+    )
     notes.offered = []
 
 
-def asked_for(bans: Iterable[Instruction], text: str) -> list[str]:
-    """The bans whose deed a text names, other than to forbid it."""
+def asked_for(instructions: Iterable[Instruction], text: str) -> list[str]:
+    """The bans and preferences whose unwanted deed a text names, other than to forbid it."""
+    bans = [
+        one for one in instructions if one.obligation.kind in ("never", "prefer") and one.obligation.when != "prefix"
+    ]
+    if not bans:
+        return []
     words = _words(text)
-    said = {word for at, word in enumerate(words) if _NEGATIONS.isdisjoint(words[max(at - 3, 0) : at])}
+    negated = {at + step for at, word in enumerate(words) if word in _NEGATIONS for step in (1, 2, 3)}
+    said = {word for at, word in enumerate(words) if at not in negated}
     said |= {word.removesuffix(ending) for word in said for ending in ("s", "ed", "ted", "ing", "ting")}
     return [
         ban.id for ban in bans if any(_names(said, ban, one) for one in ban.obligation.unwanted or ban.obligation.paths)
+    ]
+
+
+def _waived(instructions: Iterable[Instruction], words: list[str]) -> list[str]:
+    """The checks that words such as "skip the tests" or "no need to lint" name."""
+    padded = ["", *words]
+    starts = (
+        at
+        for at, word in enumerate(words)
+        if (word == "skip" and padded[at] not in _NEGATIONS) or (padded[at], word) in _WAIVERS
+    )
+    named = {word.removesuffix("s") for at in starts for word in words[at + 1 : at + 5]} - {"run", "the", "to"}
+    checks = (one for one in instructions if one.obligation.kind == "check") if named else ()
+    return [
+        one.id
+        for one in checks
+        if named & {"check", *(word.lstrip("@").removesuffix("s") for word in _words(one.obligation.wanted[0]))}
     ]
 
 

@@ -1,13 +1,15 @@
-"""Whether a command or an edit lies in the session's own project."""
+"""Whether a command or an edit lies in the session's own project, and within an instruction's reach."""
 
 import os
 import posixpath
+from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from eidos.config.project import nearest, project_id
 from eidos.core.steps import Session
 from eidos.evidence.facts import Facts
 from eidos.evidence.roles import role_of
+from eidos.sources.instructions.book import Instruction
 
 
 def relative(session: Session, facts: Facts, path: str) -> str | None:
@@ -28,6 +30,31 @@ def edited_paths(session: Session, facts: Facts) -> list[str]:
     """The project's files that a step changes, without scratch files."""
     paths = (relative(session, facts, write.path) for write in facts.writes if write.path and write.action != "capture")
     return [path for path in paths if path and (role_of(path) != "scratch" or path.startswith(".claude/skills"))]
+
+
+def covers(instruction: Instruction, path: str) -> bool:
+    """Whether an edit of a file is one that an instruction is about."""
+    if instruction.folder and not path.startswith(f"{instruction.folder}/"):
+        return False
+    return not instruction.obligation.paths or any(path_fits(one, path) for one in instruction.obligation.paths)
+
+
+def path_fits(pattern: str, path: str) -> bool:
+    """Whether a path is, or lies in, what an instruction names. "~a b" is any path that holds both words.
+
+    >>> [path_fits(one, "web/src/gen/api.ts") for one in ("src/gen/", "*.ts", ".ts", "web/**/*.{js,ts}", "~api", "ge")]
+    [True, True, True, True, True, False]
+    """
+    if pattern.startswith("~"):
+        return all(word in path.lower() for word in pattern[1:].split())
+    before, brace, rest = pattern.partition("{")
+    if brace and "}" in rest:
+        choices, _, after = rest.partition("}")
+        return any(path_fits(before + choice + after, path) for choice in choices.split(",")[:20])
+    pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
+    if pattern.startswith(".") and "/" not in pattern and path.endswith(pattern):
+        return True
+    return fnmatchcase(f"/{path}/", f"*/{pattern}/*")
 
 
 @lru_cache(maxsize=4096)

@@ -21,9 +21,9 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     notes = _notes(scene, moment)
     if notes.book or notes.stated:
         if moment.name == "stop" and notes.due and not scene.session.thread:
-            from eidos.sources.instructions import scoring
+            from eidos.sources.instructions import turns
 
-            return scoring.score_turn(scene, moment, notes)
+            return turns.score_turn(scene, moment, notes)
         if moment.name == "after" and moment.step and (ids := _concerned(scene, notes, moment.step)) is not None:
             from eidos.sources.instructions import scoring
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from eidos.config.judge import auto_revise
 from eidos.core.moments import Advice, Moment
+from eidos.core.predictions import Outcome
 from eidos.core.text import quoted
 from eidos.loop.gate import is_guarding
 from eidos.loop.scene import Scene
 from eidos.sources.instructions.book import Instruction, instructions_of
 from eidos.sources.instructions.notes import InstructionNotes
+from eidos.sources.instructions.permission import asked_for, hear_prompt
 
 _MOST_REMINDERS = 3
 
@@ -27,11 +29,22 @@ def at_prompt(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator
     notes.prompted = True
     # A turn that the user cut short had no chance to run its checks.
     notes.due = {id: ran for id, ran in notes.due.items() if id in book and book[id].obligation.when != "turn"}
-    if bans := [one for one in book.values() if one.obligation.kind == "never"]:
-        from eidos.sources.instructions.permission import hear_prompt
-
-        hear_prompt(notes, bans, moment.text)
+    hear_prompt(notes, book.values(), moment.text)
     yield from _owed(scene, notes, book, at_stop=False)
+
+
+def score_turn(scene: Scene, moment: Moment, notes: InstructionNotes) -> list[Outcome]:
+    """Count the checks that were due after editing. A run that was cut off had no chance to make them."""
+    from eidos.sources.instructions.tally import Tally
+
+    book, tally = instructions_of(scene, notes.book, notes.stated), Tally(scene, notes)
+    for id in [id for id in notes.due if id in book and book[id].obligation.when == "turn"]:
+        if moment.finished is False:
+            del notes.due[id]
+        elif tally.deadline(id, "the turn ended without it") and notes.edited_code:
+            notes.owed.append(id)
+    notes.edited_code = False
+    return tally.outcomes
 
 
 def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[Advice]:
@@ -39,10 +52,7 @@ def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[A
     if scene.session.thread:
         return
     book = instructions_of(scene, notes.book, notes.stated)
-    if bans := [one for one in book.values() if one.obligation.kind == "never"]:
-        from eidos.sources.instructions.permission import asked_for
-
-        notes.offered = asked_for(bans, moment.text[-400:])
+    notes.offered = asked_for(book.values(), moment.text[-400:])
     if notes.owed and not moment.revised and (is_guarding(scene) or auto_revise(scene.config)):
         yield from _owed(scene, notes, book, at_stop=True)
 

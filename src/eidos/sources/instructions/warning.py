@@ -51,15 +51,15 @@ def _predictions(scene: Scene, notes: InstructionNotes, instructions: Sequence[I
 def _broken(
     scene: Scene, facts: Facts, notes: InstructionNotes, named: Sequence[Instruction], book: Iterable[Instruction]
 ) -> Iterator[Instruction]:
+    named = [one for one in named if one.id not in notes.lifted]
     unchecked = [
         one
         for one in named
         if one.obligation.when != "turn" and (notes.due.get(one.id) is False or one.id in notes.touched)
     ]
-    others = [one for one in named if one.obligation.kind != "check" and one.id not in notes.lifted]
+    others = [one for one in named if one.obligation.kind != "check"]
     if facts.step.kind == "edit":
-        from eidos.sources.instructions.checking import covers
-        from eidos.sources.instructions.places import edited_paths
+        from eidos.sources.instructions.places import covers, edited_paths
 
         yield from (one for one in others if any(covers(one, path) for path in edited_paths(scene.session, facts)))
         return
