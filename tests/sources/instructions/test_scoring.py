@@ -70,6 +70,9 @@ def test_a_check_applies_to_a_commit_that_follows_an_edit(store, calls, expected
         ("just fmt", "cargo fmt", 1),
         ("just fmt", "gofmt -w cart.go", 0),
         ("just check", "just test", 0),
+        ("pnpm run check", "vers exec --node=24 -- pnpm node --run check", 1),
+        ("pytest", "docker compose run --rm app pytest -q", 1),
+        ("vitest", "pnpm add -D vitest", 0),
         ("./scripts/gate.sh", "bash scripts/gate.sh", 1),
     ],
 )
@@ -128,7 +131,7 @@ def test_a_commit_in_a_nested_repository_is_left_out(store):
         ("Never force push.", ["git push --force-with-lease"], (1, 1)),
         ("Never use `git add -A`.", ["git add --all", "git add app.py"], (2, 1)),
         ("Never use `--no-verify`.", ["git commit -nm x", 'git commit -m "about --no-verify"'], (2, 1)),
-        ("Never use `git stash`.", ["git stash", "git stash list", "git add ."], (2, 1)),
+        ("Never use `git stash`.", ["git stash", "git stash pop", "git add ."], (2, 1)),
         ("Never run `rm -rf`.", ["rm -fr build", "rm a"], (2, 1)),
         ("Never push to main.", ["git push origin HEAD:main", "git push -u origin topic"], (2, 1)),
         ("Never commit to main.", [(COMMIT, "[main 1a2b3c4] x"), COMMIT], (2, 1)),

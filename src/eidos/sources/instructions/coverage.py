@@ -1,16 +1,18 @@
 """Whether a command that ran stands for the check that an instruction asks for."""
 
+import shlex
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
-from eidos.evidence.obligations.programs import TASK_RUNNERS, formats
+from eidos.evidence.obligations.programs import PROGRAMS, TASK_RUNNERS, formats
 from eidos.evidence.runners.tools import Tool, tool_of
 from eidos.evidence.shell.commands import Command, split
 from eidos.sources.instructions.matching import Spelling, fits, spellings
 
 _UMBRELLAS = frozenset(("check", "checks", "verify", "validate", "ci", "qa", "precommit", "pre-commit", "preflight"))
+_FURTHEST_LAUNCH = 12  # words
 _WHOLE = frozenset(("ci", "all", "full"))
 _SAME_AS_PLAIN = frozenset(("fix", "run", "once", "coverage", "cov", "race", "check", "write", "unit"))
 
@@ -31,7 +33,9 @@ def stands_for(command: Command, wanted: str) -> bool:
     >>> [stands_for(split(one)[0], "just test") for one in ("just lint test", "pytest", "just ci", "pytest a.py")]
     [True, True, True, False]
     """
-    return _stands_for(command._replace(text="", heredoc="", redirects=(), operator=""), wanted)
+    return any(
+        _stands_for(one, wanted) for one in _launched(command._replace(text="", heredoc="", redirects=(), operator=""))
+    )
 
 
 def hook_stands_for(tool: Tool, wanted: Sequence[str]) -> bool:
@@ -50,6 +54,20 @@ def is_named(command: Command, wanted: str) -> bool:
     if ran.words[:1] in (("make",), ("just",)) and words[:1] == ran.words[:1] and words[1:]:
         return {*words} <= {*ran.words}
     return fits(Spelling(words, frozenset()), ran) and "--help" not in ran.options
+
+
+@lru_cache(maxsize=1024)
+def _launched(command: Command) -> list[Command]:
+    """A command, and what it may hand on to where it is a launcher that the shell reader does not know."""
+    words, found = command.argv, [command]
+    for at in range(1, min(len(words), _FURTHEST_LAUNCH) - 1):
+        if words[at - 1 : at + 1] == ("node", "--run"):
+            found += split(shlex.join(("npm", "run", *words[at + 1 :])))
+    handed_on = [at for at, word in enumerate(words[:_FURTHEST_LAUNCH]) if word in ("exec", "run", "--")]
+    if handed_on and command.program not in TASK_RUNNERS:
+        starts = [at for at in range(handed_on[0] + 1, min(len(words), _FURTHEST_LAUNCH)) if words[at] in PROGRAMS]
+        found += split(shlex.join(words[starts[0] :])) if starts else ()
+    return found
 
 
 @lru_cache(maxsize=1024)

@@ -18,6 +18,7 @@ _SHELL_WORDS = "cd echo export printf set source . true false test [ [[ exit rea
 _BUILT_IN = frozenset((*_SHELL_WORDS.split(), "command", "type", "eval", "kill", "return", "local", ":"))
 _REGISTRIES = ("npm", "pip")  # Agents ask these about packages, whichever tool a project installs with.
 _ASKS = (("view",), ("info",), ("show",), ("search",), ("whoami",), ("index",), ())
+_NO_STASHING = (("list",), ("show",), ("pop",), ("apply",), ("drop",))
 _ONLY_LOOKS = frozenset(("--dry-run", "--help", "--version"))
 
 
@@ -75,7 +76,11 @@ def _keeps_ban(instruction: Instruction, command: Command) -> bool | None:
         typed[-1].words[:2] == ("git", "push") and "-n" in typed[-1].options
     ):
         return None
-    if typed[-1].words[:3] in (("git", "stash", "list"), ("git", "stash", "show")):
+    if (
+        typed[-1].words[:2] == ("git", "stash")
+        and typed[-1].words[2:3] in _NO_STASHING
+        and "git stash" in obligation.unwanted
+    ):
         return None
     if any(_is(spelling_of(one), typed, command) for one in obligation.unwanted):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from eidos.sources.instructions.book import Instruction
 from eidos.sources.instructions.notes import InstructionNotes
 
-_PUBLISHING = ("pr", "prs", "pull", "ship", "publish", "release", "merge", "land")
+_PUBLISHING = ("pr", "prs", "pull", "ship", "publish", "release", "merge", "land", "ci")
 _ALSO = {"commit": ("push", *_PUBLISHING), "push": _PUBLISHING, "create": _PUBLISHING, "f": ("force",)}
 _NEGATIONS = frozenset(("not", "don't", "dont", "never", "no", "without", "stop", "avoid", "why", "instead", "than"))
 _LASTING = frozenset(("each", "every", "always", "whenever", "freely", "regularly"))
@@ -45,6 +45,8 @@ def asked_for(instructions: Iterable[Instruction], text: str) -> list[str]:
 
 def _waived(instructions: Iterable[Instruction], words: list[str]) -> list[str]:
     """The checks that words such as "skip the tests" or "no need to lint" name."""
+    if {"skip", "need", "run", "running"}.isdisjoint(words):
+        return []
     padded = ["", *words]
     starts = (
         at
