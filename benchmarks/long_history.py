@@ -75,7 +75,7 @@ def _copy_of(event: Event, copy: int, at: float, keys: set[str]) -> Event:
 
 def _record(store: Store, file: Path) -> int:
     calls = 0
-    for session, items in Transcript(str(file), over_before=float("inf")):
+    for session, items, *_ in Transcript(str(file), over_before=float("inf")):
         live = Live(store, Config(), session)
         with store.writing():
             live.start(items[0].at)

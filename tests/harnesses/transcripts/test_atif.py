@@ -11,7 +11,7 @@ def test_context_that_was_copied_from_an_earlier_run_is_not_read_again(tmp_path)
 def test_a_run_that_was_cut_off_ends_unfinished_and_its_last_call_has_no_result(tmp_path):
     (run,) = atif_rows("a", story(ran("make")))
     del run["steps"][0]["observation"]
-    ((_, (step, stop), _),), _ = read(write(tmp_path / "a.json", [run | {"extra": {"finished": False}}]))
+    ((_, (step, stop), *_),), _ = read(write(tmp_path / "a.json", [run | {"extra": {"finished": False}}]))
     assert (step.status, step.exit_code, stop.finished) == ("unknown", None, False)
 
 

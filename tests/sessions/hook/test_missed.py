@@ -150,7 +150,33 @@ def test_a_subagent_is_filled_in_from_its_own_file(claude, home):
     claude.send(
         claude.stop("Found it.") | {"hook_event_name": "SubagentStop", "agent_id": "a7", "agent_type": "Explore"}
     )
-    assert calls(home) == ["Prompt", "r1", "s1", "Stop"]
+    own_and_shared = [
+        (call, getattr(item, "subagent", "")) for call, item in zip(calls(home), stored_items(home), strict=True)
+    ]
+    assert [call for call, subagent in own_and_shared if not subagent] == ["Prompt", "r1", "s1", "Stop"]
+
+
+def test_a_subagents_check_backs_its_parents_claim(claude):
+    claude.edit("e1")
+    assert Installed("alone").finish("All tests pass.").notice
+    claude.send(claude.call("pytest", "3 passed in 0.1s")[1] | {"agent_id": "a7", "tool_use_id": "s1"})
+    assert not claude.finish("All tests pass.").notice
+
+
+def test_a_live_turn_gets_its_tokens_and_earlier_words_from_the_transcript(claude, home):
+    def say(id, words, reason):
+        usage = {"input_tokens": 3, "output_tokens": 20}
+        message = {"id": id, "model": "m1", "content": words, "stop_reason": reason, "usage": usage}
+        with claude.transcript.open("a") as file:
+            print(json.dumps({"type": "assistant", "sessionId": claude.session, "message": message}), file=file)
+
+    say("a", "One test is flaky.", "tool_use")
+    claude.use("s1", "Bash", command="ls")
+    say("b", "Done.", None)
+    claude.finish("Done.")
+    step, stop = stored_items(home)[-2:]
+    assert [(one.model, one.input_tokens, one.output_tokens) for one in (step, stop)] == [("m1", 3, 20)] * 2
+    assert [words for _, words in stop.earlier] == ["One test is flaky."]
 
 
 def test_a_legacy_codex_rollout_gives_its_exit_code_by_the_stop(home):

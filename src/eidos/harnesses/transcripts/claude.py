@@ -49,7 +49,7 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
     for (id, _), reader in readers.items():
         began = readers.get((id, ""), reader).session.cwd  # A subagent starts wherever its parent had gone.
         session = reader.session._replace(cwd=began or reader.session.cwd)
-        yield Thread(session, reader.turns.close(origin), repository, reader.turns.remarks)
+        yield Thread(session, reader.turns.close(origin), repository, reader.turns.completed())
 
 
 class _Reader:

@@ -132,7 +132,7 @@ class _Reader:
         items = self._turns.items if self._marks_turns else self._turns.close(self._origin)
         if self._reviews_approvals:  # Its answers are verdicts on the agent's calls, and claim nothing.
             items = [item for item in items if not isinstance(item, Stop)]
-        return Thread(self._session, _traced(items, self._root), self._repository, self._turns.remarks)
+        return Thread(self._session, _traced(items, self._root), self._repository, self._turns.completed())
 
     def _take_prompt(self, message: str) -> None:
         """A prompt is recorded twice: as sent to the model, and as an event."""

@@ -12,6 +12,7 @@ from eidos.harnesses.prompts import is_written_by_harness, typed
 UNDATED = 0.0
 _MILLISECONDS_FROM = 1e11
 _MOST_REMARKS, _LONGEST_REMARK = 12, 600
+_NO_STOP = Stop("", UNDATED)
 _NO_TOKENS = (0, 0, 0)
 _MODEL = Step._fields.index("model")  # The three token counts follow it.
 
@@ -38,13 +39,13 @@ class Thread(NamedTuple):
 
     Replay derives the project from `session.cwd`, and falls back on `session.project`. Where the file has no id or
     no times, a reader leaves them empty and `UNDATED`. `repository` is the git remote or the main checkout that the
-    transcript names for its folder. `remarks` is what the agent has said in a turn that has no stop yet.
+    transcript names for its folder. `unfinished` holds what a stop would carry if it came after the last row.
     """
 
     session: Session
     items: list[Item]
     repository: str = ""
-    remarks: tuple[tuple[float, str], ...] = ()
+    unfinished: Stop | None = None
 
 
 class Turns:
@@ -138,10 +139,14 @@ class Turns:
         self._said, self._final = None, False
 
     def finish(self, stop: Stop) -> None:
-        """Add a stop. A command or an edit that has no result by now is a gap in the record."""
-        gap = max([self._gap, *(step.at for step in self.waiting.values() if step.kind in ("shell", "edit"))])
-        self.items.append(Stop(*stop[:5], self._model, *self._unspent, gap, self.remarks))
+        """Add a stop."""
+        self.items.append(self.completed(stop))
         self._unspent, self.remarks = _NO_TOKENS, ()
+
+    def completed(self, stop: Stop = _NO_STOP) -> Stop:
+        """A stop with what it carries if it comes now. A command or an edit that has no result is a gap."""
+        gap = max([self._gap, *(step.at for step in self.waiting.values() if step.kind in ("shell", "edit"))])
+        return Stop(*stop[:5], self._model, *self._unspent, gap, self.remarks)
 
     def revise(self) -> None:
         """A hook sent the agent back to work."""

@@ -18,6 +18,7 @@ from eidos.store.log import Store
 from eidos.store.queries import turn_order
 
 _MOST_REMARKS = 12
+_USAGE = ("model", "input_tokens", "cached_tokens", "output_tokens")
 
 
 def threads_in(harness: Harness, path: str, start: int, part: bytes, thread: str) -> list[Thread]:
@@ -29,18 +30,22 @@ def threads_in(harness: Harness, path: str, start: int, part: bytes, thread: str
 
 
 def catch_up(store: Store, live: Live, threads: Sequence[Thread], bookmark: Row, item: Item) -> Item:
-    """Store the missed steps and the bookmark. Returns the hook's own item, a stop with what was said on the way."""
+    """Store the missed steps and the bookmark. Returns the hook's own item, a stop with its remarks and tokens."""
     items = [one for thread in threads for one in thread.items]
     remarks = [(at, words) for at, words in bookmark.get("remarks", ())]
+    recorded = next((thread.unfinished for thread in reversed(threads)), None)
     if items and isinstance(items[-1], Stop) and isinstance(item, Stop):
-        remarks += items[-1].earlier
-    remarks = [*remarks, *(one for thread in threads for one in thread.remarks)][-_MOST_REMARKS:]
+        recorded = items[-1]
+    remarks = [*remarks, *(recorded.earlier if recorded else ())][-_MOST_REMARKS:]
     now = item.call if isinstance(item, Step) else ""
     with store.writing():  # Of two hooks that read the same part, the second finds its steps seen.
         placed = _fill_in(store, live, items, bookmark.get("placed", ""), now)
         kept = {**bookmark, "placed": placed, "remarks": remarks if isinstance(item, Step) else []}
         working.keep_notes(store, bookmark_key(live.session), kept)
-    return item._replace(earlier=tuple(remarks)) if isinstance(item, Stop) else item
+    if not isinstance(item, Stop):
+        return item
+    usage = {name: getattr(recorded or item, name) for name in _USAGE}
+    return item._replace(earlier=tuple(remarks), **usage)
 
 
 def _fill_in(store: Store, live: Live, items: Sequence[Item], placed: str, now: str) -> str:
@@ -72,6 +77,7 @@ def _fill_in(store: Store, live: Live, items: Sequence[Item], placed: str, now: 
                 turn_order.drop(store, row)
                 live.remember([step])
             else:
+                turn_order.set_usage(store, row, step)
                 turn_order.put_last(store, thread, row)
         live.missed(missed)
     finally:

@@ -1,5 +1,7 @@
 """Putting steps that were learned of late in their place among a thread's stored ones."""
 
+from eidos.core.steps import Step
+from eidos.core.text import redact
 from eidos.store.log import Store
 
 _SET_ASIDE = ""  # No thread has this key.
@@ -29,6 +31,16 @@ def set_aside(store: Store, row: int) -> None:
 
 def put_last(store: Store, thread: str, row: int) -> None:
     store.db.execute("UPDATE steps SET thread = ?, id = (SELECT max(id) + 1 FROM steps) WHERE id = ?", (thread, row))
+
+
+def set_usage(store: Store, row: int, step: Step) -> None:
+    """Give a step that a hook delivered the model and tokens that its transcript shows."""
+    if step.model:
+        store.db.execute(
+            """UPDATE steps SET item = json_set(item, '$[1].model', ?, '$[1].input_tokens', ?,
+                '$[1].cached_tokens', ?, '$[1].output_tokens', ?) WHERE id = ?""",
+            (redact(step.model), step.input_tokens, step.cached_tokens, step.output_tokens, row),
+        )
 
 
 def drop(store: Store, row: int) -> None:
