@@ -183,3 +183,13 @@ def test_a_person_sees_progress_and_standard_output_stays_clean(runs):
     assert b"Looking for sessions" in os.read(screen, 4096)
     assert json.loads(done.stdout)["sessions"] == 4
     os.close(screen), os.close(terminal)
+
+
+def test_it_says_how_to_keep_claude_codes_transcripts_until_the_user_has_chosen(cli, runs):
+    user = Path.home()
+    write(user / ".claude/projects/-shop/a.jsonl", claude_rows("a", stumble()))
+    assert "cleanupPeriodDays" not in cli("replay", runs).output
+    assert "after 30 days" in cli("replay").output
+    write(user / ".claude/projects/-shop/b.jsonl", claude_rows("b", stumble()))
+    write(user / ".claude/settings.json", '{"cleanupPeriodDays": 400}')
+    assert "cleanupPeriodDays" not in cli("replay").output

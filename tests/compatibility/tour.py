@@ -132,5 +132,9 @@ class Tour:
         self._run("import", "backup.jsonl")
         self._run("sync", "postgresql://me@localhost/eidos --dry-run")
         self._run("report", "report.html")
+        os.mkdir(other := os.path.abspath("../older-shop"))
+        self._run("projects join", shlex.join([other, "."]))
+        self._run("projects")
+        self._run("projects part", shlex.quote(other))
         for name, arguments in (("install", "claude"), ("doctor", ""), ("uninstall", "claude"), ("rebuild", "")):
             self._run(name, arguments)

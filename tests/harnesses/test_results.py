@@ -42,3 +42,10 @@ def test_what_is_nested_past_the_limit_is_cut_off():
         deep = {"a": deep}
     step = with_result(call_step("query", deep, 0), deep)
     assert str(step.input).count("{") == step.output.count("{") == DEEPEST
+
+
+def test_geminis_notice_and_a_hooks_context_do_not_hide_the_exit_code():
+    body = "Output: no\nExit Code: 2\nProcess Group PGID: 7"
+    long = f"Output too large. Showing first 8,000 characters.\n<untrusted_context>\n{body}\n</untrusted_context>"
+    for output in (long, f"{body}\n\n<hook_context>{'Advice. ' * 99}</hook_context>"):
+        assert read_result(output, "shell")[:2] == ("no", 2)

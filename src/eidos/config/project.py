@@ -1,9 +1,24 @@
 """Which project a folder belongs to. Git's files are read directly, since a hook cannot afford a subprocess."""
 
+import json
 import os
+
+from eidos.config.home import find_home
+
+JOINED_FILE = "projects.json"
 
 
 def project_id(folder: str) -> str:
+    """The id of a folder's project, or of the project that it has been joined to."""
+    own = own_project_id(folder)
+    try:
+        joined = json.loads(_read(find_home().path(JOINED_FILE)) or "{}")[own]
+    except (ValueError, LookupError, TypeError):
+        return own
+    return joined if isinstance(joined, str) else own
+
+
+def own_project_id(folder: str) -> str:
     """The normalised git remote, else git's common directory, else the folder. Worktrees and teammates share it."""
     if not os.path.isdir(folder):  # A transcript may come from another machine.
         return folder.rstrip("/\\") or folder
@@ -13,6 +28,11 @@ def project_id(folder: str) -> str:
         return folder
     common = _common_directory(os.path.join(root, ".git"))
     return normalise_remote(_remote(common)) or common
+
+
+def checkout_of(folder: str) -> str:
+    """The top of the work tree that a session's folder lies in. A folder that is gone stands for itself."""
+    return (nearest(folder, ".git") if os.path.isdir(folder) else None) or folder
 
 
 def project_name(project: str) -> str:

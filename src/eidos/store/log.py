@@ -25,6 +25,7 @@ VERSIONS = {**projections.VERSIONS, "redaction": REDACTION_VERSION}
 # packs may still hold of forgotten things, whether the file may hold traces of erased text, and when upkeep last ran.
 VERSIONS_FOUND, UNFINISHED = "upkeep.versions", "upkeep.unfinished"
 ERASING, TRACES, UPKEPT_AT = "upkeep.erasing", "upkeep.traces", "upkeep.at"
+JOINED = "projects.joined"
 _UPKEEP_EVERY = 86_400.0
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
@@ -161,6 +162,26 @@ class Store:
             self.cache["origin"] = self.local("origin")
         return str(self.cache["origin"])
 
+    @property
+    def joined_projects(self) -> dict[str, str]:
+        """Each project that counts as another, with that one's id."""
+        joined: dict[str, str] | None = self.cache.get(JOINED)
+        if joined is None:
+            joined = self.cache[JOINED] = self.local(JOINED, {})
+        return joined
+
+    def under_joined_project(self, event: Event) -> Event:
+        """An event as the projections take it."""
+        joined = self.joined_projects.get(event.scope)
+        return event._replace(scope=joined) if joined else event
+
+    def finish_upkeep(self) -> None:
+        """Finish any job that must end before the tables can be trusted."""
+        with self.reading():
+            unfinished = self.local(UNFINISHED)
+        if unfinished:
+            self._finish()
+
     def local(self, name: str, default: Any = None) -> Any:
         """A value that belongs to this machine alone, such as a cursor or a user's approval."""
         row = self.db.execute("SELECT value FROM local WHERE name = ?", [name]).fetchone()
@@ -178,7 +199,7 @@ class Store:
     def _project(self, event: Event) -> None:
         """An event of an unknown type or a later version is kept and passed on, and changes no table."""
         if event.version <= VERSION and (projection := projections.find(event.type)):
-            projection.apply(self, event)
+            projection.apply(self, self.under_joined_project(event))
 
     def _erase(self, about: str) -> None:
         from eidos.store import rebuilding

@@ -98,7 +98,7 @@ def _build(store: Store, name: str, after: int | None, deadline: float) -> int |
         block = (reached + 1) // packs.BLOCK
         for seq, event in packs.read_block(store, block, families):
             if seq > reached and event.version <= VERSION and not store.forgotten(event.about):
-                projection.apply(store, event)
+                projection.apply(store, store.under_joined_project(event))
         reached = min((block + 1) * packs.BLOCK - 1, last)
     store.cache.clear()
     if reached == last:

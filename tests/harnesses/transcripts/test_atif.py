@@ -26,3 +26,14 @@ def test_a_source_may_be_in_any_case_and_an_unknown_one_is_counted(tmp_path):
     run["steps"][0]["source"], run["steps"][1]["source"] = "Agent", "oracle"
     (thread,), skipped = read(write(tmp_path / "a.json", [run]))
     assert (thread.items[0].command, skipped) == ("make", ["a step's source is not system, user or agent"])
+
+
+def test_harbors_copies_keep_what_each_harness_said_of_the_exit_code(tmp_path):
+    (run,) = atif_rows("s", story("Build", ran("make"), ran("make")))
+    claude, codex = run["steps"][1:]
+    claude["observation"]["results"][0]["extra"] = {"tool_result_is_error": False}
+    codex["observation"]["results"][0]["extra"] = {}
+    codex["extra"] = {"tool_call_details": {"call_2": {"metadata": {"exit_code": 4}}}}
+    run["agent"]["extra"]["cwds"] = ["/app/src", "/app"]
+    (thread,), _ = read(write(tmp_path / "a.json", [run]))
+    assert (thread.session.cwd, [step.exit_code for step in thread.items[1:3]]) == ("/app", [0, 4])

@@ -4,7 +4,7 @@ import json
 import os
 import time
 
-from eidos.sessions.replay import contents, intake, schedule
+from eidos.sessions.replay import contents, schedule, stamps
 from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.support.histories import history, replay_into
@@ -60,7 +60,7 @@ def test_a_message_in_a_file_still_being_written_is_no_answer_until_the_file_res
     os.utime(path)
     replay_into(store, path)
     assert find_predictions(store, "moment = 'stop'") == []
-    now[0] += 2 * intake.AT_REST_AFTER
+    now[0] += 2 * stamps.AT_REST_AFTER
     replay_into(store, path)
     assert len(find_predictions(store, "name = 'success'")) == 1
 

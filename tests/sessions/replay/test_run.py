@@ -36,10 +36,13 @@ def test_replay_steps_aside_for_a_writer_that_waits(tmp_path, home, monkeypatch)
     store.close(), hook.close()
 
 
-def test_two_replays_at_once_count_each_call_once(tmp_path, home):
+def test_two_replays_at_once_give_the_record_of_one(tmp_path, home, monkeypatch):
+    monkeypatch.setattr(run, "LONGEST_TRANSACTION", -1)
     folder, stores = saved(tmp_path), [Store(str(home / "eidos.db")) for _ in range(2)]
     with ThreadPoolExecutor() as pool:
         one, other = pool.map(lambda store: replay_into(store, folder), stores)
     assert one.new.commands + other.new.commands == one.total.commands == other.total.commands
+    replay_into(alone := Store(), folder)
+    assert [event[:7] for event in events_of(stores[0])] == [event[:7] for event in events_of(alone)]
     for store in stores:
         store.close()

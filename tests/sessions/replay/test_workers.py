@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from eidos.sessions.replay import intake, workers
+from eidos.sessions.replay import stamps, workers
 from eidos.sessions.replay.workers import Workers
 from eidos.store.log import Store
 from tests.support.histories import history, replay_into
@@ -37,7 +37,7 @@ def test_workers_give_the_record_that_one_process_gives(tmp_path, request, monke
     expected = replay_into(alone := Store(), tmp_path)
     request.getfixturevalue("eager")
     largest = max(path.stat().st_size for path in tmp_path.glob("*.jsonl"))
-    monkeypatch.setattr(intake, "LARGEST_FOR_A_WORKER", largest - 1)
+    monkeypatch.setattr(stamps, "LARGEST_FOR_A_WORKER", largest - 1)
     summary = replay_into(shared := Store(), tmp_path)
     assert [event[:7] for event in events_of(shared)] == [event[:7] for event in events_of(alone)]
     assert (summary.new, summary.held.problems) == (expected.new, expected.held.problems)

@@ -4,7 +4,7 @@ from contextlib import closing
 import click
 
 from eidos.cli.change_history import branch_option, horizon_option, report_mainline
-from eidos.cli.output import json_option, print_json, warn
+from eidos.cli.output import cell, console, json_option, print_json, warn
 from eidos.cli.replay_screen.lessons import MOST_LESSONS
 from eidos.cli.replay_screen.problems import print_problems
 from eidos.cli.replay_screen.progress import progress_bar
@@ -19,6 +19,7 @@ from eidos.sessions.replay.finding import candidates, own_histories
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.outcomes import read_outcomes
 from eidos.sessions.replay.rescoring import replay_with_instructions
+from eidos.sessions.replay.retention import retention_notice
 from eidos.sources.instructions.files import LARGEST
 from eidos.sources.instructions.settings import instruction_settings
 from eidos.sources.memory.settings import memory_settings
@@ -84,6 +85,8 @@ def command(
     else:
         print_report(report, held_to)
         print_problems(report.summary.held.problems)
+        if not report.examples and report.summary.new.sessions and (notice := retention_notice(paths)):
+            console().print(cell(notice, "dim"), soft_wrap=True)
 
 
 def _replayed(

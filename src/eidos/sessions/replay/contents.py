@@ -6,23 +6,27 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.core.events import key_of
-from eidos.core.steps import Item, Session, Step
+from eidos.core.steps import Item, Session, Step, Stop
 from eidos.core.text import ends
+from eidos.harnesses.transcripts import atif, messages
 from eidos.harnesses.transcripts.streams import without_compression_suffix
 from eidos.harnesses.transcripts.threads import UNDATED, Thread
+from eidos.sessions.replay.clues import Clues, clues_in
 from eidos.sessions.replay.files import SUFFIXES, Problem, Transcript
 from eidos.sessions.replay.finding import Candidate
 
 LONGEST_OUTPUT = 100_000
 TICK = 0.001
 MARK_LENGTH = 12
+_CLOCK_TOLERANCE = 3_600.0
+_IN_CONTAINERS = (atif.HARNESS, messages.HARNESS)  # Their folders were never a user's worktrees.
 
 
 class PackedThread(NamedTuple):
     """A thread's pickled items, and what must be known of them to put the thread in its place.
 
     `start` is `UNDATED` where the file has no times. `commands` and `failures` hold a mark for each shell call,
-    which is the same in every copy of it.
+    which is the same in every copy of it. `repository` and `clues` help to find the project of a folder that is gone.
     """
 
     session: Session
@@ -32,6 +36,8 @@ class PackedThread(NamedTuple):
     end: float
     commands: list[str]
     failures: list[str]
+    repository: str = ""
+    clues: Clues | None = None
 
 
 class FileReport(NamedTuple):
@@ -46,12 +52,13 @@ class FileToRead(NamedTuple):
 
     file: Candidate
     over_before: float
+    now: float
 
 
 def stream_file(job: FileToRead) -> Iterator[PackedThread | FileReport]:
     """Each thread of a file as it is read, and last the report on the file."""
     transcript = Transcript(job.file.path, job.over_before)
-    yield from map(pack_thread, transcript)
+    yield from (pack_thread(_not_in_the_future(thread, job.now)) for thread in transcript)
     yield FileReport(transcript.recognised, _problems(transcript, job.file))
 
 
@@ -67,7 +74,9 @@ def pack_thread(thread: Thread) -> PackedThread:
     failures = [mark for mark, call in zip(marks, calls, strict=True) if call.exit_code]
     marks = [mark for mark, call in zip(marks, calls, strict=True) if not call.late]
     packed = pickle.dumps(items, pickle.HIGHEST_PROTOCOL)
-    return PackedThread(session, packed, len(items), start and items[0].at, items[-1].at, marks, failures)
+    times = start and items[0].at, items[-1].at
+    clues = clues_in(items, session.cwd) if session.cwd and session.harness not in _IN_CONTAINERS else None
+    return PackedThread(session, packed, len(items), *times, marks, failures, thread.repository, clues)
 
 
 def in_order(items: list[Item], start: float) -> list[Item]:
@@ -77,6 +86,24 @@ def in_order(items: list[Item], start: float) -> list[Item]:
         ordered.append(item if item.at >= earliest else item._replace(at=earliest))
         earliest = round(ordered[-1].at + TICK, 6)
     return ordered
+
+
+def _not_in_the_future(thread: Thread, now: float) -> Thread:
+    """Mend the times that a wrong clock wrote, which would stay the latest word on a lesson for years.
+
+    Such an item follows the one before it. A thread that lies in the future as a whole is moved to end now.
+    """
+    limit, times = now + _CLOCK_TOLERANCE, [item.at for item in thread.items if item.at]
+    if max(times, default=UNDATED) <= limit:
+        return thread
+    shift = max(times) - now if min(times) > limit else None
+    items = [
+        item._replace(at=max(item.at - shift, UNDATED) if shift else UNDATED) if item.at > limit else item
+        for item in thread.items
+    ]
+    return thread._replace(
+        items=[item._replace(gap=min(item.gap, item.at)) if isinstance(item, Stop) else item for item in items]
+    )
 
 
 def _bounded(item: Item) -> Item:

@@ -38,9 +38,11 @@ def candidates(paths: Iterable[str]) -> list[Candidate]:
 
 
 def _walk(top: str) -> Iterator[str]:
-    """Pipes and devices are left out, since reading one may never end. A folder that is shut is listed, to be named."""
+    """The files under a folder, without pipes and devices. A folder that cannot be opened is listed, to be named."""
     shut: list[OSError] = []
     for folder, folders, names in os.walk(top, onerror=shut.append):
         folders[:] = [name for name in folders if name not in _NEVER_HISTORY]
+        if os.path.basename(folder) == "agent" and "trajectory.json" in names:  # Harbor's copy of what lies below.
+            folders[:] = [name for name in folders if name != "sessions"]
         yield from filter(os.path.isfile, (os.path.join(folder, name) for name in names))
     yield from (error.filename for error in shut)

@@ -33,9 +33,10 @@ class Holdings:
             "transcripts": self.transcripts,
         }
 
-    def include(self, packed: Mapping[str, Any], path: str) -> None:
-        self.sessions |= {(harness, id): project for harness, id, project in packed["sessions"]}
-        for marks, joined in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
-            marks.update(joined[start : start + MARK_LENGTH] for start in range(0, len(joined), MARK_LENGTH))
+    def include(self, packed: Mapping[str, Any], path: str, joined: Mapping[str, str]) -> None:
+        """Add what a file holds. `joined` gives the project that another now counts as."""
+        self.sessions |= {(harness, id): joined.get(project, project) for harness, id, project in packed["sessions"]}
+        for marks, text in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
+            marks.update(text[start : start + MARK_LENGTH] for start in range(0, len(text), MARK_LENGTH))
         self.problems += [Problem(path, *problem) for problem in packed["problems"]]
         self.transcripts += packed["transcripts"]

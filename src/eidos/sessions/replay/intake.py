@@ -3,28 +3,23 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from eidos.config.files import MEGABYTE
-from eidos.config.project import project_id, project_name
+from eidos.config.project import own_project_id, project_name
 from eidos.core.events import key_of
 from eidos.core.steps import Session
 from eidos.core.text import redact
-from eidos.harnesses.transcripts.streams import COMPRESSED_SUFFIXES
-from eidos.sessions.replay.contents import FileReport, FileToRead, PackedThread, read_file, stream_file
+from eidos.sessions.replay.contents import FileReport, PackedThread, read_file, stream_file
 from eidos.sessions.replay.files import Problem, given_name
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
-from eidos.sessions.replay.schedule import Schedule
+from eidos.sessions.replay.projects import Projects
+from eidos.sessions.replay.schedule import Schedule, ShelvedThread
+from eidos.sessions.replay.stamps import StampedFile, stamped
 from eidos.sessions.replay.workers import Workers
 from eidos.store.log import Store
 from eidos.store.queries.sessions import session_by_id
 
-READER_VERSION = 2  # Raise it when a reader learns something, so that unchanged files are read again.
-AT_REST_AFTER = 600.0
-LARGEST_FOR_A_WORKER = 32 * MEGABYTE  # A worker holds all of a file's threads at once.
-_USUAL_COMPRESSION = 6
 _UNDATED_FROM = 946_684_800.0  # the start of the year 2000
 _UNDATED_APART = 600.0
 
@@ -45,18 +40,10 @@ class Selection(NamedTuple):
         return [name for name in self.outcomes if name not in names]
 
 
-class _ChangedFile(NamedTuple):
-    """A file that must be read. `size` is a guess at its JSON, and None for a pipe, which no worker can read."""
-
-    job: FileToRead
-    size: int | None
-    modified: float
-    stamp_name: str
-    stamp: str
-
-    @property
-    def suits_a_worker(self) -> bool:
-        return self.size is not None and self.size <= LARGEST_FOR_A_WORKER
+class _ReadFile(NamedTuple):
+    file: StampedFile
+    threads: list[ShelvedThread]
+    report: FileReport
 
 
 class Intake:
@@ -67,77 +54,111 @@ class Intake:
 
     def __init__(self, store: Store, selection: Selection, schedule: Schedule) -> None:
         self._store, self._selection, self._schedule = store, selection, schedule
-        self._project_of = cache(project_id)
+        self._projects = Projects(store)
         wanted = selection.project
-        self._wanted = project_id(os.path.abspath(wanted)) if os.path.isdir(wanted) else wanted.rstrip("/\\")
+        self._wanted = own_project_id(os.path.abspath(wanted)) if os.path.isdir(wanted) else wanted.rstrip("/\\")
+        self._wanted_projects: set[str] = set()
         self.holdings = Holdings()
         self.files: dict[tuple[str, str], str] = {}  # where each session that is on the schedule came from
+        self.rewards: dict[str, bool] = {}  # the outcomes that lay beside the files, as a selection holds them
         self.stamps: dict[str, Mapping[str, Any]] = {}
 
     def take(self, files: Sequence[Candidate], workers: Workers, progress: Callable[[int, int], None]) -> None:
         with self._store.reading():
-            changed = [found for file in files if (found := self._if_changed(file))]
-        workers.start_for(sum(file.size or 0 for file in changed))
-        read = workers.map(read_file, ((file.job, file.size or 0) for file in changed if file.suits_a_worker))
-        for done, file in enumerate(changed):
-            progress(done, len(changed))
-            packed = self._shelve(file, next(read) if file.suits_a_worker else stream_file(file.job)).pack()
-            if packed["transcripts"] and file.size is not None:
-                self.stamps[file.stamp_name] = {**packed, "stamp": file.stamp, "outcomes": self._outcomes(packed)}
-            self.holdings.include(packed, file.job.file.path)
+            found = [file for candidate in files if (file := self._stamped(candidate))]
+        self._find_wanted()
+        read = self._read([file for file in found if not file.held], workers, progress)
+        # A session that went on needs its other files too, which hold its past and its subagents' work.
+        grown = {(one.thread.session.harness, redact(one.thread.session.id)) for file in read for one in file.threads}
+        unchanged = {file.name: file for file in found if file.held}
+        related = [file for file in unchanged.values() if grown & _sessions_in(file)]
+        read += self._read([unchanged.pop(file.name) for file in related], workers, progress)
+        self._projects.join()
+        self._find_wanted()
+        for file in unchanged.values():
+            self.holdings.include(file.held or {}, file.job.file.path, self._projects.joined)
+        threads = [one.thread for file in read for one in file.threads]
+        mains = {thread.session[:2]: thread for thread in reversed(threads) if not thread.session.thread}
+        for one in read:
+            self._add(one, mains)
         self.holdings.problems.sort(key=lambda problem: problem.file)
 
-    def _if_changed(self, file: Candidate) -> _ChangedFile | None:
-        """None for a file that need not be read, after counting what it held the last time."""
+    def _stamped(self, candidate: Candidate) -> StampedFile | None:
+        """None for a file that cannot be read. One with an outcome that it has not been given counts as changed."""
+        joined = self._wanted and sorted(self._projects.joined.items())
         try:
-            status = os.stat(file.path)
+            file = stamped(self._store, candidate, self._wanted, self._selection.since, joined)
         except OSError as error:
-            self.holdings.problems.append(Problem(file.path, f"it cannot be read: {error.strerror}", 1, 0))
+            self.holdings.problems.append(Problem(candidate.path, f"it cannot be read: {error.strerror}", 1, 0))
             return None
-        if file.path.endswith(".db") and os.path.isfile(log := f"{file.path}-wal") and os.path.getsize(log):
-            status = os.stat(log)  # A database that is in use grows there.
-        now, regular = self._store.clock(), os.path.isfile(file.path)
-        at_rest = now - status.st_mtime > AT_REST_AFTER or not regular
-        name = f"replay.file.{key_of(os.path.realpath(file.path))}"
-        state = status.st_size, status.st_mtime_ns, status.st_ino, at_rest, file.named
-        stamp = key_of(READER_VERSION, *state, self._wanted, self._selection.since)
-        known = self._store.local(name)
-        if known and known["stamp"] == stamp and self._outcomes(known).items() <= known["outcomes"].items():
-            self.holdings.include(known, file.path)
-            return None
-        size = status.st_size * (_USUAL_COMPRESSION if file.path.lower().endswith(COMPRESSED_SUFFIXES) else 1)
-        shared = (
-            regular and not file.path.endswith(".db") and not file.path.startswith(("/dev/", "/proc/"))
-        )  # /dev/stdin is another file to a worker.
-        job = FileToRead(file, math.inf if at_rest else now - AT_REST_AFTER)
-        return _ChangedFile(job, size if shared else None, status.st_mtime, name, stamp)
+        is_told = file.held and self._outcomes(file.held).items() <= file.held["outcomes"].items()
+        return file if is_told else file._replace(held=None)
 
     def _outcomes(self, packed: Mapping[str, Any]) -> dict[str, bool]:
         return {id: known for _, id, _ in packed["sessions"] if (known := self._selection.outcome(id)) is not None}
 
-    def _shelve(self, file: _ChangedFile, contents: Iterable[PackedThread | FileReport]) -> Holdings:
-        held, candidate = Holdings(), file.job.file
-        for part in contents:
-            if isinstance(part, FileReport):
-                held.transcripts, held.problems = part
-                continue
-            session = Session(*map(redact, part.session._replace(project=self._project(part.session, candidate))))
-            last_active = part.end if part.start else file.modified
-            if self._is_wanted(session.project) and last_active >= self._selection.since:
-                slot = 0.0 if part.start else self._slot(session)
-                thread = part._replace(session=session, start=part.start + slot, end=part.end + slot)
-                held.count(thread)
-                self.files[session.harness, session.id] = candidate.path
-                self._schedule.add(thread, self._first_met(session))
-        return held
+    def _read(
+        self, files: list[StampedFile], workers: Workers, progress: Callable[[int, int], None]
+    ) -> list[_ReadFile]:
+        workers.start_for(sum(file.size for file in files))
+        from_workers = workers.map(read_file, ((file.job, file.size) for file in files if file.suits_a_worker))
+        read = []
+        for done, file in enumerate(files):
+            progress(done, len(files))
+            threads: list[ShelvedThread] = []
+            for part in next(from_workers) if file.suits_a_worker else stream_file(file.job):
+                if isinstance(part, FileReport):
+                    read.append(_ReadFile(file, threads, part))
+                elif self._may_be_wanted(part, file):
+                    threads.append(self._schedule.set_aside(part._replace(clues=None)))
+        return read
 
-    def _project(self, session: Session, file: Candidate) -> str:
-        if session.cwd:
-            return self._project_of(session.cwd)
-        return session.project or self._wanted or self._project_of(os.path.abspath(file.folder))
+    def _may_be_wanted(self, thread: PackedThread, file: StampedFile) -> bool:
+        """Note a thread's clues, and say whether to keep it until its project is known."""
+        folder = thread.session.cwd
+        if thread.clues and not thread.session.thread:
+            self._projects.note(folder, thread.repository, thread.clues)
+        if (thread.end if thread.start else file.modified) < self._selection.since:
+            return False
+        certain = self._wanted and folder and not thread.session.thread and self._projects.certain(folder)
+        return not certain or self._is_wanted(certain)
+
+    def _add(self, read: _ReadFile, mains: Mapping[tuple[str, str], PackedThread]) -> None:
+        """Schedule a file's wanted threads. A subagent belongs to its parent's project, wherever it worked."""
+        file, held = read.file, Holdings()
+        held.transcripts, held.problems = read.report
+        for shelved in read.threads:
+            thread = shelved.thread
+            placed = mains.get(thread.session[:2], thread) if thread.session.thread else thread
+            session = Session(*map(redact, thread.session._replace(project=self._project(placed, file.job.file))))
+            if self._is_wanted(session.project):
+                slot = 0.0 if thread.start else self._slot(session)
+                thread = thread._replace(session=session, start=thread.start + slot, end=thread.end + slot)
+                held.count(thread)
+                if file.reward is not None:
+                    self.rewards[session.id.lower()] = file.reward
+                self.files[session.harness, session.id] = file.job.file.path
+                self._schedule.add(shelved._replace(thread=thread), self._first_met(session))
+        packed = held.pack()
+        if held.transcripts and file.name:
+            self.stamps[file.name] = {**packed, "stamp": file.stamp, "outcomes": self._outcomes(packed)}
+        self.holdings.include(packed, file.job.file.path, self._projects.joined)
+
+    def _project(self, thread: PackedThread, file: Candidate) -> str:
+        if thread.session.cwd:
+            return self._projects.of(thread.session.cwd, thread.repository)
+        named = thread.session.project or self._wanted
+        return self._projects.joined.get(named, named) or self._projects.of(os.path.abspath(file.folder))
+
+    def _find_wanted(self) -> None:
+        """A project may be asked for by the id or the name of any that was joined to it."""
+        self._wanted_projects = {into for old, into in self._projects.joined.items() if self._is_called_for(old)}
 
     def _is_wanted(self, project: str) -> bool:
-        return not self._wanted or self._wanted.lower() in (project.lower(), project_name(project).lower())
+        return not self._wanted or project in self._wanted_projects or self._is_called_for(project)
+
+    def _is_called_for(self, project: str) -> bool:
+        return self._wanted.lower() in (project.lower(), project_name(project).lower())
 
     def _first_met(self, session: Session) -> float:
         with self._store.reading():
@@ -153,3 +174,7 @@ class Intake:
                 self._store.set_local(name, slot)
                 self._store.set_local("replay.slots", slot + 1)
         return _UNDATED_FROM + int(slot) * _UNDATED_APART
+
+
+def _sessions_in(file: StampedFile) -> set[tuple[str, str]]:
+    return {(harness, id) for harness, id, _ in (file.held or {}).get("sessions", ())}

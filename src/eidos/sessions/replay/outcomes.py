@@ -1,11 +1,13 @@
-"""The outcomes file: which runs really succeeded. It reads alike however a spreadsheet saved it."""
+"""Which runs really succeeded: by an outcomes file, however a spreadsheet saved it, or by Harbor's reward."""
 
 import csv
 import io
+import os
 from collections.abc import Iterator
 
 from eidos.config.files import MEGABYTE, name_of, read_text
 from eidos.core.errors import BadInput
+from eidos.harnesses.fields import embedded
 
 LARGEST = 64 * MEGABYTE
 _TITLE_ROWS = 20
@@ -36,6 +38,22 @@ def read_outcomes(path: str) -> dict[str, bool]:
         if outcomes.setdefault(session, _WORDS[word]) != _WORDS[word]:
             raise BadInput(f"{place}: session {session[:80]} is listed as both a success and a failure")
     return outcomes
+
+
+def reward_beside(trajectory: str) -> bool | None:
+    """Whether a Harbor trial succeeded, by the reward that its verifier wrote. A partial reward says neither."""
+    folder = os.path.dirname(os.path.abspath(trajectory))
+    if os.path.basename(folder) != "agent" or not os.path.basename(trajectory).startswith("trajectory"):
+        return None
+    for name in ("reward.txt", "reward.json"):
+        if os.path.isfile(path := os.path.join(os.path.dirname(folder), "verifier", name)):
+            try:
+                written = read_text(path, MEGABYTE)
+                reward = float(embedded(written).get("reward", written))
+            except (BadInput, ValueError, TypeError):
+                continue
+            return True if reward >= 1 else False if reward <= 0 else None
+    return None
 
 
 def _rows(text: str, name: str) -> Iterator[tuple[int, str, str]]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.steps import Step
@@ -20,13 +20,14 @@ from eidos.sessions.replay.schedule import Happening, Schedule
 from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
 from eidos.sources.registry import sources_at
 from eidos.store.database import last_knock
+from eidos.store.job_lock import job_lock
 from eidos.store.log import PAUSE, Store
 
 LONGEST_TRANSACTION = 0.5
 LOOK_FOR_WRITERS_EVERY = 0.02
 _EVERYTHING = Selection()
 
-Progress = Callable[[Literal["Reading", "Learning"], int, int], None]
+Progress = Callable[[str, int, int], None]
 Faults = Counter[tuple[tuple[str, str], str]]  # By harness and session, and cause.
 
 
@@ -62,14 +63,22 @@ def replay(
     sources: Sources = sources_at,
 ) -> Summary:
     """Run the sessions in some files through the loop. After an interruption, the next replay carries on."""
-    with closing(Workers()) as workers, closing(Schedule(workers)) as schedule, store.in_bulk(), _rare_collections():
+    with (
+        job_lock(store.path, "replay", partial(progress, "Waiting for another replay", 0, 0)),
+        closing(Workers()) as workers,
+        closing(Schedule(workers)) as schedule,
+        store.in_bulk(),
+        _rare_collections(),
+    ):
         intake = Intake(store, selection, schedule)
         intake.take(files, workers, partial(progress, "Reading"))
+        rewards = {id: reward for id, reward in intake.rewards.items() if selection.outcome(id) is None}
+        selection = selection._replace(outcomes={**rewards, **selection.outcomes})
         new, faults = learn(store, config, schedule, selection, progress, sources)
+        with store.writing():
+            for name, stamp in intake.stamps.items():
+                store.set_local(name, stamp)
     intake.holdings.problems += [Problem(intake.files[key], cause, count, 0) for (key, cause), count in faults.items()]
-    with store.writing():
-        for name, stamp in intake.stamps.items():
-            store.set_local(name, stamp)
     return Summary(intake.holdings, new)
 
 

@@ -23,6 +23,14 @@ MOST_AT_ONCE = 48 * MEGABYTE
 _SHELF_IN_MEMORY = 4 * MEGABYTE
 
 
+class ShelvedThread(NamedTuple):
+    """A thread without its items, and where they are kept."""
+
+    thread: PackedThread
+    offset: int
+    size: int
+
+
 class _Part(NamedTuple):
     """Where one file's share of a thread is kept.
 
@@ -58,15 +66,20 @@ class Schedule:
     def close(self) -> None:
         self._shelf.close()
 
-    def add(self, thread: PackedThread, first_met: float = math.inf) -> None:
-        """Keep a thread for its turn. `first_met` is when the store has this session as starting, if it has it."""
-        session = thread.session
-        part = _Part(thread.start, first_met, thread.end, self._shelf.tell(), len(thread.items), session)
+    def set_aside(self, thread: PackedThread) -> ShelvedThread:
+        """Take a thread's items out of memory. They are replayed only if the thread is then added."""
+        offset = self._shelf.tell()
         try:
             self._shelf.write(thread.items)
         except OSError as error:
             message = f"cannot write to {tempfile.gettempdir()}: {error.strerror}"
             raise StoreError(message, "Free some space there, or replay less at a time with --since.") from error
+        return ShelvedThread(thread._replace(items=b""), offset, len(thread.items))
+
+    def add(self, shelved: ShelvedThread, first_met: float = math.inf) -> None:
+        """Give a thread its turn. `first_met` is when the store has this session as starting, if it has it."""
+        thread, session = shelved.thread, shelved.thread.session
+        part = _Part(thread.start, first_met, thread.end, shelved.offset, shelved.size, session)
         self._parts.setdefault((session.harness, session.id, session.thread), []).append(part)
         self.length += thread.length
 

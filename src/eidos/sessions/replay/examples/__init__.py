@@ -19,6 +19,6 @@ def replay_examples(store: Store) -> Summary:
     with closing(Schedule(Workers())) as schedule:
         for thread, succeeded in example_sessions(store.clock()):
             held.count(packed := pack_thread(thread))
-            schedule.add(packed)
+            schedule.add(schedule.set_aside(packed))
             outcomes[thread.session.id] = succeeded
         return Summary(held, learn(store, Config(), schedule, Selection(outcomes=outcomes))[0])
