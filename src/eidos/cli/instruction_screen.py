@@ -8,7 +8,7 @@ from eidos.cli.output import cell, console, print_table, time_text
 from eidos.cli.replay_screen.wording import coded
 from eidos.config.project import project_name
 from eidos.core.text import counted
-from eidos.views.instruction_patch import LineChange
+from eidos.sources.instructions.changes import LineChange
 from eidos.views.instructions import InstructionRecord, ProjectInstructions
 
 _MOST_FILES = 4

@@ -2,27 +2,17 @@
 
 import difflib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from eidos.core.lessons import Lesson
 from eidos.core.patterns import compiled
 from eidos.core.steps import Session, Step
 from eidos.core.text import quoted
+from eidos.sources.instructions.changes import LineChange, changed_lines
 from eidos.sources.instructions.files import InstructionFile
 from eidos.sources.lessons.markdown import HEADING, markdown
 from eidos.store.lessons.catalog import lessons_matching, list_lessons
 from eidos.store.log import Store
 from eidos.views.instructions import InstructionRecord, ProjectInstructions
-
-
-class LineChange(NamedTuple):
-    """Replace the lines from `line` to `end_line` of a file with `lines`. For an addition, `end_line` is `line` - 1."""
-
-    path: str
-    line: int
-    end_line: int
-    lines: Sequence[str]
-    reason: str
 
 
 def proposed_changes(store: Store, project: ProjectInstructions) -> list[LineChange]:
@@ -37,14 +27,6 @@ def proposed_changes(store: Store, project: ProjectInstructions) -> list[LineCha
             if change:
                 changes.setdefault((file.path, change.end_line), change)
     return [*changes.values(), *_lessons(store, project, list(changes.values()))]
-
-
-def changed_lines(lines: Sequence[str], changes: Sequence[LineChange], ending: str = "") -> list[str]:
-    """One file's lines with its changes made. New lines end in `ending`."""
-    changed = list(lines)
-    for change in sorted(changes, key=lambda one: -one.line):
-        changed[change.line - 1 : change.end_line] = [line + ending for line in change.lines]
-    return changed
 
 
 def as_diff(project: ProjectInstructions, changes: Sequence[LineChange]) -> str:

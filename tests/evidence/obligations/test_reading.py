@@ -134,6 +134,7 @@ The metadata branch (`meta/v1`) has a sharded format.
 Use `shadow shadow-lg`, not `shadow shadow-sm`.
 No emojis anywhere except in commit messages.
 Do not use `sed` to edit files.
+Run `just test` by hand when the change touches behaviour.
 Keep docstrings in the imperative mood.
 """
 
@@ -167,3 +168,10 @@ def test_a_stated_sentence_is_kept_only_if_a_call_can_break_it(store):
         store.append(withdrawing("m2", "shop", 2))
     assert [one.text for one in find_entries(store, "instruction")] == [{}]
     assert_rebuilds_and_converges(store)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Never run `git a`" + " directly to run a" * 28 + " %", "Use `x`" + " for a" * 90]
+)
+def test_a_repetitive_sentence_does_not_stall_the_patterns(sentence):
+    assert all(one.kind == "never" for one in obligations_in(sentence))

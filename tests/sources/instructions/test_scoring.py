@@ -126,6 +126,7 @@ def test_a_commit_in_a_nested_repository_is_left_out(store):
         ("Use uv, never pip.", ["uv pip install x", "python -m pip install x", "pip3 install x"], (3, 1)),
         ("Use `uv run pytest`, not `pytest`.", ["uv run pytest", "pytest -q", "uv sync"], (2, 1)),
         ("Use `bun run test`, not `bun test`.", ["bun run test", "bun test", "bun install"], (2, 1)),
+        ("Use `bun run <x>`, not `npm run <x>`.", ["bun run a", "npm run a", "npm pack"], (2, 1)),
         ("Prefix all commands with `box`.", ["cd a && box ls | head && ls"], (2, 1)),
         ("Never force push.", ["git push", ("git push -f", "rejected", 1), "git push -fn", "git status"], (2, 1)),
         ("Never force push.", ["git push --force-with-lease"], (1, 1)),

@@ -120,3 +120,8 @@ def test_a_change_to_the_file_holds_from_the_next_prompt(store):
     project.repo.stage({"AGENTS.md": "Never run `make wipe`."})
     session.say("Go on")
     assert session.run("make wipe").deny
+
+
+def test_a_mistake_in_the_settings_leaves_the_files_in_force(store):
+    project = Project(store, "Never force push.", {".eidos/config.yaml": "instructions: {mute: 7}"}, **GUARD)
+    assert project.session().run("git push -f").deny

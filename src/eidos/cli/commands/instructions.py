@@ -1,16 +1,14 @@
 import os
-from collections.abc import Sequence
 
 import click
 
 from eidos.cli.instruction_screen import print_breaches, print_project
 from eidos.cli.output import json_option, print_json, say
 from eidos.cli.state import current_config, open_store
-from eidos.config.files import encoding_of, read_bytes
-from eidos.config.home import replace_file
 from eidos.core.errors import BadInput
-from eidos.sources.instructions.files import LARGEST
-from eidos.views.instruction_patch import LineChange, as_diff, changed_lines, proposed_changes
+from eidos.sources.instructions.changes import apply_changes
+from eidos.sources.instructions.settings import instruction_settings
+from eidos.views.instruction_patch import as_diff, proposed_changes
 from eidos.views.instructions import instructions_near
 
 
@@ -32,9 +30,10 @@ def command(line: str | None, patch: bool, apply: bool, as_json: bool) -> None:
     """
     if line and (patch or apply):
         raise BadInput("--patch and --apply take no LINE")
+    instruction_settings(config := current_config())
     store = open_store()
     with store.reading(whole=True):
-        projects = instructions_near(store, current_config(), os.getcwd())
+        projects = instructions_near(store, config, os.getcwd())
         changes = [proposed_changes(store, one) if patch or apply or not as_json else [] for one in projects]
     if line:
         projects = [one._replace(records=[it for it in one.records if it.stands_at(line)]) for one in projects]
@@ -47,7 +46,7 @@ def command(line: str | None, patch: bool, apply: bool, as_json: bool) -> None:
             {"root": one.root, "diff": as_diff(one, own)} for one, own in zip(projects, changes, strict=True) if own
         ]
         if apply and diffs:
-            _apply(projects[0].root, changes[0])
+            apply_changes(projects[0].root, changes[0])
         print_json(diffs) if as_json else say(
             "".join(one["diff"] for one in diffs).removesuffix("\n") or "No change to propose."
         )
@@ -60,23 +59,3 @@ def command(line: str | None, patch: bool, apply: bool, as_json: bool) -> None:
     else:
         for number, (project, own) in enumerate(zip(projects, changes, strict=True)):
             print_project(project, own, first=not number)
-
-
-def _apply(root: str, changes: Sequence[LineChange]) -> None:
-    """Every other line keeps its bytes. No file is written unless all can be."""
-    written = {}
-    for name in dict.fromkeys(change.path for change in changes):
-        content = read_bytes(path := os.path.join(root, name), LARGEST)
-        try:
-            text = content.decode(encoding := encoding_of(content))
-        except UnicodeDecodeError as error:
-            raise BadInput(
-                f"{path} is not valid Unicode", "Make the changes by hand: eidos instructions --patch"
-            ) from error
-        ending = "\r\n" if "\r\n" in text else "\n"
-        lines = [f"{line}\n" for line in (text if text.endswith("\n") else text + ending).split("\n")[:-1]]
-        changed = changed_lines(lines, [one for one in changes if one.path == name], ending)
-        has_mark = content.startswith(b"\xef\xbb\xbf")
-        written[path] = "".join(changed).encode("utf-8" if encoding == "utf-8-sig" and not has_mark else encoding)
-    for path, content in written.items():
-        replace_file(path, content, os.stat(path).st_mode & 0o777)

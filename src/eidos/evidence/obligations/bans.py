@@ -27,7 +27,7 @@ HARMLESS_END = (
     r"|(?:in|for|on) (?:this|the) (?:repo\w*|project|codebase|workspace|monorepo)|or (?:similar|equivalent)"
     r"|(?:to|in|on) (?:the remote|any \w+)|during (?:an? )?(?:agent )?sessions?|when "
     r"(?:committing|pushing|staging)|(?:on|for|with) (?:commits|git)"
-    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|run|package|dependenc|add|one-off)[\w -]{0,40}))*"
+    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|run|package|dependenc|add|one-off)[\w -]{0,40})){0,3}"
     r"(?:$| ?[,;:(—)]| (?:because|since|as|which|so|instead|use|and|or)\b)"
 )
 _LIMITED = r"\b(?:if|when(?! (?:committing|pushing|staging))|while|unless|except|during|until|without|only for)\b"

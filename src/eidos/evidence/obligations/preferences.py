@@ -17,7 +17,7 @@ _USE = (
     r"(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
 )
 _PURPOSE = (
-    r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|cli|(?:for|as|to|in this) [\w /-]{1,45}?))*"
+    r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|cli|(?:for|as|to|in this) [\w /-]{1,45}?)){0,2}"
 )
 _NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
 _PAIRS = (
@@ -65,7 +65,7 @@ def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
         yield Obligation("prefer", wanted=(f"{command} {flag}",), unwanted=(command,))
     purpose = (
         r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install"
-        r"|script|command)[\w ]{0,25}))*"
+        r"|script|command)[\w ]{0,25})){0,2}"
     )
     found = sentence.find(rf"{OPENING}(?!using|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
     if (

@@ -41,7 +41,7 @@ _EDITS = (
     rf"(?P<kind>(?:[\w/+#.-]+ ){{0,5}}?)(?:changes?|edits?|modifications?)\b"
     rf"(?: (?:to(?! (?:{_AIMS})\b)|in|under|of) {_OBJECT})?",
     r"\b(?:after|when|whenever|if) (?P<object>(?:(?!output)[\w ,/]){1,60}?) "
-    r"(?:changes?|(?:is|are|was|were) (?:changed|modified|edited))\b",
+    r"(?:changes?|(?:is|are|was|were) (?:changed|modified|edited))(?=$|[,:;)]| run| you)",
     r"\bafter (?:editing|coding|implementation|implementing)(?=$|[,:;])",
 )
 _ANY = """a all an and any anything batch code codebase directory done each every file files folder in inside made make

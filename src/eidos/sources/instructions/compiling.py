@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from eidos.config.settings import Config, load_config
+from eidos.core.errors import BadInput
 from eidos.core.events import key_of
 from eidos.core.text import excerpt, redact_all
 from eidos.evidence.obligations.checks import checks_among
@@ -45,9 +46,15 @@ def refresh_book(store: Store, location: Location, config: Config, at: float) ->
 
 
 def settings_at(location: Location, config: Config) -> InstructionSettings:
-    """The user's settings with those of the project at `location`, which need not be the one that `config` is for."""
-    own = load_config(None, location.root)
-    return instruction_settings(config._replace(project=own.project, project_file=own.project_file))
+    """The user's settings with those of the project at `location`, which need not be the one that `config` is for.
+
+    Wrong settings count as none: a typing mistake must not stop the record.
+    """
+    try:
+        own = load_config(None, location.root)
+        return instruction_settings(config._replace(project=own.project, project_file=own.project_file))
+    except BadInput:
+        return InstructionSettings({}, {}, ())
 
 
 def read_instructions(files: Sequence[InstructionFile], settings: InstructionSettings) -> list[Instruction]:

@@ -11,7 +11,8 @@ from eidos.core.patterns import compiled
 from eidos.sources.instructions.book import FILES, RULE_FOLDERS, Location
 from eidos.sources.instructions.git import tracked_files
 
-LARGEST = MEGABYTE
+LARGEST = MEGABYTE // 4
+_MOST_TEXT = MEGABYTE // 2  # A hook parses them, if only once.
 _MOST_FILES = 100
 _NESTED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 _NOT_OURS = frozenset(("node_modules", "vendor", "third_party", "fixtures", "testdata", "templates", "template"))
@@ -42,7 +43,7 @@ def files_at(location: Location) -> list[InstructionFile]:
         path = os.path.relpath(real, root).replace(os.sep, "/")
         files[real] = InstructionFile(path, text, os.path.getmtime(real), folder, _globs(text))
         waiting += [(os.path.join(os.path.dirname(name), imported), folder) for imported in _imports(text)]
-        if len(files) == _MOST_FILES:
+        if len(files) == _MOST_FILES or sum(len(one.text) for one in files.values()) > _MOST_TEXT:
             break
     return list(files.values())
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from eidos.evidence.shell.commands import SHELLS, Command, is_assignment, is_python, program_name, split
@@ -11,6 +12,7 @@ from eidos.evidence.shell.commands import SHELLS, Command, is_assignment, is_pyt
 _TELLING = frozenset(("sudo", "npx", "bunx", "uvx", "uv", "poetry", "pipenv", "pdm", "pipx", "conda", "bundle"))
 _TELLING |= {"npm", "pnpm", "yarn", "hatch", "pixi"}
 _IMPLIED_RUN = frozenset(("npm", "pnpm", "yarn", "bun", "mise"))
+_SAYS_RUN = "run"  # Kept as an option, since `npm run test` is spelt like `npm test`.
 _VALUED = frozenset(("-C", "-c", "--filter", "-F", "--cwd", "--prefix", "--dir", "-m", "--message", "--project"))
 _SAME_OPTION = {"--force": "-f", "--all": "-A", "--recursive": "-r", "-R": "-r", "--signoff": "-s", "--global": "-g"}
 _SAME_WORD = {"i": "install", "pip3": "pip", "gradlew": "gradle", "mvnw": "mvn"}
@@ -31,8 +33,11 @@ def spelling_of(named: str) -> Spelling:
     True
     """
     words = [word for word in named.split() if not (word[0] in "<[{" or word in ("...", "…", "*"))]
-    commands = split(" ".join(words))
-    return spellings(commands[0])[0] if commands else Spelling((), frozenset())
+    commands = split(" ".join(takewhile(lambda word: "path/to" not in word, words)))
+    typed = spellings(commands[0])[0] if commands else Spelling((), frozenset())
+    if typed.words[1:] == ("run",) and typed.words[0] in _IMPLIED_RUN:
+        return Spelling(typed.words[:1], typed.options | {_SAYS_RUN})
+    return typed._replace(options=typed.options - {_SAYS_RUN})
 
 
 def spellings(command: Command) -> list[Spelling]:
@@ -76,6 +81,7 @@ def _spelling(typed: Sequence[str]) -> Spelling:
         if word in _VALUED and not is_python(program):
             next(rest, None)
     words[:2] = [_SAME_WORD.get(word, word) for word in words[:2]]
+    options.update([_SAYS_RUN] * (program in _IMPLIED_RUN and words[1:2] == ["run"]))
     if (
         program in _IMPLIED_RUN
         and words[1:2] == ["run"]

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from eidos.config.files import MEGABYTE, read_text
@@ -64,6 +65,7 @@ class Tasks:
         return self._known[runner, folder]
 
 
+@lru_cache(maxsize=4096)
 def _core(command: str) -> tuple[str, ...]:
     """What is the same in two commands that run the same thing."""
     parsed = split(command)
