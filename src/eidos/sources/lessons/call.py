@@ -17,6 +17,8 @@ from eidos.store.queries import lessons as stored
 if TYPE_CHECKING:
     from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall
 
+_MOST_KEPT = 64
+
 
 class Call:
     """A step, its operations, the steps before it, and once it has run its faults."""
@@ -25,7 +27,7 @@ class Call:
         self.scene, self.moment, self.step = scene, moment, step
         self.store, self.now, self.notes = scene.store, moment.at, scene.notes(LessonNotes)
         self.facts = scene.facts(step)
-        self.past = EarlierSteps(lambda: _earlier(scene, moment), self.facts)  # A method here would make a cycle.
+        self.past = EarlierSteps(self.facts, lambda: _earlier(scene, moment), scene.facts)  # A method makes a cycle.
 
     @lazy
     def operations(self) -> list[Operation]:
@@ -48,6 +50,15 @@ class Call:
 
         return faults_of(self.store, self.failed, self.now)
 
+    def earlier_operations(self, back: int) -> list[Operation]:
+        """Those of `past.steps[back]`. The latest are kept, since each later call may be held against a failure."""
+        kept: dict[Facts, list[Operation]] = self.store.cache.setdefault("lesson operations", {})
+        if (facts := self.past.facts(back)) not in kept:
+            if len(kept) == _MOST_KEPT:
+                kept.clear()
+            kept[facts] = operations_of(facts, self.past.of(back))
+        return kept[facts]
+
     def rewrites(self, call: str) -> list[Prediction]:
         """What the rules that rewrote a call predicted of it."""
         return stored.rewrites_of(self.store, self.scene.session.id, call)
@@ -61,6 +72,6 @@ def call_at(scene: Scene, moment: Moment) -> Call:
     return call
 
 
-def _earlier(scene: Scene, moment: Moment) -> list[Facts]:
-    steps = [scene.facts(item) for item in reversed(scene.latest(FARTHEST)) if type(item) is Step]
+def _earlier(scene: Scene, moment: Moment) -> list[Step]:
+    steps = [item for item in reversed(scene.latest(FARTHEST)) if type(item) is Step]
     return steps[1:] if moment.name == "after" else steps

@@ -8,9 +8,9 @@ from eidos.sources.lessons.call import Call
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall
 from eidos.sources.lessons.notes import RED_CHECK, Awaited
 from eidos.sources.lessons.preparations import preparation_of
-from eidos.sources.lessons.recovery import Recovery, done_between, edits, find_failure, spent
+from eidos.sources.lessons.recovery import Recovery, done_between, edited_since, find_failure, spent
 from eidos.sources.lessons.shell_fixes import Retry, shell_fix
-from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
+from eidos.sources.lessons.shell_operations import ShellOperation
 
 _CHANGES_THE_TREE = frozenset(
     "stash checkout switch restore reset revert apply pull merge rebase cherry-pick am".split()  # noqa: SIM905
@@ -19,20 +19,20 @@ _CHANGES_THE_TREE = frozenset(
 
 def mended(call: Call, note: Awaited) -> tuple[Diagnosis, Recovery] | None:
     """The fault that the noted check turns out to have met, and how it was overcome."""
-    back, steps = find_failure(call, note), call.past.steps
-    if back is None or any(map(edits, (call.facts, *steps[:back]))):
+    back = find_failure(call, note)
+    if back is None or edited_since(call, back):
         del call.notes.open[RED_CHECK]
         return None
+    red = call.past.facts(back)
     passed = {check.command: check.tool for check in call.facts.checks if check.result == "passed"}
-    if not passed or not any(check.tool in passed.values() for check in steps[back].checks):
+    if not passed or not any(check.tool in passed.values() for check in red.checks):
         return None
     del call.notes.open[RED_CHECK]
-    if (failure := steps[back].failure) is None:
+    if (failure := red.failure) is None:
         return None
     from eidos.sources.lessons.other_errors import suspect
 
-    tried = operations_of(steps[back], call.past.of(back))
-    fault = suspect(FailedCall(steps[back], failure, call.scene.session, tried))
+    fault = suspect(FailedCall(red, failure, call.scene.session, call.earlier_operations(back)))
     if fault is None or not isinstance(failed := fault.operation, ShellOperation):
         return None
     again = next((one for one in call.operations if one.text in passed and one.intent == failed.intent), None)

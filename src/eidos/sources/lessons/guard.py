@@ -20,7 +20,7 @@ def may_deny(call: Call, lesson: Definition, fix: Fix, operation: Operation) -> 
         return False
     if (fix.signs and operation.has_all(fix.signs)) or _provides_for_it(call, operation):
         return False
-    steps = [call.scene.facts(item) for item in reversed(call.scene.history) if isinstance(item, Step)]
+    steps = [item for item in reversed(call.scene.history) if isinstance(item, Step)]
     if set_up(call, lesson.id, fix, operation, steps) or f"in {file_name(call.step.cwd)}" in fix.signs:
         return False
     is_a_step = fix.first or not any(sign == f"does {operation.intent}" or sign[:3] == "no " for sign in fix.signs)

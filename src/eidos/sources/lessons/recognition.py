@@ -45,11 +45,15 @@ def _known_suspect(store: Store, call: FailedCall, at: float) -> list[Diagnosis]
 
 
 def _as_stored(store: Store, call: FailedCall, found: Diagnosis, at: float) -> Diagnosis:
-    """A diagnosis under the id of the stored lesson that is about the same fault, if there is one."""
+    """A diagnosis under the id of the stored lesson that is about the same fault, if there is one.
+
+    That may be an earlier release's, one of a project that was since joined to this one, or a near duplicate.
+    """
     lesson = found.lesson
-    if lesson.kind in ("missing", "settled", "rule") or stored.version_of(store, lesson.id, at):
+    if stored.version_of(store, lesson.id, at):
         return found
-    relatives = stored.relatives(store, lesson.scope, lesson.intent, at)
+    plain = lesson.kind in ("missing", "settled", "rule")
+    relatives = [] if plain else stored.relatives(store, lesson.scope, lesson.intent, at)
     former = [found.formerly] if found.formerly else []
     if lesson.kind != "learned" and any(one.kind == "learned" for one in relatives):
         from eidos.sources.lessons import other_errors
@@ -57,6 +61,8 @@ def _as_stored(store: Store, call: FailedCall, found: Diagnosis, at: float) -> D
         guesses = other_errors.learned(call, found.operation, found.line), other_errors.suspect(call)
         former += [one.lesson.signature for one in guesses if one]
     ids = [lesson_id(lesson.scope, signature) for signature in former]
+    joined = sorted(old for old, new in store.joined_projects.items() if new == lesson.scope)
+    ids += [lesson_id(old, lesson.signature) for old in joined]
     ids += [other.id for other in relatives if _is_duplicate(lesson, other)]
     id = next((id for id in ids if stored.version_of(store, id, at) or store.forgotten(id)), lesson.id)
     return found._replace(lesson=lesson._replace(id=id))

@@ -15,7 +15,7 @@ from eidos.sources.lessons.operations import Operation, ToolOperation
 from eidos.sources.lessons.preparations import preparation_of, step_fix
 from eidos.sources.lessons.scoring import following, went_well
 from eidos.sources.lessons.shell_fixes import Retry, same_shell_job, shell_fix
-from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
+from eidos.sources.lessons.shell_operations import ShellOperation
 from eidos.sources.lessons.tool_fixes import same_tool_job, tool_fix
 
 PATIENCE = 20  # How many steps after a failure a fix may come.
@@ -38,14 +38,14 @@ class Recovery(NamedTuple):
 
 def find_failure(call: Call, note: Awaited) -> int | None:
     """How many steps back a noted failure lies, unless that is too far. Calls may share a time, and may have no id."""
-    steps = enumerate(facts.step for facts in call.past.steps[:PATIENCE])
+    steps = enumerate(call.past.steps[:PATIENCE])
     return next((back for back, step in steps if [step.at, step.call, step.status] == note["step"]), None)
 
 
 def recovery(call: Call, lesson: Definition, note: Awaited) -> Recovery | None:
     """None once the failure lies too far back."""
     back = find_failure(call, note)
-    tried = [] if back is None else operations_of(call.past.steps[back], call.past.of(back))
+    tried = [] if back is None else call.earlier_operations(back)
     if back is None or note["place"] >= len(tried):
         return None
     failed, mends = tried[note["place"]], note.get("mends")
@@ -66,7 +66,7 @@ def recovery(call: Call, lesson: Definition, note: Awaited) -> Recovery | None:
 
 def spent(call: Call, back: int) -> Recovery:
     """What lies between the step so far back and this one."""
-    steps = [call.step, *(facts.step for facts in call.past.steps[: back + 1])]
+    steps = [call.step, *call.past.steps[: back + 1]]
     pauses = (min(later.at - earlier.at, _LONGEST_PAUSE + (later.duration or 0)) for later, earlier in pairwise(steps))
     tokens = sum(min(step.input_tokens, _MOST_READ) for step in steps[:-1]) + sum(
         step.output_tokens for step in steps[1:-1]
@@ -76,14 +76,20 @@ def spent(call: Call, back: int) -> Recovery:
 
 def done_between(call: Call, back: int, worked: Operation) -> list[Operation]:
     """The operations that went through after the step so far back, and before one of this call's."""
-    steps = call.past.steps
-    done = (at for at in reversed(range(back)) if steps[at].step.status in ("ok", "unknown") and not steps[at].failed)
-    earlier = [one for at in done for one in operations_of(steps[at], call.past.of(at))]
+    past = call.past
+    done = (
+        at for at in reversed(range(back)) if past.steps[at].status in ("ok", "unknown") and not past.facts(at).failed
+    )
+    earlier = [one for at in done for one in call.earlier_operations(at)]
     return earlier + call.operations[: call.operations.index(worked)]
 
 
-def edits(facts: Facts) -> bool:
-    """Whether a step changed a file of the project."""
+def edited_since(call: Call, back: int) -> bool:
+    """Whether a step after the one so far back changed a file of the project, or this one did."""
+    return any(map(_edits, map(call.past.facts, range(back)))) or _edits(call.facts)
+
+
+def _edits(facts: Facts) -> bool:
     changed = (write.path for write in facts.writes if write.action not in ("delete", "capture"))
     return facts.step.kind == "edit" or any(role_of(path, facts.step.cwd) != "scratch" for path in changed)
 
@@ -139,10 +145,10 @@ def _difference(
     if isinstance(failed, ToolOperation) and isinstance(worked, ToolOperation):
         fix = tool_fix(failed, worked, [one for one in between if isinstance(one, ToolOperation)])
     elif isinstance(failed, ShellOperation) and isinstance(worked, ShellOperation) and lesson.kind != "settled":
-        edited = any(map(edits, call.past.steps[:back]))
+        edited = edited_since(call, back)
         if edited and lesson.kind == "rule":
             return None
-        failure = call.past.steps[back].failure
+        failure = call.past.facts(back).failure
         error = "\n".join((failure.line, *(one.line for one in failure.symptoms))).strip() if failure else ""
         steps = [one for one in between if isinstance(one, ShellOperation)]
         fix = shell_fix(Retry(lesson, error or lesson.signature, failed, worked, steps, mends, edited))

@@ -286,7 +286,7 @@ _OF_THE_LINE = frozenset(
 
 def operations_of(facts: Facts, past: EarlierSteps | None = None) -> list[Operation]:
     """Each simple command of a shell step, or the whole of any other."""
-    past = past or EarlierSteps(list, facts)
+    past = past or EarlierSteps(facts)
     if facts.step.kind != "shell":
         return [ToolOperation(facts.step, past)]
     line = _safe_commands(facts)

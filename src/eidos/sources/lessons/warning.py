@@ -16,7 +16,7 @@ from eidos.sources.lessons.notes import keep
 from eidos.sources.lessons.operations import Operation
 from eidos.sources.lessons.preparations import installs
 from eidos.sources.lessons.remedies import taken
-from eidos.sources.lessons.shell_operations import ShellOperation, operations_of
+from eidos.sources.lessons.shell_operations import ShellOperation
 from eidos.sources.lessons.triggers import needed_words, triggered
 from eidos.store.lessons.fixes import first_steps
 from eidos.store.lessons.states import Assessment, assess, cause_removed
@@ -99,14 +99,13 @@ def _confidence(call: Call, lesson: Definition, operation: Operation, record: Re
 def _installs_first(call: Call, lesson: Definition, operation: Operation, met_at: float | None) -> bool:
     """Whether the session has installed it: by name, or by any install that went through since it was missed."""
     earlier = call.operations[: call.operations.index(operation)]
-    for back, facts in enumerate(call.past.steps):
-        step = facts.step
+    for back, step in enumerate(call.past.steps):
         if met_at is not None and step.at <= met_at:
             break
         if step.status != "error" and (
             met_at is not None or (lesson.cue in step.command and "install" in step.command)
         ):
-            earlier += operations_of(facts, call.past.of(back))
+            earlier += call.earlier_operations(back)
     done = [one for one in earlier if isinstance(one, ShellOperation) and installs(one)]
     named = (word.lower().removeprefix("python3-") for one in done for word in one.rest)
     return bool(done) if met_at is not None else any(word.startswith(lesson.cue.lower()) for word in named)

@@ -42,7 +42,11 @@ def list_lessons(store: Store, project: Projects = None, *, everything: bool = F
     where, scopes = _within(store, project)
     ids = [id for (id,) in store.db.execute(f"SELECT DISTINCT id FROM lessons WHERE {where}", scopes)]
     lessons = (one for id in ids if (one := read_lesson(store, id)) and (everything or one.state != "candidate"))
-    return sorted(lessons, key=rank)
+    listed: dict[tuple[str, ...], Lesson] = {}
+    for one in sorted(lessons, key=rank):  # Projects that were joined may each have brought the same lesson.
+        is_own = everything or one.state in ("yours", "muted", "proposed")
+        listed.setdefault((one.id,) if is_own else (one.project, one.title), one)
+    return list(listed.values())
 
 
 def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
