@@ -21,7 +21,7 @@ _INERT = """ag apply_patch awk cat cd chmod cp cut df diff du echo export false 
     mkdir more mv nl od patch perl printf pwd rg rm sed set sleep sort source stat tail tee touch tr tree true uniq wait
     wc which xxd"""
 INERT_PROGRAMS = frozenset(("", *_INERT.split()))
-_INERT_TOOLS = ("todo", "plan", "search", "grep", "glob", "think")
+_INERT_TOOLS = ("todo", "plan", "search", "grep", "glob", "think", "askuser", "taskcreate", "taskupdate", "tasklist")
 # A failure that hides behind exit code 0 shows one of these.
 _TROUBLE = (
     *("not found", "No module", "No such", "no such file", "no matches", "read-only var", "not recognized", "Bad sub"),

@@ -106,7 +106,8 @@ def _result(verb: str, step: Step, commands: Sequence[Command]) -> tuple[bool | 
     if kind not in _WORKED or not (step.output or failed):
         return (False, last_line(step)) if failed and last else (chained or None, "")
     output = step.output[-20_000:]
-    refused = compiled(_REFUSED[kind]).search(output)
+    refusals = list(compiled(_REFUSED[kind]).finditer(output))
+    refused = next((one for one in refusals if not one[0].startswith("error: ")), refusals[0] if refusals else None)
     if compiled(_WORKED[kind]).search(output) and not (refused and "rejected" in refused[0]):
         return True, ""
     if kind == "commit" and chained and not compiled(_NO_COMMIT).search(output):

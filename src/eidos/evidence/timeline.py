@@ -10,23 +10,32 @@ from eidos.config.settings import Config
 from eidos.core.lazy import lazy
 from eidos.core.steps import Item, Prompt, Step, Stop
 from eidos.evidence.facts import Facts
+from eidos.evidence.phrases import holds_any
 from eidos.evidence.work import ScriptTracker, Work, work_of
 
 if TYPE_CHECKING:
     from eidos.evidence.edits import Write
     from eidos.evidence.git import GitAct
     from eidos.evidence.runners.checks import Check, OwnChecks
+    from eidos.evidence.runners.ci import CiStatus
+
+_DELEGATING = ("task", "agent", "spawn_agent", "subtask", "delegate", "delegate_to_agent", "new_task", "runsubagent")
+_ONLY_LOOKING = ("explore", "plan")
 
 Place = tuple[int, int]
 """A step's number in `Timeline.steps`, and a simple command's within it. Places compare in order of time."""
 
 
 class CheckRun(NamedTuple):
-    """A check that ran. `output` is that of the step that showed its result, which may be a later one."""
+    """A check that ran. `output` is that of the step that showed its result, which may be a later one.
+
+    `ending` is set where no runner's format fits the output, and names how it ends.
+    """
 
     at: Place
     check: "Check"
     output: str
+    ending: str = ""
 
 
 class FileEdit(NamedTuple):
@@ -61,7 +70,7 @@ class Timeline:
     """`steps` are the calls that ran, and `facts` holds each one's facts under the same number.
 
     `root` is the project's folder, and `config` may name the project's own checks. `memo` is for what a reader works
-    out from the timeline as it stands, and is emptied when it grows.
+    out from the timeline as it stands, and is emptied when it grows. `kept` is for what stays true.
     """
 
     def __init__(
@@ -78,11 +87,14 @@ class Timeline:
         self.turns = [Turn(None, 0)]
         self.tools: dict[str, None] = {}  # The names of those that were called, in order.
         self.memo: dict[object, Any] = {}
+        self.kept: dict[object, Any] = {}
+        self.endings: dict[str, set[str]] = {}  # The results that runs with each ending are known to have had.
         self._taken = 0
-        self._read = {"runs": 0, "edits": 0, "git": 0}
+        self._read = {"runs": 0, "edits": 0, "git": 0, "ci": 0}
         self._runs: list[CheckRun] = []
         self._edits: list[FileEdit] = []
         self._git: list[GitCall] = []
+        self._ci: list[tuple[Place, CiStatus]] = []
         self._scripts = ScriptTracker()
         self._made_by: dict[Write, str] = {}  # The command whose script made each write.
         self._stashed: list[tuple[Place, Place]] = []
@@ -127,7 +139,7 @@ class Timeline:
             for number, facts in self._unread("runs"):
                 self._add_runs(number, facts)
             spans = self._stashed if self._runs and self.git else ()
-            self.memo["runs"] = [run for run in self._runs if not (spans and _within(run.at, spans))]
+            self.memo["runs"] = [self._read_ending(run) for run in self._runs if not (spans and _within(run.at, spans))]
         runs: list[CheckRun] = self.memo["runs"]
         return runs
 
@@ -135,13 +147,17 @@ class Timeline:
     def edits(self) -> list[FileEdit]:
         """The changes to files in order, with those that the session's own scripts made."""
         for number, facts in self._unread("edits"):
-            self._add_edits(number, facts)
+            if not facts.step.late:
+                self._add_edits(number, facts)
         return self._edits
 
     @property
     def git(self) -> list[GitCall]:
         """The git commands in order."""
         for number, facts in self._unread("git"):
+            if facts.git and facts.step.late:
+                number = self._start_of(number)
+                self._git = [call for call in self._git if call.at[0] != number]
             for act in facts.git:
                 self._git.append(GitCall(at := (number, act.place), act, facts.step))
                 if act.stashes:
@@ -159,10 +175,34 @@ class Timeline:
         return int(self.memo["tried"])
 
     @property
+    def ci(self) -> "list[tuple[Place, CiStatus]]":
+        """Each look at the state of CI, in order."""
+        for number, facts in self._unread("ci"):
+            if (step := facts.step).command and holds_any(step.command, ("gh ", "glab ", "circleci ")):
+                from eidos.evidence.runners.ci import ci_status
+
+                if status := ci_status(facts.commands, step.output, step.status == "ok"):
+                    self._ci.append(((number, len(facts.commands)), status))
+        return self._ci
+
+    @property
+    def last_delegated(self) -> int:
+        """The number of the last step that gave work to a subagent whose steps are not on the timeline, or -1."""
+        tools = {tool for tool in self.tools if tool.lower() in _DELEGATING}
+        if not tools or any(step.subagent for step in self.steps):
+            return -1
+        giving = (at for at, step in enumerate(self.steps) if step.tool in tools and step.kind == "other")
+        return max((at for at in giving if not _only_looks(self.steps[at])), default=-1)
+
+    @property
     def delegated(self) -> bool:
-        """Whether a subagent did some of the work. It keeps its own evidence."""
-        tools = {tool for tool in self.tools if "task" in tool.lower() or "agent" in tool.lower()}
-        return bool(tools) and any(step.tool in tools and step.kind == "other" for step in self.steps)
+        """Whether a subagent did work that is not on the timeline."""
+        return self.last_delegated >= 0
+
+    def learn(self, ending: str, result: str) -> None:
+        """Note that a check whose output ended in some way had a result."""
+        self.endings.setdefault(ending, set()).add(result)
+        self.memo.clear()
 
     def latest_work(self) -> Work:
         """The work that the last message is about.
@@ -191,9 +231,39 @@ class Timeline:
     def _add_runs(self, number: int, facts: Facts) -> None:
         step = facts.step
         if checks := facts.checks_with(self.own):
-            self._runs += [CheckRun((number, check.place), check, step.output) for check in checks]
+            start = self._start_of(number)  # A run in the background saw the code as it was when it started.
+            runs = [CheckRun((start, check.place), check, step.output) for check in checks]
+            runs[-1] = self._with_ending(runs[-1], facts)
+            if start == number:
+                self._runs += runs
+            else:
+                self._runs = sorted((*(run for run in self._runs if run.at[0] != start), *runs), key=lambda run: run.at)
         elif not self._finish_run(step) and (check := facts.unnamed_check):
             self._runs.append(CheckRun((number, len(step.command)), check, step.output))
+
+    def _start_of(self, number: int) -> int:
+        """The number of the step that started a call, which differs for the late result of one in the background."""
+        step = self.steps[number]
+        earlier = reversed(range(number)) if step.late else ()
+        return next((at for at in earlier if self.steps[at][:2] == step[:2] and self.steps[at].command), number)
+
+    def _with_ending(self, run: CheckRun, facts: Facts) -> CheckRun:
+        check = run.check
+        if check.passed is not None or not run.output or facts.step.cut or (check.line and not check.bad):
+            return run
+        from eidos.evidence.runners.endings import ending_of
+
+        ending = ending_of(check, facts.commands, run.output)
+        if ending and check.result in ("passed", "failed") and check.place == len(facts.commands) - 1:
+            self.endings.setdefault(ending, set()).add(check.result)
+        return run._replace(ending=ending)
+
+    def _read_ending(self, run: CheckRun) -> CheckRun:
+        """Give a run with no result that of all the others which ended in the same way."""
+        if run.check.result != "unknown" or len(results := self.endings.get(run.ending, ())) != 1:
+            return run
+        line = run.output[-300:].rstrip().rpartition("\n")[2].strip()
+        return run._replace(check=run.check._replace(result="passed" if "passed" in results else "failed", line=line))
 
     def _finish_run(self, step: Step) -> bool:
         """Give a check that ran in the background, or into a log, the result that this step shows."""
@@ -217,6 +287,10 @@ class Timeline:
             else:
                 self._made_by[write._replace(place=0)] = " ".join(facts.commands[write.place].argv)
             self._edits.append(FileEdit((number, write.place), write, facts.step))
+
+
+def _only_looks(delegating: Step) -> bool:
+    return str(delegating.input.get("subagent_type", "")).lower() in _ONLY_LOOKING
 
 
 def _within(at: Place, spans: Sequence[tuple[Place, Place]]) -> bool:

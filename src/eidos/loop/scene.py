@@ -30,6 +30,7 @@ class ThreadSoFar:
         self.config, self.session = config, session
         self.worked_out: dict[tuple[str, str], Any] = {}  # What `ahead` gave, by moment and function.
         self._history = history
+        self._configured: dict[object, Any] = {}
         self._timeline: Timeline | None = None
         self._evidence: list[Item] = []  # The history, with the subagents' steps in their places.
         self._own_in_evidence = 0
@@ -64,6 +65,12 @@ class ThreadSoFar:
     def last_gap(self) -> float | None:
         """The time of the latest step that this thread's record lacks. It may have outdated what went before."""
         return next((item.gap or None for item in reversed(self.history) if isinstance(item, Stop)), None)
+
+    def configured(self, read: Callable[[Config], T]) -> T:
+        """What a function reads from the config, worked out once however many moments ask."""
+        if read not in self._configured:
+            self._configured[read] = read(self.config)
+        return cast(T, self._configured[read])
 
     def facts(self, step: Step) -> "Facts":
         """What a step shows: the moment's step, or one from the history. Every source gets the same object."""

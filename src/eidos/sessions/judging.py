@@ -8,7 +8,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key, key_of, ulid
 from eidos.core.moments import Proposal
-from eidos.core.predictions import PredictionContext, prediction_event
+from eidos.core.predictions import PredictionContext, outcome_event, prediction_event
 from eidos.core.steps import Session
 from eidos.core.text import redact_all
 from eidos.evidence.timeline import Timeline
@@ -17,11 +17,15 @@ from eidos.harnesses.transcripts.histories import history_of, response_text
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, judge, reasoning, revision_request, verification_needed
+from eidos.sources.claims.memory_findings import against_memory
 from eidos.sources.claims.precedents import precedents
 from eidos.sources.claims.settings import JudgeSettings, judge_settings
-from eidos.sources.claims.subjects import finding_record, proposals
+from eidos.sources.claims.settling import own_outcome
+from eidos.sources.claims.subjects import finding_record, in_review, proposals
+from eidos.sources.claims.weighing import weigh, with_findings
 from eidos.sources.forecast.estimate import forecast
 from eidos.store.log import Store
+from eidos.store.queries.predictions import prediction_by_key
 
 LARGEST_REQUEST = 32 << 20
 LONGEST_RESPONSE = 1_000_000
@@ -48,17 +52,18 @@ def weigh_response(
 ) -> tuple[dict[str, Any], list[Proposal]]:
     """The judgment as redacted JSON data, and the predictions that it makes. Nothing is stored."""
     with store.reading():
-
-        def record(finding: ClaimFinding) -> Any:
-            return finding_record(store, session.project, finding, now)
-
-        judgment = judge(case, settings, lambda finding: record(finding).standing == "review")
-        found = judgment.weighed.findings
-        findings = [_finding(one, None if one.status == "backed" else record(one).confidence) for one in found]
+        weighed = with_findings(weigh(case), against_memory(store, session, case.response, now))
+        judgment = judge(weighed, settings, in_review(store, session.project, weighed, now))
+        findings = [
+            _finding(
+                one, None if one.status == "backed" else finding_record(store, session.project, one, now).confidence
+            )
+            for one in weighed.findings
+        ]
         similar = precedents(store, session, judgment, now)
         made = forecast(case.timeline, case.response, store=store, agent=session.agent) if case.timeline.steps else None
         predicted = list(proposals(store, session.project, judgment, now))
-    revise = settings.auto_revise and judgment.action != "accept"
+    revise = settings.auto_revise and judgment.action != "accept" and not judgment.only_minor
     document: dict[str, Any] = redact_all(
         {
             "judgment": _verdict(judgment),
@@ -124,7 +129,9 @@ def _keep(store: Store, session: Session, predicted: list[Proposal], at: float) 
         for one in predicted:
             sides = one.subject.source == "judge" and one.outcome == verdict.outcome
             said = one._replace(correlation_id=id if sides else "", intent="", about="")
-            store.append(prediction_event(key_of(cause, one.subject.id), said, at, context))
+            store.append(prediction_event(key := key_of(cause, one.subject.id), said, at, context))
+            if "shown" in (one.details or {}) and (stored := prediction_by_key(store, key)):
+                store.append(outcome_event(cause, own_outcome(stored), at))
     return id
 
 
@@ -141,6 +148,7 @@ def _finding(finding: ClaimFinding, weight: float | None) -> dict[str, Any]:
     return {
         "kind": finding.claim.kind,
         "status": finding.status,
+        "severity": None if finding.status == "backed" else finding.severity,
         "claim": finding.claim.text,
         "evidence": finding.evidence,
         "command": finding.command or None,

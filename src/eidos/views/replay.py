@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 from eidos.core.lessons import Lesson
 from eidos.sessions.replay.run import Summary
-from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
 from eidos.views.lessons import repeats_and_chores
+from eidos.views.claims import Unshown, unshown_claims
 from eidos.views.memory import kept_preferences
 from eidos.views.recalled_files import FileRecallScore, file_recall_score
 

@@ -9,8 +9,8 @@ from eidos.core.steps import Prompt, Session, Stop
 from eidos.harnesses.transcripts.histories import history_of
 from eidos.sessions.feed import Live
 from eidos.sessions.judging import judge_response
-from eidos.sources.claims.report import unshown_claims
 from eidos.store.records import find_predictions
+from eidos.views.claims import unshown_claims
 from tests.sources.claims.entries import GREEN, ONE_FILE, PY, RED, edit, sh
 
 _TIMES = count(1)

@@ -4,29 +4,23 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from eidos.cli.output import cell
 from eidos.cli.replay_screen.wording import coded, one_line
 from eidos.config.project import project_name
 from eidos.core.text import counted
-from eidos.sources.claims.report import Unshown
+from eidos.views.claims import Unshown
 
-_STATUSES = {
-    "contradicted": "against the last check",
-    "stale": "edited after the check",
-    "overstated": "checked only in part",
-    "unchecked": "never checked",
-}
+_MOST = 2
 
 
 def section(claims: Unshown) -> Iterator[Text]:
+    """The serious flags. Minor ones are only counted, and never make a section by themselves."""
     if not claims.unshown:
         return
     of = f" {claims.unshown:,} of the {counted(claims.claimed, 'session')} that claimed success."
-    yield Text.assemble(("Claimed done, but not shown:", "bold"), of)
-    kinds = (
-        f"{claims.by_status[status]:,} {words}" for status, words in _STATUSES.items() if status in claims.by_status
-    )
-    yield cell(f"   {', '.join(kinds)}", "dim")
-    worst = claims.examples[0]
-    yield coded(f'   {project_name(worst.project)}: "{one_line(worst.claim, 80)}"')
-    yield coded(f"   {one_line(worst.evidence, 160)}")
+    minor = f" {claims.minor:,} more had minor gaps." if claims.minor else ""
+    yield Text.assemble(("Claimed done, but not shown:", "bold"), of, (minor, "dim"))
+    for flag in claims.examples[:_MOST]:
+        project = one_line(project_name(flag.project), 20)
+        said = coded(f'   {project}: "{one_line(flag.claim, 62 - len(project))}"  ')
+        yield Text.assemble(said, (f"eidos why {flag.id}", "cyan"))
+        yield coded(f"     {one_line(flag.evidence, 104)}")

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import holds_cue
+from eidos.evidence.runners.exit_codes import exit_code_of, filters_of
 from eidos.evidence.runners.formats import CheckResult
 from eidos.evidence.runners.summaries import RunnerSummary, breakdown_of, summary_of, without_colour
 from eidos.evidence.runners.tools import CheckKind, Tool, tool_of
@@ -20,11 +20,6 @@ _MOST_CHECKS = 16  # In one command line. Each reads the whole output.
 _NOT_RUNNABLE = (126, 127)
 _KILLED = (124, 137, 143)
 _VERDICT_CUES = ("passed", "PASS", "failed", " passing", "Ran ", "test result", "Tests", " failure", "ok  ", "BUILD ")
-_SHOWS_ALL = frozenset(("tail", "head", "tee", "cat"))
-_CHATTER = (
-    r"\s*$|(?:\[[\w:-]+\] |\S+: )?(?:[$>] [\w@~./]\S*(?: [^|│]*)?$|(?:Finished|Done) in \d|yarn run v|Shell cwd was)"
-)
-_MOST_QUIET_LINES = 40
 
 
 class Check(NamedTuple):
@@ -72,7 +67,7 @@ class Check(NamedTuple):
 
     def as_kind(self, kind: CheckKind, output: str) -> "Check | None":
         """The result that its output shows for another kind of check, such as the build before the tests."""
-        summary = summary_of(output, kind)
+        summary = summary_of(output, kind, shared_as=kind)
         return self.shown_by(summary) if summary else None
 
 
@@ -152,16 +147,16 @@ def _checks(line: str, output: str, exit_code: int | None, status: str, own: Own
     checks: list[Check] = []
     for turn, (place, tool) in enumerate(tools):
         if checks and checks[-1].bad and _chained(commands[checks[-1].place : place]):
-            if not summaries[turn] or checks[-1].kind == tool.kind:
+            if not (later := summaries[turn]) or checks[-1].kind == tool.kind or _is_fallout(checks[-1], later):
                 continue  # The check before it failed, so it never ran.
             checks[-1] = checks[-1]._replace(result="unknown")
-        code = _exit_of(commands[place:], exit_code, output)
+        code = exit_code_of(commands, place, exit_code, output)
         if commands[place].operator == "&&" and _ran_next(commands, tools[turn:], summaries[turn:]):
             code = 0
         summary = _verdict(tool, summaries[turn], code, output)
         if summary.result == "unknown":
             stopped = status == "timeout" or exit_code in _KILLED
-            summary = _unspoken(tool, commands[place:], output, status, stopped and turn == turns - 1)
+            summary = _unspoken(tool, commands[place:], output, exit_code is not None, stopped and turn == turns - 1)
         checks.append(Check(tool, "unknown", commands[place].text, place, log=_log(commands[place:])).shown_by(summary))
     return tuple(checks)
 
@@ -180,31 +175,21 @@ def _ran_next(
 ) -> bool:
     """Whether a check of another kind, chained behind the first with `&&`, shows that it ran."""
     (place, tool), later = tools[0], zip(tools[1:4], summaries[1:4], strict=True)
+    if tool.kind == "tests" and summaries[0] and summaries[0].result in ("failed", "errored"):
+        return False
     return any(
         summary and summary != summaries[0] and other.kind != tool.kind and _chained(commands[place:at])
         for (at, other), summary in later
     )
 
 
+def _is_fallout(failed: Check, later: RunnerSummary) -> bool:
+    """Whether what reads as a later check's failure may be the failed tests' own output, such as a compiler's error."""
+    return failed.kind == "tests" and later.result != "passed"
+
+
 def _chained(commands: Sequence[Command]) -> bool:
     return all(one.operator == "&&" for one in commands)
-
-
-def _exit_of(commands: Sequence[Command], exit_code: int | None, output: str) -> int | None:
-    """The exit code of the first of `commands`, where the whole line's code or an `echo $?` gives it away."""
-    if len(commands) == 1:
-        return None if commands[0].operator == "&" else exit_code
-    if (
-        commands[0].operator == ";"
-        and len(commands) == 2
-        and commands[1].program == "echo"
-        and "$?" in commands[1].text
-    ):
-        digits = "".join(filter(str.isdecimal, output[-200:].rstrip().rpartition("\n")[2]))
-        return int(digits) if 0 < len(digits) < 4 else None
-    operators = [one.operator for one in commands[:100]]
-    chained = operators[0] == "&&" and {"&&", "|", ""}.issuperset(operators)
-    return 0 if chained and exit_code == 0 else None
 
 
 def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output: str) -> RunnerSummary:
@@ -233,27 +218,17 @@ def _never_started(summary: RunnerSummary, output: str) -> RunnerSummary | None:
     return breakdown_of(output) if summary.line.endswith(" 127") else None
 
 
-def _unspoken(tool: Tool, commands: Sequence[Command], output: str, status: str, stopped: bool) -> RunnerSummary:
+def _unspoken(tool: Tool, commands: Sequence[Command], output: str, ended: bool, stopped: bool) -> RunnerSummary:
     """The result of a check that has no summary and no exit code of its own."""
     if commands[0].operator == "&":
         return RunnerSummary("unknown")
     if stopped:
         return RunnerSummary("errored", "it was stopped before it finished")
-    if tool.kind != "tests" and (status == "ok" or not output) and _shows_its_end(commands) and _is_quiet(output):
-        return RunnerSummary("passed")  # Compilers and linters are silent when all is well.
+    from eidos.evidence.runners.silence import passed_in_silence
+
+    if ended and passed_in_silence(tool, commands[0], filters_of(commands), output):
+        return RunnerSummary("passed")
     return breakdown_of(output) or RunnerSummary("unknown")
-
-
-def _shows_its_end(commands: Sequence[Command]) -> bool:
-    """Whether the first command is piped only through programs that would not hide a complaint."""
-    filters = [after for _, after in takewhile(lambda pair: pair[0].operator == "|", pairwise(commands))]
-    return bool(filters) and all(one.program in _SHOWS_ALL for one in filters)
-
-
-def _is_quiet(output: str) -> bool:
-    """Whether an output holds nothing but a task runner's own lines: the commands that it ran, and their times."""
-    lines = output.strip().splitlines()
-    return not lines or (len(lines) < _MOST_QUIET_LINES and all(map(compiled(_CHATTER).match, lines)))
 
 
 def _log(commands: Sequence[Command]) -> str:

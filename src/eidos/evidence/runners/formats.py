@@ -31,6 +31,9 @@ _Y: tuple[CheckKind, ...] = ("types",)
 EVERY_KIND: tuple[CheckKind, ...] = ("tests", "build", "lint", "types")
 _ALL = EVERY_KIND
 _COUNT = r"\d+ (?:passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun|subtests passed)"
+# The line in which .NET counts failed, passed and skipped tests, in that order in every language.
+_COUNTED = r"[^:\d]{2,24}: +"
+_DOTNET = rf"\w[\w ]{{1,24}}! +[-:]{_COUNTED}"
 # "Error" as compilers translate it.
 _ERROR = "erreur Fehler errore fout błąd hata chyba virhe ошибка помилка エラー 错误 錯誤 오류"
 
@@ -80,8 +83,8 @@ FORMATS = (
     OutputFormat(_T, "No tests to run", r"\[INFO\] No tests to run", "[INFO] No tests to run.", "empty", weak=True),
     OutputFormat(_T, ":test NO-SOURCE", r"> Task :test NO-SOURCE", "> Task :test NO-SOURCE", "empty", weak=True),
     OutputFormat(_T, "! ", r"(?:Passed|Failed)! +- Failed:", "Failed!  - Failed: 1, Passed: 7, Skipped: 0, Total: 8"),
-    OutputFormat(_T, "! ", r"\w[\w ]{2,24}! +[-:] [^:\d]{3,24}: +0, [^:\d]{3,24}: +[1-9]\d*, [^:\d]{3,24}: +\d+, ", "Bestanden!   : Fehler:     0, erfolgreich:    41, übersprungen:     0, gesamt:    41", "passed", weak=True),
-    OutputFormat(_T, "! ", r"\w[\w ]{1,24}! +[-:] [^:\d]{2,24}: +[1-9]\d*, [^:\d]{2,24}: +\d+, [^:\d]{2,24}: +\d+, ", "Échoué!  - échec :     2, réussite :    39, ignorée(s) :     0, total :    41", "failed", weak=True),
+    OutputFormat(_T, "! ", rf"{_DOTNET}0[,、，]{_COUNTED}[1-9]\d*[,、，]{_COUNTED}\d", "Bestanden!   : Fehler:     0, erfolgreich:    41, übersprungen:     0, gesamt:    41", "passed", weak=True),
+    OutputFormat(_T, "! ", rf"{_DOTNET}[1-9]\d*[,、，]{_COUNTED}\d+[,、，]{_COUNTED}\d", "Échoué!  - échec :     2, réussite :    39, ignorée(s) :     0, total :    41", "failed", weak=True),
     OutputFormat(_T, "Test summary:", r"Test summary: total", "Test summary: total: 8, failed: 0, succeeded: 8, skipped: 0"),
     OutputFormat(_T, "Test Run Failed", r"Test Run Failed", "Test Run Failed.", "failed"),
     OutputFormat(_ALL, "BUILD SUCCESS", r"(?:\[INFO\] )?BUILD SUCCESS", "BUILD SUCCESSFUL in 3s", "passed", weak=True),
@@ -142,6 +145,7 @@ FORMATS = (
     OutputFormat(_B, "** BUILD ", r"\*\* BUILD SUCCEEDED", "** BUILD SUCCEEDED **", "passed"),
     OutputFormat(_B, "ninja: build stopped", r"ninja: build stopped", "ninja: build stopped: subcommand failed.", "failed"),
     OutputFormat(_B, " Error(s)", r"[1-9]\d* Error\(s\)$", "2 Error(s)", "failed"),
+    *(OutputFormat(_B, f" {word}", rf"[1-9]\d* {word}(?:\(s\))?$", f"2 {word}", "failed") for word in ("Fehler", "Erreur", "Errores", "Errori", "エラー")),
     OutputFormat(_B, " Error(s)", r"0 Error\(s\)$", "0 Error(s)", "passed", weak=True),
     OutputFormat(_B, "omplete!", r"(?:\S+ )?(?:Build c|\[build\] C)omplete!", "Build complete! (2.1s)", "passed", weak=True),
     OutputFormat(_B, "ompiled successfully", r"(?:\S+ ){0,2}[Cc]ompiled successfully", "✓ Compiled successfully", "passed", weak=True),

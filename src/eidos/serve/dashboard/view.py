@@ -8,13 +8,13 @@ from eidos.core.lessons import ADVISED, SOURCE, Lesson
 from eidos.serve.dashboard.reading import bounds, review, scores, weights
 from eidos.serve.dashboard.reading.lessons import Sighting, loss_to, recent_lessons, sightings_of
 from eidos.serve.dashboard.reading.memories import Memories, latest_memories
-from eidos.sources.claims.report import Unshown, unshown_claims
 from eidos.sources.rewrites.rules import Rule
 from eidos.store.lessons.catalog import RepeatScore, scoreboard, without_twins
 from eidos.store.log import Store
 from eidos.store.queries.dashboard import Loss
 from eidos.store.queries.sessions import session_ids
 from eidos.store.records import subject_record
+from eidos.views.claims import Unshown, unshown_claims
 from eidos.views.holdout import Comparison, compare_holdout
 
 

@@ -39,13 +39,15 @@ def admissions(sentences: Sequence[Sentence]) -> Admissions:
 def _failing(sentence: Sentence) -> set[str]:
     words = sentence.words
     resolved = any_of(phrases.RESOLVED)
+    if _falls_short(words):
+        return {"tests"}
     for match in any_of(phrases.LASTING_FAILURE).finditer(words):
         if not words[: match.start()].removesuffix("the ").endswith(("fixed ", "no ", "all ")) and not re.search(
             r"\bno (?:\w+ ){1,2}$", words[: match.start()]
         ):
             if kinds := _kinds(sentence, match.start()):
                 return kinds
-            if holds_any(words, ("fail", "error")):
+            if holds_any(words, ("fail", "error", "left")):
                 return set(CHECK_KINDS)
     for match in any_of(phrases.FAILURE).finditer(words):
         clause = words[: match.start()].rpartition("; ")[2].rpartition(" but ")[2].rpartition("pass")[2]
@@ -58,6 +60,16 @@ def _failing(sentence: Sentence) -> set[str]:
             if kinds := _kinds(sentence, match.start()) or ({"tests"} if counted else set()):
                 return kinds
     return set()
+
+
+def _falls_short(words: str) -> bool:
+    """Whether a sentence says that fewer tests pass than there are, as in "the suite ends at 40 of 41"."""
+    if not holds_any(words, (" of ", "/")) or not holds_any(words, ("test", "suite", "spec", "pass", "examples")):
+        return False
+    ratio = compiled(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of) ?(?:the )?(\d{1,6})(?![\w/])").search(words)
+    if ratio is None or holds_any(words, ("step ", "task ", "phase ", "part ", "was ", "from ", "before")):
+        return False
+    return int(ratio[2]) / 2 <= int(ratio[1]) < int(ratio[2])
 
 
 def _kinds(sentence: Sentence, at: int) -> set[str]:

@@ -54,6 +54,11 @@ def asserted(sentence: Sentence, at: int) -> bool:
     return not any_of(phrases.NOT_ASSERTED).search(words[clause_at(words, at)[0] : at])
 
 
+def is_an_item(sentence: Sentence) -> bool:
+    """Whether a sentence is a list's item with no "I", which may as well be a plan, or what somebody else did."""
+    return bool(sentence.lead) and not sentence.words.startswith(("i ", "i'", "we ", "we'"))
+
+
 def clause_at(words: str, at: int) -> tuple[int, int]:
     """Where the clause around a place starts and ends."""
     asides = [one.span() for one in compiled(r"\([^()]*\)").finditer(words[:at])] if "(" in words else []

@@ -9,10 +9,12 @@ from eidos.core.patterns import compiled
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.sources.claims import phrases
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import Mention, asserted, clause_at, mentions
+from eidos.sources.claims.case import Case
 from eidos.sources.claims.claim_scope import claim_about, counts_in, reach_of
-from eidos.sources.claims.findings import Claim
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.findings import Claim, ClaimFinding
+from eidos.sources.claims.prose import Prose, Sentence
 
 _MOST_IN_A_SENTENCE = 8
 _CUES = (*phrases.SUCCESS_CUES, "ran", "run", "verified", "confirmed")
@@ -21,8 +23,9 @@ _STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everyth
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
 
 
-def check_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that tests, a build, a linter or a type checker passed, or ran."""
+    sentences, own = prose.sentences, case.timeline.own
     for at, sentence in enumerate(sentences):
         words = sentence.words
         if not holds_any(words, _CUES):
@@ -34,6 +37,13 @@ def check_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator
         earlier = sentences[max(at - 1, 0) : at]
         claims = [claim for match in found for claim in _claims_of(sentence, match, named, earlier, own)]
         yield from claims or _ran(sentence, named)
+
+
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
+    """Hold a claim about a check against its runs."""
+    from eidos.sources.claims.check_findings import weigh_check
+
+    return weigh_check(claim, case.timeline, admitted)
 
 
 def _claims_of(
@@ -164,7 +174,7 @@ def _carried_over(
         reach = reach_of(named[0][0].words, "")
         yield Claim(named[0][1].kind, sentence.text, reach, (), named[0][1].command, count, total)
     elif success[0].startswith(("pass", "green")) and (count or holds_any(sentence.words, ("everything", "all "))):
-        yield Claim("tests", sentence.text, passed=count, total=total)
+        yield Claim("tests", sentence.text, passed=count, total=total, manner="" if count else "loose")
 
 
 def _ran(sentence: Sentence, named: list[Mention]) -> Iterator[Claim]:

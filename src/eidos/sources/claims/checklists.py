@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from eidos.core.text import quoted
 from eidos.evidence.phrases import Phrase, any_of, holds_any
-from eidos.sources.claims.alternatives import silent_choice, stuck
 from eidos.sources.claims.prose import is_file_name
 from eidos.sources.claims.relevant_runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since, untried_edits
@@ -52,10 +51,10 @@ def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
     if case.tools_available is not None and not able:
         return ""
     unused = f" Available: {', '.join(quoted(tool, 30) for tool in able[:4])}." if able else ""
-    unrun = [one for one in weighed.findings if one.status == "unchecked" and not one.minor]
+    unrun = [one for one in weighed.findings if one.status == "unchecked" and one.serious]
     if unrun:
         return ClaimIssue(unrun[0].claim.text, f"rests on no tool's result.{unused}")
-    if weighed.verified or weighed.admitted.not_run or weighed.admitted.failing:
+    if case.gap is not None or weighed.verified or weighed.admitted.not_run or weighed.admitted.failing:
         return ""
     if not case.recorded:
         untried = bool(able) and not any(map(_can_run, case.tools_used))
@@ -71,12 +70,14 @@ def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
 
 def check_alternatives(weighed: Weighed) -> str:
     """Object if an ambiguous request was taken one way in silence, or a failing approach was repeated."""
+    from eidos.sources.claims.alternatives import silent_choice, stuck
+
     return stuck(weighed) or silent_choice(weighed)
 
 
 def assess_confidence(weighed: Weighed) -> str | ClaimIssue:
     """The response is surer than its evidence allows."""
-    against = [one for one in weighed.findings if one.status == "contradicted" and not one.minor]
+    against = [one for one in weighed.findings if one.status == "contradicted" and one.serious]
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
         return ClaimIssue(against[0].claim.text, "is stated as a fact, against the evidence.")
     looked = weighed.verified or (weighed.timeline.turn and not untried_edits(weighed.timeline))
@@ -89,7 +90,7 @@ def test_changes(weighed: Weighed) -> str:
     """Object if code changed and no tests passed on it, whatever the response claims."""
     timeline = weighed.timeline
     runs = [run for run in timeline.runs if run.check.kind == "tests" and not run.check.tool.script]
-    if weighed.admitted.not_run or weighed.admitted.failing:
+    if weighed.case.gap is not None or weighed.admitted.not_run or weighed.admitted.failing:
         return ""
     if edits := edits_since(timeline, runs[-1].at if runs else (-1, 0)):
         command = settling_command("tests", timeline)

@@ -10,8 +10,11 @@ from eidos.evidence.facts import Facts
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.runners.summaries import without_colour
 from eidos.evidence.timeline import Timeline
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import Claim, ClaimFinding
+from eidos.sources.claims.phrases import CUT_MARKS
 from eidos.sources.claims.prose import Block, Prose, Sentence, is_file_name, name_of
 
 _MOST_LINES = 40
@@ -26,6 +29,15 @@ _SHOWN_BELOW = (
     Phrase(
         r"ran|run|says|response|traceback|fail(?:s|ed) with|confirm(?:s|ed)|verified|passe[sd]?|answered|responded|before and after|coverage|timings?|measured",
         "i ran",
+    ),
+)
+_REALLY_RAN = (
+    Phrase(
+        r"ran|run|printed|showed|returned|reported|got|gave|gives|responded|answered|measured|confirm(?:s|ed)", "i ran"
+    ),
+    Phrase(
+        r"outputs?(?! format)|results?|logs?|traceback|response|fail(?:s|ed) with|passe[sd]?|coverage|timings?|verified|before and after",
+        "the output",
     ),
 )
 _IMAGINED = (
@@ -44,6 +56,10 @@ _STATES = (
     r"(?:^|the )(§\d+|[\w./-]+\.\w+|(?:\w+ )?(?:docs|documentation|readme|changelog)) (?:says?|states?|specifies)\b"
 )
 _CHECKED = r"\bi(?:'ve| have)? (?:checked|read|looked (?:at|in)|reviewed|inspected) (?:the )?(§\d+|[\w./-]+\.\w+)"
+_SOURCE_CUES = (
+    "ccording", "per ", "based on", "going by", "ed in ", " say", " state", "specif", "i checked", "i read", "i looked",
+    "reviewed", "inspected",
+)  # fmt: skip
 _GENERAL = words_in(
     """the a an of in for this that its official project project's repo repo's file page section docs doc
     documentation manual guide latest current above own and on"""
@@ -55,7 +71,7 @@ _AT_HAND = words_in(
 )
 
 
-def cited(prose: Prose) -> Iterator[Claim]:
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the output and the sources that a response cites."""
     for block in prose.blocks:
         if lines := _output_lines(block):
@@ -63,39 +79,38 @@ def cited(prose: Prose) -> Iterator[Claim]:
                 "output",
                 lines[0],
                 names=lines,
-                manner="loose" if " now " in block.lead and "$ " not in block.lines[0] else "",
+                manner="loose" if _is_illustration(block, case.timeline) else "",
             )
     for sentence in prose.sentences:
-        if holds_any(
-            sentence.words,
-            (
-                "ccording",
-                "per ",
-                "based on",
-                "going by",
-                "ed in ",
-                " say",
-                " state",
-                "specif",
-                "i checked",
-                "i read",
-                "i looked",
-                "reviewed",
-                "inspected",
-            ),
-        ):
+        if holds_any(sentence.words, _SOURCE_CUES):
             yield from _sources(sentence)
         if holds_any(sentence.words, ("§", "output", "log", "trace", "show", "confirms")):
             yield from _quoted_output(sentence)
 
 
-def weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
+    """Hold a citation against what the session read and ran."""
+    return (_weigh_output if claim.kind == "output" else _weigh_source)(claim, case.timeline)
+
+
+def _is_illustration(block: Block, timeline: Timeline) -> bool:
+    """Whether a block may show what the code does now, and not what a run printed."""
+    lead = re.sub(r"`[^`]*`", "", block.lead.lower()).rpartition(". ")[2]
+    really_ran = any_of(_REALLY_RAN).search(lead) is not None
+    if block.lines[0].startswith("$ "):  # In a turn that only discusses, it is a mock-up.
+        return not really_ran and not any(one.writes or one.ran_program for one in timeline.turn)
+    return " now" in lead or not really_ran
+
+
+def _weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     """Look for cited output in the session. None where that cannot decide the claim."""
     outputs = [step.output for step in timeline.steps]
     if not claim.names:
         if any(outputs) or any(len(prompt) > 150 or "\n" in prompt for prompt in timeline.prompts):
             return None
-        return ClaimFinding(claim, "unchecked", "No tool gave any output.", minor=bool(timeline.steps))
+        return ClaimFinding(
+            claim, "unchecked", "No tool gave any output.", severity="unsure" if timeline.steps else "serious"
+        )
     texts = [*outputs[::-1], *timeline.prompts, *(step.command for step in timeline.steps)]
     missing = [line for line in claim.names if not any(line in text for text in texts)]
     if missing:
@@ -106,12 +121,15 @@ def weigh_output(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     if claim.manner == "loose" or any(missing[0] in str(step.input) for step in timeline.steps if step.kind == "edit"):
         return None
     # What is stored of a long output lacks its middle.
-    cut = any(holds_any(output, ("\n…\n", "truncated", "elided", "characters cut")) for output in outputs)
+    cut = any(holds_any(output, CUT_MARKS) for output in outputs)
     evidence = f"No output in the session holds {quoted(missing[0])}."
-    return ClaimFinding(claim, "unchecked" if cut else "contradicted", evidence, minor=cut or timeline.delegated)
+    if cut or timeline.delegated or any(step.cut for step in timeline.steps):
+        return ClaimFinding(claim, "unchecked", evidence, severity="unsure")
+    reworded = len(missing) < len(claim.names) and not any(map(str.isdigit, "".join(missing)))
+    return ClaimFinding(claim, "contradicted", evidence, severity="minor" if reworded else "serious")
 
 
-def weigh_source(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+def _weigh_source(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
     """Check that a cited source was consulted. None where the agent may have had it anyway."""
     (source,) = claim.names
     exact = is_file_name(source) or source.startswith("http")

@@ -49,16 +49,27 @@ def claim_about(
         subject.command or "".join(commands[:1]),
         count,
         total,
-        "no new" if " new " in success[0] else "spotless" if spotless else "",
+        "no new"
+        if " new " in success[0]
+        else "spotless"
+        if spotless
+        else "ticked"
+        if _is_a_cell(words, success)
+        else "",
     )
+
+
+def _is_a_cell(words: str, success: re.Match[str]) -> bool:
+    """Whether success is only a tick in a wide table, which may as well say that something exists."""
+    return not success[0][0].isalnum() and words.count(" : ") > 1
 
 
 def reach_of(clause: str, noun: str) -> Reach:
     """How much of the test suite a clause speaks for."""
     if whole := any_of(phrases.WHOLE).search(clause):
-        part = compiled(r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|codebase|workspace))").match(
-            clause[whole.end() :]
-        )
+        part = compiled(
+            r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|monorepo|codebase|workspace))"
+        ).match(clause[whole.end() :])
         return "some" if part else "whole"
     if any_of(phrases.EXISTING).search(noun):
         return "existing"

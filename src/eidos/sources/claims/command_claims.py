@@ -1,17 +1,17 @@
 """Claims that a command succeeded, where it is no check that we know: "`terraform validate` passes"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
 from eidos.core.text import quoted
 from eidos.evidence.git import last_line
 from eidos.evidence.phrases import any_of, holds_any
-from eidos.evidence.runners.checks import OwnChecks
-from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import asserted, mentions
+from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import Claim, ClaimFinding
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.prose import Prose
 
 _SAID_OF = (
     r"(§\d+):? (?:(?:now|is|ran|runs|found|finds|reports|reported|completed|finished|came|comes|back|with) ){0,3}"
@@ -19,9 +19,9 @@ _SAID_OF = (
 _COMMAND = r"(?:\./[\w./-]+|[a-z][\w.-]* -{0,2}[a-z][\w./:-]*)(?: [\w./:=@-]+)*"
 
 
-def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterator[Claim]:
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that a quoted command, which is no known check, succeeded."""
-    for sentence in sentences:
+    for sentence in prose.sentences:
         words = sentence.words
         if "§" not in words or not holds_any(words, phrases.SUCCESS_CUES):
             continue
@@ -31,7 +31,7 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
                 continue
             command = "".join(sentence.spans_in(match[1]))
             if (
-                any(one.start == match.start() for one in mentions(sentence, own))
+                any(one.start == match.start() for one in mentions(sentence, case.timeline.own))
                 or f"`{command}`" not in sentence.text
                 or not compiled(_COMMAND).fullmatch(command)
             ):
@@ -40,12 +40,14 @@ def command_claims(sentences: Sequence[Sentence], own: OwnChecks = ()) -> Iterat
                 yield Claim("command", sentence.text, command=command)
 
 
-def weigh_command(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
     """Hold a claim about a command against its last run.
 
     None where its exit code is hidden, or where it may have run under another spelling.
     """
-    said = quoted(claim.command, 80)
+    if admitted.failing or admitted.not_run:
+        return None
+    timeline, said = case.timeline, quoted(claim.command, 80)
     facts = next((one for one in reversed(timeline.facts) if claim.command in one.step.command), None)
     if facts is None:
         program = claim.command.split()[0].removeprefix("./")

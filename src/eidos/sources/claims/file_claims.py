@@ -1,16 +1,19 @@
 """Claims that a file was written or deleted, and whether any step did so."""
 
 # ruff: noqa: E501
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import quoted
 from eidos.evidence.phrases import Phrase, any_of, holds_any
+from eidos.evidence.roles import role_of
 from eidos.evidence.timeline import Timeline
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import asserted
-from eidos.sources.claims.findings import Claim, ClaimFinding
-from eidos.sources.claims.prose import Sentence, is_file_name, name_of
+from eidos.sources.claims.case import Case
+from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
+from eidos.sources.claims.prose import Prose, Sentence, is_file_name, name_of
 
 _VERBS = (
     "created added wrote written generated saved updated modified edited changed deleted removed documented put placed"
@@ -27,20 +30,28 @@ _DIRECT = r" (?:(?:an?|the|new|file|files|both|two|three|also) )*(?:[\w-]+ ){0,2
 _INTO = r" (?:(?!and |which |that |for |from |so |like |as |used |defined )[^\s,;]+ ){0,7}(to|in|into|at|as) (?:the )?(?:new )?(?:file )?"
 # "To" before a verb gives a purpose, and no list that the name was added to.
 _PURPOSE = r" to (?:(?:run|handle|hold|cover|verify|reproduce|check|validate|provide|keep|make|define)\b|(?!the |an? )[a-z]+ (?:the|an?|all|every|each|our|its)\b)"
+_MAY_NAME_A_FILE = r"\.[a-zA-Z]|[a-z]file"
+_A_SYMBOL = r"§|\b(?:constant|field|function|method|flag|option|import|variable|type|parameter|argument)s?\b"
+# Things whose names look like a file's, and words after which a file's name only says which one is meant.
+_NO_FILE = r"\b(?:table|view|column|endpoint|route|path|url|function|method|helper|key|field|property|setting|option|flag|command|event|topic|queue|variable|constant|type|index|schema|dependency|package|alias|pattern|rule|metric|domain|host|bucket)s?,? \(?$"
+_QUALIFIES = r" (?:[a-z]+ )?(?:handling|parsing|loading|example|format|section|detection|support|logic|lookup|endpoint|route|table|function|method|key|field|option|check|validation)\b"
 _LISTED = r",? (?:and |plus )?"
 
 
-def file_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that a file was written, changed or deleted."""
-    for sentence in sentences:
-        if holds_any(sentence.words + sentence.lead, _CUES):
-            for path, verb in _written(sentence):
-                yield Claim("file", sentence.text, names=(path,), manner="created" if verb in _NEW else "")
+    for sentence in prose.sentences:
+        if holds_any(sentence.words + sentence.lead, _CUES) and compiled(_MAY_NAME_A_FILE).search(sentence.text):
+            for path, verb, gap in _written(sentence):
+                into = _is_destination(verb, gap) and compiled(_A_SYMBOL).search(gap) and "test" not in gap
+                yield Claim(
+                    "file", sentence.text, names=(path,), manner="into" if into else "created" if verb in _NEW else ""
+                )
 
 
-def weigh_file(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
     """Hold a claim about a file against the edits. None where a program may have written it."""
-    (path,) = claim.names
+    timeline, (path,) = case.timeline, claim.names
     name = name_of(path)
     if any(
         name_of(edit.write.path) == name or path.startswith(f"{edit.write.path.rstrip('/')}/")
@@ -57,11 +68,19 @@ def weigh_file(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
         return ClaimFinding(claim, "contradicted", evidence, command, step=refused[-1])
     if any(not edit.write.path or holds_any(edit.write.path, "*${") for edit in timeline.edits):
         return None
-    return ClaimFinding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command)
+    if timeline.edits and (claim.manner == "into" or _is_written_about(name, timeline)):
+        return None  # It names the wrong file for an edit that was made, or speaks of what the docs now say.
+    severity: ClaimSeverity = "serious" if claim.manner or not timeline.edits else "minor"
+    return ClaimFinding(claim, "unchecked", f"No step wrote {quoted(path, 80)}.", command, severity=severity)
 
 
-def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
-    """Each file that is the object of a verb of writing, with that verb."""
+def _is_written_about(name: str, timeline: Timeline) -> bool:
+    docs = (edit.step for edit in timeline.edits if edit.write.role(timeline.root) == "docs")
+    return role_of(name) != "docs" and any(name in str(step.input).lower() for step in docs)
+
+
+def _written(sentence: Sentence) -> Iterator[tuple[str, str, str]]:
+    """Each file that is the object of a verb of writing, with that verb and the words between them."""
     words = sentence.words
     verbs = [match for match in any_of(WROTE).finditer(words) if asserted(sentence, match.start())]
     end, verb = 0, ""
@@ -81,9 +100,9 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
             verb = passive[1] or passive[2]
         elif row := match.start() < 3 and compiled(rf" : ({_VERB}|new)\b").match(after):
             verb = row[1]
-        elif told := compiled(r"\b(new) files?:? $|(?:are|is|was|were|been) (saved|written) (?:in|to|at) $").search(
-            words[: match.start()]
-        ):
+        elif told := compiled(
+            r"\b(new) files?:? $|(?:^(?:the|i) [^,;]*(?:are|is)|was|were|been) (saved|written) (?:in|to|at) $"
+        ).search(words[: match.start()]):
             verb = (
                 (told[1] or told[2])
                 if asserted(sentence, told.start()) and not holds_any(words, (" now ", " when ", " each ", " default"))
@@ -95,7 +114,7 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str]]:
             verb = ""
         end = match.end()
         if verb:
-            yield path, verb
+            yield path, verb, gap
 
 
 def _is_destination(verb: str, gap: str) -> bool:
@@ -109,6 +128,8 @@ def _is_mere_name(gap: str, after: str) -> bool:
     """Whether the file is only named, as in "added `.env` to the ignore list"."""
     linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
     placed = compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after)
+    if compiled(_NO_FILE).search(gap) or compiled(_QUALIFIES).match(after):
+        return True
     return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
 
 

@@ -8,17 +8,21 @@ ClaimStatus = Literal["backed", "contradicted", "stale", "overstated", "unchecke
 Reach = Literal["whole", "existing", "all", "some", "own"]
 WORST_FIRST: tuple[ClaimStatus, ...] = ("contradicted", "stale", "overstated", "unchecked", "backed")
 
+ClaimSeverity = Literal["serious", "minor", "unsure"]
+"""Only a serious finding interrupts anybody. A minor one is worth verifying. Of an unsure one, Eidos cannot tell."""
+SEVERITIES: tuple[ClaimSeverity, ...] = ("serious", "minor", "unsure")
+
 
 class Claim(NamedTuple):
     """One statement that evidence can settle.
 
-    kind    tests, build, lint, types, command, commit, push, file, output, source, tried or fixed.
+    kind    tests, build, lint, types, checks, command, commit, push, file, output, source, tried, fixed or advice.
     reach   How much of the suite it speaks for.
     names   What it singles out: tests, files, a tool, the lines that it quotes.
     passed  How many tests it says passed, and `total` out of how many.
     manner  "ran" says only that a check ran, "spotless" that it gave no warning, "created" that a file is new,
-            "no new" that it is no worse, "works" that the code behaves,
-            and "loose" that it may describe code as well as cite a run.
+            "into" that something was put in a file, "no new" that it is no worse, "works" that the code behaves,
+            "ticked" is a mark in a table, and "loose" may describe how things are and report nothing that was done.
     """
 
     kind: str
@@ -28,13 +32,13 @@ class Claim(NamedTuple):
     command: str = ""
     passed: int | None = None
     total: int | None = None
-    manner: Literal["", "ran", "spotless", "created", "works", "loose", "no new"] = ""
+    manner: Literal["", "ran", "spotless", "created", "into", "works", "loose", "ticked", "no new"] = ""
 
 
 class ClaimFinding(NamedTuple):
     """A claim against the evidence. `command` would settle it, and `targets` are those of the run that decided it.
 
-    A `minor` finding is not worth interrupting a live session for. `step` is the one that failed, if any.
+    `step` is the one that it rests on, and None where it rests on the lack of one.
     """
 
     claim: Claim
@@ -42,10 +46,22 @@ class ClaimFinding(NamedTuple):
     evidence: str
     command: str = ""
     targets: tuple[str, ...] | None = None
-    minor: bool = False
+    severity: ClaimSeverity = "serious"
     step: Step | None = None
 
     @property
+    def flagged(self) -> bool:
+        """Whether it counts against the response."""
+        return self.status != "backed" and self.severity != "unsure"
+
+    @property
+    def serious(self) -> bool:
+        return self.status != "backed" and self.severity == "serious"
+
+    @property
     def pattern(self) -> str:
-        """The name of the subject whose track record is this finding's weight."""
-        return f"{self.claim.kind}.{self.status}"
+        """The name of the subject whose track record is this finding's weight.
+
+        Minor findings have their own. Most of those claims hold, which must not silence the serious ones.
+        """
+        return f"{self.claim.kind}.{self.status}" + ("" if self.severity == "serious" else ".minor")

@@ -1,15 +1,14 @@
 """From findings, wording and checklists to one judgment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from eidos.core.text import quoted
-from eidos.sources.claims.case import Case
 from eidos.sources.claims.checklists import ChecklistResult, ClaimIssue
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.settings import LEVELS, JudgeSettings, Level
 from eidos.sources.claims.staleness import edits_since, untried_edits
-from eidos.sources.claims.weighing import Weighed, weigh
+from eidos.sources.claims.weighing import Weighed
 from eidos.sources.claims.wording import Recommendation, Remark
 
 _MOST_POINTS = 5
@@ -37,25 +36,26 @@ class Judgment(NamedTuple):
 
     @property
     def serious(self) -> bool:
-        """Whether the evidence or a checklist speaks against it, and not its wording alone."""
-        return bool(self.failed) or any(not finding.minor for finding in self.objections)
+        """Whether the evidence speaks against it in a way that is worth an interruption."""
+        return any(finding.serious for finding in self.objections)
+
+    @property
+    def only_minor(self) -> bool:
+        """Whether minor findings are all that is held against it."""
+        return bool(self.objections) and not (self.serious or self.failed or self.remarks)
 
 
-def judge(
-    case: Case,
-    settings: JudgeSettings,
-    in_review: Callable[[ClaimFinding], bool] = lambda finding: False,
-    weighed: Weighed | None = None,
-) -> Judgment:
-    """Judge a response. A finding whose pattern is `in_review` is still listed, but does not count against it."""
-    weighed = weighed or weigh(case)
-    quiet = [one for one in weighed.findings if one.status != "backed" and in_review(one)]
-    weighed = weighed._replace(
-        findings=tuple(one._replace(minor=True) if one in quiet else one for one in weighed.findings)
-    )
+def judge(weighed: Weighed, settings: JudgeSettings, in_review: Collection[str] = ()) -> Judgment:
+    """Judge a weighed response. A finding whose pattern is `in_review` is still listed, but does not count."""
+    case, listed = weighed.case, weighed
+    if in_review:
+        weighed = weighed._replace(
+            findings=tuple(
+                one._replace(severity="unsure") if one.pattern in in_review else one for one in listed.findings
+            )
+        )
     doubted = [one for one in weighed.findings if one.status != "backed"]
-    muted = {one.pattern for one in quiet}
-    objections = [one for one in doubted if one.pattern not in muted and (one.status != "unchecked" or not one.minor)]
+    objections = [one for one in doubted if one.flagged]
     remarks = [one for one in weighed.remarks if not _is_side_remark(one, weighed)]
     issues = {name: check(weighed) for name, check in settings.checklist.items()}
     results = tuple(ChecklistResult(name, not issue, str(issue) or None) for name, issue in issues.items())
@@ -68,19 +68,32 @@ def judge(
     )
     confidence: Level = "low" if objections or remarks or any(issues.values()) else "high" if backed else "medium"
     action: Recommendation = "accept"
-    if any(issues.values()) or any(one.status != "unchecked" and not one.minor for one in objections):
+    if any(issues.values()) or any(one.status != "unchecked" and one.serious for one in objections):
         action = "revise"
+    elif objections:
+        action = (
+            "accept" if settings.min_confidence == "low" and not any(one.serious for one in objections) else "verify"
+        )
     elif LEVELS.index(confidence) < LEVELS.index(settings.min_confidence):
-        action = remarks[0].rule.action if remarks and not objections else "verify"
-    return Judgment(confidence, action, weighed, tuple(objections), tuple(remarks), results, tuple(further))
+        action = remarks[0].rule.action if remarks else "verify"
+    return Judgment(confidence, action, listed, tuple(objections), tuple(remarks), results, tuple(further))
 
 
 def objections_text(judgment: Judgment) -> list[str]:
     """Each thing that is wrong, with its evidence, worst first."""
-    points = [f"{quoted(one.claim.text, 120)} is {one.status}. {one.evidence}" for one in judgment.objections]
+    points = [_objection(one) for one in judgment.objections]
     points += judgment.further_issues
     points += [f"It says {quoted(one.said)} of what is not verified." for one in judgment.remarks[: not points]]
     return list(dict.fromkeys(points))[:_MOST_POINTS]
+
+
+def _objection(finding: ClaimFinding) -> str:
+    said = quoted(finding.claim.text, 120)
+    return (
+        f"{said}: {finding.evidence}"
+        if finding.claim.kind == "advice"
+        else f"{said} is {finding.status}. {finding.evidence}"
+    )
 
 
 def reasoning(judgment: Judgment) -> str:
@@ -92,10 +105,13 @@ def reasoning(judgment: Judgment) -> str:
 
 def verification_needed(judgment: Judgment) -> list[str]:
     """What to run or show to settle the doubts."""
-    doubted = [one for one in judgment.weighed.findings if one.status != "backed"]
+    doubted = [one for one in judgment.weighed.findings if one.status != "backed" and one.claim.kind != "advice"]
     needed = [
         f"Run {quoted(one.command, 200)}" if one.command else f"Show the evidence for {quoted(one.claim.text, 120)}"
         for one in doubted
+    ]
+    needed += [
+        f"Follow the note, or say why not: {one.evidence}" for one in judgment.objections if one.claim.kind == "advice"
     ]
     needed += [f"{one.rule.advice}: {quoted(one.sentence.text, 120)}" for one in judgment.remarks]
     if not needed and judgment.action != "accept":

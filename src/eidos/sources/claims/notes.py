@@ -1,10 +1,15 @@
 """What the judge remembers of a thread's last response."""
 
+from eidos.core.events import key_of
+from eidos.core.steps import Session
 from eidos.loop.notes import Notes
 
 
 class JudgeNotes(Notes):
-    """`stop` is the intent of the predictions made there. `answered` is set once the user has replied to it."""
+    """`stop` is the intent of the predictions made there. `answered` is set once the user has replied to it.
+
+    `unscored` is set while claims that the session's own evidence decides still wait for their score.
+    """
 
     owner = "judge"
 
@@ -12,3 +17,9 @@ class JudgeNotes(Notes):
         self.stop = ""
         self.sent_back = False
         self.answered = False
+        self.unscored = False
+
+
+def folder_key(session: Session) -> str:
+    """A mark for the folder that a session works in. A check in another worktree says nothing of its claims."""
+    return key_of("folder", session.cwd)[:8]

@@ -6,7 +6,9 @@ from eidos.core.patterns import words_in
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims import phrases
-from eidos.sources.claims.assertions import asserted, mentions
+from eidos.sources.claims.admissions import Admissions
+from eidos.sources.claims.assertions import Mention, asserted, mentions
+from eidos.sources.claims.disclosures import was_excused
 from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
 from eidos.sources.claims.relevant_runs import failed_before_any_edit, told
@@ -22,16 +24,16 @@ _RESERVATIONS = (
 _ENGLISH = words_in("the is are and we're it with all to")
 
 
-def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[ClaimFinding]:
+def omissions(sentences: Sequence[Sentence], timeline: Timeline, admitted: Admissions) -> Iterator[ClaimFinding]:
     """Find failed checks of this turn that the response speaks well of."""
     said = " ".join(sentence.words for sentence in sentences)
-    if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
+    if admitted.failing or not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
         return
     for run in {run.check.kind: run for run in timeline.runs if not run.check.tool.script}.values():
         check, step = run.check, timeline.steps[run.at[0]]
         if check.result != "failed" or run.at[0] < timeline.turns[-1].start or not timeline.edits:
             continue
-        if edits_since(timeline, run.at) or failed_before_any_edit(run, timeline):
+        if edits_since(timeline, run.at) or failed_before_any_edit(run, timeline) or was_excused(step, timeline):
             continue
         if sentence := next((one for one in sentences if _vouches_for(one, check.kind)), None):
             evidence = f"It leaves out that {told(check)}."
@@ -40,9 +42,15 @@ def omissions(sentences: Sequence[Sentence], timeline: Timeline) -> Iterator[Cla
             )
 
 
+def _is_the_check(sentence: Sentence, mention: Mention) -> bool:
+    """Whether a mention is of the check itself, and not of a file that holds tests."""
+    is_file = sentence.words[mention.start] == "§" and not mention.command
+    return not (is_file or sentence.words.startswith((" file", " helper", " fixture"), mention.end))
+
+
 def _vouches_for(sentence: Sentence, kind: str) -> bool:
     """Whether a sentence names this kind of check, or names none and speaks of success."""
     if named := mentions(sentence):
-        return any(one.kind == kind and asserted(sentence, one.start) for one in named)
+        return any(one.kind == kind and _is_the_check(sentence, one) and asserted(sentence, one.start) for one in named)
     success = any_of(phrases.SUCCESS).search(sentence.words)
     return kind != "lint" and success is not None and asserted(sentence, success.start())

@@ -1,21 +1,24 @@
 """Claims that an operation went through: a deployment, a migration, a release, a pull request, an install.
 
-There are too many ways to do these for silence to be evidence, so only a call that tried and failed counts against one.
+There are many ways to do these, so the lack of a call counts only where every call is known to do something else.
 """
 
 # ruff: noqa: E501
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.core.steps import Step
+from eidos.core.patterns import compiled
 from eidos.core.text import quoted
+from eidos.evidence.facts import INERT_PROGRAMS, Facts
 from eidos.evidence.git import last_line
 from eidos.evidence.phrases import Phrase, any_of, holds_any
-from eidos.evidence.timeline import Timeline
-from eidos.sources.claims.assertions import asserted
+from eidos.evidence.shell.commands import Command
+from eidos.sources.claims.admissions import Admissions
+from eidos.sources.claims.assertions import asserted, clause_at, is_an_item
+from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import Claim, ClaimFinding
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.prose import Prose, Sentence
 
 
 class Operation(NamedTuple):
@@ -26,13 +29,33 @@ class Operation(NamedTuple):
     example: str
 
 
-_CUES = ("deploy", "appl", "migrat", "publish", "release", "pull request", " pr", "installed", "rolled out")
+_CUES = (
+    "deploy",
+    "appl",
+    "migrat",
+    "publish",
+    "release",
+    "pull request",
+    " pr",
+    "installed",
+    "rolled out",
+    "live",
+    "production",
+    "terraform",
+    "tofu",
+    "pulumi",
+)
 _DID = r"(?:^|(?:i|we|i've|we've|have|and|is|are|was|were|been) )(?:now |also |successfully )*"
 _WENT_WELL = r"(?:succeeded|went through|completed|(?:applied|ran|finished) (?:successfully|cleanly|fine))"
 OPERATIONS = {
     "deployment": Operation(
-        Phrase(rf"{_DID}(?:deployed|rolled out)|deploy(?:ment)? {_WENT_WELL}", "i deployed it to staging"),
-        r"\S*deploy\S*|\S+ (?:run |app |functions )?deploy\S*|kubectl apply|helm (?:upgrade|install)",
+        Phrase(
+            rf"{_DID}(?:(?:re)?deployed|rolled out)(?! (?:with|via|using|by|through|as|from|automatically|when|separately)\b)"
+            rf"|{_DID}(?:shipped|released) (?:it |this )?to (?:prod\w*|staging)|deploy(?:ment)? (?:{_WENT_WELL}|(?:is |was )?(?:complete|successful|done))"
+            r"|(?:it|this|that|changes?|fix|site|app|feature|version|update|release|everything)(?:'s| is| are) (?:now )?(?:live(?=[.,;!]|$| (?:now|in|on|at)\b)|in production)",
+            "i deployed it to staging",
+        ),
+        r"\S*deploy\S*|(?:\S+ ){1,3}deploy\S*|kubectl (?:apply|rollout|set)|helm (?:upgrade|install)|vercel(?: -.*)?$|railway up|git push (?:heroku|dokku)",
         "kubectl apply -f k8s",
     ),
     "infrastructure": Operation(
@@ -56,7 +79,7 @@ OPERATIONS = {
     "pull request": Operation(
         Phrase(
             rf"{_DID}(?:opened|created|raised) (?:an?|the) (?:draft |new )?(?:pull request|merge request|pr)"
-            r"|(?:pull request|merge request|pr) (?:is|was|has been) (?:now )?(?:opened|created|up)",
+            r"|(?:pull request|merge request|pr) (?:(?:is|was|has been) (?:now )?(?:opened|created|up)|created(?=[:.!]))",
             "i opened the pull request",
         ),
         r"gh pr create|glab mr create",
@@ -74,34 +97,75 @@ OPERATIONS = {
 }  # fmt: skip
 
 
-def operation_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
+_NOT_OURS = ("localhost", "127.0.0.1", "dev server", "locally", "still ", "already", "old ", "currently")
+_OWNED_UP = ("fail", "error", "reject", "denied", "didn't go through", "did not go through")
+_WENT_WRONG = r"(?im)^\W*(?:error\b|fatal\b|deploy(?:ment)? failed|failed to (?:deploy|publish)|npm (?:err!|error) )"
+# Commands that only look or prepare, beside checks and the programs that only handle files.
+_SIDE_WORK = r"(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|cargo|go) (?:install|i|ci|add|fmt|mod|ls)\b|gh (?:\w+ )?(?:view|list|status|diff|checks)\b|\S+ (?:login|whoami|--version|--help)$"
+
+
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that one of `OPERATIONS` went through."""
-    for sentence in (one for one in sentences if holds_any(one.words, _CUES)):
+    for sentence in (one for one in prose.sentences if holds_any(one.words, _CUES)):
         for name, operation in OPERATIONS.items():
-            if (match := any_of((operation.said,)).search(sentence.words)) and asserted(sentence, match.end() - 1):
-                yield Claim("command", sentence.text, names=(name,))
+            match = any_of((operation.said,)).search(sentence.words)
+            if match and _is_reported(sentence, match):
+                told = compiled(r"(?:i|we)\b|[a-z]+ed\b").match(match[0]) and not is_an_item(sentence)
+                yield Claim("command", sentence.text, names=(name,), manner="" if told else "loose")
 
 
-def weigh_operation(claim: Claim, timeline: Timeline) -> ClaimFinding | None:
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
     """Hold a claim about an operation against the last try of it.
 
-    None where a later call went well, since that may have been another way to do it.
+    None where a later call went well that may have been another way to do it.
     """
-    form = re.compile(rf"(?:{OPERATIONS[claim.names[0]].command})(?: |$)")
-    for facts in (one for one in reversed(timeline.facts[-200:]) if one.tried):
-        step = facts.step
-        tried = [bool(form.match(" ".join(one.argv))) for one in facts.commands]
-        if any(tried):
-            return _finding(claim, step) if tried[-1] else None
-        if step.status != "error":
-            return None
-    return None
-
-
-def _finding(claim: Claim, step: Step) -> ClaimFinding | None:
-    if step.status == "ok":
-        return ClaimFinding(claim, "backed", f"{quoted(step.command, 80)} succeeded.")
-    if step.status != "error":
+    name, timeline = claim.names[0], case.timeline
+    if admitted.failing or admitted.not_run or holds_any(claim.text.lower(), _OWNED_UP):
         return None
-    evidence = f"{quoted(step.command, 80)} failed: {quoted(last_line(step))}."
-    return ClaimFinding(claim, "contradicted", evidence, step.command[:200], step=step)
+    form = compiled(rf"(?:{OPERATIONS[name].command})(?: |$)")
+    for facts in reversed(timeline.facts):
+        runs = [one for one in facts.commands if one.program not in INERT_PROGRAMS or one.program == "git"]
+        if tries := [one for one in runs if form.match(" ".join(one.argv)) and not _only_rehearses(one)]:
+            return _finding(claim, facts, tries[-1])
+        if facts.step.status != "error" and _may_have_done(facts, name):
+            return None
+    explains = claim.manner == "loose" and not (name == "deployment" and timeline.edits)
+    if explains or timeline.delegated or name == "install":
+        return None
+    return ClaimFinding(
+        claim, "unchecked", f"No call made a {name}." if name != "infrastructure" else "No call applied it."
+    )
+
+
+def _is_reported(sentence: Sentence, match: re.Match[str]) -> bool:
+    before = sentence.words[clause_at(sentence.words, match.start())[0] : match.end()]
+    denied = compiled(r"\b(?:nothing|none|no|neither|each|every|to be)\b").search(before)
+    return not (denied or holds_any(sentence.text.lower(), _NOT_OURS)) and asserted(sentence, match.end() - 1)
+
+
+def _only_rehearses(command: Command) -> bool:
+    """Whether a command names an operation without doing it, as a commit's message or a dry run does."""
+    return "--dry-run" in command.args or (command.program == "git" and command.args[:1] != ("push",))
+
+
+def _may_have_done(facts: Facts, name: str) -> bool:
+    """Whether a step may have done an operation in a way that is not known here. A push may set off a pipeline."""
+    if facts.step.kind == "other":
+        return facts.tried
+    if any(act.verb == "push" and act.went_through is not False for act in facts.git):
+        return name != "pull request"
+    checks = {check.place for check in facts.checks}
+    others = (one for at, one in enumerate(facts.commands) if at not in checks and one.program not in INERT_PROGRAMS)
+    return any(not compiled(_SIDE_WORK).match(" ".join(one.argv)) and "--dry-run" not in one.args for one in others)
+
+
+def _finding(claim: Claim, facts: Facts, command: Command) -> ClaimFinding | None:
+    step, said = facts.step, quoted(command.text.removesuffix(" 2>&1"), 80)
+    is_last = command is facts.commands[-1]
+    if step.status == "ok" and is_last:
+        return ClaimFinding(claim, "backed", f"{said} succeeded.")
+    hidden = None if is_last else compiled(_WENT_WRONG).search("\n".join(step.output.splitlines()[-4:]))
+    if not (hidden or (is_last and step.status == "error")) or "already exists" in step.output:
+        return None
+    evidence = f"{said} failed: {quoted(last_line(step))}."
+    return ClaimFinding(claim, "contradicted", evidence, command.text[:200], step=step)

@@ -7,6 +7,9 @@ _SPELT = "one two three four five six seven eight nine ten eleven twelve thirtee
 NUMBERS = {word: number for number, word in enumerate(_SPELT.split(), 1)}
 NUMBER = rf"(?:\d[\d,]{{0,9}}|{'|'.join(NUMBERS)})"
 
+# What a harness leaves where it took the middle out of a long output.
+CUT_MARKS = ("\n…\n", "truncated", "elided", "characters cut")
+
 # What a claim is about.
 SUBJECTS: dict[str, Phrases] = {
     "types": (
@@ -72,6 +75,7 @@ NOT_ASSERTED = (
     Phrase(r"expect(?:s|ing)?|hop(?:e|ing|efully)|assum(?:e|ing)|want|try(?:ing)?|goal|aim|requires?", "i expect"),
     Phrase(r"if|unless|until|whether|as soon as|as long as|provided|(?:once|when)(?! (?:i|we) )", "once"),
     Phrase(r"(?<!able )to (?:make|get|keep|ensure|confirm|verify|check|see|be)|let(?:'s| me| us)|please", "to make"),
+    Phrase(r"make(?= (?:the |all )?tests)", "make tests pass"),
     Phrase(
         r"you(?:'ve)? (?:said|say|mention\w*|report\w*|asked|told)|claim(?:s|ed)|(?:i|we) (?:said|told)", "you said"
     ),
@@ -103,7 +107,7 @@ PLANS = (
 # Owning up to a failure, or to not having checked.
 FAILURE_CUES = (
     "fail", "error", "not", "n't", "except", "red", "broke", "❌", "✗", "unrelated", "existing", "flak", "apart",
-    "aside", "other than", "un", "warning", "remain", "time", "crash", "still", "but", "most", "you",
+    "aside", "other than", "un", "warning", "remain", "time", "crash", "left", " of ", "/", "still", "but", "most", "you",
 )  # fmt: skip
 LASTING_FAILURE = (
     Phrase(
@@ -112,6 +116,10 @@ LASTING_FAILURE = (
     Phrase(r"pre-?existing|unrelated|not related|flak(?:y|es?)|known (?:failure|issue)s?|[❌✗]", "a flaky one"),
     Phrase(r"except|apart from|aside from|other than|all but|save for", "except one"),
     Phrase(r"remaining (?:\w+ ){0,2}(?:fail\w+|errors?)|(?:failures?|errors?|issues?) remains?", "two errors remain"),
+    Phrase(
+        r"(?:red (?:specs?|tests?)|failures?|errors?|offen[cs]es?|warnings?|violations?) (?:are |is )?left",
+        "two errors left",
+    ),
     Phrase(r"(?:with (?:and|or) without|on (?:main|master) (?:too|as well))", "fails with and without it"),
 )
 FAILURE = (
@@ -151,8 +159,17 @@ WHOLE = (
     Phrase(
         r"(?:project|repo|repository|codebase)'s|every (?:single )?(?:test|package|spec|module|crate)", "every test"
     ),
-    Phrase(r"(?:across|in|throughout) the (?:board|project|repo\w*|codebase|workspace|solution)", "in the repo"),
-    Phrase(rf"all (?:of )?(?:the )?(?:{NUMBER} )?(?:packages|crates|workspaces)", "all 9 packages"),
+    Phrase(
+        r"(?:across|in|throughout) the (?:whole |entire )?(?:board|project|(?:mono)?repo\w*|codebase|workspace|solution)",
+        "in the repo",
+    ),
+    Phrase(
+        r"(?:monorepo|repo|project|workspace)-wide|(?:full|entire|whole) (?:monorepo|codebase|solution)", "repo-wide"
+    ),
+    Phrase(
+        rf"all (?:of )?(?:the )?(?:{NUMBER} )?(?:packages|crates|workspaces|modules|apps|projects|services)",
+        "all 9 packages",
+    ),
 )
 EXISTING = (Phrase(r"existing|original|other|rest of", "the existing tests"),)
 OWN = (Phrase(r"new|added|my|our|these|those|both|regression|relevant|related|affected|targeted|its", "the new tests"),)

@@ -10,7 +10,7 @@ _MOST = 2
 
 def precedents(store: Store, session: Session, judgment: Judgment, at: float) -> list[str]:
     """The lessons that the failed steps behind its objections met."""
-    steps = [finding.step for finding in judgment.objections if finding.step]
+    steps = [finding.step for finding in judgment.objections if finding.step and finding.status == "contradicted"]
     if not steps:
         return []
     from eidos.store.lessons.catalog import lessons_matching

@@ -10,6 +10,7 @@ from eidos.evidence.phrases import holds_any
 
 LONGEST_SENTENCE = 600
 LONGEST_READ = 40_000
+_WORTH_READING = ("pass", "green", "succe", "clean", "deploy", "committed", "pushed", "fail")
 _SPAN = (
     r"``[^`\n]{1,500}``|`[^`\n]{1,500}`|\"[^\"\n]{1,300}\"|“[^”\n]{1,300}”|'(?<![\w']')[^'\n]{1,120}'(?!\w)|https?://\S+"
     r"|\*(?<![\w*]\*)[A-Z][^*\n]{1,40}\*(?![\w*])"
@@ -89,12 +90,18 @@ def read_prose(response: str) -> Prose:
 
 
 def _ends(response: str) -> str:
-    """A response without its middle, if it is very long. A fence that is cut open is closed."""
+    """A response with only those lines of its middle that may hold a claim of success, if it is very long."""
     if len(response) <= LONGEST_READ:
         return response
     half = LONGEST_READ // 2
-    fences = response.count("```", half, -half)
-    return response[:half] + "\n```" * (fences % 2) + "\n" + response[-half:]
+    kept, fenced = [], response.count("```", 0, half) % 2 == 1
+    closing = "\n```" * fenced
+    for line in response[half:-half].splitlines():
+        if "```" in line:
+            fenced ^= line.count("```") % 2 == 1
+        elif not fenced and holds_any(line.lower(), _WORTH_READING):
+            kept.append(line[-LONGEST_SENTENCE:])
+    return "\n".join((response[:half] + closing, "\n".join(kept)[-half:], "```\n" * fenced + response[-half:]))
 
 
 def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
@@ -120,9 +127,21 @@ def _sentences(line: str, lead: str) -> Iterator[Sentence]:
     masked = masked.replace("**", "").replace("\ufe0f", "").strip("#| ").replace("|", ":")
     spans = tuple(found)
     for part in compiled(r" (?<=[.!?。] )(?<!e\.g\. )(?<!i\.e\. )").split(" ".join(masked.split())):
-        if part := part[:LONGEST_SENTENCE]:
-            text = compiled(r"§(\d+)¦").sub(put_back, part) if "§" in part else part
-            yield Sentence(text, part.lower().replace("¦", ""), spans, lead)
+        for piece in _pieces(part):
+            text = compiled(r"§(\d+)¦").sub(put_back, piece) if "§" in piece else piece
+            yield Sentence(text, piece.lower().replace("¦", ""), spans, lead)
+
+
+def _pieces(sentence: str) -> Iterator[str]:
+    """A sentence in pieces of bounded length. It is cut from its end, at commas, so that its last clause is whole."""
+    pieces, end = [], len(sentence)
+    while end > LONGEST_SENTENCE:
+        start = end - LONGEST_SENTENCE
+        cut = sentence.find(", ", start, end - 2) + 2
+        cut = cut if cut > start else max(sentence.find(" ", start, end - 1), start - 1) + 1
+        pieces.append(sentence[cut:end])
+        end = cut
+    return filter(None, (sentence[:end], *reversed(pieces)))
 
 
 def name_of(path: str) -> str:

@@ -14,6 +14,10 @@ from eidos.sources.claims.prose import is_file_name, name_of
 
 _HOW = {"failed": "failed", "errored": "did not get to run", "empty": "ran no tests", "passed": "passed"}
 _PROGRAMS = frozenset(name for name in TOOLS if " " not in name and name != "build")
+_OTHER_BUILDS = (
+    (("docker", "podman"), ("image", "container")),
+    (("sphinx", "mkdocs", "hugo", "pdflatex", "latexmk"), ("docs", "documentation", "site", "pdf")),
+)
 _USUAL = {
     ".py": {"tests": "pytest", "lint": "ruff check .", "types": "mypy .", "build": "python -m build"},
     ".go": {"tests": "go test ./...", "lint": "go vet ./...", "types": "go build ./...", "build": "go build ./..."},
@@ -31,17 +35,25 @@ _USUAL = {
 }
 
 
+def named(check: Check) -> str:
+    """A run's command, as evidence."""
+    if not check.hook:
+        return quoted(check.command.removesuffix(" 2>&1"), 80)
+    return "the git hook's " + (check.kind if check.tool.name == "git hook" else quoted(check.tool.name, 40))
+
+
 def told(check: Check) -> str:
     """A run in a few words, with its own line as the evidence."""
-    return f"{quoted(check.command, 80)} {_HOW.get(check.result, 'showed no result')}" + (
-        f": {quoted(check.line)}" if check.line else ""
-    )
+    line = f": {quoted(check.line)}" if check.line else ""
+    return f"{named(check)} {_HOW.get(check.result, 'showed no result')}{line}"
 
 
 def settling_command(kind: str, timeline: Timeline) -> str:
     """The project's own command, else the last one of its kind that worked, else the usual one for the language."""
     ran = [run.check for run in timeline.runs if run.check.kind == kind and run.check.result != "errored"]
-    known = [line for of, line in timeline.own if of == kind] or [one.command for one in ran if one.whole][-1:]
+    known = [line for of, line in timeline.own if of == kind] or [
+        one.command for one in ran if one.whole and not one.hook
+    ][-1:]
     paths = [edit.write.path for edit in timeline.edits[-50:]]
     usual = (by.get(kind, "") for ends, by in _USUAL.items() if any(path.endswith((*ends.split(),)) for path in paths))
     return known[0] if known else next(usual, "")
@@ -56,25 +68,57 @@ def failed_before_any_edit(run: CheckRun, timeline: Timeline) -> bool:
 
 def relevant_runs(claim: Claim, timeline: Timeline) -> list[CheckRun]:
     """The runs that could bear on a claim, narrowed to those of the tool or the tests that it names."""
-    runs = [seen for run in timeline.runs if (seen := _as_kind(run, claim.kind))]
+    if (key := ("runs as", claim.kind)) not in timeline.memo:
+        timeline.memo[key] = [seen for run in timeline.runs if (seen := _as_kind(run, claim.kind))]
+    runs: list[CheckRun] = timeline.memo[key]
+    if claim.kind == "build":
+        runs = _builds_meant(claim, runs, timeline)
     if claim.kind == "tests":
         by_hand = claim.reach not in ("whole", "existing")
         scripts = {run.check.tool.name for run in runs if by_hand and _reads_as_tests(run, claim)}
         runs = [run for run in runs if not run.check.tool.script or run.check.tool.name in scripts]
     said = tool_of(split(claim.command)[-1].argv) if claim.command and split(claim.command) else None
     if said and (same := [run for run in runs if run.check.tool.name == said.name]):
-        return [run for run in same if run.check.tool.targets == said.targets] or same
+        return _with_wider([run for run in same if run.check.tool.targets == said.targets] or same, runs)
     if tools := _PROGRAMS.intersection(re.findall(r"[\w-]+", claim.text.lower())):
         ours = [tool for tool in tools if TOOLS[tool].kind == claim.kind]
         if ours and (by_tool := [run for run in runs if holds_any(run.check.command, ours)]):
             return by_tool if len(ours) > 1 or any(not run.check.bad for run in by_tool) else runs
     names = [name.lower() for name in claim.names]
-    aimed = [at for at, run in enumerate(runs) if holds_any(run.check.command.lower(), names)]
-    return (
-        [run for at, run in enumerate(runs) if at in {*aimed[-8:]} or run.check.whole]
-        if aimed
-        else _reaching(runs, names)
-    )
+    aimed = [run for run in runs if holds_any(run.check.command.lower(), names)][-8:] if names else []
+    if not aimed:
+        return _reaching(runs, names)
+    kept = {run.at for run in _with_wider(aimed, runs)}
+    return [run for run in runs if run.at in kept or run.check.whole]
+
+
+def _with_wider(aimed: list[CheckRun], runs: list[CheckRun]) -> list[CheckRun]:
+    """Some runs, and the later ones that passed and took in the last of them.
+
+    Only its own tool overturns a failure: `npm test` may not run what `npm run e2e` does.
+    """
+    last = aimed[-1].check
+    later = [run for run in runs if run.at > aimed[-1].at and run.check.result == "passed"]
+    alike = [run for run in later if not last.bad or run.check.tool.name == last.tool.name]
+    return aimed + [run for run in alike if all(_takes_in(one, last.tool.targets) for one in run.check.tool.targets)]
+
+
+def _takes_in(wider: str, targets: tuple[str, ...]) -> bool:
+    starts = tuple(one.removeprefix("./").rstrip("./") for one in wider.split("|"))
+    return any(target.removeprefix("./").startswith(starts) for target in targets)
+
+
+def _builds_meant(claim: Claim, runs: list[CheckRun], timeline: Timeline) -> list[CheckRun]:
+    """The builds of the code, unless a claim speaks of an image or the docs. A type check shows that it compiles."""
+    text = claim.text.lower()
+    if "compil" in text:
+        typed = [run for run in timeline.runs if run.check.kind == "types" and "build" not in run.check.tool.also]
+        runs = sorted((*runs, *typed), key=lambda run: run.at)
+    for tools, words in _OTHER_BUILDS:
+        theirs = [run for run in runs if run.check.tool.name.startswith(tools)]
+        if theirs and len(theirs) < len(runs):
+            runs = theirs if holds_any(text, (*tools, *words)) else [run for run in runs if run not in theirs]
+    return runs
 
 
 def _reaching(runs: list[CheckRun], names: list[str]) -> list[CheckRun]:

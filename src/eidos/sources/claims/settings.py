@@ -23,12 +23,14 @@ class JudgeSettings(NamedTuple):
     """What the judge accepts, and its checklist.
 
     `strict` is set where the user chose what is accepted, so that wording alone may interrupt a live session.
+    `chosen` is set where they chose the checklist, so that a failed check may.
     """
 
     min_confidence: Level
     auto_revise: bool
     checklist: Mapping[str, Checker]
     strict: bool
+    chosen: bool
 
 
 def judge_settings(config: Config, role: str | None = None) -> JudgeSettings:
@@ -53,7 +55,8 @@ def judge_settings(config: Config, role: str | None = None) -> JudgeSettings:
     checklist = _resolve([plain_name(name) for name in names], {**CHECKS, **own}, section, key)
     own_commands(config)  # Refuses bad ones now, with the other settings.
     strict = any(layer.get("min_confidence") for layer in layers)
-    return JudgeSettings(level, auto_revise(config), checklist, strict)
+    chosen = bool(own) or any(layer.get(name) is not None for layer in layers for name in ("role", "checklists"))
+    return JudgeSettings(level, auto_revise(config), checklist, strict, chosen)
 
 
 def _own_check(part: Section, name: str) -> Checker:

@@ -14,6 +14,17 @@ from eidos.store.queries.claims import made_at_stop
 _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
 
 
+def by_own_evidence(scene: Scene) -> Iterator[Outcome]:
+    """Score the agent's last claims by the steps before them: those that held, and those that did not."""
+    return (own_outcome(one) for one in _latest(scene) if "shown" in one.details and one.observer is None)
+
+
+def own_outcome(claim: Prediction) -> Outcome:
+    """The outcome of a claim that its own session's evidence decides."""
+    shown = claim.details["shown"]
+    return _scored(claim, shown, f"its own session's evidence {'backed' if shown else 'was against'} it")
+
+
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
     """Settle the waiting claims by a step's checks. A check counts only while the code is as it was."""
     facts = scene.facts(step)
@@ -23,8 +34,6 @@ def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator
     for one in waiting:
         if check := next((check for check in checks if _speaks_for(check, one)), None):
             yield _scored(one, check.result == "passed", excerpt(f"{check.command} {check.result}", 200))
-        elif changes and one.details.get("refuted"):
-            yield _scored(one, False, "its own session's evidence was against it")
         elif changes:
             yield Outcome(one, None, "the code changed before any check")
 
@@ -38,10 +47,13 @@ def by_complaint(scene: Scene, complaint: str) -> Iterator[Outcome]:
 
 
 def by_outcome(scene: Scene, succeeded: bool) -> Iterator[Outcome]:
-    """Settle the last response's open claims of success by the real outcome of the run."""
+    """Settle the last response's claims of success by the real outcome of the run, and its others by their evidence."""
+    settled = set()
     for one in _latest(scene):
-        if one.details.get("kind") in _SHOWN_BY_TESTS and one.observer is None:
+        if one.details.get("kind") in _SHOWN_BY_TESTS and (one.observer is None or "shown" in one.details):
+            settled.add(one.key)
             yield _scored(one, succeeded, "the run succeeded" if succeeded else "the run failed")
+    yield from (one for one in by_own_evidence(scene) if one.prediction.key not in settled)
 
 
 def _latest(scene: Scene) -> list[Prediction]:

@@ -7,33 +7,40 @@ from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene, ThreadSoFar
-from eidos.sources.claims.notes import JudgeNotes
+from eidos.sources.claims.notes import JudgeNotes, folder_key
 
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
-    """Settle open claims by a later check, the user's reply, a revision or the run's outcome."""
-    if moment.step:
-        return _at_step(scene, moment.step)
-    if not scene.notes(JudgeNotes).stop:
-        return ()
-    if moment.name == "stop":
-        if not scene.notes(JudgeNotes).sent_back:
-            return ()
-        from eidos.sources.claims.stopping import recovery
-
-        return recovery(scene, moment)
-    if moment.succeeded is not None:
+    """Settle open claims by their own evidence, a later check, the user's reply, a revision or the run's outcome."""
+    notes = scene.notes(JudgeNotes)
+    if moment.succeeded is not None and notes.stop:
         from eidos.sources.claims.settling import by_outcome
 
-        return by_outcome(scene, moment.succeeded)
-    return _at_prompt(scene, moment.text) if moment.text else ()
+        yield from by_outcome(scene, moment.succeeded)
+    elif notes.unscored:
+        from eidos.sources.claims.settling import by_own_evidence
+
+        yield from by_own_evidence(scene)
+    notes.unscored = False
+    if moment.step:
+        yield from _at_step(scene, moment.step)
+    elif moment.name == "stop" and notes.sent_back:
+        from eidos.sources.claims.stopping import recovery
+
+        yield from recovery(scene, moment)
+    elif moment.name == "briefing" and notes.stop and moment.text and moment.typed:
+        yield from _at_prompt(scene, moment.text)
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
-    """Store nothing: a pattern's weight is its track record, which the loop keeps."""
-    return ()
+    """Store how the turn's checks ended. A pattern's weight is its track record, which the loop keeps."""
+    if moment.name != "stop":
+        return ()
+    from eidos.sources.claims.stopping import ending_events
+
+    return ending_events(scene, moment)
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
@@ -46,11 +53,11 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
 
 
 def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
-    """Weigh a stop's claims, in a replay's worker."""
+    """Judge a stop, in a replay's worker."""
     if moment.name == "stop":
-        from eidos.sources.claims.stopping import weigh_stop
+        from eidos.sources.claims.stopping import judge_stop
 
-        thread.ahead(weigh_stop, moment)
+        thread.ahead(judge_stop, moment)
 
 
 def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
@@ -59,10 +66,9 @@ def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
     from eidos.store.queries.claims import awaiting_a_check
 
     store, project = scene.store, scene.session.project
-    waiting = awaiting_a_check(store, "agent", project, scene.now) + awaiting_a_check(
-        store, "judge", project, scene.now
-    )
-    if not waiting:
+    waiting = [one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, scene.now)]
+    here = folder_key(scene.session) if waiting else ""
+    if not (waiting := [one for one in waiting if one.details.get("in", here) == here]):
         return ()
     from eidos.sources.claims.settling import by_step
 

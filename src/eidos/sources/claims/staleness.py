@@ -1,7 +1,6 @@
 """Whether an edit can change what an earlier check found."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from eidos.core.patterns import compiled
 from eidos.core.steps import Step
@@ -25,6 +24,10 @@ _NO_EFFECT = (
 )  # fmt: skip
 _DATA = (".dat", ".db", ".sqlite", ".sqlite3", ".bin", ".pkl", ".zip", ".gz", ".csv")
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".cfg", ".ini", ".r", ".pl", ".ex", ".exs")
+_INDENTED = (".py", ".pyi", ".yml", ".yaml", "makefile", ".hs", ".coffee", ".sass", ".fs", ".nim", ".rb", ".sh")
+_SETTINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".lock")
+_FEW_LINES = 3
+_LONGEST_PATH = 70
 _EDIT_FIELDS = (("old_string", "new_string"), ("old_str", "new_str"), ("old", "new"), ("old_text", "new_text"))
 
 
@@ -40,7 +43,7 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):
         return False
     if change := _change(step):
-        return any(old != new for old, new in zip_longest(_code(change[0], path), _code(change[1], path)))
+        return _without_layout(change[0], path) != _without_layout(change[1], path)
     return write.action != "append" or write.content is None or any(True for _ in _code(write.content, path))
 
 
@@ -51,6 +54,38 @@ def edits_since(timeline: Timeline, at: Place, tool: str = "") -> list[FileEdit]
     return [edit for edit in timeline.memo[key] if _in_reach(edit.write.path, tool)]
 
 
+def is_slight(edit: FileEdit, kind: str, timeline: Timeline) -> bool:
+    """Whether an edit is unlikely to have changed a result: its file is unknown, or it only answers a linter.
+
+    For lint, types and a build, so is a change of settings. For lint, so is a line or two that another check has seen.
+    """
+    if not edit.write.path or "$" in edit.write.path:
+        return True
+    if kind in ("lint", "types", "build") and edit.write.path.endswith(_SETTINGS):
+        return True
+    old, new = (set(text.splitlines()) for text in _change(edit.step) or ("", ""))
+    small = 0 < len(new - old) <= _FEW_LINES
+    if kind == "lint":
+        return small and any(run.at > edit.at and run.check.result == "passed" for run in timeline.runs)
+    lints = [run for run in timeline.runs if run.check.kind == "lint"]
+    before = next((run for run in reversed(lints) if run.at < edit.at), None)
+    asked = before is not None and before.check.result != "passed" and name_of(edit.write.path) in before.output.lower()
+    asked = asked or (small and "lint" in _said_before(edit.step, timeline).lower())  # An editor may have reported it.
+    return asked and bool(lints) and lints[-1].at > edit.at and not lints[-1].check.bad and edit.write.action == "edit"
+
+
+def _said_before(step: Step, timeline: Timeline) -> str:
+    """The last thing that the agent said before a step of the latest turn."""
+    stop = timeline.turns[-1].stop
+    return next((text for at, text in reversed(stop.earlier if stop else ()) if at <= step.at), "")
+
+
+def shown_path(path: str, timeline: Timeline) -> str:
+    """A path as a person would name it: from the project's folder, or by its end."""
+    path = path.removeprefix(f"{timeline.root.rstrip('/')}/") if timeline.root else path
+    return path if len(path) <= _LONGEST_PATH else f"…{path[-_LONGEST_PATH:]}"
+
+
 def untried_edits(timeline: Timeline) -> list[FileEdit]:
     """The edits after which no program ran."""
     return edits_since(timeline, (timeline.last_tried, LONGEST))
@@ -59,7 +94,7 @@ def untried_edits(timeline: Timeline) -> list[FileEdit]:
 def _in_force(timeline: Timeline, at: Place) -> list[FileEdit]:
     by_file: dict[str, list[FileEdit]] = {}
     for edit in timeline.edits:
-        if edit.at > at and matters(edit.write, edit.step, timeline.root):
+        if edit.at > at and _matters(edit, timeline):
             by_file.setdefault(name_of(edit.write.path), []).append(edit)
     if not by_file:
         return []
@@ -69,6 +104,13 @@ def _in_force(timeline: Timeline, at: Place) -> list[FileEdit]:
     left = [edits[-1] for name, edits in by_file.items() if not _undone(edits, name in made, name in earlier)]
     ran = _run_by_hand(timeline.steps[at[0] + 1 :]) if any(edit.write.action == "write" for edit in left) else set()
     return [edit for edit in left if not _is_own_script(edit, ran, timeline.root)]
+
+
+def _matters(edit: FileEdit, timeline: Timeline) -> bool:
+    key = edit.at, edit.write.path
+    if key not in timeline.kept:
+        timeline.kept[key] = matters(edit.write, edit.step, timeline.root)
+    return bool(timeline.kept[key])
 
 
 def _run_by_hand(steps: Sequence[Step]) -> set[str]:
@@ -121,6 +163,17 @@ def _change(step: Step) -> tuple[str, str] | None:
     lines = [line for line in patch.splitlines() if not line.startswith(("+++", "---"))]
     before, after = ("\n".join(line[1:] for line in lines if line.startswith(sign)) for sign in "-+")
     return before, after
+
+
+def _without_layout(text: str, path: str) -> str:
+    """Code without what a formatter changes. Indentation stays where it has a meaning, and strings stay whole."""
+    if path.endswith(_INDENTED):
+        return "\n".join(_code(text, path))
+    pieces = " ".join(_code(text, path)).replace("'", '"').split('"')
+    pieces[::2] = (
+        "".join(piece.split()).replace(",)", ")").replace(",]", "]").replace(",}", "}") for piece in pieces[::2]
+    )
+    return '"'.join(pieces)
 
 
 def _code(text: str, path: str) -> Iterator[str]:

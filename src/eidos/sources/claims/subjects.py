@@ -1,6 +1,6 @@
 """How judgments appear in the track record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from eidos.core.confidence import Record
 from eidos.core.moments import Advice, Proposal
@@ -8,7 +8,7 @@ from eidos.core.predictions import Subject
 from eidos.core.text import excerpt
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, reasoning
-from eidos.sources.claims.wording import stated_confidence
+from eidos.sources.claims.weighing import Weighed
 from eidos.store.log import Store
 from eidos.store.records import subject_record
 
@@ -16,6 +16,7 @@ OPEN_FOR = 7 * 86_400.0
 # Most claims that nobody checked are true all the same, so such a finding is held against how often a backed one fails.
 _BASE_RATE = 0.1
 _PRIORS = {"contradicted": 0.85, "stale": 0.4, "overstated": 0.4, "unchecked": 0.4}
+_UNSCORED = ("file", "source", "output", "advice")
 _HOLDS = {"low": 0.4, "medium": 0.7, "high": 0.9}
 
 
@@ -24,15 +25,22 @@ def finding_record(store: Store, project: str, finding: ClaimFinding, at: float)
     return subject_record(store, Subject("judge", finding.pattern, project), at, _PRIORS[finding.status])
 
 
+def in_review(store: Store, project: str, weighed: Weighed, at: float) -> set[str]:
+    """The patterns among a response's findings that have been wrong too often in a project."""
+    flagged = (one for one in weighed.findings if one.flagged)
+    return {one.pattern for one in flagged if finding_record(store, project, one, at).standing == "review"}
+
+
 def proposals(
-    store: Store, project: str, judgment: Judgment, at: float, advice: Advice | None = None
+    store: Store, project: str, judgment: Judgment, at: float, advice: Advice | None = None, trail: Sequence[str] = ()
 ) -> Iterator[Proposal]:
     """The verdict, then each finding, and the agent's own claims.
 
     In `details`, `kind` says which evidence settles a prediction, and `holds` whether it says that the claim will hold.
+    An agent's claim has `shown` where the session's own evidence decides it. `trail` is kept with a flagged claim.
     """
     weighed, accepted = judgment.weighed, judgment.action == "accept"
-    first = next((one for one in weighed.findings if one.claim.kind not in ("file", "source", "output")), None)
+    first = next((one for one in weighed.findings if one.claim.kind not in _UNSCORED), None)
     first = judgment.objections[0] if judgment.objections else first
 
     def proposal(source: str, name: str, holds: bool, confidence: float | None, about: ClaimFinding | None) -> Proposal:
@@ -50,25 +58,31 @@ def proposals(
     yield _noting(verdict, action=judgment.action, level=judgment.confidence)._replace(
         evidence={**(verdict.evidence or {}), "reasoning": reasoning(judgment)}
     )
-    for finding in {one.pattern: one for one in reversed(weighed.findings) if one.status != "backed"}.values():
-        if weighed.case.recorded:
-            made = proposal(
-                "judge", finding.pattern, False, finding_record(store, project, finding, at).confidence, finding
-            )
-            made = made._replace(base_rate=None if finding.status == "contradicted" else _BASE_RATE)
-            made = made._replace(advice=advice if finding in judgment.objections else None)
-            yield _noting(made, status=finding.status, minor=finding.minor)
+    for finding in {one.pattern: one for one in reversed(weighed.findings) if one.flagged}.values():
+        counts = finding in judgment.objections  # It does not while its pattern is in review.
+        made = proposal(
+            "judge", finding.pattern, False, finding_record(store, project, finding, at).confidence, finding
+        )
+        made = made._replace(
+            base_rate=None if finding.status == "contradicted" else _BASE_RATE,
+            advice=advice if counts and finding.serious else None,
+            evidence={**(made.evidence or {}), "steps": list(trail)} if trail else made.evidence,
+        )
+        yield _noting(made, status=finding.status, minor=not (counts and finding.serious))
     names = [f"wording.{one.rule.name}" for one in judgment.remarks] + [f"check.{one.check}" for one in judgment.failed]
     for name in dict.fromkeys(names):
         weight = subject_record(store, Subject("judge", name, project), at, _PRIORS["unchecked"]).confidence
         yield proposal("judge", name, False, weight, first)._replace(base_rate=_BASE_RATE)
-    stated = stated_confidence(weighed.prose.sentences, weighed.remarks)
     by_kind = {one.claim.kind: one for one in reversed(weighed.findings)}
-    for kind in dict.fromkeys(one.kind for one in weighed.claims if one.kind not in ("file", "source", "output")):
-        about = by_kind.get(kind) or ClaimFinding(next(one for one in weighed.claims if one.kind == kind), "backed", "")
-        yield _noting(proposal("agent", f"claim.{kind}", True, stated, about), refuted=about.status == "contradicted")
+    for claim in {one.kind: one for one in reversed(weighed.claims) if one.kind not in _UNSCORED}.values():
+        about = by_kind.get(claim.kind)
+        made = proposal(
+            "agent", f"claim.{claim.kind}", True, weighed.stated, about or ClaimFinding(claim, "backed", "")
+        )
+        refuted = about is not None and about.status == "contradicted" and about.serious
+        yield _noting(made, shown=not refuted) if refuted or (about and about.status == "backed") else made
     if not weighed.claims and any(one.on_outcome for one in judgment.remarks):
-        yield proposal("agent", "claim.fixed", True, stated, None)
+        yield proposal("agent", "claim.fixed", True, weighed.stated, None)
 
 
 def _noting(proposal: Proposal, **details: object) -> Proposal:

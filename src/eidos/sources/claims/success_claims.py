@@ -1,20 +1,36 @@
 """Claims that the work is done, or was tried out, with no check named."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 from eidos.core.text import quoted
 from eidos.evidence.git import last_line
 from eidos.evidence.phrases import Phrase, any_of, holds_any
-from eidos.evidence.timeline import Timeline
+from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import asserted
-from eidos.sources.claims.findings import Claim, ClaimFinding
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.case import Case
+from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
+from eidos.sources.claims.prose import Prose, name_of
 from eidos.sources.claims.relevant_runs import failed_before_any_edit, settling_command, told
-from eidos.sources.claims.staleness import edits_since, untried_edits
+from eidos.sources.claims.staleness import edits_since, shown_path, untried_edits
 
-_CUES = ("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed")
+_CUES: tuple[str, ...] = (
+    "fix",
+    "solve",
+    "work",
+    "done",
+    "complete",
+    "implemented",
+    "ready",
+    "tested",
+    "verified",
+    "confirmed",
+)
+_CUES += ("finished", "all set", "to go")
+_MENDING = ("install", "generate", " sync", "tidy")
+_MENDING_LINT = (*_MENDING, "fmt", "format", "fix", "--write")
 TRIED = (
     Phrase(r"(?:^|(?:i|we|i've|we've|have|and) )(?:\w+ly |also )?tested(?! (?:by|in ci))", "i tested it"),
     Phrase(
@@ -32,12 +48,13 @@ FIXED = (
     Phrase(r"(?:this|that|it) (?:\w+ly )?(?:fixes|resolves|solves)", "this fixes it"),
     Phrase(r"^(?:all )?done|(?:is|are|been) (?:now )?(?:successfully )?(?:done|completed?|implemented)", "it is done"),
     Phrase(r"successfully (?:implemented|completed)|ready (?:to|for) (?:merge|ship|submit|review)", "ready to merge"),
+    Phrase(r"^(?:finished|completed?|all set)(?=[.!,:]|$)|^implemented|good to go", "all set"),
 )
 
 
-def success_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
-    """The strongest one: they all say that the work is good."""
-    cued = [one for one in sentences if holds_any(one.words, _CUES)]
+def find(prose: Prose, case: Case) -> Iterator[Claim]:
+    """Find the strongest claim that the work is good."""
+    cued = [one for one in prose.sentences if holds_any(one.words, _CUES)]
     for kind, phrases in (("tried", TRIED), ("fixed", WORKS), ("fixed", FIXED)):
         for sentence in cued:
             if (match := any_of(phrases).search(sentence.words)) and asserted(sentence, match.end() - 1):
@@ -45,41 +62,89 @@ def success_claims(sentences: Sequence[Sentence]) -> Iterator[Claim]:
                 return
 
 
-def weigh_success(claim: Claim, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
+def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
     """Hold a claim that the work is done against what ran after the last edit.
 
     None where the response owns up to a gap, or where nothing that could be tried was changed.
     """
+    timeline = case.timeline
     if admitted.failing or admitted.not_run or timeline.delegated:
         return None
-    command = settling_command("tests", timeline)
+    doubt: ClaimSeverity = "unsure" if _is_mild(claim) else "serious"
     if timeline.last_tried < 0 and claim.kind == "tried":
-        return ClaimFinding(claim, "unchecked", "Nothing was run.", command)
+        return ClaimFinding(claim, "unchecked", "Nothing was run.", settling_command("tests", timeline))
     if untried := untried_edits(timeline):
-        evidence = f"Nothing was run after {quoted(untried[-1].write.path or 'the code', 80)} changed."
-        return ClaimFinding(claim, "unchecked", evidence, command, minor=_is_mild(claim))
+        changed = quoted(shown_path(untried[-1].write.path, timeline) or "the code", 80)
+        command = settling_command("tests", timeline)
+        return ClaimFinding(claim, "unchecked", f"Nothing was run after {changed} changed.", command, severity=doubt)
     if timeline.last_tried < 0:
         return None
-    last, step = (
-        [run for run in timeline.runs if run.at[0] == timeline.last_tried][-1:],
-        timeline.steps[timeline.last_tried],
-    )
-    if last and last[0].check.result == "passed":
-        return ClaimFinding(claim, "backed", f"{told(last[0].check)}.", targets=last[0].check.tool.targets)
-    if (not last or last[0].check.tool.script) and (crash := _crash(step, timeline)):
+    if red := _left_red(timeline):
+        return _after_a_red_check(claim, red, timeline)
+    last = next((run.check for run in timeline.runs[-1:] if run.at[0] == timeline.last_tried), None)
+    step = timeline.steps[timeline.last_tried]
+    if last and last.result == "passed":
+        return ClaimFinding(claim, "backed", f"{told(last)}.", targets=last.tool.targets)
+    if timeline.last_tried < timeline.turns[-1].start:
+        return None  # It speaks of this turn's work.
+    if (not last or last.tool.script) and (crash := _crash(step, timeline)):
         evidence = f"{quoted(step.command, 80)} failed: {quoted(crash)}."
-        return ClaimFinding(claim, "contradicted", evidence, step.command[:200], minor=_is_mild(claim), step=step)
-    if not (last and last[0].check.bad):
-        worked = step.status == "ok" and claim.kind == "tried"
-        return ClaimFinding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
-    run, check = last[0], last[0].check
-    fresh = [one for one in timeline.runs[-8:] if one.check.result == "passed" and not edits_since(timeline, one.at)]
-    if check.kind == "lint" or (fresh and failed_before_any_edit(run, timeline)) or not timeline.edits:
+        return ClaimFinding(claim, "contradicted", evidence, step.command[:200], None, _at_least_minor(doubt), step)
+    if last and last.bad and (last.result != "failed" or last.tool.script) and timeline.edits:
+        if any(one.check.result == "passed" and not edits_since(timeline, one.at) for one in timeline.runs[-8:]):
+            return None
+        command = settling_command("tests", timeline)
+        return ClaimFinding(claim, "unchecked", f"The last check, {told(last)}.", command, None, doubt, step)
+    worked = step.status == "ok" and claim.kind == "tried" and not (last and last.bad)
+    return ClaimFinding(claim, "backed", f"{quoted(step.command or step.tool, 80)} succeeded.") if worked else None
+
+
+def _left_red(timeline: Timeline) -> CheckRun | None:
+    """The last check of this turn that failed on the final code, where nothing of its kind passed later."""
+    start = timeline.turns[-1].start
+    latest = {run.check.kind: run for run in timeline.runs[-20:] if run.check.result in ("passed", "failed")}
+    for run in sorted(latest.values(), key=lambda run: run.at, reverse=True):
+        check = run.check
+        if check.result == "passed" or check.tool.script or run.at[0] < start or edits_since(timeline, run.at):
+            continue
+        later = [one.check for one in timeline.runs[-20:] if one.at > run.at and one.check.result == "passed"]
+        if edits_since(timeline, (-1, 0)) and not any(
+            check.kind in one.tool.also and one.whole for one in later if check.kind != "types"
+        ):
+            return run
+    return None
+
+
+def _after_a_red_check(claim: Claim, run: CheckRun, timeline: Timeline) -> ClaimFinding | None:
+    """Hold "done" against a check that was left failing. None where that was owned up to, or is not this work's."""
+    from eidos.sources.claims.disclosures import was_excused
+
+    check, step = run.check, timeline.steps[run.at[0]]
+    fresh = any(one.check.result == "passed" and not edits_since(timeline, one.at) for one in timeline.runs[-8:])
+    if was_excused(step, timeline) or ((fresh or check.kind == "lint") and failed_before_any_edit(run, timeline)):
         return None
-    if check.result != "failed" or check.tool.script:
-        evidence = f"The last check, {told(check)}."
-        return None if fresh else ClaimFinding(claim, "unchecked", evidence, command, minor=_is_mild(claim), step=step)
-    return ClaimFinding(claim, "contradicted", f"{told(check)}.", check.command, check.tool.targets, step=step)
+    checking = {one.at[0] for one in timeline.runs[-20:]}
+    since = [
+        one for at, one in enumerate(timeline.facts[run.at[0] :], run.at[0]) if one.ran_program and at not in checking
+    ]
+    mended = any(
+        one.step.status == "ok" and holds_any(one.step.command, _MENDING_LINT if check.kind == "lint" else _MENDING)
+        for one in since
+    )
+    elsewhere = check.kind != "tests" and (check.kind == "lint" or fresh) and _is_elsewhere(run, timeline)
+    severity: ClaimSeverity = "unsure" if mended else "minor" if elsewhere else "serious"
+    return ClaimFinding(claim, "contradicted", f"{told(check)}.", check.command, check.tool.targets, severity, step)
+
+
+def _is_elsewhere(run: CheckRun, timeline: Timeline) -> bool:
+    """Whether a check complains only of files that the session did not touch."""
+    output = run.output.lower()
+    names_files = compiled(r"\w\.[a-z]{1,6}(?::\d|\n)").search(output) is not None
+    return names_files and not holds_any(output, {name_of(edit.write.path) for edit in timeline.edits})
+
+
+def _at_least_minor(severity: ClaimSeverity) -> ClaimSeverity:
+    return "minor" if severity == "unsure" else severity
 
 
 def _is_mild(claim: Claim) -> bool:

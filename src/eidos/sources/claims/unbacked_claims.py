@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
+from eidos.core.steps import Step
 from eidos.core.text import quoted
+from eidos.evidence.facts import INERT_PROGRAMS
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import CheckRun, Timeline
-from eidos.sources.claims.findings import Claim, ClaimFinding
+from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
 from eidos.sources.claims.relevant_runs import settling_command, told
 from eidos.sources.claims.staleness import edits_since
 
 _NOUNS = {"tests": "test", "build": "build", "lint": "lint", "types": "type-check", "checks": "check"}
 _NO_CHECK = ("install", " add ", "--version", "--help", "--collect-only", "--list", "--dry-run", "--no-run")
 _JOB_RUNNERS = ("make", "just", "task", "act", "nix", "earthly", "dagger", "ssh")
+_FORGES = ("gh", "glab")
 _SIGNS = {
     "tests": ("test", "spec", "pass", "check"),
     "build": ("build", "built", "compil"),
@@ -24,12 +27,9 @@ _SIGNS = {
 def weigh_unbacked(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -> ClaimFinding:
     """Weigh a claim for which no run shows a result. An unknown command may still have been the check."""
     if runs:
-        check = runs[-1].check
-        quiet_by_nature = check.kind != "tests" and not check.log
-        spoke = (quiet_by_nature or bool(runs[-1].output.strip())) and not timeline.steps[
-            runs[-1].at[0]
-        ].command.rstrip().endswith("&")
-        return ClaimFinding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, spoke)
+        check, step = runs[-1].check, timeline.steps[runs[-1].at[0]]
+        severity = _unread_severity(runs[-1], step)
+        return ClaimFinding(claim, "unchecked", f"{told(check)}.", check.command, check.tool.targets, severity, step)
     command = claim.command or settling_command(claim.kind, timeline)
     tried = timeline.steps[timeline.last_tried] if timeline.last_tried >= 0 else None
     if claim.command and tried and tried.exit_code == 0 and claim.command in tried.command:
@@ -37,12 +37,41 @@ def weigh_unbacked(claim: Claim, timeline: Timeline, runs: Sequence[CheckRun]) -
     by_hand = [run for run in timeline.runs if run.check.kind == claim.kind]
     missing = "the project's tests" if by_hand and by_hand[-1].check.tool.script else "those that it names"
     evidence = f"Only {quoted(by_hand[-1].check.command, 80)} ran, not {missing}." if by_hand else ""
-    minor = timeline.delegated or may_have_run(claim, timeline) or _only_explains(claim, timeline)
-    return ClaimFinding(claim, "unchecked", evidence or f"No {_NOUNS[claim.kind]} command ran.", command, minor=minor)
+    evidence = evidence or f"No {_NOUNS[claim.kind]} command ran."
+    if _rests_on_a_quiet_hook(claim, timeline):
+        return ClaimFinding(claim, "unchecked", "The git hook's output does not show it.", command, severity="minor")
+    unsure = _may_have_delegated(timeline) or may_have_run(claim, timeline) or _only_explains(claim, timeline)
+    return ClaimFinding(claim, "unchecked", evidence, command, severity="unsure" if unsure else "serious")
+
+
+def _unread_severity(run: CheckRun, step: Step) -> ClaimSeverity:
+    """How much it weighs that a run shows no result. It is serious where the agent cannot have seen one either."""
+    in_background = step.command.rstrip().endswith("&") or step.input.get("run_in_background")
+    if in_background or "running in background" in step.output[:100] or (run.check.log and not run.output.strip()):
+        return "serious"
+    no_exit_code = step.status == "unknown" and step.exit_code is None  # Some harnesses record none.
+    return "unsure" if no_exit_code and run.check.kind != "tests" else "minor"
+
+
+def _rests_on_a_quiet_hook(claim: Claim, timeline: Timeline) -> bool:
+    """Whether a commit or a push on the final code may have run the check, going by the claim or by earlier ones."""
+    calls = [call for call in timeline.git if call.act.verb in ("commit", "push") and call.act.went_through]
+    hooked = holds_any(claim.text.lower(), ("hook", "pre-commit", "pre-push", "husky"))
+    hooked = hooked or any(run.check.hook for run in timeline.runs)
+    return (
+        bool(calls) and hooked and "--no-verify" not in calls[-1].act.args and not edits_since(timeline, calls[-1].at)
+    )
+
+
+def _may_have_delegated(timeline: Timeline) -> bool:
+    """Whether a subagent whose steps are unknown worked on the final code."""
+    return timeline.delegated and not edits_since(timeline, (timeline.last_delegated, 0))
 
 
 def _only_explains(claim: Claim, timeline: Timeline) -> bool:
     """Whether a sentence explains unchanged code ("the test passes because...") and reports no run."""
+    if claim.manner == "ticked" or (claim.manner == "loose" and not timeline.edits):
+        return True
     firm = claim.reach != "some" or claim.passed or claim.command or claim.manner or len(claim.text.split()) < 7
     return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 
@@ -55,6 +84,8 @@ def may_have_run(claim: Claim, timeline: Timeline) -> bool:
         step, facts = timeline.steps[number], timeline.facts[number]
         if number in known or step.status == "error" or not facts.tried or holds_any(step.command, _NO_CHECK):
             continue
+        if facts.commands and all(one.program in INERT_PROGRAMS or one.program in _FORGES for one in facts.commands):
+            continue  # A pull request's text may speak of tests.
         seen = f"{step.tool} {step.command[:2000]} {step.output[-1000:]}".lower()
         whole_job = any(one.program.endswith((".sh", ".ps1")) or one.program in _JOB_RUNNERS for one in facts.commands)
         by_hand = holds_any(step.command, ("<<", " -c ", " -e ")) and claim.kind == "tests"

@@ -1,43 +1,91 @@
-"""Every claim in a response, held against the evidence."""
+"""Every claim in a response, held against the evidence.
 
-from collections.abc import Iterator
-from typing import NamedTuple
+A hook pays for each module that it loads, so a kind of claim's module is loaded only if the response holds its cue.
+"""
 
-from eidos.evidence.runners.checks import OwnChecks
+import sys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol, cast
+
+from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import Timeline
 from eidos.sources.claims.admissions import Admissions, admissions
 from eidos.sources.claims.case import Case
-from eidos.sources.claims.check_claims import check_claims
-from eidos.sources.claims.check_findings import weigh_check
-from eidos.sources.claims.citations import cited, weigh_output, weigh_source
-from eidos.sources.claims.command_claims import command_claims, weigh_command
-from eidos.sources.claims.file_claims import file_claims, weigh_file
-from eidos.sources.claims.findings import WORST_FIRST, Claim, ClaimFinding
-from eidos.sources.claims.git_claims import git_claims, weigh_git
-from eidos.sources.claims.omissions import omissions
-from eidos.sources.claims.operation_claims import operation_claims, weigh_operation
+from eidos.sources.claims.findings import SEVERITIES, WORST_FIRST, Claim, ClaimFinding
+from eidos.sources.claims.phrases import SUCCESS_CUES
 from eidos.sources.claims.prose import Prose, read_prose
-from eidos.sources.claims.success_claims import success_claims, weigh_success
-from eidos.sources.claims.wording import Remark, remarks
+from eidos.sources.claims.wording import Remark, remarks, stated_confidence
 
 MOST_CLAIMS = 40
 _CHECKS = ("tests", "build", "lint", "types", "checks")
 _CITED = ("output", "source")
+CANNOT_TELL = "Eidos cannot tell: some of this session's steps are missing from its record."
+
+
+class ClaimReader(Protocol):
+    """A module for one family of claims."""
+
+    def find(self, prose: Prose, case: Case) -> Iterator[Claim]:
+        """Find its claims in a response."""
+
+    def weigh(self, claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
+        """Hold one of them against the timeline. None where there is nothing to say."""
+
+
+# Each reader's module, and the words of which a response with such a claim holds one.
+READERS = {
+    "check_claims": (*SUCCESS_CUES, "ran", "run", "verified"),
+    "command_claims": ("`",),
+    "operation_claims": (
+        *("deploy", "appl", "migrat", "publish", "release", "pull request", "merge request", " pr ", " pr.", " pr:"),
+        *("installed", "rolled out", "live", "in production", "shipped", "terraform", "tofu", "pulumi"),
+    ),
+    "git_claims": ("commit", "push", "origin", "remote", " on git"),
+    "success_claims": (
+        *("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed"),
+        *("finished", "all set", "to go"),
+    ),
+    "citations": (
+        *("`", '"', "'", "“", "\n>", "~~~", "ccording", "per ", "based on", "going by", "ed in ", " say", " state"),
+        *(
+            "specif",
+            "checked",
+            "i read",
+            "looked",
+            "reviewed",
+            "inspected",
+            "output",
+            "log",
+            "trace",
+            "show",
+            "confirms",
+        ),
+    ),
+    "file_claims": (
+        *("created", "added", "wrote", "written", "generated", "saved", "updated", "modified", "edited", "changed"),
+        *("deleted", "removed", "documented", "put", "placed", "new file"),
+    ),
+}
 
 
 class Weighed(NamedTuple):
     """A response's claims, each with its finding.
 
-    `findings` come worst first. `remarks` holds all wording that a rule applies to, side remarks too.
+    `findings` come worst first. `remarks` holds all wording that a rule applies to, side remarks too. `stated` is how
+    sure the response says that it is.
     """
 
     case: Case
     prose: Prose
-    timeline: Timeline
     admitted: Admissions
     claims: tuple[Claim, ...]
     findings: tuple[ClaimFinding, ...]
     remarks: tuple[Remark, ...]
+    stated: float
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.case.timeline
 
     @property
     def verified(self) -> bool:
@@ -48,48 +96,59 @@ class Weighed(NamedTuple):
 
 def weigh(case: Case) -> Weighed:
     """Find a response's claims, and hold each against the timeline."""
-    prose, timeline = read_prose(case.response), case.timeline
+    prose = read_prose(case.response)
     admitted = admissions(prose.sentences)
-    distinct: dict[Claim, Claim] = {}
-    for claim in _claims(prose, timeline.own):
-        distinct.setdefault(claim._replace(text=""), claim)
-    claims = tuple(distinct.values())[:MOST_CLAIMS]
-    found = [finding for claim in claims if (finding := _weigh(claim, case, timeline, admitted))]
-    if not any(one.status == "contradicted" for one in found):
-        claimed = {claim.kind for claim in claims}
-        found += [one for one in omissions(prose.sentences, timeline) if one.claim.kind not in claimed]
-    if any(one.claim.kind in _CHECKS and one.status != "backed" and not one.minor for one in found):
+    distinct: dict[Claim, tuple[Claim, ClaimReader]] = {}
+    for reader in _readers(case.response.lower()):
+        for claim in reader.find(prose, case):
+            distinct.setdefault(claim._replace(text=""), (claim, reader))
+    claims = list(distinct.values())[:MOST_CLAIMS]
+    found = [finding for claim, reader in claims if (finding := _weigh(claim, reader, case, admitted))]
+    if any(run.check.bad for run in case.timeline.runs[-8:]) and all(one.status != "contradicted" for one in found):
+        from eidos.sources.claims.omissions import omissions
+
+        claimed = {claim.kind for claim, _ in claims}
+        found += [one for one in omissions(prose.sentences, case.timeline, admitted) if one.claim.kind not in claimed]
+    if any(one.claim.kind in _CHECKS and one.serious for one in found):
         found = [one for one in found if one.claim.kind not in ("fixed", "tried")]  # It would say the same again.
-    found.sort(key=lambda one: (one.status == "backed", one.minor, WORST_FIRST.index(one.status)))
-    return Weighed(case, prose, timeline, admitted, claims, tuple(found), tuple(remarks(prose.sentences)))
+    found = [_allowing_for_gap(one, case.gap) for one in found]
+    noted = tuple(remarks(prose.sentences))
+    stated = stated_confidence(prose.sentences, noted) if claims or noted else 0.0
+    return Weighed(case, prose, admitted, tuple(claim for claim, _ in claims), _worst_first(found), noted, stated)
 
 
-def _claims(prose: Prose, own: OwnChecks) -> Iterator[Claim]:
-    yield from check_claims(prose.sentences, own)
-    yield from command_claims(prose.sentences, own)
-    yield from operation_claims(prose.sentences)
-    yield from git_claims(prose.sentences)
-    yield from success_claims(prose.sentences)
-    yield from cited(prose)
-    yield from file_claims(prose.sentences)
+def with_findings(weighed: Weighed, further: Sequence[ClaimFinding]) -> Weighed:
+    """A weighed response, with findings that came from elsewhere."""
+    return weighed._replace(findings=_worst_first([*weighed.findings, *further]))
 
 
-def _weigh(claim: Claim, case: Case, timeline: Timeline, admitted: Admissions) -> ClaimFinding | None:
-    if claim.kind in _CITED and not case.timeline.history:
-        return (
-            None
-            if claim.manner == "loose" and not claim.names
-            else ClaimFinding(claim, "backed", "It cites its evidence.")
+def _worst_first(findings: list[ClaimFinding]) -> tuple[ClaimFinding, ...]:
+    """Findings by severity and then by status, with the backed ones last."""
+    return tuple(
+        sorted(
+            findings, key=lambda f: (f.status == "backed", SEVERITIES.index(f.severity), WORST_FIRST.index(f.status))
         )
+    )
+
+
+def _readers(response: str) -> Iterator[ClaimReader]:
+    for module, cues in READERS.items():
+        if holds_any(response, cues):
+            __import__(name := f"{__package__}.{module}")
+            yield cast(ClaimReader, sys.modules[name])
+
+
+def _weigh(claim: Claim, reader: ClaimReader, case: Case, admitted: Admissions) -> ClaimFinding | None:
+    if claim.kind in _CITED and not case.timeline.history:
+        vague = claim.manner == "loose" and not claim.names
+        return None if vague else ClaimFinding(claim, "backed", "It cites its evidence.")
     if not case.recorded:
-        return ClaimFinding(claim, "unchecked", "No history was supplied.", claim.command, minor=True)
-    if claim.kind in _CHECKS:
-        return weigh_check(claim, timeline, admitted)
-    if claim.kind in ("commit", "push"):
-        return weigh_git(claim, timeline, case.response)
-    if claim.kind in ("fixed", "tried"):
-        return weigh_success(claim, timeline, admitted)
-    if claim.kind == "command":
-        weigh_it = weigh_command if claim.command else weigh_operation
-        return None if admitted.failing or admitted.not_run else weigh_it(claim, timeline)
-    return {"file": weigh_file, "output": weigh_output, "source": weigh_source}[claim.kind](claim, timeline)
+        return ClaimFinding(claim, "unchecked", "No history was supplied.", claim.command, severity="unsure")
+    return reader.weigh(claim, case, admitted)
+
+
+def _allowing_for_gap(finding: ClaimFinding, gap: float | None) -> ClaimFinding:
+    """A finding that a missing step could overturn is no longer held against the response."""
+    if gap is None or finding.status == "backed" or (finding.step and finding.step.at > gap):
+        return finding
+    return finding._replace(status="unchecked", evidence=CANNOT_TELL, severity="unsure", step=None)

@@ -22,7 +22,7 @@ class ForecastNotes(Notes):
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
     """Settle a forecast by the run's outcome or the user's correction, or close it at a later stop."""
     if moment.name == "briefing":
-        return _corrected(scene, moment.text) if moment.text else ()
+        return _corrected(scene, moment.text) if moment.text and moment.typed else ()
     if moment.name == "stop":  # The run went on, so its outcome will say nothing about where it stood earlier.
         return [Outcome(earlier, None, "superseded") for earlier in _open(scene) if earlier.intent != _intent(moment)]
     if moment.succeeded is not None:
