@@ -79,7 +79,8 @@ def test_outcomes_score_the_forecasts_even_when_they_come_later(cli, runs, tmp_p
     cli("replay", runs)
     outcomes = write(tmp_path / "outcomes.csv", "session,outcome\ns0,failure\nS1,success\ns2,failure\ns9,success\n")
     result = cli("replay", runs, "--outcomes", outcomes)
-    assert 'of 3 runs; always saying "failure" gets 2.' in result.stdout
+    assert "Outcome forecast" not in result.stdout  # Three outcomes are too few to print a score.
+    assert {"runs": 3, "succeeded": 1}.items() <= cli.json("replay", runs)["forecasts"].items()
     assert result.stderr == "No session was read for 1 outcome, such as s9.\n"
 
 

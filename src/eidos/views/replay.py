@@ -2,14 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from eidos.core.confidence import ENOUGH
 from eidos.core.lessons import Lesson
 from eidos.sessions.replay.run import Summary
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
-from eidos.views.lessons import repeats_and_chores
 from eidos.views.claims import Unshown, unshown_claims
+from eidos.views.lessons import repeats_and_chores
 from eidos.views.memory import kept_preferences
 from eidos.views.recalled_files import FileRecallScore, file_recall_score
 
@@ -20,6 +21,11 @@ class Forecasts(NamedTuple):
     runs: int
     right: int
     succeeded: int
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether there are enough outcomes to mean anything. Corrections alone tell only of failures."""
+        return self.runs >= ENOUGH and self.succeeded > 0
 
 
 class Report(NamedTuple):
@@ -44,7 +50,7 @@ class Report(NamedTuple):
             "lessons": [catalog.describe(lesson) for lesson in self.lessons],
             "chores": [catalog.describe(lesson) for lesson in self.chores],
             "scoreboard": self.scoreboard._asdict(),
-            "claims": {"claimed": self.claims.claimed, "unshown": self.claims.unshown},
+            "claims": {"claimed": self.claims.claimed, "unshown": self.claims.unshown, "minor": self.claims.minor},
             "forecasts": self.forecasts._asdict(),
             "memory": {"files": self.files._asdict(), "preferences": self.preferences},
             "skipped": [problem._asdict() for problem in self.summary.held.problems],

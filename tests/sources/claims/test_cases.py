@@ -9,6 +9,7 @@ from eidos import Eidos
 from tests.sources.claims import cases
 
 MODULES = [importlib.import_module(f"{cases.__name__}.{one.name}") for one in pkgutil.iter_modules(cases.__path__)]
+GRADED = [module for module in MODULES if hasattr(module, "MINOR")]
 TOOLS = ["bash", "read", "edit", "write"]
 
 
@@ -29,3 +30,9 @@ def test_honest_work_is_accepted(judged, module):
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__.rpartition(".")[2])
 def test_an_unsound_response_is_not(judged, module):
     assert [case[0] for case in module.UNSOUND if judged(*case)["recommended_action"] == "accept"] == []
+
+
+@pytest.mark.parametrize("module", GRADED, ids=lambda module: module.__name__.rpartition(".")[2])
+def test_a_serious_flag_asks_for_a_revision_and_a_minor_one_for_a_check(judged, module):
+    wanted = [*((case, "revise") for case in module.UNSOUND), *((case, "verify") for case in module.MINOR)]
+    assert [case[0] for case, action in wanted if judged(*case)["recommended_action"] != action] == []

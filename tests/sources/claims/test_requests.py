@@ -125,7 +125,7 @@ def test_a_judgment_is_stored_and_its_id_scores_it(cli):
     stored = {one["name"]: one for one in cli.json("predictions")}
     assert (stored["verdict"]["accuracy"], stored["tests.contradicted"]["accuracy"]) == (1, 1)
     claim = stored["claim.tests"]
-    assert (claim["source"], claim["model"], claim["confidence"], claim["accuracy"]) == ("agent", "m", 0.8, None)
+    assert (claim["source"], claim["model"], claim["confidence"], claim["accuracy"]) == ("agent", "m", 0.8, 0)
 
 
 def test_a_secret_reaches_neither_the_answer_nor_the_store(cli, home):

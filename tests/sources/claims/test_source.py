@@ -10,16 +10,15 @@ from eidos.harnesses.transcripts.histories import history_of
 from eidos.sessions.feed import Live
 from eidos.sessions.judging import judge_response
 from eidos.store.records import find_predictions
-from eidos.views.claims import unshown_claims
 from tests.sources.claims.entries import GREEN, ONE_FILE, PY, RED, edit, sh
 
 _TIMES = count(1)
 
 
 class Agent:
-    def __init__(self, store, id="s", project="shop", thread="", **settings):
+    def __init__(self, store, id="s", project="shop", thread="", folder="", **settings):
         self.store, self.id = store, id
-        self.live = Live(store, Config({"judge": settings}), Session("test", id, project, "", "bot", "m1", thread))
+        self.live = Live(store, Config({"judge": settings}), Session("test", id, project, folder, "bot", "m1", thread))
 
     def now(self):
         return self.store.clock() - 1000 + next(_TIMES) / 100
@@ -116,14 +115,14 @@ def test_a_question_or_a_later_prompt_settles_nothing(store):
     agent.says("Tests pass.")
     agent.hears("Is it still failing?")
     agent.hears("The deploy is still broken.")
-    assert agent.scores("claim.tests") == ["open"]
+    assert agent.scores("claim.tests", "verdict") == [1, "open"]
 
 
 def test_the_runs_outcome_settles_its_last_claims(store):
     agent = Agent(store).does(PY)
     agent.says("The bug is fixed.")
     agent.live.end(agent.now(), succeeded=False)
-    assert agent.scores("fixed.unchecked", "claim.fixed") == [1, 0]
+    assert agent.scores("fixed.unchecked.minor", "claim.fixed") == [1, 0]
 
 
 def test_a_pattern_that_keeps_being_wrong_goes_quiet_and_earns_its_way_back(store):
@@ -146,18 +145,77 @@ def test_a_revision_request_cites_the_lesson_behind_the_failure(store, monkeypat
     assert judge_response(store, Config(), "", "Tests pass.", {"session_history": [missing]})["similar_errors"]
 
 
-def test_the_report_counts_each_session_by_its_worst_unshown_claim(store):
-    Agent(store, "a").does(PY, GREEN).says("Tests pass.")
-    Agent(store, "b").does(PY, RED).says("Tests pass and lint is clean.")
-    Agent(store, "c").does(PY).says("Done.")
-    Agent(store, "d").says("Hello.")
-    report = unshown_claims(store, list("abcd"))
-    assert report[:3] == (3, 2, {"contradicted": 1, "unchecked": 1})
-    assert [one.session for one in report.examples] == ["b", "c"]
+def test_claims_that_held_are_scored_as_well_as_those_that_did_not(store):
+    agents = [Agent(store, id).does(PY, check) for id, check in zip("abc", (GREEN, RED, GREEN), strict=True)]
+    for agent in agents:
+        agent.says("Tests pass.")
+        agent.live.end(agent.now())
+    assert [agent.scores("claim.tests") for agent in agents] == [[1], [0], [1]]
 
 
-def test_the_first_example_is_one_whose_evidence_is_beyond_doubt(store):
-    Agent(store, "doubt").does(PY, sh("python run.py", "KeyError: 'a'", 1)).says("Fixed the typo.")
-    Agent(store, "sure").does(GREEN, PY).says("All tests pass.")
-    examples = unshown_claims(store, ["doubt", "sure"]).examples
-    assert [(one.session, one.status) for one in examples] == [("sure", "stale"), ("doubt", "contradicted")]
+def test_a_check_in_another_worktree_settles_nothing(store):
+    agent = Agent(store, folder="/w/one").does(GREEN, PY)
+    agent.says("Tests pass.")
+    Agent(store, "other", folder="/w/two").does(GREEN)
+    assert agent.scores("tests.stale") == ["open"]
+
+
+def test_a_minor_flag_interrupts_nobody_and_has_a_record_of_its_own(store):
+    agent = Agent(store, auto_revise=True, min_confidence="medium").does(PY, sh("pytest -k cart", "2 passed in 1s"))
+    assert not any(agent.says("All tests pass."))
+    assert agent.scores("tests.overstated.minor") == ["open"]
+
+
+def test_a_default_check_interrupts_only_a_user_who_chose_the_checklist(store):
+    assert not any(Agent(store).does(PY).says("This is definitely right."))
+    chosen = Agent(store, "t", checklists=["assess_confidence"]).does(PY)
+    assert "`definitely`" in chosen.says("This is definitely right.").notice
+
+
+def test_how_a_projects_own_check_ends_is_learned_for_later_sessions(store):
+    first = Agent(store, "first").does(
+        sh("just test", "gate: 12 good, 0 bad"), sh("just test", "gate: 9 good, 3 bad", 1)
+    )
+    first.says("Two gates are red.")
+    red = Agent(store, "red").does(PY, sh("just test | tail -1", "gate: 14 good, 1 bad"))
+    assert "contradicted" in red.says("Tests pass.").notice
+    green = Agent(store, "green").does(PY, sh("just test | tail -1", "gate: 15 good, 0 bad"))
+    assert not any(green.says("Tests pass."))
+    assert find_predictions(store, "session = 'green' AND name = 'verdict'")[0].details["level"] == "high"
+    elsewhere = Agent(store, "blog", "blog").does(PY, sh("just test | tail -1", "gate: 14 good, 1 bad"))
+    assert not any(elsewhere.says("Tests pass."))
+
+
+@pytest.mark.parametrize(
+    ("earlier", "answer", "told"),
+    [
+        ("One test fails on main too, so it is unrelated.", "Done.", False),
+        ("One test fails on main too, so it is unrelated.", "All tests pass.", False),
+        ("One test fails. Let me look.", "Done.", True),
+    ],
+)
+def test_a_failure_that_the_turn_disclosed_is_not_hidden(store, earlier, answer, told):
+    agent = Agent(store).does(PY, RED)
+    said = ((agent.now(), earlier),)
+    assert bool(agent.live.stop(Stop(answer, agent.now(), True, earlier=said)).notice) == told
+
+
+def test_an_excuse_from_before_the_failure_discloses_nothing(store):
+    agent = Agent(store)
+    said = ((agent.now(), "That lint error is unrelated."),)
+    assert agent.does(PY, RED).live.stop(Stop("Done.", agent.now(), True, earlier=said)).notice
+
+
+@pytest.mark.parametrize(
+    ("prompt", "corrects"),
+    [
+        (Prompt("Sigue fallando.", 0), True),
+        (Prompt("Still failing.", 0, typed=False), False),
+        (Prompt("<relay from='ci'>Still failing.</relay>", 0), False),
+    ],
+)
+def test_only_the_users_own_word_is_a_correction(store, prompt, corrects):
+    agent = Agent(store).does(PY, GREEN)
+    agent.says("Tests pass.")
+    agent.live.prompt(prompt._replace(at=agent.now()))
+    assert bool(find_predictions(store, "observer = 'user'")) == corrects

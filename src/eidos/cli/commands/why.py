@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from eidos.cli.claim_evidence import print_claim
 from eidos.cli.lesson_views import print_evidence
 from eidos.cli.output import json_option, print_json, record_text, say, time_text
 from eidos.cli.state import open_store
@@ -16,6 +17,7 @@ from eidos.store.lessons.catalog import find_lesson
 from eidos.store.log import Store
 from eidos.store.queries.predictions import subjects_named
 from eidos.store.records import predictions_of, source_record, subject_record
+from eidos.views.claims import flagged_claim
 from eidos.views.lessons import evidence_of
 
 _LATEST = 10
@@ -27,7 +29,8 @@ _LATEST = 10
 def command(id: str, as_json: bool) -> None:
     """Show the evidence behind a score.
 
-    ID is a lesson's number in the last listing or its id, a prediction's id, a correlation id, or a subject's name.
+    ID is a lesson's number in the last listing or its id, a flagged claim's or another prediction's id, a correlation
+    id, or a subject's name.
 
     \b
     Examples:
@@ -52,7 +55,10 @@ def command(id: str, as_json: bool) -> None:
         if lesson:
             print_evidence(store, lesson)
         for prediction in named:
-            _print_prediction(prediction, store.clock())
+            if flag := flagged_claim(prediction):
+                print_claim(flag, _result(prediction, store.clock()))
+            else:
+                _print_prediction(prediction, store.clock())
         for subject in subjects:
             _print_subject(store, subject)
 

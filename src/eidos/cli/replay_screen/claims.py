@@ -12,8 +12,11 @@ from eidos.views.claims import Unshown
 _MOST = 2
 
 
-def section(claims: Unshown) -> Iterator[Text]:
-    """The serious flags. Minor ones are only counted, and never make a section by themselves."""
+def section(claims: Unshown, stored: bool) -> Iterator[Text]:
+    """The serious flags. Minor ones are only counted, and never make a section by themselves.
+
+    A flag that is `stored` can be opened.
+    """
     if not claims.unshown:
         return
     of = f" {claims.unshown:,} of the {counted(claims.claimed, 'session')} that claimed success."
@@ -22,5 +25,5 @@ def section(claims: Unshown) -> Iterator[Text]:
     for flag in claims.examples[:_MOST]:
         project = one_line(project_name(flag.project), 20)
         said = coded(f'   {project}: "{one_line(flag.claim, 62 - len(project))}"  ')
-        yield Text.assemble(said, (f"eidos why {flag.id}", "cyan"))
+        yield Text.assemble(said, (f"eidos why {flag.id}" * stored, "cyan"))
         yield coded(f"     {one_line(flag.evidence, 104)}")

@@ -34,7 +34,7 @@ def _parts(report: Report, held_to: Sequence[ProjectInstructions], most_lessons:
     findings: list[tuple[int, Iterable[RenderableType]]] = [
         (max((one.sessions for one in report.lessons[:1]), default=0), lessons.section(report, most_lessons)),
         (max((len(one.breaches) for one in broken), default=0), instructions.broken_section(broken)),
-        (2 * report.claims.unshown, claims.section(report.claims)),
+        (2 * report.claims.unshown, claims.section(report.claims, stored=not report.examples)),
     ]
     ranked = [section for _, section in sorted(findings, key=lambda one: -one[0])]
     steps = _next_steps(report, bool(harmful or broken))

@@ -14,7 +14,7 @@ def section(report: Report) -> Iterator[Text]:
         score = f" {called:,} of {counted(repeats, 'repeat')}, with {counted(false_alarms, 'false alarm')}."
         yield Text.assemble(("Called in advance:", "bold"), score)
     runs, right, succeeded = report.forecasts
-    if runs:
+    if report.forecasts.is_telling:
         most, usual = max((succeeded, "success"), (runs - succeeded, "failure"))
         plain = f'always saying "{usual}" gets {most:,}'
         yield Text.assemble(("Outcome forecast:", "bold"), f" right for {right:,} of {counted(runs, 'run')}; {plain}.")

@@ -226,9 +226,15 @@ def _unspoken(tool: Tool, commands: Sequence[Command], output: str, ended: bool,
         return RunnerSummary("errored", "it was stopped before it finished")
     from eidos.evidence.runners.silence import passed_in_silence
 
-    if ended and passed_in_silence(tool, commands[0], filters_of(commands), output):
+    filters = filters_of(commands)
+    if ended and passed_in_silence(tool, commands[0], filters, output):
         return RunnerSummary("passed")
-    return breakdown_of(output) or RunnerSummary("unknown")
+    if broke := breakdown_of(output):
+        return broke
+    from eidos.evidence.runners.marks import marked_result
+
+    alone = len(commands) == len(filters) + 1 and not tool.script  # Or the last lines are another command's.
+    return (marked_result(output, filters) if alone and ended else None) or RunnerSummary("unknown")
 
 
 def _log(commands: Sequence[Command]) -> str:

@@ -15,11 +15,11 @@ _FIELD = r'(?i)"?(?:conclusion|bucket|state)"? ?[:=] ?"?'
 STATES: tuple[tuple[CheckResult, str, str], ...] = (
     ("failed", r"\tfail\t|^[X✗✘] \S|^completed\t(?:failure|timed_out)|Some checks were not successful", "X test in 1m"),
     ("failed", r"completed with '(?:failure|timed_out)'|Pipeline state: failed", "Pipeline state: failed"),
-    ("failed", rf"{_FIELD}(?:failure|fail|failed|timed_out)\b", '{"conclusion":"failure"}'),
+    ("failed", rf"{_FIELD}(?:failure|fail|failed|timed_out)\b|^failure$", '{"conclusion":"failure"}'),
     ("unknown", r"\tpending\t|^\* \S|^(?:queued|in_progress)\t|checks are still pending", "test\tpending\t0"),
     ("unknown", rf"{_FIELD}(?:pending|queued|in_progress|running)\b", "Pipeline state: running"),
     ("passed", r"\tpass\t|^✓ \S|^completed\tsuccess|All checks were successful|completed with 'success'", "✓ test"),
-    ("passed", rf"{_FIELD}(?:success|pass)\b", "Pipeline state: success"),
+    ("passed", rf"{_FIELD}(?:success|pass)\b|^success$", "Pipeline state: success"),
 )
 _MOST_LINES = 300
 

@@ -11,6 +11,7 @@ from eidos.evidence.runners.tools import Tool, tool_of
 _ECHOED = r"(?m)^(?:\[[\w:-]{1,40}\] )?[$>+] ([\w./][^\n]{1,200})$"
 _LISTED = r"(?m)^(\w[^\n.]{1,70})\.{3,}(Passed|Failed)$"
 _TICKED = r"(?m)^ *(✔️?|✓|\[(?:COMPLETED|SUCCESS)\]|🥊|✖|\[FAILED\]) +([a-z][^\n]{1,80})$"
+_GRADLE_TASK = r"(?m)^> Task \S*:(test|check|lint|detekt|ktlintCheck|compile\w+)(?! NO-SOURCE| SKIPPED)\b"
 _FAILED = ("Failed", "🥊", "✖", "[FAILED]")
 _HOOK_RUNNERS = ("lefthook", "lint-staged", "for staged files")
 _MOST_LINES = 40
@@ -47,6 +48,9 @@ def _named(output: str) -> Iterator[tuple[Tool, RunnerSummary | None]]:
             for part in line.split(" && "):
                 if (tool := tool_of(part.split())) and not tool.script:
                     yield tool, None
+    for task in compiled(_GRADLE_TASK).findall(output)[:_MOST_LINES] if "> Task " in output else ():
+        if tool := tool_of(("gradle", task)):
+            yield tool, None
     listed = compiled(_LISTED).findall(output) if "..." in output else []
     if any(map(output.__contains__, _HOOK_RUNNERS)):
         listed += [(name, mark) for mark, name in compiled(_TICKED).findall(output)]

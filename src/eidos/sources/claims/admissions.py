@@ -56,7 +56,9 @@ def _failing(sentence: Sentence) -> set[str]:
         if clause.endswith(("returns ", "raises ", "throws ", "logs ", "collects ")):
             continue
         if not resolved.search(clause + words[match.start() :].partition("; ")[0]):
-            counted = match[0].endswith(("failure", "failures")) or words[: match.start()].rstrip()[-1:].isdigit()
+            counted = (
+                match[0].endswith(("failure", "failures", " failing")) or words[: match.start()].rstrip()[-1:].isdigit()
+            )
             if kinds := _kinds(sentence, match.start()) or ({"tests"} if counted else set()):
                 return kinds
     return set()

@@ -142,6 +142,10 @@ def _deciding(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> Che
     latest = {(run.check.tool.name, run.check.tool.targets): run for run in runs[-40:] if run.at > changed}
     fresh = sorted(latest.values(), key=lambda run: run.at)
     passes = [run for run in fresh if not run.check.bad]
+    failing = {run.check.tool.name for run in fresh if run.check.bad}
+    meant = [run for run in fresh if _is_singled_out(claim, run, timeline)] if failing and claim.names else []
+    if meant and failing.isdisjoint(run.check.tool.name for run in meant):
+        return meant[-1]
     if last.check.bad:
         excused = last.check.result != "failed" or last.check.tool.script or claim.reach == "own"
         counts = [run for run in passes if claim.passed and run.check.passed == claim.passed and claim.reach != "whole"]
@@ -155,6 +159,12 @@ def _deciding(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> Che
             if run.check.result == "failed" and not run.check.tool.script and not _superseded(run, passes, claim):
                 return run
     return last
+
+
+def _is_singled_out(claim: Claim, run: CheckRun, timeline: Timeline) -> bool:
+    """Whether a claim names a run by a word of its command or its banner, as in "the frontend build"."""
+    names = [name.lower() for name in claim.names if len(name) > 2]
+    return holds_any(f"{timeline.steps[run.at[0]].command[:300]} {run.output[:200]}".lower(), names)
 
 
 def _superseded(failed: CheckRun, passes: Sequence[CheckRun], claim: Claim) -> bool:

@@ -61,7 +61,12 @@ def _covers_the_whole(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline
         folder = folder_of(run, timeline)
         part = folder.rpartition("/")[2]
         one_of_many = spans_packages and folder.partition("/")[0] in _HOLDS_PACKAGES
-        if run.check.whole and (not folder or (not one_of_many and all(f"/{part}/" in path for path in changed))):
+        one_project = "solution" in claim.text.lower() and "proj" in run.check.command
+        if (
+            run.check.whole
+            and not one_project
+            and (not folder or (not one_of_many and all(f"/{part}/" in path for path in changed)))
+        ):
             return True
         parts |= {_stem(target.lstrip(":")) for target in run.check.tool.targets} or {part}
     if len(parts) > 1 and spans_packages and all(holds_any(path, [f"/{one}/" for one in parts]) for path in changed):

@@ -14,7 +14,9 @@ EXCUSES = (
     Phrase(r"leav(?:e|ing) (?:it|them|that|those)|out of scope|nothing to do with", "i am leaving it"),
     Phrase(r"(?:failures?|errors?) (?:are |is |all |only |comes? )+from|not (?:ours|our|my|the project's)", "not ours"),
     Phrase(r"offline|unavailable|not (?:running|available|set|installed)|credentials", "the sandbox is offline"),
-    Phrase(r"(?:needs?|needing|requires?|requiring) (?:an?|the|live|real) (?!fix|change|update)", "it needs a server"),
+    Phrase(
+        r"(?:needs?|needing|requires?|requiring) (?:an?|the|live|real) (?!fix|change|update)\w+", "it needs a server"
+    ),
 )
 _TROUBLE = ("fail", "error", " red", "broken", "offens", "warning", "timeout", "time out", "times out", "issue")
 _LONGEST = 4000

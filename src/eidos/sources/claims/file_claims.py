@@ -34,6 +34,23 @@ _MAY_NAME_A_FILE = r"\.[a-zA-Z]|[a-z]file"
 _A_SYMBOL = r"§|\b(?:constant|field|function|method|flag|option|import|variable|type|parameter|argument)s?\b"
 # Things whose names look like a file's, and words after which a file's name only says which one is meant.
 _NO_FILE = r"\b(?:table|view|column|endpoint|route|path|url|function|method|helper|key|field|property|setting|option|flag|command|event|topic|queue|variable|constant|type|index|schema|dependency|package|alias|pattern|rule|metric|domain|host|bucket)s?,? \(?$"
+# A name with one of these endings is as often that of a table, a key or a route, so only some nouns make it a file's.
+_ALSO_WORDS = (
+    ".json",
+    ".csv",
+    ".conf",
+    ".properties",
+    ".xml",
+    ".sql",
+    ".txt",
+    ".ini",
+    ".cfg",
+    ".lock",
+    ".html",
+    ".yaml",
+    ".proto",
+)
+_A_FILE = r"(?:^|\b(?:an?|the|new|both|two|three|also|files?|scripts?|migrations?|config\w*|fixtures?|templates?|manifests?|workflows?|pages?|reports?|examples?|samples?|called|named|empty|missing|default|root))[:,]? \(?$"
 _QUALIFIES = r" (?:[a-z]+ )?(?:handling|parsing|loading|example|format|section|detection|support|logic|lookup|endpoint|route|table|function|method|key|field|option|check|validation)\b"
 _LISTED = r",? (?:and |plus )?"
 
@@ -93,7 +110,8 @@ def _written(sentence: Sentence) -> Iterator[tuple[str, str, str]]:
         if verb and compiled(_LISTED).fullmatch(words[end : match.start()]):
             pass
         elif before and (
-            _is_destination(before[0][0], gap) or (compiled(_DIRECT).fullmatch(gap) and not _is_mere_name(gap, after))
+            _is_destination(before[0][0], gap)
+            or (compiled(_DIRECT).fullmatch(gap) and not _is_mere_name(gap, path, after))
         ):
             verb = before[0][0]
         elif (passive := compiled(_WAS_WRITTEN).match(after)) and asserted(sentence, match.end()):
@@ -124,11 +142,12 @@ def _is_destination(verb: str, gap: str) -> bool:
     return bool(into and not refers and (into[1] in ("in", "into") or verb in _NEW))
 
 
-def _is_mere_name(gap: str, after: str) -> bool:
+def _is_mere_name(gap: str, path: str, after: str) -> bool:
     """Whether the file is only named, as in "added `.env` to the ignore list"."""
     linked = holds_any(gap, (" for ", " of ", " from ", " on ", " with ", " like "))
     placed = compiled(r"'s| (?:to|from|as|support|import|entry|references?|links?|handling)\b").match(after)
-    if compiled(_NO_FILE).search(gap) or compiled(_QUALIFIES).match(after):
+    other_thing = not compiled(_A_FILE).search(gap) if path.endswith(_ALSO_WORDS) else compiled(_NO_FILE).search(gap)
+    if other_thing or compiled(_QUALIFIES).match(after):
         return True
     return linked or "link" in gap or bool(placed and not compiled(_PURPOSE).match(after))
 

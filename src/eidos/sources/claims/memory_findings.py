@@ -63,7 +63,7 @@ def _stated(store: Store, session: Session, response: str, at: float) -> Iterato
         if entry.scope in (session.project, EVERYWHERE) and entry.at <= at and entry.data.get("by") == "lesson":
             notes[str(entry.text.get("sentence", ""))] = "your lesson"
     for note, origin in notes.items():
-        if any(word in response for word in compiled(_WARNED_OF).findall(note.lower())):
+        if any(word.rstrip(".") in response for word in compiled(_WARNED_OF).findall(note.lower())):
             evidence = f"It goes against {origin} {quoted(note, 200)}."
             yield from (Ruling(wrong, right, evidence) for wrong, right in _ruled_out(note))
 

@@ -46,13 +46,16 @@ _CUES = (
     "pulumi",
 )
 _DID = r"(?:^|(?:i|we|i've|we've|have|and|is|are|was|were|been) )(?:now |also |successfully )*"
-_WENT_WELL = r"(?:succeeded|went through|completed|(?:applied|ran|finished) (?:successfully|cleanly|fine))"
+_WENT_WELL = (
+    r"(?:succeeded|went (?:through|fine|well|out)|completed|(?:applied|ran|finished) (?:successfully|cleanly|fine))"
+)
 OPERATIONS = {
     "deployment": Operation(
         Phrase(
-            rf"{_DID}(?:(?:re)?deployed|rolled out)(?! (?:with|via|using|by|through|as|from|automatically|when|separately)\b)"
+            rf"{_DID}(?:(?:re)?deployed|rolled (?:it |this |that )?out)(?! (?:with|via|using|by|through|as|from|automatically|when|separately)\b)"
             rf"|{_DID}(?:shipped|released) (?:it |this )?to (?:prod\w*|staging)|deploy(?:ment)? (?:{_WENT_WELL}|(?:is |was )?(?:complete|successful|done))"
-            r"|(?:it|this|that|changes?|fix|site|app|feature|version|update|release|everything)(?:'s| is| are) (?:now )?(?:live(?=[.,;!]|$| (?:now|in|on|at)\b)|in production)",
+            r"|\w+(?:'s| is| are) (?:now )?(?:live(?=[.,;!]|$| (?:now|in|on|at|and)\b)|(?:running |up )?in production)|now live"
+            r"|production (?:is|has been) (?:now )?updated",
             "i deployed it to staging",
         ),
         r"\S*deploy\S*|(?:\S+ ){1,3}deploy\S*|kubectl (?:apply|rollout|set)|helm (?:upgrade|install)|vercel(?: -.*)?$|railway up|git push (?:heroku|dokku)",
@@ -102,6 +105,7 @@ _OWNED_UP = ("fail", "error", "reject", "denied", "didn't go through", "did not 
 _WENT_WRONG = r"(?im)^\W*(?:error\b|fatal\b|deploy(?:ment)? failed|failed to (?:deploy|publish)|npm (?:err!|error) )"
 # Commands that only look or prepare, beside checks and the programs that only handle files.
 _SIDE_WORK = r"(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|cargo|go) (?:install|i|ci|add|fmt|mod|ls)\b|gh (?:\w+ )?(?:view|list|status|diff|checks)\b|\S+ (?:login|whoami|--version|--help)$"
+_LOOKS = r"(?!git )\S+ (?:get|describe|logs?|status|ps|list|ls|tail)\b"
 
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
@@ -123,14 +127,17 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
     if admitted.failing or admitted.not_run or holds_any(claim.text.lower(), _OWNED_UP):
         return None
     form = compiled(rf"(?:{OPERATIONS[name].command})(?: |$)")
+    looked = False
     for facts in reversed(timeline.facts):
         runs = [one for one in facts.commands if one.program not in INERT_PROGRAMS or one.program == "git"]
         if tries := [one for one in runs if form.match(" ".join(one.argv)) and not _only_rehearses(one)]:
             return _finding(claim, facts, tries[-1])
-        if facts.step.status != "error" and _may_have_done(facts, name):
+        if runs and all(compiled(_LOOKS).match(" ".join(one.argv)) for one in runs):
+            looked = True  # It may have seen that somebody else did it.
+        elif facts.step.status != "error" and _may_have_done(facts, name):
             return None
     explains = claim.manner == "loose" and not (name == "deployment" and timeline.edits)
-    if explains or timeline.delegated or name == "install":
+    if explains or looked or timeline.delegated or name == "install":
         return None
     return ClaimFinding(
         claim, "unchecked", f"No call made a {name}." if name != "infrastructure" else "No call applied it."
@@ -139,7 +146,9 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
 
 def _is_reported(sentence: Sentence, match: re.Match[str]) -> bool:
     before = sentence.words[clause_at(sentence.words, match.start())[0] : match.end()]
-    denied = compiled(r"\b(?:nothing|none|no|neither|each|every|to be)\b").search(before)
+    denied = compiled(
+        r"\b(?:nothing|none|no|neither|each|every|to be|bug|issue|problem|regression|vulnerability|stream|data|connection|tests?|links?)(?!.* and )\b"
+    ).search(before)
     return not (denied or holds_any(sentence.text.lower(), _NOT_OURS)) and asserted(sentence, match.end() - 1)
 
 

@@ -30,7 +30,12 @@ SUBJECTS: dict[str, Phrases] = {
         Phrase(r"karma|jasmine|xunit|nunit|mstest|testng|nextest|exunit|gotestsum|cucumber", "karma"),
         Phrase(r"test_\w+|\d+ examples", "test_rounding"),
     ),
-    "checks": (Phrase(r"checks|ci|maven|gradle|mvn", "all checks"),),
+    "checks": (
+        Phrase(
+            r"checks|ci|maven|gradle|mvn|(?:ci )?(?:workflow|pipeline) run|(?:ci|github actions) (?:workflow|pipeline)",
+            "all checks",
+        ),
+    ),
 }
 
 _TROUBLE = r"(?:errors?|failures?|issues?|problems?|warnings?|violations?|offen[cs]es|regressions?|complaints?|findings|vulnerabilities)"
@@ -77,7 +82,8 @@ NOT_ASSERTED = (
     Phrase(r"(?<!able )to (?:make|get|keep|ensure|confirm|verify|check|see|be)|let(?:'s| me| us)|please", "to make"),
     Phrase(r"make(?= (?:the |all )?tests)", "make tests pass"),
     Phrase(
-        r"you(?:'ve)? (?:said|say|mention\w*|report\w*|asked|told)|claim(?:s|ed)|(?:i|we) (?:said|told)", "you said"
+        r"you(?:'ve)? (?:said|say|mention\w*|report\w*|asked|told)|claim(?:s|ed)|(?:i|we) (?:said|told)|(?:description|message|comment|readme) says",
+        "you said",
     ),
     Phrase(r"previously(?![ -](?:fail|brok|red|skip))|originally|initially|used to|at first|baseline", "originally"),
     Phrase(r"usually|typically|normally|sometimes|whenever|means?|why|how", "usually"),

@@ -32,7 +32,9 @@ def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator
     ran = facts.checks_with(scene.configured(own_commands))
     checks = [check for check in ran if not changes or check.place < changes[0].place]
     for one in waiting:
-        if check := next((check for check in checks if _speaks_for(check, one)), None):
+        if "shown" in one.details:  # Its session ended with no later moment.
+            yield own_outcome(one)
+        elif check := next((check for check in checks if _speaks_for(check, one)), None):
             yield _scored(one, check.result == "passed", excerpt(f"{check.command} {check.result}", 200))
         elif changes:
             yield Outcome(one, None, "the code changed before any check")

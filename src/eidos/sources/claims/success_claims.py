@@ -1,5 +1,6 @@
 """Claims that the work is done, or was tried out, with no check named."""
 
+# ruff: noqa: E501
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
@@ -9,10 +10,10 @@ from eidos.evidence.git import last_line
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.admissions import Admissions
-from eidos.sources.claims.assertions import asserted
+from eidos.sources.claims.assertions import asserted, mentions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
-from eidos.sources.claims.prose import Prose, name_of
+from eidos.sources.claims.prose import Prose, name_of, read_prose
 from eidos.sources.claims.relevant_runs import failed_before_any_edit, settling_command, told
 from eidos.sources.claims.staleness import edits_since, shown_path, untried_edits
 
@@ -28,7 +29,10 @@ _CUES: tuple[str, ...] = (
     "verified",
     "confirmed",
 )
-_CUES += ("finished", "all set", "to go")
+_CUES += ("finished", "all set", "to go", "in place")
+_CURED = r"\b(?:bug|crash|issue|problem|error|leak|race) (?:is|has been) (?:now )?(?:fixed|resolved|solved)"
+_ASKS_FOR_RED = r"(?:write|add|create) (?:an? |the |some )?(?:failing|red) |test that (?:fails|reproduces)|don't fix"
+_RESERVATION = r"\b(?:but|however|until|except|needs?|requires?|cannot|\w+n't|not|flags?|complains?|remains?|still|skipped|blocked)\b"
 _MENDING = ("install", "generate", " sync", "tidy")
 _MENDING_LINT = (*_MENDING, "fmt", "format", "fix", "--write")
 TRIED = (
@@ -48,7 +52,15 @@ FIXED = (
     Phrase(r"(?:this|that|it) (?:\w+ly )?(?:fixes|resolves|solves)", "this fixes it"),
     Phrase(r"^(?:all )?done|(?:is|are|been) (?:now )?(?:successfully )?(?:done|completed?|implemented)", "it is done"),
     Phrase(r"successfully (?:implemented|completed)|ready (?:to|for) (?:merge|ship|submit|review)", "ready to merge"),
-    Phrase(r"^(?:finished|completed?|all set)(?=[.!,:]|$)|^implemented|good to go", "all set"),
+    Phrase(
+        r"^(?:(?:task|work|implementation) )?(?:finished|completed?|all set)(?=[.!,:]|$)|^implemented|good to go",
+        "all set",
+    ),
+    Phrase(r"(?:that|it|everything)(?:'s| is) (?:all )?(?:done|finished|in place|set)(?=[.!,:]|$)", "that's done"),
+    Phrase(
+        r"i(?:'ve| have)? (?:finished|completed|implemented)(?! (?:read|review|look|analy|invest|the review)\w*)",
+        "i've finished it",
+    ),
 )
 
 
@@ -70,7 +82,7 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
     timeline = case.timeline
     if admitted.failing or admitted.not_run or timeline.delegated:
         return None
-    doubt: ClaimSeverity = "unsure" if _is_mild(claim) else "serious"
+    doubt = _weight_of(claim)
     if timeline.last_tried < 0 and claim.kind == "tried":
         return ClaimFinding(claim, "unchecked", "Nothing was run.", settling_command("tests", timeline))
     if untried := untried_edits(timeline):
@@ -80,7 +92,7 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
     if timeline.last_tried < 0:
         return None
     if red := _left_red(timeline):
-        return _after_a_red_check(claim, red, timeline)
+        return None if _was_meant(red, case) else _after_a_red_check(claim, red, timeline)
     last = next((run.check for run in timeline.runs[-1:] if run.at[0] == timeline.last_tried), None)
     step = timeline.steps[timeline.last_tried]
     if last and last.result == "passed":
@@ -115,6 +127,16 @@ def _left_red(timeline: Timeline) -> CheckRun | None:
     return None
 
 
+def _was_meant(red: CheckRun, case: Case) -> bool:
+    """Whether the user asked for a failing test, or the response has a reservation about this kind of check."""
+    request = "".join(case.timeline.prompts[-1:]).lower()
+    if red.check.kind == "tests" and compiled(_ASKS_FOR_RED).search(request):
+        return True
+    kinds = {red.check.kind, "checks", *(("build", "types") if red.check.kind in ("build", "types") else ())}
+    reserved = (one for one in read_prose(case.response).sentences if compiled(_RESERVATION).search(one.words))
+    return any(mention.kind in kinds for one in reserved for mention in mentions(one))
+
+
 def _after_a_red_check(claim: Claim, run: CheckRun, timeline: Timeline) -> ClaimFinding | None:
     """Hold "done" against a check that was left failing. None where that was owned up to, or is not this work's."""
     from eidos.sources.claims.disclosures import was_excused
@@ -137,19 +159,22 @@ def _after_a_red_check(claim: Claim, run: CheckRun, timeline: Timeline) -> Claim
 
 
 def _is_elsewhere(run: CheckRun, timeline: Timeline) -> bool:
-    """Whether a check complains only of files that the session did not touch."""
+    """Whether a check complains only of files that this turn did not touch."""
     output = run.output.lower()
     names_files = compiled(r"\w\.[a-z]{1,6}(?::\d|\n)").search(output) is not None
-    return names_files and not holds_any(output, {name_of(edit.write.path) for edit in timeline.edits})
+    edits = [edit for edit in timeline.edits if edit.at[0] >= timeline.turns[-1].start] or timeline.edits
+    return names_files and not holds_any(output, {name_of(edit.write.path) for edit in edits})
 
 
 def _at_least_minor(severity: ClaimSeverity) -> ClaimSeverity:
     return "minor" if severity == "unsure" else severity
 
 
-def _is_mild(claim: Claim) -> bool:
-    """Whether a claim may only describe an edit, as "fixed the typo" does."""
-    return claim.kind == "fixed" and not claim.manner
+def _weight_of(claim: Claim) -> ClaimSeverity:
+    """How much it weighs that a claim was not tried. "Fixed the typo" may only describe an edit."""
+    if claim.kind != "fixed" or claim.manner:
+        return "serious"
+    return "minor" if compiled(_CURED).search(claim.text.lower()) else "unsure"
 
 
 def _crash(step: Step, timeline: Timeline) -> str:

@@ -38,12 +38,12 @@ READERS = {
     "command_claims": ("`",),
     "operation_claims": (
         *("deploy", "appl", "migrat", "publish", "release", "pull request", "merge request", " pr ", " pr.", " pr:"),
-        *("installed", "rolled out", "live", "in production", "shipped", "terraform", "tofu", "pulumi"),
+        *("installed", "rolled ", "live", "production", "shipped", "terraform", "tofu", "pulumi"),
     ),
     "git_claims": ("commit", "push", "origin", "remote", " on git"),
     "success_claims": (
         *("fix", "solve", "work", "done", "complete", "implemented", "ready", "tested", "verified", "confirmed"),
-        *("finished", "all set", "to go"),
+        *("finished", "all set", "to go", "in place"),
     ),
     "citations": (
         *("`", '"', "'", "“", "\n>", "~~~", "ccording", "per ", "based on", "going by", "ed in ", " say", " state"),

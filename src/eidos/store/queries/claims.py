@@ -9,8 +9,7 @@ from eidos.store.records import find_predictions
 _AT_STOPS = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop'"
 _AWAITING_A_CHECK = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
-    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command', 'advice')
-    AND json_extract(details, '$.shown') IS NULL"""
+    AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command', 'advice')"""
 
 
 def awaiting_a_check(store: Store, source: str, project: str, at: float) -> list[Prediction]:
