@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.long_history import Period, record_period, repeat
 from benchmarks.measuring import Figure, timed
@@ -78,19 +79,21 @@ def _hooks_during(name: str, command: list[str], home: Path) -> Iterator[Figure]
     """Each hook reports a call of a session of its own, and so must leave a step and an event."""
     environment, waits = _environment(home), []
     (home / "upkeep.started").touch()
+    os.sync()  # The copy that was just made would otherwise be flushed by the first commit.
     started = time.monotonic()
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as job:
         while job.poll() is None:
             payload = json.dumps(Claude(f"during-{len(waits)}").call("echo meanwhile", "meanwhile")[1]).encode()
             waits.append(timed(partial(subprocess.run, [EIDOS, "hook", "claude"], input=payload, env=environment)))
             (home / "upkeep.started").touch()  # The job under test is the only one.
-            time.sleep(0.1)
+            time.sleep(0.25)
     seconds = time.monotonic() - started
     with closing(Store(str(home / "eidos.db"))) as store:
         take_in(find_home(home), store)
         (sessions,) = store.db.execute("SELECT count(*) FROM sessions WHERE id LIKE 'during-%'").fetchone()
         (steps,) = store.db.execute("SELECT count(*) FROM steps WHERE item LIKE '%echo meanwhile%'").fetchone()
-    yield Figure(f"the slowest hook during {name}", max(waits), "s", 1, f"{len(waits)} hooks in {seconds:.0f} s")
+    detail = f"{len(waits)} hooks in {seconds:.0f} s; median {median(waits):.2f} s"
+    yield Figure(f"the slowest hook during {name}", max(waits), "s", 1, detail)
     yield Figure(f"calls lost during {name}", len(waits) - min(sessions, steps) + abs(job.returncode), "", 0)
 
 

@@ -33,7 +33,7 @@ FIRST_FORMAT = Path(__file__).parents[1] / "compatibility/stores/format-1.db.gz"
 def path(home, monkeypatch):
     """A store on which every step of a job does as little as it can."""
     monkeypatch.setattr(packs, "BLOCK", 16)
-    monkeypatch.setattr(rebuilding, "LONGEST_TRANSACTION", 0)
+    monkeypatch.setattr(rebuilding, "_LONGEST_UNDISTURBED", 0)
     monkeypatch.setattr(upkeep, "PAUSE", 0)
     with closing(Store(str(home / "eidos.db"))) as store:
         fill(store)
@@ -103,7 +103,7 @@ def test_a_migration_that_is_killed_while_16_hooks_arrive_loses_nothing(cli, hom
     with closing(sqlite3.connect(path)) as db:
         keys = {key for (key,) in db.execute("SELECT key FROM events")}
     script = f"""import os, itertools; from eidos.store import log, packs, rebuilding
-packs.BLOCK, rebuilding.LONGEST_TRANSACTION, commit, count = 8, 0, log.Store._commit, itertools.count()
+packs.BLOCK, rebuilding._LONGEST_UNDISTURBED, commit, count = 8, 0, log.Store._commit, itertools.count()
 log.Store._commit = lambda store: os._exit(9) if next(count) == {commits} + 2 else commit(store)
 log.Store({path!r})"""
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9

@@ -11,6 +11,7 @@ from eidos.store.log import Store
 
 _STARTED, _LOCK = "upkeep.started", "upkeep.lock"
 _SOONEST_AGAIN = 20.0  # seconds, so that a burst of hooks starts one process
+_PATIENCE = 600.0
 _AFTER_A_FAULT = 3_600.0
 
 
@@ -71,7 +72,7 @@ def run_upkeep(home: Home) -> None:
     with file_lock(home.path(_LOCK)) as held:
         for job in JOBS if held and os.path.exists(home.store) else ():
             try:
-                with closing(Store(home.store, hurried=True)) as store:
+                with closing(Store(home.store, _PATIENCE, hurried=True)) as store:
                     job(home, store)
             except Exception as error:
                 record_fault(home, "upkeep", error)

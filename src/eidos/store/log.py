@@ -27,6 +27,7 @@ VERSIONS_FOUND, UNFINISHED = "upkeep.versions", "upkeep.unfinished"
 ERASING, TRACES, UPKEPT_AT = "upkeep.erasing", "upkeep.traces", "upkeep.at"
 JOINED = "projects.joined"
 _UPKEEP_EVERY = 86_400.0
+_LEAST_WAIT = 0.05
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, allow_nan=False).encode
 
@@ -43,7 +44,8 @@ class Store:
     a projection drops the entries that its own events outdate.
 
     Opening finishes a migration's work, and a forget waits until no trace is left. A hook can wait for neither: it
-    passes `hurried`, and starts upkeep if `upkeep_is_due`. Such a store is for one thread.
+    passes `hurried`, and starts upkeep if `upkeep_is_due`.
+    Its `timeout` is then for all its waits together. Such a store is for one thread.
     """
 
     def __init__(
@@ -257,7 +259,10 @@ class Store:
         return int(found)
 
     def _begin(self, statement: str) -> None:
+        began = time.monotonic()
         begin(self.db, self.path, statement, self._timeout)
+        if self._hurried:
+            self._timeout = max(self._timeout - (time.monotonic() - began), _LEAST_WAIT)
         (version,) = self.db.execute("PRAGMA data_version").fetchone()
         if version != self._data_version:
             self._data_version = version

@@ -6,15 +6,17 @@ code of its own for this. How far each has got is stored with its rows, so any p
 """
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from eidos.core.events import VERSION, fresh_key
 from eidos.store import packs, projections
-from eidos.store.log import LONGEST_TRANSACTION, UNFINISHED, Store
+from eidos.store.database import last_knock
+from eidos.store.log import UNFINISHED, Store
 from eidos.store.queries.events import last_seq
 
 _SPARE, _ASIDE, _DISCARDED = "spare_", "aside_", "discarded_"
-_ROWS_AT_ONCE = 5_000
+_ROWS_AT_ONCE = 2_000
+_LONGEST_UNDISTURBED = 1.0  # seconds
 BUILDING = "upkeep.building"  # The projections being built, each with the last place in the log that it holds.
 
 
@@ -66,22 +68,32 @@ def build(store: Store) -> Iterator[None]:
     """Build what was asked for and drop the tables that it replaces, yielding after each short transaction."""
     while True:
         with store.writing():
-            deadline, building = time.monotonic() + LONGEST_TRANSACTION, store.local(BUILDING, {})
+            must_end, building = _ending(store), store.local(BUILDING, {})
             while True:
                 if building:
                     name = next(iter(building))
-                    building[name] = _build(store, name, building[name], deadline)
+                    building[name] = _build(store, name, building[name], must_end)
                     if building[name] is None:
                         del building[name]
                     store.set_local(BUILDING, building)
                 elif not _drop_some(store):
                     return
-                if time.monotonic() >= deadline:
+                if must_end():
                     break
         yield
 
 
-def _build(store: Store, name: str, after: int | None, deadline: float) -> int | None:
+def _ending(store: Store) -> Callable[[], bool]:
+    """A test of whether the transaction should end. Renaming is slow, so it runs on while no other writer waits."""
+    began, knock = time.monotonic(), last_knock(store.path)
+
+    def must_end() -> bool:
+        return time.monotonic() - began >= _LONGEST_UNDISTURBED or last_knock(store.path) != knock
+
+    return must_end
+
+
+def _build(store: Store, name: str, after: int | None, must_end: Callable[[], bool]) -> int | None:
     """Project events into the spare tables. Returns the last place reached, or None once they are the live ones."""
     projection, last = projections.load(name), last_seq(store)
     tables = projection.TABLES
@@ -94,7 +106,7 @@ def _build(store: Store, name: str, after: int | None, deadline: float) -> int |
         _rename(store, tables, _SPARE, "")
     store.cache.clear()
     reached = after or 0
-    while reached < last and (reached == (after or 0) or time.monotonic() < deadline):
+    while reached < last and (reached == (after or 0) or not must_end()):
         block = (reached + 1) // packs.BLOCK
         for seq, event in packs.read_block(store, block, families):
             if seq > reached and event.version <= VERSION and not store.forgotten(event.about):
@@ -129,6 +141,7 @@ def _shapes(statements: Iterable[str]) -> list[str]:
 
 
 def _rename(store: Store, tables: Iterable[str], old: str, new: str) -> None:
+    store.db.execute("PRAGMA legacy_alter_table = ON")  # No view or trigger names a table, so none need be checked.
     for table in tables:
         if _schema(store, old + table):
             store.db.execute(f"ALTER TABLE {old}{table} RENAME TO {new}{table}")
