@@ -55,3 +55,9 @@ def test_any_prompt_is_read_without_an_error():
     )
     found = [correction_in(" ".join(chance.choices(pieces, k=chance.randrange(12)))) for _ in range(2_000)]
     assert all(one.right and one.wrong for one in found if one)
+
+
+def test_a_correction_ends_with_its_sentence():
+    assert (
+        correction_in("Use bun, not npm, for scripts. Then call the bank.").sentence == "Use bun, not npm, for scripts."
+    )

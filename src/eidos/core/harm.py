@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from eidos.core.ecosystems import ecosystem_of, task_of
 from eidos.core.lessons import Definition, Fix
+from eidos.core.secrets.randomness import mask_random
 
 _GIVING_UP = frozenset(
     ("does git stash", "does git reset", "does git restore", "does git revert", "option --abort", "option --quit")
@@ -57,6 +58,8 @@ def does_harm(fix: Fix, lesson: Definition) -> bool:
     """
     if "…" in fix.text or "[forgotten]" in fix.text or not _GIVING_UP.isdisjoint(fix.signs):
         return True
+    if re.search(r"`[^`]*\d{7}", fix.text) or mask_random(fix.text) != fix.text:
+        return True  # It repeats one session's id.
     if fix.first:
         return False
     intent = next((sign[5:] for sign in fix.signs if sign.startswith("does ")), lesson.intent)

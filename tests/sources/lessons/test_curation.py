@@ -1,10 +1,14 @@
 import pytest
 
 from eidos.core.errors import BadInput
+from eidos.core.predictions import Subject
+from eidos.loop import track
 from eidos.sources.lessons import curation
+from eidos.store import upkeep
 from eidos.store.log import Store
+from eidos.store.projections.entries import find_entries
 from tests.support.stores import assert_rebuilds_and_converges, events_of
-from tests.support.working import PROJECT, Workplace
+from tests.support.working import NO_PYTEST, PASSED, PROJECT, Workplace
 
 
 def test_a_forgotten_lesson_leaves_no_word_in_the_file_and_is_not_learned_again(tmp_path):
@@ -47,3 +51,25 @@ def test_a_teammates_unsafe_fix_is_withheld_and_their_words_are_quoted(place):
 def test_a_bad_title_is_refused(store, title):
     with pytest.raises(BadInput, match="title"):
         curation.add_lesson(store, PROJECT, title)
+
+
+def test_forgetting_blanks_its_words_where_other_events_quote_them(place):
+    place.repeat(("pytest", NO_PYTEST, 127), (".larch/bin/pytest", PASSED))
+    verdict = track.predict(place.store, f"It will not hold: {NO_PYTEST}", Subject("judge", "claim"), 0.5, None, None)
+    place.session().run("ls")
+    curation.forget_lesson(place.store, place.lesson().id)
+    upkeep.finish(place.store)
+    kept = str(
+        [
+            list(place.store.db.execute(f"SELECT * FROM {name}"))
+            for name in ("texts", "predictions", "steps", "notes", "lesson_marks")
+        ]
+    )
+    assert ("larch" in kept, "not found" in kept, verdict.id in kept) == (False, False, True)
+
+
+def test_a_lesson_of_your_own_is_held_as_an_instruction_until_it_is_muted(place):
+    id = curation.add_lesson(place.store, PROJECT, "Never run `git push --force`").id
+    assert [bool(one.text) for one in find_entries(place.store, "instruction")] == [True]
+    curation.mute_lesson(place.store, id)
+    assert [bool(one.text) for one in find_entries(place.store, "instruction")] == [False]

@@ -9,13 +9,13 @@ from eidos.core.text import excerpt, inert, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.call import call_at
 from eidos.sources.lessons.command_forms import FORMS
-from eidos.sources.lessons.cues import cue_of
+from eidos.sources.lessons.cues import ESCALATION_CUE, cue_of
 from eidos.sources.lessons.notes import LessonNotes, awaited_cues, keep
 from eidos.store.lessons.states import Assessment, assess
 from eidos.store.queries import lessons as stored
 
 _LONGEST = 500
-_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read", "escalated": " "}
+_SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read", "escalated": ESCALATION_CUE}
 _SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
 
 

@@ -6,6 +6,7 @@ from eidos.core.steps import Step
 from eidos.core.text import holds_cue
 
 BASH_CUE = "<bash>"
+ESCALATION_CUE = "<escalated>"
 LONGEST_READ = 16_000
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
 _BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
@@ -65,6 +66,13 @@ def mode_of(step: Step) -> str:
         ):
             return mode
     return ""
+
+
+def is_escalated(step: Step) -> bool:
+    """Whether a call asks to run outside the harness's sandbox, in Codex's words or Claude Code's."""
+    asked = step.input.get
+    outside = asked("with_escalated_permissions") or asked("dangerouslyDisableSandbox")
+    return bool(outside) or asked("sandbox_permissions") == "require_escalated"
 
 
 def may_be_a_check(command: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from eidos.core.lazy import lazy
 from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
+from eidos.sources.lessons.cues import is_escalated
 
 FARTHEST = 80
 
@@ -35,10 +36,7 @@ class EarlierSteps:
 
     @property
     def escalated(self) -> bool:
-        """Whether the present call asks to run outside the harness's sandbox, in Codex's words or Claude Code's."""
-        asked = self._present.step.input.get
-        outside = asked("with_escalated_permissions") or asked("dangerouslyDisableSandbox")
-        return bool(outside) or asked("sandbox_permissions") == "require_escalated"
+        return is_escalated(self._present.step)
 
     def facts(self, back: int) -> Facts:
         return self._facts_of(self.steps[back])

@@ -71,7 +71,7 @@ def _awaiting_a_fix(call: Call, lesson: Definition, fault: Diagnosis) -> Awaited
     operation = fault.operation
     mends = ["format"] if lesson.kind == "rule" else list(fault.known.mends) if fault.known else None
     cues = [call.step.kind if call.step.paths else cue_of(operation.name)]
-    cues += () if lesson.hint.first or lesson.kind == "unsure" else sign_cues(lesson.hint)
+    cues += () if lesson.hint.first else sign_cues(lesson.hint)
     if isinstance(operation, ShellOperation) and lesson.signature.startswith("timeout "):
         del cues[0]
     elif isinstance(operation, ShellOperation):

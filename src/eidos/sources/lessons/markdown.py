@@ -17,8 +17,8 @@ def publishable(lessons: Iterable[Lesson]) -> list[Lesson]:
 
 
 def _is_established(lesson: Lesson) -> bool:
-    stock = lesson.kind != "learned" and lesson.prevents.accuracy is None and lesson.sessions >= _MANY_SESSIONS
-    return lesson.state == "proven" or (lesson.state == "unproven" and stock)
+    stock = (lesson.kind != "learned" or not lesson.fixed) and lesson.prevents.accuracy != 0
+    return lesson.state == "proven" or (lesson.state == "unproven" and stock and lesson.sessions >= _MANY_SESSIONS)
 
 
 def markdown(lessons: Iterable[Lesson], heading: str = HEADING) -> str:

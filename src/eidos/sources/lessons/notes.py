@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 
 from eidos.core.steps import Step
 from eidos.loop.notes import Notes
-from eidos.sources.lessons.cues import mode_of
+from eidos.sources.lessons.cues import ESCALATION_CUE, is_escalated, mode_of
 
 MOST_NOTED = 24
 RED_CHECK = "red check"  # The latest one waits among the open failures, under this name.
@@ -51,6 +51,7 @@ def awaiting(section: Mapping[str, Awaited], step: Step) -> list[str]:
         return []
     text = f"{step.command} " if step.command else f"{step.tool} {step.kind} {mode_of(step)} "
     text = text.replace("&&", " ").replace(">&", " ") if "&" in text else text
+    text += ESCALATION_CUE * is_escalated(step)
     return [id for id, entry in section.items() if any(map(text.__contains__, entry["cues"]))]
 
 

@@ -71,6 +71,9 @@ def _will_fail(call: Call, id: str) -> Iterator[Outcome]:
 
 
 def _got_past(call: Call, lesson: Definition, operation: Operation) -> bool:
+    """Whether an operation came to the point where it would have met a lesson, and did not."""
+    if any(one.operation is operation and one.lesson.kind in ("missing", "settled") for one in call.faults.values()):
+        return False
     if call.step.status == "ok" or went_well(call, operation):
         return not call.faults or lesson.kind != "missing" or went_well(call, operation)
     if call.step.status != "error" or not isinstance(operation, ShellOperation):

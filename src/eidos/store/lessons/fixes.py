@@ -116,15 +116,24 @@ def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
 
 
 def _is_contradicted(store: Store, lesson: Definition, choice: Choice, at: float) -> bool:
-    """Whether another lesson's fix is the opposite of this one, and worked at least as often."""
+    """Whether another lesson's fix is the opposite of this one and prevails.
+
+    Where one only worked after the other had stopped, the project changed and the later prevails. Otherwise it is the
+    one that worked more often, and in a tie each rules out the other.
+    """
     if choice.fix.first or not choice.fix.signs or not lesson.intent:
         return False
     intents = {lesson.intent, *(sign[5:] for sign in choice.fix.signs if sign.startswith("does "))}
     for other in (one for intent in sorted(intents) for one in stored.relatives(store, lesson.scope, intent, at)):
         rivals = _tally(store, other.id, "fixed", at)[:1] if other.id != lesson.id else ()
         for rival in rivals:
-            if rival.sessions >= choice.sessions and _are_opposites(lesson, choice.fix, other, rival.fix):
-                return not stored.choices_on(store, other.id).data.get("muted")
+            if _are_opposites(lesson, choice.fix, other, rival.fix) and not stored.choices_on(store, other.id).data.get(
+                "muted"
+            ):
+                ours, theirs = (stored.marks_of(store, one.id, "fixed", at, RECENT) for one in (lesson, other))
+                if ours and (ours[-1].at > theirs[0].at or theirs[-1].at > ours[0].at):
+                    return theirs[0].at > ours[0].at
+                return rival.sessions >= choice.sessions
     return False
 
 

@@ -15,6 +15,14 @@ from eidos.store.records import subject_record
 FADES_AFTER = 20
 PROVEN_AFTER = 3
 _LONGEST_WAIT = 100
+_NO_CAUSE = (
+    "task failed",
+    "run failed: command",
+    "exited with code",
+    "could not apply",
+    ": found * error",
+    "script failed",
+)
 _SLIP_AFTER = 5  # Sessions. What one session met, and none of so many after it, was a slip.
 
 
@@ -105,12 +113,17 @@ def _sessions_needed(lesson: Definition, best: Choice) -> float:
     """One is enough where the call itself had to change: a step taken first has usually removed the cause."""
     if lesson.kind == "rule":
         return PROVEN_AFTER
-    if lesson.kind == "unsure" and not best.sessions:
+    if (lesson.kind == "unsure" and not best.sessions) or _names_no_cause(lesson):
         return float("inf")
     if best.fix.text:
         return 1 if best.sessions and not best.fix.first else 2
     # With no fix, a script's exception cannot be told from the work that the script was written for.
     return float("inf") if lesson.kind == "learned" and lesson.intent.endswith(" script") else PROVEN_AFTER
+
+
+def _names_no_cause(lesson: Definition) -> bool:
+    """Whether an earlier release stored a task runner's last line, or a conflict, as if it were an error."""
+    return lesson.kind == "learned" and any(map(lesson.signature.__contains__, _NO_CAUSE))
 
 
 def _proven(sessions: int, fixed: int, prevents: Record) -> bool:
