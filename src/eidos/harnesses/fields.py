@@ -47,6 +47,8 @@ def content_text(content: object) -> str:
     if isinstance(content, str):
         return content
     parts = content if isinstance(content, list) else [content]
+    if len(parts) == 1 and isinstance(parts[0], dict):
+        return _part_text(parts[0])
     texts = (part if isinstance(part, str) else _part_text(mapping(part)) for part in parts)
     return "\n".join(filter(None, texts))
 

@@ -164,11 +164,11 @@ class Scene(ThreadSoFar):
 
         return subject_record(self.store, subject, self.now, prior)
 
-    def open_predictions(self, source: str) -> list[Prediction]:
-        """What a source predicted in this thread that is still open."""
+    def open_predictions(self, source: str, name: str | None = None) -> list[Prediction]:
+        """What a source predicted in this thread that is still open: all of it, or that of one name."""
         from eidos.store.queries.predictions import open_in_thread
 
-        return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now)
+        return open_in_thread(self.store, source, self.session.id, self.session.thread, self.now, name)
 
     def last_gap(self) -> float | None:
         if not self._stores_history:

@@ -1,9 +1,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from eidos.core.events import key_of
 from eidos.sessions.replay import run
 from eidos.sources.forecast import source as forecast
+from eidos.store import working
 from eidos.store.log import Store
+from eidos.store.seen_batch import SeenBatch
 from tests.support.histories import history, replay_into
 from tests.support.stores import events_of
 from tests.support.transcripts import claude_rows, write
@@ -46,3 +49,17 @@ def test_two_replays_at_once_give_the_record_of_one(tmp_path, home, monkeypatch)
     assert [event[:7] for event in events_of(stores[0])] == [event[:7] for event in events_of(alone)]
     for store in stores:
         store.close()
+
+
+def test_a_mark_that_a_hook_makes_during_a_first_replay_is_honoured(home):
+    store, hook = Store(str(home / "eidos.db")), Store(str(home / "eidos.db"))
+    ours, theirs = key_of("ours"), key_of("theirs")
+    with store.writing():
+        seen = SeenBatch(store)
+        assert (seen.mark(ours), seen.mark(ours)) == (True, False)
+        seen.flush()
+    with hook.writing():
+        assert (working.mark_seen(hook, ours), working.mark_seen(hook, theirs)) == (False, True)
+    with store.writing():
+        assert not seen.mark(theirs)
+    store.close(), hook.close()

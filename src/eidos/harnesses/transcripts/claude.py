@@ -56,6 +56,7 @@ class _Reader:
     def __init__(self, session: Session, origin: Origin) -> None:
         self.session, self.turns, self._origin = session, Turns(subagent=bool(session.thread)), origin
         self._message_id, self._said = "", ""
+        self._usage: Row | None = None
         self._calls: set[tuple[str, str]] = set()
         self._call_ids: set[str] = set()
         self._background = BackgroundCalls()
@@ -99,9 +100,10 @@ class _Reader:
         id, usage = text(message.get("id")), mapping(message.get("usage"))
         if not id or id != self._message_id:
             self.turns.go_on()
-            self._message_id, self._said = id, ""
-        fresh = added(usage.get("input_tokens"), usage.get("cache_creation_input_tokens"))
-        self.turns.used(model, id, fresh, usage.get("cache_read_input_tokens"), usage.get("output_tokens"))
+            self._message_id, self._said, self._usage = id, "", None
+        if usage != self._usage:
+            self._usage, fresh = usage, added(usage.get("input_tokens"), usage.get("cache_creation_input_tokens"))
+            self.turns.used(model, id, fresh, usage.get("cache_read_input_tokens"), usage.get("output_tokens"))
         if (words := content_text(content)) and reason == "tool_use":
             self.turns.remark(words, at)
         elif words:

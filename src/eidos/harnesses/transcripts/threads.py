@@ -1,6 +1,7 @@
 """What every transcript reader is given, what it returns, and the bookkeeping of turns that they share."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple
 
 from eidos.core.errors import BadInput
@@ -162,6 +163,11 @@ class Turns:
 
 def time_of(value: object) -> float:
     """ISO 8601, or seconds or milliseconds since the epoch. Anything else is `UNDATED`."""
+    if type(value) is str and value.endswith("Z") and value >= "1970":  # Nearly every row has such a time.
+        try:
+            return datetime.fromisoformat(value).timestamp()
+        except ValueError:
+            pass
     if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         return UNDATED
     try:

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.moments import Moment, MomentName
@@ -16,9 +16,9 @@ from eidos.sessions.keys import content_key, moment_key, moment_of, numbered, tr
 from eidos.sessions.replay.contents import in_order
 from eidos.sources.registry import sources_at
 
+_VIEWERS = ("cat", "cd", "grep", "head", "nl", "rg", "sed", "tail", "wc")
 _SETTINGS = (".env", ".ini", ".cfg", ".conf", ".toml", ".yaml", ".yml", ".json", ".properties", ".tfvars", ".xml")
 
-AnyItem = TypeVar("AnyItem", bound=Item)
 Share = tuple[float, bytes]
 """What one file holds of a thread: when it starts, and its pickled items."""
 
@@ -67,14 +67,20 @@ class Entries:
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
         call, trace = numbered(base, occurrence), item.trace and trace_key(session, item)
         key = moment_key(session, _moment_name(item), call)
-        item = self.concealed(item)
         if isinstance(item, Step):
-            return Entry(item, Facts(item), call, key, moment_key(session, "before", call), trace)
-        return Entry(item, None, call, key, "", trace)
+            facts = self.facts_of(item)
+            return Entry(facts.step, facts, call, key, moment_key(session, "before", call), trace)
+        return Entry(conceal(item, self._secrets), None, call, key, "", trace)
 
-    def concealed(self, item: AnyItem) -> AnyItem:
-        """The item without the secrets that this thread has shown so far."""
-        return conceal(item, self._secrets) if _may_show_a_secret(item) else item
+    def facts_of(self, step: Step) -> Facts:
+        """The facts of a step, once it is without the secrets that this thread has shown so far."""
+        facts = Facts(step)
+        if _shows_only_source(facts):
+            concealed = conceal(step._replace(output=""), self._secrets) if step.command else step
+            if concealed.command == step.command:
+                return facts
+        concealed = conceal(step, self._secrets)
+        return facts if concealed is step else Facts(concealed)
 
 
 class ThreadToUnpack(NamedTuple):
@@ -93,7 +99,7 @@ def unpack_thread(job: ThreadToUnpack) -> list[Entry]:
     for item in items:
         done = []
         while waiting and waiting[-1].at < item.at:
-            done.append(Facts(maker.concealed(waiting.pop())))
+            done.append(maker.facts_of(waiting.pop()))
         entry = maker.of(item)
         entries.append(entry._replace(subagent_steps=tuple(done)) if done else entry)
     return entries
@@ -127,12 +133,20 @@ def _moment_name(item: Item) -> MomentName:
     return "after" if isinstance(item, Step) else "stop" if isinstance(item, Stop) else "briefing"
 
 
-def _may_show_a_secret(item: Item) -> bool:
-    """Source files are left out, since searching them all would take as long as parsing the transcripts."""
-    if not isinstance(item, Step) or item.kind == "shell":
-        return True
-    names = (path.lower().replace("\\", "/").rpartition("/")[2] for path in item.paths)
-    return any(name.startswith(".") or name.endswith(_SETTINGS) or "." not in name for name in names)
+def _shows_only_source(facts: Facts) -> bool:
+    """Whether a step at most shows source files. Searching them all would take as long as parsing the transcripts."""
+    step = facts.step
+    try:
+        if step.kind == "shell" and not (_only_views(facts) and facts.reads):
+            return False
+    except Exception:  # A bug comes up again in the loop, which names it with its file.
+        return False
+    names = (path.lower().replace("\\", "/").rpartition("/")[2] for path in step.paths or facts.reads)
+    return not any(name.startswith(".") or name.endswith(_SETTINGS) or "." not in name for name in names)
+
+
+def _only_views(facts: Facts) -> bool:
+    return not facts.step.exit_code and all(command.program in _VIEWERS for command in facts.commands)
 
 
 def _subagent_steps(subagents: dict[str, list[Share]], own: list[Item]) -> list[Step]:

@@ -1,5 +1,7 @@
 """Feeding a recorded session to the loop."""
 
+from functools import partial
+
 from eidos.config.settings import Config
 from eidos.core.moments import Moment
 from eidos.core.steps import Item, Prompt, Session, Step, is_start
@@ -13,6 +15,7 @@ from eidos.store import working
 from eidos.store.log import Store
 from eidos.store.projections.sessions import session_event
 from eidos.store.queries.sessions import has_live_sessions, session_by_id
+from eidos.store.seen_batch import SeenBatch
 
 
 class Replayed:
@@ -21,7 +24,15 @@ class Replayed:
     What the store has seen before becomes history, and is not run through the loop again.
     """
 
-    def __init__(self, store: Store, config: Config, session: Session, sources: Sources = sources_at) -> None:
+    def __init__(
+        self,
+        store: Store,
+        config: Config,
+        session: Session,
+        sources: Sources = sources_at,
+        seen: SeenBatch | None = None,
+    ) -> None:
+        self._mark = seen.mark if seen else partial(working.mark_seen, store)
         self.scene = Scene(store, config, session, history=[])
         self._sources = sources
         self._entries = Entries(session)
@@ -66,15 +77,15 @@ class Replayed:
 
     def _is_new(self, entry: Entry) -> bool:
         """Mark an item as seen. It is not new if this session or another had it, live or in a transcript."""
-        store, item = self.scene.store, entry.item
+        item = entry.item
         if entry.trace_key:
-            if not working.mark_seen(store, entry.trace_key):
+            if not self._mark(entry.trace_key):
                 return False
             if self._hooked and isinstance(item, Step) and self._hook_delivered(item):
                 return False
         if not self._started:
             self._start(item.at)
-        return working.mark_seen(store, entry.key)
+        return self._mark(entry.key)
 
     def _hook_delivered(self, step: Step) -> bool:
         return not step.late and working.was_seen(self.scene.store, live_key(self.scene.session, step))
@@ -95,5 +106,5 @@ class Replayed:
         self._started = True
         session, start = self.scene.session, Prompt("", at)
         opening = moment_of(session, "briefing", start, content_key(session, start))
-        if working.mark_seen(self.scene.store, opening.key):
+        if self._mark(opening.key):
             self._turn(opening)

@@ -22,8 +22,9 @@ from eidos.sources.registry import sources_at
 from eidos.store.database import last_knock
 from eidos.store.job_lock import job_lock
 from eidos.store.log import PAUSE, Store
+from eidos.store.seen_batch import SeenBatch
 
-LONGEST_TRANSACTION = 0.5
+LONGEST_TRANSACTION = 1.5
 LOOK_FOR_WRITERS_EVERY = 0.02
 _EVERYTHING = Selection()
 
@@ -114,6 +115,7 @@ class _Feeder:
         self._sources = sources
         self._store, self._config, self._selection = store, config, selection
         self._threads: dict[int, Replayed] = {}
+        self._seen: SeenBatch | None = None
         self.sessions: set[tuple[str, str]] = set()
         self.faults: Faults = Counter()
         self.is_in_the_way = False
@@ -122,6 +124,7 @@ class _Feeder:
     def feed_a_while(self, happenings: Iterator[Happening]) -> bool:
         """Feed items in one transaction, until another writer waits or the time is up. False once none is left."""
         with self._store.writing():
+            seen = self._seen = self._seen or SeenBatch(self._store)
             knock, next_look = last_knock(self._store.path), time.monotonic()
             deadline = next_look + LONGEST_TRANSACTION
             for happening in happenings:
@@ -136,13 +139,15 @@ class _Feeder:
                 if self.is_in_the_way or now > deadline:
                     for thread in self._threads.values():
                         thread.pause()
+                    seen.flush()
                     return True
+            seen.flush()
         return False
 
     def _feed(self, happening: Happening) -> None:
         number, session, entry, last = happening
         if (thread := self._threads.get(number)) is None:
-            thread = self._threads[number] = Replayed(self._store, self._config, session, self._sources)
+            thread = self._threads[number] = Replayed(self._store, self._config, session, self._sources, self._seen)
         self.fed += 1
         item = entry.item
         if thread.take(entry):

@@ -17,6 +17,7 @@ Done = TypeVar("Done")
 
 WORTH_STARTING_FOR = 12 * MEGABYTE
 MOST_WORKERS = 3  # Each costs about 40 MB, and more would wait for the loop.
+_NICENESS = 5
 _BATCH = MEGABYTE
 _AHEAD = 12 * MEGABYTE
 RARE_COLLECTIONS = 100_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
@@ -96,6 +97,8 @@ def _run(function: Callable[[Job], Done], batch: list[Job]) -> list[Done]:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process, which then stops its workers.
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)  # The loop cannot be shared out, so it gets a core before any worker does.
     gc.set_threshold(RARE_COLLECTIONS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

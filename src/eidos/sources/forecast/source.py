@@ -85,7 +85,7 @@ def _corrected(scene: Scene, prompt: str) -> list[Outcome]:
 
 def _open(scene: Scene) -> list[Prediction]:
     subject = subject_of(_agent(scene))
-    return [one for one in scene.open_predictions(subject.source) if one.name == subject.name]
+    return scene.open_predictions(subject.source, subject.name)
 
 
 def _intent(moment: Moment) -> str:

@@ -28,10 +28,13 @@ def correlated_predictions(store: Store, correlation_id: str) -> list[Prediction
     return find_predictions(store, "correlation_id = ?", correlation_id)
 
 
-def open_in_thread(store: Store, source: str, session: str, thread: str, at: float) -> list[Prediction]:
+def open_in_thread(
+    store: Store, source: str, session: str, thread: str, at: float, name: str | None = None
+) -> list[Prediction]:
     """A source's predictions in one thread of a session that still wait for an outcome."""
     where = "session = ? AND observer IS NULL AND +source = ? AND thread IS ? AND expires_at > ?"
-    return find_predictions(store, where, session, source, thread or None, at, order="+id")
+    where += " AND name = coalesce(?, name)"
+    return find_predictions(store, where, session, source, thread or None, at, name, order="+id")
 
 
 def session_predictions(store: Store, session: str, limit: int = -1) -> list[Prediction]:
