@@ -1,9 +1,9 @@
 """From scored predictions to a track record."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Standing = Literal["new", "trusted", "steady", "review"]
+from eidos.core.predictions import Standing
 
 WINDOW = 50
 ENOUGH = 10

@@ -8,6 +8,7 @@ from eidos.core.events import EVERYWHERE, Event, key_of
 if TYPE_CHECKING:
     from eidos.core.moments import Proposal
 
+Standing = Literal["new", "trusted", "steady", "review"]
 Exposure = Literal["shown", "quiet", "holdout", "replay"]
 Uptake = Literal["followed", "ignored", "unknown"]
 Observer = Literal["user", "evidence", "self"]

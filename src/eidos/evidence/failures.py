@@ -7,10 +7,10 @@ from eidos.core.patterns import compiled
 from eidos.core.text import inert
 from eidos.evidence.facts import INERT_PROGRAMS, Facts
 from eidos.evidence.faults import DEPENDENCIES, LEFTOVERS, MODULE, NO_SCRIPT, PROGRAM
+from eidos.evidence.lint_rules import BrokenRule
 from eidos.evidence.symptoms import Symptom, symptoms_in
 
 if TYPE_CHECKING:
-    from eidos.evidence.lint_rules import BrokenRule
     from eidos.evidence.shell.commands import Command
 
 _HALF_READ = 8_000
@@ -32,7 +32,7 @@ class Failure(NamedTuple):
 
     evident: bool
     symptoms: tuple[Symptom, ...] = ()
-    rules: "tuple[BrokenRule, ...]" = ()
+    rules: tuple[BrokenRule, ...] = ()
     line: str = ""
 
 

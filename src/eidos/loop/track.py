@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from eidos.core.confidence import Record, Standing
+from eidos.core.confidence import Record
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key
 from eidos.core.moments import Proposal
@@ -14,6 +14,7 @@ from eidos.core.predictions import (
     Outcome,
     Prediction,
     PredictionContext,
+    Standing,
     Subject,
     outcome_event,
     prediction_event,
