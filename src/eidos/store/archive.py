@@ -1,8 +1,8 @@
 """Old, settled predictions of sessions, moved out of their table into compressed batches.
 
-What the loop reads stays in the table: everything open or recent, each subject's window of scores, and the scores that
-weights are learned from. A report over all time reads inside `whole_table`. A batch goes back into the table when
-something is about to change one of its rows.
+What the loop reads stays in the table: everything open or recent, each subject's window of scores, the scores that
+weights are learned from, and the user's own. A report over all time reads inside `whole_table`. A batch goes back into
+the table when something is about to change one of its rows.
 """
 
 import json
@@ -23,7 +23,7 @@ BATCH = 400
 RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 20_000  # The fewer of these stay, for the dashboard.
 # While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
 _ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {LIFETIME})) < :before
-    AND NOT EXISTS (SELECT 1 FROM events WHERE events.key = old.key)
+    AND NOT EXISTS (SELECT 1 FROM events WHERE events.key = old.key) AND observer IS NOT 'user'
     AND (NOT counted OR json_extract(details, '$.signs') IS NULL AND observed_at < (
         SELECT observed_at FROM predictions WHERE counted AND pool = old.pool
         ORDER BY observed_at DESC LIMIT 1 OFFSET {WINDOW - 1}))"""
