@@ -4,9 +4,9 @@ import click
 
 from eidos.cli.output import json_option, print_json, print_table, say
 from eidos.cli.state import current_project, open_store
+from eidos.config.project import checkout_of
 from eidos.core.errors import BadInput
 from eidos.core.text import counted, excerpt
-from eidos.sources.memory.files.episodes import root_of
 from eidos.sources.memory.files.forgetting import erase_episodes, forget_file
 from eidos.sources.memory.files.index import index_at
 from eidos.store.log import Store
@@ -53,7 +53,7 @@ def _known_path(store: Store, project: str, given: str) -> str:
     """A path as the episodes have it. It may be given from the project's root or from this folder."""
     with store.reading():
         known = index_at(store, project, float("inf")).files
-    for path in (given, os.path.relpath(given or ".", root_of(os.getcwd())).replace(os.sep, "/")):
+    for path in (given, os.path.relpath(given or ".", checkout_of(os.getcwd())).replace(os.sep, "/")):
         if path in known:
             return path
     raise BadInput(f"no recent episode here has the file {excerpt(given, 80)!r}", "See them with: eidos memory files")

@@ -1,13 +1,12 @@
 """What a finished turn leaves behind: its prompt's keywords, the files that it touched and the checks that passed."""
 
-import os
 import posixpath
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
-from eidos.config.project import current_branch, nearest
+from eidos.config.project import checkout_of, current_branch
 from eidos.core.events import key_of
 from eidos.core.moments import Moment
 from eidos.core.steps import Prompt, Session, Step
@@ -59,15 +58,9 @@ def branch_of(scene: Scene, recorded: str) -> str:
     return recorded or (current_branch(scene.session.cwd) if is_present(scene) else "")
 
 
-@lru_cache(maxsize=256)
-def root_of(cwd: str) -> str:
-    """The top of the work tree that holds a folder, or else the folder."""
-    return (nearest(cwd, ".git") if os.path.isdir(cwd) else None) or cwd
-
-
 def _touched(calls: Sequence[Facts], cwd: str) -> tuple[list[str], list[str]]:
     """The project's files that some calls edited, and those that they only read. Deleted ones are left out."""
-    root = root_of(cwd)
+    root = checkout_of(cwd)
     edited: dict[str, None] = {}
     read: dict[str, None] = {}
     for facts in calls:

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from eidos.config.project import checkout_of
 from eidos.core.events import key_of
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Subject
 from eidos.core.text import quoted
 from eidos.core.times import DAY
 from eidos.loop.scene import Scene
-from eidos.sources.memory.files.episodes import MOST_RECALLED, NAME, SOURCE, branch_of, episodes_id, file_id, root_of
+from eidos.sources.memory.files.episodes import MOST_RECALLED, NAME, SOURCE, branch_of, episodes_id, file_id
 from eidos.sources.memory.files.index import EpisodeIndex, index_at
 from eidos.sources.memory.files.ranking import has_grounds, rank_files, read_prompt
 from eidos.sources.memory.owner import DEFAULT_AGENT, Owner
@@ -79,7 +80,7 @@ def _is_eligible(scene: Scene, notes: MemoryNotes, path: str) -> bool:
     """Whether a file was neither told nor forgotten, and still exists. The disk says nothing about a past moment."""
     if path in notes.told_files or scene.store.forgotten(file_id(scene.session.project, path)):
         return False
-    return not is_present(scene) or os.path.isfile(os.path.join(root_of(scene.session.cwd), path))
+    return not is_present(scene) or os.path.isfile(os.path.join(checkout_of(scene.session.cwd), path))
 
 
 def _advice(index: EpisodeIndex, paths: Sequence[str]) -> Advice:
