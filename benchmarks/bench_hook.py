@@ -104,6 +104,11 @@ def measure(folder: Path, rounds: int = ROUNDS) -> Iterator[Figure]:
     others = {
         "bare": [sys.executable, "-c", "pass"],
         "json and sqlite3": [sys.executable, "-c", "import json, sqlite3"],
+        "the standard modules that a hook needs": [
+            sys.executable,
+            "-c",
+            "import hashlib, json, signal, sqlite3, typing",
+        ],
     }
     others |= {name: [path, *words] for name, words in _RIVALS.items() if (path := shutil.which(name))}
     times: dict[str, list[float]] = defaultdict(list)
