@@ -20,6 +20,8 @@ _GIVING_UP = frozenset(
     "option --allow-empty",
     "has replace_all",
     "has allow_multiple",
+    "sets replace_all=True",
+    "sets allow_multiple=True",
 }
 # An option or a variable that holds one of these lets a check pass by asking less of it, or by changing the code.
 _LENIENT = """ignore exclude deselect skip update fix write zero pass retr rerun max-w short disable allow only quick

@@ -28,7 +28,7 @@ def store_lesson(place, intent, error, fix, purpose="", trigger=()):
         ("just test:all", "tests", Fix("Use `just test`", ("does just test",))),
         ("cargo test", "tests", Fix("Use `cargo test --lib`", ("does cargo test", "option --lib"))),
         ("git pull", "", Fix("Run `git stash` first", ("does git stash",), first=True)),
-        ("Edit", "", Fix("Pass `replace_all=True`", ("does Edit", "has replace_all"))),
+        ("Edit", "", Fix("Pass `replace_all=True`", ("does Edit", "sets replace_all=True"))),
         ("shipit send", "", Fix("Use `shipit send --config …`", ("does shipit send", "option --config"))),
         ("shipit send", "", Fix("Use `shipit send --run 9182736455`", ("does shipit send", "option --run"))),
     ],

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from eidos.core.harm import does_harm
-from eidos.core.lessons import Definition, Fix, fix_from
+from eidos.core.lessons import Definition, Fix, fix_from, is_chore
 from eidos.core.safeguards import weakens_protection
 from eidos.core.text import quoted
 from eidos.store.log import Store
@@ -79,6 +79,8 @@ def _is_settled(choice: Choice, lesson: Definition, sessions: int) -> bool:
 
 def _beats(found: Choice, hint: Choice, lesson: Definition) -> bool:
     """Whether what worked in this project takes the place of the stock fix."""
+    if is_chore(lesson) and lesson.kind == "known":
+        return False  # An earlier release learned ways round these, such as replacing every match.
     if lesson.kind == "missing":
         return not hint.fix.signs or found.sessions > max(hint.sessions, not found.fix.swap)
     if _only_leaves_out(found.fix) and hint.fix.signs and not _only_leaves_out(hint.fix):
