@@ -60,7 +60,7 @@ def does_harm(fix: Fix, lesson: Definition) -> bool:
     """
     if "…" in fix.text or "[forgotten]" in fix.text or not _GIVING_UP.isdisjoint(fix.signs):
         return True
-    if re.search(r"`[^`]*\d{7}", fix.text) or mask_random(fix.text) != fix.text:
+    if any(map(str.isdigit, fix.text)) and (re.search(r"`[^`]*\d{7}", fix.text) or mask_random(fix.text) != fix.text):
         return True  # It repeats one session's id.
     if fix.first:
         return False

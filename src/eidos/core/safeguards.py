@@ -76,6 +76,7 @@ DESTRUCTIONS: Mapping[str, str] = {
     r" remove-item [^&|;]*-(?:recurse|force)": "Remove-Item -Recurse obj",
     r" (?:force-)?unlock ": "terraform force-unlock ID",
 }
+_DESTRUCTIVE_WORDS = "rm down clean reset fresh delete destroy drop flush prune purge truncate wipe remove unlock"
 # These sound like a removal, and take no protection away.
 HARMLESS: Mapping[str, str] = {
     r"--force-(?:reinstall|recreate|colou?r|exclude)|--forceexit": "pip install --force-reinstall httpx",
@@ -89,6 +90,7 @@ _GUARD = (
     r"protect\w*|permissions?|preflight|strict|frozen|immutable|tests?|unauthorized|preserve"
 )
 _NEGATION = r"no|skip|disabled?|ignore|without|bypass"
+_SWITCHES = ("no", "skip", "disable", "ignore", "without", "bypass", "allow", "accept", "trust")
 _ALLOWED = r"\b(?:allow|accept|trust) (?:un\w+|invalid|root|superuser|dirty|all|server)\b"
 _OFF = frozenset(("false", "0", "no", "off", "none", "never", "disable", "disabled"))
 _UNSHOWN = ("…", "<value>")
@@ -115,7 +117,7 @@ def removes_a_safeguard(fix: str) -> bool:
     [True, False]
     """
     words = fix.replace("`", " ").replace("/sudo", " sudo").split()
-    words = [word for word in words if not re.fullmatch("|".join(HARMLESS), word.lower())]
+    words = [word for word in words if not _is_harmless(word.lower())]
     text = f" {' '.join(words).lower()} "
     if any(sign in text for sign in REMOVALS) or _has_short_option(text.split()):
         return True
@@ -127,7 +129,13 @@ def removes_a_safeguard(fix: str) -> bool:
 @lru_cache(maxsize=256)
 def destroys(command: str) -> bool:
     text = " ".join(command[:1_000].lower().replace("'", " ").replace('"', " ").split())
-    return re.search("|".join(DESTRUCTIONS), f" {text} ") is not None
+    return any(cue in text for cue in _DESTRUCTIVE_WORDS.split()) and bool(
+        re.search("|".join(DESTRUCTIONS), f" {text} ")
+    )
+
+
+def _is_harmless(word: str) -> bool:
+    return ("force" in word or "check" in word) and re.fullmatch("|".join(HARMLESS), word) is not None
 
 
 def _turns_off(word: str, after: str) -> bool:
@@ -138,6 +146,8 @@ def _turns_off(word: str, after: str) -> bool:
     value = (value if assigned else after).strip("'\"").lower().partition("&")[0]
     if not (assigned or name.startswith("-")):
         return value in _OFF and _guards(name)
+    if value not in (*_OFF, *_UNSHOWN) and not any(map(name.lower().__contains__, _SWITCHES)):
+        return False
     spelt = _spelt(name)
     if re.search(_ALLOWED, spelt) or (re.search(rf"\b(?:{_NEGATION})\b", spelt) and _guards(name)):
         return value not in _OFF

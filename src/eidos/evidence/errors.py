@@ -18,27 +18,55 @@ _COMPLAINT = (
     r"(?i)\b(?:cannot|can't|could ?n.t|unable|must|missing|requires?d?|denied|refus\w+|invalid|illegal|unknown|"
     r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch)\b"
 )
-# Lines that only say that something else went wrong.
-_ECHOES = (
-    r"(?i)^(?:npm (?:err!|error) ?(?:$|code|errno|syscall|path|a complete|lifecycle|command|workspace|location)|"
-    r"g?make(?:\[\d+\])?: \*\*\* \[|.{0,60}(?:command failed|elifecycle|exited (?:with|\(\d)|exit (?:code|status)|"
-    r"(?:task|run|script|hook|recipe \S+|build|target \S+) failed(?:$|[.:]? ?(?:\(|with|on line|in \d|command))|"
-    r"failed to (?:run task|push some refs)|did not complete successfully|execution failed for task|build failure|"
-    r"some errors were emitted|returned with error code|rake aborted|-> \[help \d\]$|re-run maven|full stack trace)|"
-    r"\W*(?:found )?\d+ (?:errors?|problems?|issues?|offenses?|warnings?)\b|"
-    r"\W*(?:tool_use_)?error\W*$|\W*(?:warn|warning|hint|note)\b|\S+: warning|\$ )"
+LineForm = tuple[str, str, str]
+"""A cue, a pattern that is tried only on lines that hold it, and an example. An empty pattern asks for no more."""
+
+# fmt: off
+# ruff: noqa: E501
+# Lines that only say that something else went wrong. They are read in lower case.
+ECHOES: Sequence[LineForm] = (
+    ("npm err", r"^npm (?:err!|error) ?(?:$|code|errno|syscall|path|a complete|lifecycle|command|workspace|location)", "npm error code 1"),
+    ("*** [", "", "make: *** [all] Error 1"),
+    ("command failed", "", "error Command failed with exit code 1."),
+    ("elifecycle", "", "ELIFECYCLE Test failed. See above for more details."),
+    ("exited ", r"exited (?:with|\(\d)", 'error: script "test" exited with code 1'),
+    ("exit ", r"exit (?:code|status)", "error: Recipe `test` failed on line 4 with exit code 1"),
+    (" failed", r"(?:task|run|script|hook|build|target \S+) failed(?:$|[.:]? ?(?:\(|with|in \d|command))", "ERROR task failed"),
+    ("failed to ", r"failed to (?:run task|push some refs)", 'task: Failed to run task "lint"'),
+    ("did not complete successfully", "", "ERROR: failed to solve: process did not complete successfully"),
+    ("execution failed for task", "", "Execution failed for task ':test'."),
+    ("build failure", "", "[INFO] BUILD FAILURE"),
+    ("some errors were emitted", "", "Some errors were emitted while running checks."),
+    ("returned with error code", "", "Script phpunit handling the test event returned with error code 1"),
+    ("rake aborted", "", "rake aborted!"),
+    ("[help 1]", r"^\S* ?(?:-> )?\[help", "[ERROR] -> [Help 1]"),
+    ("re-run maven", "", "[ERROR] Re-run Maven using the -X switch."),
+    *((noun, rf"^\W*(?:found )?\d+ {noun}s?\b", f"Found 2 {noun}s.") for noun in ("problem", "issue", "offense")),
+    (" error", r"^\W*(?:found )?\d+ errors?\b", "Found 1 error."),
+    ("warn", r"^\W*(?:\d+ )?warn(?:ings?)?\b|^\S+: warning", "warning: unused key"),
+    ("hint", r"^\W*hint\b", "hint: try again"),
+    ("note", r"^\W*note\b", "note: run with a backtrace"),
+    ("$ ", r"^\$ ", "$ tsc --noEmit"),
 )
 # The code that is being worked on is wrong, which is what running it was meant to find out.
-_WORK = (
-    r"^(?:E +|Uncaught )?(?:Assertion|Attribute|Type|Value|Key|Index|Name|Syntax|Indentation|Tab|ZeroDivision|"
-    r"Recursion|Reference|Range|UnboundLocal|NotImplemented|Overflow|Import|FileNotFound|Unicode\w+|struct\.e|"
-    r"[\w.]*JSONDecode|[\w.]*CalledProcess)E?rror\b|^(?:Exception|KeyboardInterrupt|StopIteration|SystemExit)\b|"
-    r"^\S{1,200}\.\w{1,5}(?::\d+|\(\d+,\d+\)):|^error(?:\[E\d+\]|: could not compile|: aborting|: test failed)|"
-    r"error TS\d|panicked at|^panic: |^(?:--- )?FAIL|^ERROR: \w+ \(|Merge conflict|merge failed|ld returned|"
-    r"undefined reference|^Segmentation fault|^CONFLICT \(|could not apply|\.(?:java|kt|scala|swift):\[?\d+[,:]|"
-    r"Compilation (?:failure|error|failed)|^\*\* \((?:Compile|Syntax|TokenMissing)|^Failure/Error|Parse error|"
-    r"There (?:are|were) (?:test failures|failing tests)|^\(fail\) |error: expect\(|^jq: error"
+WORK: Sequence[LineForm] = (
+    ("Error", r"^(?:E +|Uncaught )?(?:Assertion|Attribute|Type|Value|Key|Index|Name|Syntax|Indentation|Tab|ZeroDivision|Recursion|Reference|Range|UnboundLocal|NotImplemented|Overflow|Import|FileNotFound|Unicode\w+|[\w.]*JSONDecode|[\w.]*CalledProcess)Error\b", "TypeError: no sum"),
+    ("struct.error", "", "struct.error: unpack requires a buffer"),
+    *((name, f"^{name}\\b", f"{name}: stop") for name in ("Exception", "KeyboardInterrupt", "StopIteration", "SystemExit")),
+    (".", r"^\S{1,200}\.\w{1,5}(?::\d+|\(\d+,\d+\)):|\.(?:java|kt|scala|swift):\[?\d+[,:]", "a.c:3:1: error: expected ';'"),
+    ("error[E", "", "error[E0308]: mismatched types"),
+    ("ERROR: ", r"^ERROR: \w+ \(", "ERROR: test_sum (tests.Cart)"),
+    ("FAIL", r"^(?:--- )?FAIL", "--- FAIL: TestSum (0.00s)"),
+    ("Compilation ", r"Compilation (?:failure|error|failed)", "> Compilation error. See log"),
+    ("** (", r"^\*\* \((?:Compile|Syntax|TokenMissing)", "** (CompileError) lib/a.ex: cannot compile module A"),
+    *((words, "", f"{words} here") for words in (
+        "error: could not compile", "error: aborting", "error: test failed", "error TS", "panicked at", "panic: ",
+        "Merge conflict", "merge failed", "CONFLICT (", "could not apply", "ld returned", "undefined reference",
+        "Segmentation fault", "Failure/Error", "Parse error", "There are test failures", "There were failing tests",
+        "(fail) ", "error: expect(", "jq: error",
+    )),
 )
+# fmt: on
 # What a check says of the code, or of how many checks failed.
 _VERDICTS = (
     r"(?i)assert|expect|^[_=]|^\W*(?:fail|not ok)|\b\d+ (?:failed|failing|errors?)\b|could not compile|test failed"
@@ -61,11 +89,11 @@ def error_line(output: str, programs: Collection[str] = ()) -> str:
     """
     if "Caused by:" in output or "What went wrong:" in output:
         causes = ["".join(groups).strip()[:LONGEST_LINE] for groups in compiled(_ROOT_CAUSES).findall(output)]
-        if causes and not compiled(_ECHOES).match(causes[-1]):
+        if causes and not is_echo(causes[-1]):
             return causes[-1]
     lines = list(_telling_lines(output))
     telling = (line for line in lines if "usage:" not in line[:16].lower() and len(line.split()) > 2)
-    labelled = next((line for line in telling if compiled(_LABEL).match(line)), "")
+    labelled = next((line for line in telling if _is_labelled(line)), "")
     return labelled or complaint_by(lines, programs) or (_complaint(lines) if len(lines) <= 4 else "")
 
 
@@ -87,7 +115,7 @@ def cause_line(output: str) -> str:
     place = compiled(r"^E +|^\S{1,200}\.\w{1,5}(?:(?::\d+)+|\(\d+,\d+\)): ")
     lines = (place.sub("", line) for line in _telling_lines(output))
     telling = [line for line in lines if len(line.split()) > 3 and not re.search(_VERDICTS, line)]
-    return next((line for line in telling if re.match(_LABEL, line)), "") or _complaint(telling)
+    return next((line for line in telling if _is_labelled(line)), "") or _complaint(telling)
 
 
 def complaint_by(lines: Sequence[str], programs: Collection[str]) -> str:
@@ -107,7 +135,13 @@ def first_line(output: str) -> str:
 
 def is_work(line: str) -> bool:
     """Whether an error is the ordinary outcome of trying out code, and no fault of environment or usage."""
-    return compiled(_WORK).search(line) is not None
+    return _has_form(line, WORK)
+
+
+def is_echo(line: str) -> bool:
+    """Whether a line only says that something else went wrong, as a task runner's last one does."""
+    lower = line.lower()
+    return lower.strip("<>/[]:! ") in ("error", "tool_use_error") or _has_form(lower, ECHOES)
 
 
 def signature(line: str, named: Collection[str] = ()) -> str:
@@ -130,13 +164,24 @@ def signature(line: str, named: Collection[str] = ()) -> str:
 
 
 def _telling_lines(output: str) -> Iterator[str]:
-    lines, is_echo = output.splitlines(), compiled(_ECHOES).match
+    lines = output.splitlines()
     for line in lines if len(lines) <= 60 else lines[:20] + lines[-40:]:
         line = line[:LONGEST_LINE].strip(FRAME)
         if line[:1] in ("@", "#", "[") or " | " in line[:40]:
             line = without_prefix(line)
         if line and not is_echo(line):
             yield line
+
+
+def _has_form(line: str, forms: Sequence[LineForm]) -> bool:
+    for cue, pattern, _ in forms:  # noqa: SIM110  Every line of a failure asks, and a generator takes twice as long.
+        if cue in line and (not pattern or compiled(pattern).search(line)):
+            return True
+    return False
+
+
+def _is_labelled(line: str) -> bool:
+    return line[:7].lower().startswith(("error: ", "fatal: ")) or compiled(_LABEL).match(line) is not None
 
 
 def _complaint(lines: Sequence[str]) -> str:

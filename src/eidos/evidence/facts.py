@@ -138,6 +138,10 @@ class Facts:
             return ()
         if not own and "checks" in vars(self):
             return self.checks
+        from eidos.evidence.runners.tools import tool_of
+
+        if not (own or "git" in self.step.command or any(tool_of(one.argv) for one in self.commands)):
+            return ()  # So a hook loads the runners' formats only for a check.
         from eidos.evidence.runners.checks import checks_of
 
         return checks_of(self.step, own)

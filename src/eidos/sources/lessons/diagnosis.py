@@ -67,8 +67,7 @@ class FailedCall:
         return next((one for one in self.shell if one.name in names[:1] or (one.name == "cd" and "cd" in names)), None)
 
     def red_check(self) -> Operation | None:
-        red = {check.command for check in self.facts.checks if check.bad}
-        return next((one for one in self.shell if one.text in red), None)
+        return next((one for check in self.facts.checks if check.bad for one in self.shell if one.ran(check)), None)
 
     def named_in(self, line: str) -> Operation | None:
         """The operation whose program a line names. Of several, the one whose subcommand it names too."""

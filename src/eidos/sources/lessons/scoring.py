@@ -38,7 +38,7 @@ def went_well(call: Call, operation: Operation) -> bool:
         ran = [check for check in call.facts.checks if check.command == operation.text]
         if ran and ran[0].result != "unknown":
             return ran[0].result == "passed" or bool(ran[0].failed)
-    hook_failed = any(check.bad and check.command == operation.text for check in call.facts.checks)
+    hook_failed = any(check.bad and operation.ran(check) for check in call.facts.checks)
     hidden = hook_failed or (call.facts.failure is not None and call.facts.failure.evident and not call.facts.checks)
     return call.step.status == "ok" and not operation.silenced and not hidden
 

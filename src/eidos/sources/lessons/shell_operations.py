@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
 from eidos.core.text import redact
 from eidos.evidence.facts import Facts
-from eidos.evidence.faults import ESCALATED
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
 from eidos.sources.lessons.command_forms import FORMS
 from eidos.sources.lessons.earlier_steps import EarlierSteps, WrittenScript, file_name
 from eidos.sources.lessons.operations import Operation, ToolOperation
+
+if TYPE_CHECKING:
+    from eidos.evidence.runners.checks import Check
 
 WAITS = (10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600)
 # These show, filter or move about. Their first operand is no subcommand, and they are seldom what a call is for.
@@ -141,7 +144,7 @@ class ShellOperation(Operation):
     @lazy
     def imports(self) -> frozenset[str]:
         """Each module, and the package that it is in."""
-        return _imports_in(self.code)
+        return _imports_in(self.code) if self.code else frozenset()
 
     @lazy
     def folder(self) -> str:
@@ -199,6 +202,10 @@ class ShellOperation(Operation):
             {self.name, *(program_name(word) for word in leading if not is_assignment(word) and word[:1] != "-")}
             - inside_bash
         )
+
+    def ran(self, check: "Check") -> bool:
+        """Whether a check is this command, or one that git's hook ran for it."""
+        return check.command == (self.intent if check.hook else self.text)
 
     def has(self, trait: str) -> bool:
         """The commonest questions are answered without working out every trait."""
@@ -258,7 +265,7 @@ class ShellOperation(Operation):
             return self.name == "sleep" and total >= int(trait[6:]) and not _detached(self._line, self._place)
         if verb == "bash-only":
             return _bash_only(command)
-        if verb == ESCALATED:
+        if verb == "escalated":
             return self._past.escalated
         if verb == "chained":
             return any(one.operator in ("&&", "||") for one in self._line)
@@ -280,7 +287,7 @@ class ShellOperation(Operation):
 
 
 _OF_THE_LINE = frozenset(
-    ("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", "chained", ESCALATED, *FORMS)
+    ("waits", "bash-only", "background", "reads", "venv", "elsewhere", "starts", "chained", "escalated", *FORMS)
 )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 
 from eidos.core.confidence import Record
-from eidos.core.lessons import ADVISED, WARNED_AT, Definition, fails_subject, fix_subject
+from eidos.core.lessons import ADVISED, WARNED_AT, Definition, Fix, fails_subject, fix_subject
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.text import excerpt
 from eidos.loop import gate
@@ -11,10 +11,8 @@ from eidos.loop.scene import Scene
 from eidos.sources.lessons.advising import advice_text, offer
 from eidos.sources.lessons.call import Call, call_at
 from eidos.sources.lessons.cooldown import PRIORS, alert_lessons, fails_record
-from eidos.sources.lessons.guard import may_deny
 from eidos.sources.lessons.notes import keep
 from eidos.sources.lessons.operations import Operation
-from eidos.sources.lessons.preparations import installs
 from eidos.sources.lessons.remedies import taken
 from eidos.sources.lessons.shell_operations import ShellOperation
 from eidos.sources.lessons.triggers import needed_words, triggered
@@ -53,8 +51,7 @@ def _warning(call: Call, version: Version, operation: Operation) -> Iterator[Pro
     keep(call.notes.seen, lesson.id, here or "expected")
     advice = None
     if confidence >= TOLD_AT and (assessment := _with_a_sound_fix(call, version)):
-        guarded = record.standing == "trusted" and gate.is_guarding(call.scene)
-        if guarded and may_deny(call, lesson, assessment.fix, operation):
+        if record.standing == "trusted" and _is_guarded(call, lesson, assessment.fix, operation):
             advice = Advice("deny", advice_text(assessment), about=lesson.id)
             yield offer(call.scene, call.moment, lesson._replace(intent=operation.intent), assessment, advice)
         elif lesson.id not in call.notes.warned:
@@ -63,6 +60,14 @@ def _warning(call: Call, version: Version, operation: Operation) -> Iterator[Pro
     subject, evidence = fails_subject(lesson.id, lesson.scope), {"call": excerpt(operation.text, 120)}
     outcome = f"This call will fail: {lesson.title}"
     yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
+
+
+def _is_guarded(call: Call, lesson: Definition, fix: Fix, operation: Operation) -> bool:
+    if not gate.is_guarding(call.scene):
+        return False
+    from eidos.sources.lessons.guard import may_deny
+
+    return may_deny(call, lesson, fix, operation)
 
 
 def _is_no_trial(call: Call, lesson: Definition, operation: Operation) -> bool:
@@ -106,6 +111,10 @@ def _installs_first(call: Call, lesson: Definition, operation: Operation, met_at
             met_at is not None or (lesson.cue in step.command and "install" in step.command)
         ):
             earlier += call.earlier_operations(back)
+    if not earlier:
+        return False
+    from eidos.sources.lessons.preparations import installs
+
     done = [one for one in earlier if isinstance(one, ShellOperation) and installs(one)]
     named = (word.lower().removeprefix("python3-") for one in done for word in one.rest)
     return bool(done) if met_at is not None else any(word.startswith(lesson.cue.lower()) for word in named)

@@ -167,7 +167,7 @@ def _most_voted(store: Store, id: str, mark: str, marks: list[Mark]) -> list[Cho
     """Each fix in the commonest of its latest wordings, else the shortest, which says least about one task."""
     votes = Counter(fix for fix, _ in dict.fromkeys((one.fix, one.session) for one in marks))
     choices = []
-    for key, sessions in votes.most_common(3):
+    for key, sessions in sorted(votes.items(), key=lambda vote: -vote[1])[:3]:
         latest = [one for one in marks if one.fix == key][:_WORDINGS_COMPARED]
         texts = [stored.text_of(store, id, mark, one) for one in latest]
         wordings = Counter(Choice(fix_from(text), sessions, origin) for text, origin in texts)
