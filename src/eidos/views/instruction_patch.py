@@ -14,6 +14,8 @@ from eidos.store.lessons.catalog import lessons_matching, list_lessons
 from eidos.store.log import Store
 from eidos.views.instructions import InstructionRecord, ProjectInstructions
 
+_MOST_LESSONS = 5  # Each costs every session tokens.
+
 
 def proposed_changes(store: Store, project: ProjectInstructions) -> list[LineChange]:
     """Remove what is dead, correct what is harmful, and add the proven lessons that no line has."""
@@ -99,7 +101,7 @@ def _lessons(store: Store, project: ProjectInstructions, made: Sequence[LineChan
     if main is None or HEADING in said:
         return
     own = (one for one in list_lessons(store, set(project.projects)) if one.project in project.projects)
-    if lessons := [one for one in own if one.state == "proven" and one.fix and one.fix not in said]:
+    if lessons := [one for one in own if one.state == "proven" and one.fix and one.fix not in said][:_MOST_LESSONS]:
         end, count = len(_lines(main)), len(lessons)
         reason = f"add {count} proven lesson{'s' * (count > 1)} to {main.path}"
         yield LineChange(main.path, end + 1, end, ("", *markdown(lessons).split("\n")), reason)

@@ -18,9 +18,10 @@ from eidos.views.instructions import instructions_near
 @click.option("--apply", is_flag=True, help="Make the proposed changes in the files.")
 @json_option
 def command(line: str | None, patch: bool, apply: bool, as_json: bool) -> None:
-    """Show which lines of CLAUDE.md and AGENTS.md are followed, and which do harm.
+    """Show which lines of CLAUDE.md or AGENTS.md work.
 
-    With a LINE, show the sessions that broke it. Outside a known project, it lists every project's.
+    It also names those that do harm or are dead. With a LINE, show the sessions that broke it.
+    Outside a known project, it lists every project's.
 
     \b
     Examples:

@@ -34,7 +34,9 @@ def broken_section(records: Sequence[InstructionRecord]) -> Iterator[Text]:
     if records:
         yield cell("Instructions that keep being broken:", "bold")
     for one in records[:_MOST_BROKEN]:
-        yield coded(f"   {one.instruction.place}  {one.gist}: followed {followed_text(one)}")
+        line = coded(f"   {one.instruction.place}  followed {followed_text(one)}: {one.gist}")
+        line.no_wrap, line.overflow = True, "ellipsis"
+        yield line
 
 
 def _records(projects: Sequence[ProjectInstructions]) -> Iterator[InstructionRecord]:

@@ -42,7 +42,7 @@ def gist(obligation: Obligation) -> str:
     """
     kind, when, wanted, unwanted, paths, branches, unless_asked, _ = obligation
     if kind == "check":
-        about = " or ".join(f"paths with {quoted(one[1:])}" if one[0] == "~" else quoted(one) for one in paths[:3])
+        about = " or ".join(quoted(f"*{one[1:].replace(' ', '*')}*" if one[0] == "~" else one) for one in paths[:3])
         return f"run {named(wanted[:1])} {_DEADLINES[when]}" + (f", for {about}" if paths else "")
     if kind == "form":
         return _FORMS[wanted[0]].format(" or ".join(wanted[1:]).replace("*/", "NAME/"))
