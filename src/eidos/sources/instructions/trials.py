@@ -13,7 +13,6 @@ from eidos.store.queries.instructions import Adherence
 
 _LEAST_TRIES, _LEAST_SESSIONS, _MOSTLY = 5, 3, 0.7
 _HARMLESS = frozenset(("time", "timeout", "gtimeout", "env", "nice", *SHELLS))
-_SHORT_OUTPUT = 1_000
 
 
 class Harm(NamedTuple):
@@ -74,14 +73,10 @@ def _failed(facts: Facts, place: int) -> bool | None:
         return None
     if facts.commands[place].operator in ("", "&&"):
         return facts.step.status == "error"
-    from eidos.evidence.errors import error_line
-
-    return True if len(facts.step.output) < _SHORT_OUTPUT and error_line(facts.step.output) else None
+    return True if facts.failure else None
 
 
 def _error(facts: Facts, place: int) -> str:
-    from eidos.evidence.errors import cause_line, error_line
-
-    output = facts.step.output
-    line = error_line(output) if len(output) < _SHORT_OUTPUT else cause_line(output)
-    return line or next((one.line for one in facts.checks if one.place == place), "")
+    failure = facts.failure
+    cause = failure and next((one.line for one in failure.symptoms), failure.line)
+    return cause or next((one.line for one in facts.checks if one.place == place), "")
