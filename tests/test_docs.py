@@ -100,9 +100,10 @@ def test_the_cli_reference_is_current():
 
 def test_every_command_has_an_example_and_a_summary_that_fits(cli):
     assert [one.command_path for one in cli_reference.contexts() if "Example" not in one.command.help] == []
-    listing = cli.process("--help", env={**os.environ, "COLUMNS": "80"}).stdout.decode().partition("Commands:")[2]
-    assert "replay" in listing
-    assert "..." not in listing
+    listing = cli.process("--help", env={**os.environ, "COLUMNS": "80"}).stdout.decode().partition("Start here:")[2]
+    rows = [line.split()[0] for line in listing.splitlines() if line.startswith(" ")]
+    assert rows[0] == "replay"
+    assert sorted(rows) == root.list_commands(None)
 
 
 @pytest.mark.parametrize(("typed", "offered"), [("eidos rep", "replay report"), ("eidos replay --ou", "--outcomes")])

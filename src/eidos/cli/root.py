@@ -13,6 +13,15 @@ from eidos.core.errors import EidosError
 from eidos.core.text import inert, redact
 
 BAD_INPUT = 2
+# The groups of `--help`. A command that is not named here goes under the last.
+_GROUPS = {
+    "Start here": "replay install doctor uninstall",
+    "See what Eidos found": "lessons instructions why compare serve report log",
+    "Steer your agent": "rules trust memory judge projects",
+    "Check the track record": "accuracy calibration predictions predict observe",
+    "Share and maintain": "sync export import sleep rebuild",
+    "For hooks and programs": "hook mcp process rewrite",
+}
 
 
 class _Root(click.Group):
@@ -26,6 +35,15 @@ class _Root(click.Group):
             command: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
             return command
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups = {title: names.split() for title, names in _GROUPS.items()}
+        names, width = self.list_commands(ctx), max(map(len, _modules()))
+        [*groups.values()][-1].extend([name for name in names if not any(name in one for one in groups.values())])
+        for title, group in groups.items():
+            found = [(name, command) for name in group if (command := self.get_command(ctx, name))]
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), one.get_short_help_str(200)) for name, one in found])
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -21,7 +21,7 @@ from eidos.harnesses.registry import HARNESSES, harness_named
 def command(
     harnesses: tuple[str, ...], project: bool, dry_run: bool, guard: bool, auto_revise: bool, mcp: bool, as_json: bool
 ) -> None:
-    """Add Eidos's hooks to Claude Code, Codex, Gemini CLI, OpenCode, Copilot CLI, pi and Cursor.
+    """Add Eidos's hooks to Claude Code, Codex and other agents.
 
     With no name, it installs in each one that it finds. Your other settings and hooks are kept. To change the
     options, run it again with those that you want. After Eidos has moved, running it with none keeps them.
