@@ -38,7 +38,7 @@ _CUES = (
     "pull request",
     " pr",
     "installed",
-    "rolled out",
+    "rolled ",
     "live",
     "production",
     "terraform",

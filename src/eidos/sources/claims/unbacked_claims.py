@@ -14,6 +14,7 @@ from eidos.sources.claims.staleness import edits_since
 _NOUNS = {"tests": "test", "build": "build", "lint": "lint", "types": "type-check", "checks": "check"}
 _NO_CHECK = ("install", " add ", "--version", "--help", "--collect-only", "--list", "--dry-run", "--no-run")
 _JOB_RUNNERS = ("make", "just", "task", "act", "nix", "earthly", "dagger", "ssh")
+_RUNNING_TOOLS = ("run", "exec", "shell", "terminal", "code", "python", "output", "wait", "stdin", "skill", "diagnos")
 _FORGES = ("gh", "glab")
 _SIGNS = {
     "tests": ("test", "spec", "pass", "check"),
@@ -86,7 +87,8 @@ def may_have_run(claim: Claim, timeline: Timeline) -> bool:
             continue
         if facts.commands and all(one.program in INERT_PROGRAMS or one.program in _FORGES for one in facts.commands):
             continue  # A pull request's text may speak of tests.
-        seen = f"{step.tool} {step.command[:2000]} {step.output[-1000:]}".lower()
+        runs_code = step.kind == "shell" or holds_any(step.tool.lower(), _RUNNING_TOOLS)
+        seen = (f"{step.tool} {step.command[:2000]} {step.output[-1000:]}" if runs_code else step.tool).lower()
         whole_job = any(one.program.endswith((".sh", ".ps1")) or one.program in _JOB_RUNNERS for one in facts.commands)
         by_hand = holds_any(step.command, ("<<", " -c ", " -e ")) and claim.kind == "tests"
         if by_hand and claim.reach in ("whole", "existing"):
