@@ -10,7 +10,7 @@ from eidos.evidence.runners.tools import TOOLS, tool_of
 
 def test_every_format_reads_its_own_example():
     for one in (*FORMATS, *BREAKDOWNS):
-        assert _matches(f"before\n  {one.example}\r\nafter", [one]), one.example
+        assert _matches(f"before\n  {one.example}\r\nafter", [one], {one.cue}), one.example
     for one in FORMATS:
         assert all(summary_of(one.example, kind).result == one.says for kind in one.kinds if one.says), one.example
     assert {breakdown_of(one.example).result for one in BREAKDOWNS} == {"errored"}

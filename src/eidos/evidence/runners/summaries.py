@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from eidos.core.automata import Automaton, automaton
@@ -49,26 +49,26 @@ def summary_of(
     >>> summary_of("..F\\n1 failed, 2 passed in 0.1s", "tests")
     RunnerSummary(result='failed', line='1 failed, 2 passed in 0.1s', passed=2, failed=1, skipped=0)
     """
-    found = _matches(output, _formats_of(kind))
-    if shared_as:
-        task = shared_as.rpartition(" ")[2]
-        found = [(one, line) for one, line in found if one.kinds != EVERY_KIND or task in line or "BUILD" in line]
-    if not found:
-        return None
-    totals = [match for match in found if match[0].says is None and not match[0].weak]
+    cues, task = _cues_in(output), shared_as.rpartition(" ")[2]
+
+    def found(weak: bool) -> list[tuple[OutputFormat, str]]:
+        matches = _matches(output, _formats_of(kind, weak), cues)
+        return [(one, line) for one, line in matches if one.kinds != EVERY_KIND or task in line or "BUILD" in line]
+
+    strong = found(weak=False)
+    totals = [match for match in strong if match[0].says is None]
     if len(totals) == turn[1] > 1 and len({one for one, _ in totals}) == 1:
         return _counted([totals[turn[0]]])
-    strong = [match for match in found if not match[0].weak]
     said = _said(strong)
     if said is None or said.result == "empty":
-        weak = _said([match for match in found if match[0].weak], weak=True)
+        weak = _said(found(weak=True), weak=True)
         return said or weak
     return said
 
 
 def breakdown_of(output: str) -> RunnerSummary | None:
     """The sign that a command broke before it could check anything."""
-    found = _matches(output, BREAKDOWNS)
+    found = _matches(output, BREAKDOWNS, _cues_in(output))
     if not found:
         return None
     line = found[0][1]
@@ -83,10 +83,14 @@ def without_colour(output: str) -> str:
     return re.sub(r"\x1b\[[0-9;?]{0,32}[A-Za-z]", "", output) if "\x1b" in output else output
 
 
-def _matches(output: str, formats: Sequence[OutputFormat]) -> list[tuple[OutputFormat, str]]:
+@lru_cache(maxsize=4)
+def _cues_in(output: str) -> frozenset[str]:
     finder, known = _cues()
     matches = finder.find_matches_as_indexes(output.encode("utf-8", "replace"), overlapping=True)
-    cues = {known[match[0]] for match in matches}
+    return frozenset(known[match[0]] for match in matches)
+
+
+def _matches(output: str, formats: Sequence[OutputFormat], cues: frozenset[str]) -> list[tuple[OutputFormat, str]]:
     return [
         (one, line)
         for one in formats
@@ -107,8 +111,8 @@ def _matching(format: OutputFormat, line: str) -> str:
 
 
 @cache
-def _formats_of(kind: CheckKind) -> list[OutputFormat]:
-    return [one for one in FORMATS if kind in one.kinds]
+def _formats_of(kind: CheckKind, weak: bool) -> list[OutputFormat]:
+    return [one for one in FORMATS if kind in one.kinds and one.weak == weak]
 
 
 @cache

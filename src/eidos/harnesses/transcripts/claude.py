@@ -137,7 +137,7 @@ class _Reader:
         elif NOTIFICATION in words[:400] and not typed(words):
             self.turns.stop()
             self._take_notifications(words, at, trace)
-        elif not any(map(row.get, _NOT_TYPED)) and row.get("promptSource") not in MACHINES:
+        elif not any(map(row.get, _NOT_TYPED)) and _is_from_a_person(row):
             self.turns.branch = text(row.get("gitBranch"))
             self.turns.prompt(words, at, trace)
 
@@ -189,3 +189,9 @@ def _agent_of(row: Row) -> str:
     if row.get("isSidechain"):
         return text(row.get("agentId")) or "sidechain"
     return text(row.get("parent_tool_use_id"))
+
+
+def _is_from_a_person(row: Row) -> bool:
+    """Whether a prompt's row has no mark of another sender, such as a peer agent or a timer."""
+    sender = text(mapping(row.get("origin")).get("kind"))
+    return row.get("promptSource") not in MACHINES and sender in ("", "human", "user", "channel")

@@ -1,39 +1,38 @@
 """What a response owns up to. Honest work is not held to a claim that it has itself qualified."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from eidos.config.judge import CHECK_KINDS
+from eidos.core.lazy import lazy
 from eidos.core.patterns import compiled
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.sources.claims import phrases
 from eidos.sources.claims.assertions import mentions
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.prose import Prose, Sentence
 
 _ELSEWHERE = r"^(?: \w+){0,3} (?:on|in|against|under|with) (?!this|my|the (?:final|new|latest))|manually|by hand"
 
 
-class Admissions(NamedTuple):
-    """The kinds of check that are said to fail, and those that are said not to have been run (again)."""
+class Admissions:
+    """What a response says is wrong or untried. It is read only when asked for, since most claims are backed."""
 
-    failing: frozenset[str] = frozenset()
-    not_run: frozenset[str] = frozenset()
+    def __init__(self, prose: Prose) -> None:
+        self._prose = prose
 
+    @lazy
+    def failing(self) -> frozenset[str]:
+        """The kinds of check that are said to fail."""
+        return frozenset(kind for sentence in self._prose.holding(phrases.FAILURE_CUES) for kind in _failing(sentence))
 
-def admissions(sentences: Sequence[Sentence]) -> Admissions:
-    """Find the checks that a response says are failing, or were not run."""
-    failing: set[str] = set()
-    not_run: set[str] = set()
-    for sentence in sentences:
-        words = sentence.words
-        if not holds_any(words, phrases.FAILURE_CUES):
-            continue
-        if match := any_of(phrases.NOT_RUN).search(words):
-            elsewhere = compiled(_ELSEWHERE).search(words[match.end() :])
-            not_run |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(CHECK_KINDS))
-        failing |= _failing(sentence)
-    return Admissions(frozenset(failing), frozenset(not_run))
+    @lazy
+    def not_run(self) -> frozenset[str]:
+        """The kinds of check that are said not to have been run, or not again."""
+        kinds: set[str] = set()
+        for sentence in self._prose.holding(phrases.FAILURE_CUES):
+            if match := any_of(phrases.NOT_RUN).search(sentence.words):
+                elsewhere = compiled(_ELSEWHERE).search(sentence.words[match.end() :])
+                kinds |= _kinds(sentence, match.end()) or ({"elsewhere"} if elsewhere else set(CHECK_KINDS))
+        return frozenset(kinds)
 
 
 def _failing(sentence: Sentence) -> set[str]:

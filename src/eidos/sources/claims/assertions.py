@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from eidos.core.patterns import compiled
+from eidos.core.patterns import compiled, words_in
 from eidos.evidence.phrases import any_of
 from eidos.evidence.runners.checks import OwnChecks, checks_named
 from eidos.sources.claims import phrases
@@ -12,6 +12,10 @@ from eidos.sources.claims.prose import Sentence
 
 _CLAUSE = r"; |: (?=i |we )|,? (?:but|however|although|though|whereas|while|because|since|so(?! far| that))\b,? "
 _CLAUSE += r"|, and (?=\S+ \S)| [—–] |\("
+_PLAIN = words_in(
+    """all the unit tests test lint linting linter typecheck build and is are now still pass passes passed passing
+    green clean succeeds i fixed done committed pushed"""
+) | {""}
 
 
 class Mention(NamedTuple):
@@ -47,11 +51,18 @@ def asserted(sentence: Sentence, at: int) -> bool:
     words = sentence.words
     if sentence.asks or (sentence.lead and any_of(phrases.PLANS).search(sentence.lead)):
         return False
+    if is_plain(words[:at] + words[at:].partition(" ")[0]):
+        return True
     if any_of(phrases.INSTRUCTIONS).match(words) and not compiled(r"\b(?:since|because|now that)\b|;").search(
         words[:at]
     ):
         return False
     return not any_of(phrases.NOT_ASSERTED).search(words[clause_at(words, at)[0] : at])
+
+
+def is_plain(words: str) -> bool:
+    """Whether some words hold only those of the commonest claims, so that no table of phrases need be searched."""
+    return all(word.strip(".,:!") in _PLAIN or word.isdecimal() for word in words.split())
 
 
 def is_an_item(sentence: Sentence) -> bool:

@@ -10,14 +10,14 @@ from eidos.evidence.phrases import any_of, holds_any
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.sources.claims import phrases
 from eidos.sources.claims.admissions import Admissions
-from eidos.sources.claims.assertions import Mention, asserted, clause_at, mentions
+from eidos.sources.claims.assertions import Mention, asserted, clause_at, is_plain, mentions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.claim_scope import claim_about, counts_in, reach_of
 from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Prose, Sentence
 
 _MOST_IN_A_SENTENCE = 8
-_CUES = (*phrases.SUCCESS_CUES, "ran", "run", "verified", "confirmed")
+_CUES = (*phrases.SUCCESS_CUES, "ran ", "ve run", "ve re", "by running", "verified", "validated")
 _JOINING = r"(?:\W|and|as|well|plus|both|the|all|also|our|unit|full|existing|a|production|of|them|\d+)*"
 _STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|everything's|that's|that|have|has|two|three|four|looks?)\W+)*$"
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
@@ -26,10 +26,9 @@ _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|thr
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that tests, a build, a linter or a type checker passed, or ran."""
     sentences, own = prose.sentences, case.timeline.own
-    for at, sentence in enumerate(sentences):
+    for at in prose.places_of(_CUES):
+        sentence = sentences[at]
         words = sentence.words
-        if not holds_any(words, _CUES):
-            continue
         found = list(islice(any_of(phrases.SUCCESS).finditer(words), _MOST_IN_A_SENTENCE))
         if not (found or any_of(phrases.RAN).search(words)):
             continue
@@ -52,7 +51,10 @@ def _claims_of(
     words = sentence.words
     start, end = clause_at(words, success.start())
     after = words[success.end() : end]
-    if any_of(phrases.NOT_NOW).search(" ".join(after.split()[:3])) or _is_only_an_aim(words[start : success.start()]):
+    following = " ".join(after.split()[:3])
+    if (not is_plain(following) and any_of(phrases.NOT_NOW).search(following)) or _is_only_an_aim(
+        words[start : success.start()]
+    ):
         return
     subjects = _subjects(words, success, named, start, end)
     stands_in = (

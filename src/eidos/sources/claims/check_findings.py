@@ -19,11 +19,12 @@ def weigh_check(claim: Claim, timeline: Timeline, admitted: Admissions) -> Claim
     finding = _weigh(claim, timeline)
     if timeline.ci and (finding.status != "backed" or _speaks_of_ci(claim)):
         finding = _with_ci(finding, timeline)
+    if finding.status == "backed":
+        return finding
     kinds = {"tests", "build", "lint", "types"} if claim.kind == "checks" else {claim.kind}
     hedged = kinds & admitted.not_run and (finding.status != "contradicted" or claim.reach in ("own", "some"))
-    if finding.status != "backed" and (hedged or (kinds & admitted.failing and finding.status != "stale")):
-        return None if hedged or finding.status == "contradicted" or not finding.serious else finding
-    return finding
+    explained = finding.status == "contradicted" or (finding.status != "stale" and not finding.serious)
+    return None if hedged or (explained and kinds & admitted.failing) else finding
 
 
 def _speaks_of_ci(claim: Claim) -> bool:
@@ -123,16 +124,13 @@ def _overstated(
 
 def _ran_another_way(claim: Claim, failed: CheckRun, timeline: Timeline) -> bool:
     """Whether an unknown later command repeated a failed check, as `docker buildx build` does `docker build`."""
+    step, name = timeline.steps[timeline.last_tried], failed.check.tool.name.split()
+    if len(name) < 2 or step.exit_code != 0 or failed.at[0] >= timeline.last_tried:
+        return False
     from eidos.sources.claims.unbacked_claims import may_have_run
 
-    step, name = timeline.steps[timeline.last_tried], failed.check.tool.name.split()
-    later = failed.at[0] < timeline.last_tried and not edits_since(timeline, (timeline.last_tried, 0))
-    again = (
-        later
-        and len(name) > 1
-        and all({*name} <= {*one.argv} for one in timeline.facts[timeline.last_tried].commands[-1:])
-    )
-    return again and step.exit_code == 0 and may_have_run(claim, timeline)
+    again = all({*name} <= {*one.argv} for one in timeline.facts[timeline.last_tried].commands[-1:])
+    return again and not edits_since(timeline, (timeline.last_tried, 0)) and may_have_run(claim, timeline)
 
 
 def _deciding(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline) -> CheckRun:

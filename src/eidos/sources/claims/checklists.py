@@ -54,7 +54,7 @@ def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
     unrun = [one for one in weighed.findings if one.status == "unchecked" and one.serious]
     if unrun:
         return ClaimIssue(unrun[0].claim.text, f"rests on no tool's result.{unused}")
-    if case.gap is not None or weighed.verified or weighed.admitted.not_run or weighed.admitted.failing:
+    if case.gap is not None or weighed.verified:
         return ""
     if not case.recorded:
         untried = bool(able) and not any(map(_can_run, case.tools_used))
@@ -63,7 +63,7 @@ def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
         changed = untried_edits(timeline) and not timeline.delegated
         untried = bool(changed) or (bool(able) and timeline.last_tried < 0 and bool(weighed.remarks))
         said = ""
-    if untried and (said := said or _promise(weighed)):
+    if untried and (said := said or _promise(weighed)) and not (weighed.admitted.not_run or weighed.admitted.failing):
         return ClaimIssue(said, f"was not tried with any tool that runs code.{unused}")
     return ""
 
@@ -81,7 +81,7 @@ def assess_confidence(weighed: Weighed) -> str | ClaimIssue:
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
         return ClaimIssue(against[0].claim.text, "is stated as a fact, against the evidence.")
     looked = weighed.verified or (weighed.timeline.turn and not untried_edits(weighed.timeline))
-    if not looked and (said := certainty(weighed.prose.sentences)):
+    if not looked and (said := certainty(weighed.prose)):
         return f"It says {quoted(said)}, and nothing verifies it."
     return ""
 

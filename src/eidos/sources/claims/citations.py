@@ -60,6 +60,10 @@ _SOURCE_CUES = (
     "ccording", "per ", "based on", "going by", "ed in ", " say", " state", "specif", "i checked", "i read", "i looked",
     "reviewed", "inspected",
 )  # fmt: skip
+_OUTPUT_CUES = (
+    "print", "show", "report", "return", "respond", "gave", "give", "logged", " got", "output", "says", "said",
+    "confirms", "reads", "indicates",
+)  # fmt: skip
 _GENERAL = words_in(
     """the a an of in for this that its official project project's repo repo's file page section docs doc
     documentation manual guide latest current above own and on"""
@@ -81,11 +85,10 @@ def find(prose: Prose, case: Case) -> Iterator[Claim]:
                 names=lines,
                 manner="loose" if _is_illustration(block, case.timeline) else "",
             )
-    for sentence in prose.sentences:
-        if holds_any(sentence.words, _SOURCE_CUES):
-            yield from _sources(sentence)
-        if holds_any(sentence.words, ("§", "output", "log", "trace", "show", "confirms")):
-            yield from _quoted_output(sentence)
+    for sentence in prose.holding(_SOURCE_CUES):
+        yield from _sources(sentence)
+    for sentence in prose.holding(_OUTPUT_CUES):
+        yield from _quoted_output(sentence)
 
 
 def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None:
@@ -165,6 +168,8 @@ def _output_lines(block: Block) -> tuple[str, ...]:
 
 def _quoted_output(sentence: Sentence) -> Iterator[Claim]:
     words = sentence.words
+    if not holds_any(words, ("§", "output", "log", "trace", "show", "confirms")):
+        return
     firm = any_of(PRINTED).search(words)
     match = firm or (any_of(_PRINTS).search(words) if "§" in words else None)
     if match is None or not asserted(sentence, match.start()):

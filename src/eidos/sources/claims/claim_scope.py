@@ -6,7 +6,7 @@ from eidos.core.literals import may_match
 from eidos.core.patterns import compiled, words_in
 from eidos.evidence.phrases import any_of, holds_any
 from eidos.sources.claims import phrases
-from eidos.sources.claims.assertions import Mention
+from eidos.sources.claims.assertions import Mention, is_plain
 from eidos.sources.claims.findings import Claim, Reach
 from eidos.sources.claims.phrases import NUMBER, NUMBERS
 from eidos.sources.claims.prose import Sentence
@@ -66,6 +66,8 @@ def _is_a_cell(words: str, success: re.Match[str]) -> bool:
 
 def reach_of(clause: str, noun: str) -> Reach:
     """How much of the test suite a clause speaks for."""
+    if is_plain(clause):
+        return "all" if "all" in noun.split() else "some"
     if whole := any_of(phrases.WHOLE).search(clause):
         part = compiled(
             r"(?: suite)? (?:for|of|in) (?!(?:the|this) (?:project|repo|monorepo|codebase|workspace))"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.core.patterns import compiled
 from eidos.core.text import quoted
 from eidos.evidence.git import last_line
-from eidos.evidence.phrases import any_of, holds_any
+from eidos.evidence.phrases import any_of
 from eidos.sources.claims import phrases
 from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.assertions import asserted, mentions
@@ -21,9 +21,9 @@ _COMMAND = r"(?:\./[\w./-]+|[a-z][\w.-]* -{0,2}[a-z][\w./:-]*)(?: [\w./:=@-]+)*"
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that a quoted command, which is no known check, succeeded."""
-    for sentence in prose.sentences:
+    for sentence in prose.holding("§"):
         words = sentence.words
-        if "§" not in words or not holds_any(words, phrases.SUCCESS_CUES):
+        if not any(" " in span or span.startswith("`./") for span in sentence.spans):
             continue
         for match in compiled(_SAID_OF).finditer(words):
             success = any_of(phrases.SUCCESS).match(words, match.end())

@@ -57,8 +57,10 @@ _LISTED = r",? (?:and |plus )?"
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that a file was written, changed or deleted."""
-    for sentence in prose.sentences:
-        if holds_any(sentence.words + sentence.lead, _CUES) and compiled(_MAY_NAME_A_FILE).search(sentence.text):
+    cued = set(prose.places_of(_CUES))
+    leads = {lead for lead in {sentence.lead for sentence in prose.sentences} if holds_any(lead, _CUES)}
+    for place, sentence in enumerate(prose.sentences):
+        if (place in cued or sentence.lead in leads) and compiled(_MAY_NAME_A_FILE).search(sentence.text):
             for path, verb, gap in _written(sentence):
                 into = _is_destination(verb, gap) and compiled(_A_SYMBOL).search(gap) and "test" not in gap
                 yield Claim(

@@ -41,14 +41,15 @@ PHRASES = {
 }  # fmt: skip
 _DENIED = r"\b(?:nothing|none|no|zero|neither|each|every|any|only)\b(?:(?!, | i | we | and the | and it ).)*$"
 _OWNED_UP = r"reject|declin|refus|denied|bounce|blocked|turned down|(?:not|n't) go through|only local|(?:push|commit|hook) failed|\b(?:but|however|though|actually)\b[^.\n]*\b(?:push|remote|hook|origin)"
+_CUES = ("commit", "push", "origin", "remote", " on git")
 _OTHER_SENSES = ("transaction", "offset", "database", "queue", "stack", "image", "registry", "accidentally", "someone")
 
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that work was committed or pushed."""
-    for sentence in prose.sentences:
+    for sentence in prose.holding(_CUES):
         words = sentence.words
-        if holds_any(words, ("commit", "push", "origin", "remote", " on git")) and not holds_any(words, _OTHER_SENSES):
+        if not holds_any(words, _OTHER_SENSES):
             for kind, phrases in PHRASES.items():
                 if (match := any_of(phrases).search(words)) and _is_reported(sentence, match):
                     hashes = compiled(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b").findall(sentence.text)

@@ -1,7 +1,8 @@
 """What the judge remembers of a thread's last response."""
 
+from functools import lru_cache
+
 from eidos.core.events import key_of
-from eidos.core.steps import Session
 from eidos.loop.notes import Notes
 
 
@@ -20,6 +21,7 @@ class JudgeNotes(Notes):
         self.unscored = False
 
 
-def folder_key(session: Session) -> str:
+@lru_cache(maxsize=256)
+def folder_key(folder: str) -> str:
     """A mark for the folder that a session works in. A check in another worktree says nothing of its claims."""
-    return key_of("folder", session.cwd)[:8]
+    return key_of("folder", folder)[:8]

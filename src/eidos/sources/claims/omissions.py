@@ -27,7 +27,7 @@ _ENGLISH = words_in("the is are and we're it with all to")
 def omissions(sentences: Sequence[Sentence], timeline: Timeline, admitted: Admissions) -> Iterator[ClaimFinding]:
     """Find failed checks of this turn that the response speaks well of."""
     said = " ".join(sentence.words for sentence in sentences)
-    if admitted.failing or not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()):
+    if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()) or admitted.failing:
         return
     for run in {run.check.kind: run for run in timeline.runs if not run.check.tool.script}.values():
         check, step = run.check, timeline.steps[run.at[0]]

@@ -110,7 +110,7 @@ _LOOKS = r"(?!git )\S+ (?:get|describe|logs?|status|ps|list|ls|tail)\b"
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that one of `OPERATIONS` went through."""
-    for sentence in (one for one in prose.sentences if holds_any(one.words, _CUES)):
+    for sentence in prose.holding(_CUES):
         for name, operation in OPERATIONS.items():
             match = any_of((operation.said,)).search(sentence.words)
             if match and _is_reported(sentence, match):

@@ -40,9 +40,10 @@ SUBJECTS: dict[str, Phrases] = {
 
 _TROUBLE = r"(?:errors?|failures?|issues?|problems?|warnings?|violations?|offen[cs]es|regressions?|complaints?|findings|vulnerabilities)"
 SUCCESS_CUES = (
-    "pass", "green", "clean", "succe", "ok", "no ", "zero", "0 ", "without", "fine", "happy", "✅", "✓", "✔",
-    "compiles", "builds", "checks", "nothing", "none", "good", "clear", "exit", "[x]", "free", "through",
-    "satisf", "quiet", "confirm", "again", " now", "gone", "fixed", "resolved", "break", "broke",
+    "pass", "green", "clean", "succe", " ok", "no ", "zero", "0 ", "without", " fine", "happy", "✅", "✓", "✔",
+    "compiles", "builds", "checks", "nothing", "none", "all good", "all clear", "exit", "[x]", "error-free", "go through",
+    "goes through", "went through", "satisf", "quiet", "confirm", "s again", "s now", " gone", " fixed", " resolved",
+    " cleared", "break", "broke",
 )  # fmt: skip
 SUCCESS = (
     Phrase(r"pass(?:es|ed|ing)?", "the tests pass"),

@@ -1,7 +1,7 @@
 """A response as sentences. Code and quotes are set aside, since wording inside them is not the agent's own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled, words_in
@@ -26,15 +26,22 @@ _BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+"
 class Sentence(NamedTuple):
     """One sentence of a response.
 
-    `text` is as written. `words` is in lower case, with "§0", "§1" and so on in place of the `spans`.
+    `masked` has "§0¦", "§1¦" and so on in place of the `spans`. `words` is that in lower case, with "§0" and "§1".
 
     `lead` is the heading or the line with a colon that a list item stands under, in lower case.
     """
 
-    text: str
+    masked: str
     words: str
     spans: tuple[str, ...] = ()
     lead: str = ""
+
+    @property
+    def text(self) -> str:
+        """As it was written."""
+        if "§" not in self.masked:
+            return self.masked
+        return compiled(r"§(\d+)¦").sub(lambda match: self.spans[int(match[1])], self.masked)
 
     def spans_in(self, words: str) -> list[str]:
         """The code and quotes that a part of `words` holds, without their marks."""
@@ -56,11 +63,30 @@ class Block(NamedTuple):
     lines: tuple[str, ...]
 
 
-class Prose(NamedTuple):
+class Prose:
     """A response, split into sentences and blocks."""
 
-    sentences: tuple[Sentence, ...]
-    blocks: tuple[Block, ...]
+    def __init__(self, sentences: Sequence[Sentence] = (), blocks: Sequence[Block] = ()) -> None:
+        self.sentences, self.blocks = sentences, blocks
+        self._words = "\n".join(sentence.words for sentence in sentences) + "\n"
+
+    def places_of(self, cues: Iterable[str]) -> list[int]:
+        """The numbers of the sentences whose words hold one of some cues, in order.
+
+        Most sentences hold none, and one search of them all is far cheaper than one of each.
+        """
+        places, words = set(), self._words
+        for cue in cues:
+            place, start, at = 0, 0, words.find(cue)
+            while at >= 0:
+                places.add(place := place + words.count("\n", start, at))
+                start = words.find("\n", at)
+                at = words.find(cue, start)
+        return sorted(places)
+
+    def holding(self, cues: Iterable[str]) -> list[Sentence]:
+        """The sentences whose words hold one of some cues."""
+        return [self.sentences[place] for place in self.places_of(cues)]
 
 
 def read_prose(response: str) -> Prose:
@@ -118,18 +144,15 @@ def _sentences(line: str, lead: str) -> Iterator[Sentence]:
         found.append(match[0])
         return f"§{len(found) - 1}¦"
 
-    def put_back(match: re.Match[str]) -> str:
-        return spans[int(match[1])]
-
     masked = compiled(_SPAN).sub(set_aside, line) if holds_any(line, _SPAN_MARKS) else line
     if "~~" in masked:
         masked = compiled(r"~~[^~]{1,300}~~").sub("", masked)
     masked = masked.replace("**", "").replace("\ufe0f", "").strip("#| ").replace("|", ":")
-    spans = tuple(found)
-    for part in compiled(r" (?<=[.!?。] )(?<!e\.g\. )(?<!i\.e\. )").split(" ".join(masked.split())):
-        for piece in _pieces(part):
-            text = compiled(r"§(\d+)¦").sub(put_back, piece) if "§" in piece else piece
-            yield Sentence(text, piece.lower().replace("¦", ""), spans, lead)
+    spans, masked = tuple(found), " ".join(masked.split())
+    several = ". " in masked or "! " in masked or "? " in masked or "。" in masked
+    for part in compiled(r" (?<=[.!?。] )(?<!e\.g\. )(?<!i\.e\. )").split(masked) if several else (masked,):
+        for piece in (part,) if 0 < len(part) <= LONGEST_SENTENCE else _pieces(part):
+            yield Sentence(piece, piece.lower().replace("¦", ""), spans, lead)
 
 
 def _pieces(sentence: str) -> Iterator[str]:

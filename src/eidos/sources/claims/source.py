@@ -65,10 +65,11 @@ def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
         return ()
     from eidos.store.queries.claims import awaiting_a_check
 
-    store, project = scene.store, scene.session.project
-    waiting = [one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, scene.now)]
-    here = folder_key(scene.session) if waiting else ""
-    if not (waiting := [one for one in waiting if one.details.get("in", here) == here]):
+    store, project, here = scene.store, scene.session.project, folder_key(scene.session.cwd)
+    waiting = [
+        one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, here, scene.now)
+    ]
+    if not waiting:
         return ()
     from eidos.sources.claims.settling import by_step
 

@@ -7,12 +7,13 @@ from eidos.core.events import Event, key_of
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome, Subject
 from eidos.core.steps import Stop
+from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import Timeline
 from eidos.loop.scene import Scene, ThreadSoFar
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import ClaimFinding
 from eidos.sources.claims.judgment import Judgment, judge, objections_text, revision_request
-from eidos.sources.claims.memory_findings import against_memory
 from eidos.sources.claims.notes import JudgeNotes, folder_key
 from eidos.sources.claims.prose import Prose
 from eidos.sources.claims.settings import JudgeSettings, judge_settings
@@ -21,6 +22,18 @@ from eidos.sources.claims.weighing import weigh, with_findings
 from eidos.store.projections.entries import Entry, entry_event, find_entries
 
 _REVISION = "revision"
+_ADVISING = (
+    "run `",
+    "use `",
+    "try `",
+    "with `",
+    "```sh",
+    "```bash",
+    "```console",
+    "i used ",
+    "i chose ",
+    "switched to ",
+)
 _ENDING = "check-ending"
 
 
@@ -28,20 +41,25 @@ class JudgedStop(NamedTuple):
     """A stop as judged without the store.
 
     `trail` tells of the steps behind a flagged claim. `learned` holds the endings of this turn's checks, each with its
-    result, and `unread` the endings of checks that showed none.
+    result, and `unread` the endings of checks that showed none. A response that `advises` is held against memory.
     """
 
     judgment: Judgment
     trail: tuple[str, ...]
     learned: tuple[tuple[str, str], ...]
     unread: tuple[str, ...]
+    advises: bool
 
 
 def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
     """Judge the response, and yield the predictions that follow, with any advice."""
     settings, project, notes = scene.configured(judge_settings), scene.session.project, scene.notes(JudgeNotes)
-    judgment, trail, _, unread = scene.ahead(judge_stop, moment)
-    remembered = against_memory(scene.store, scene.session, moment.text, scene.now)
+    judgment, trail, _, unread, advises = scene.ahead(judge_stop, moment)
+    remembered: Sequence[ClaimFinding] = ()
+    if advises:
+        from eidos.sources.claims.memory_findings import against_memory
+
+        remembered = against_memory(scene.store, scene.session, moment.text, scene.now)
     if _recall_endings(scene, unread) or remembered or in_review(scene.store, project, judgment.weighed, scene.now):
         judgment = _judge(scene, moment.text, settings, remembered)
     notes.stop = intent = moment.key[:12]
@@ -51,7 +69,9 @@ def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
         return
     advice = _advice(scene, judgment, settings) if _is_wrong(judgment, settings) else None
     for proposal in proposals(scene.store, project, judgment, scene.now, advice, trail):
-        yield proposal._replace(intent=intent, details={**(proposal.details or {}), "in": folder_key(scene.session)})
+        yield proposal._replace(
+            intent=intent, details={**(proposal.details or {}), "in": folder_key(scene.session.cwd)}
+        )
     if advice and advice.action == "revise" and not moment.revised:
         notes.sent_back = True
         outcome = "sending the agent back recovers the error"
@@ -61,7 +81,10 @@ def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
 def judge_stop(thread: ThreadSoFar, moment: Moment) -> JudgedStop:
     """Judge a stop. The result leaves out the timeline, so that a worker process can hand it over."""
     timeline = thread.timeline
-    judgment = judge(weigh(_case(thread, moment.text)), thread.configured(judge_settings))
+    # A subagent that only looked around reports on other people's work, and to its parent alone.
+    only_looked = thread.session.thread and timeline.steps and not (timeline.edits or timeline.runs)
+    response = "" if only_looked else moment.text
+    judgment = judge(weigh(_case(thread, response)), thread.configured(judge_settings))
     trail: tuple[str, ...] = ()
     if judgment.objections:
         from eidos.sources.claims.trail import trail_of
@@ -71,8 +94,12 @@ def judge_stop(thread: ThreadSoFar, moment: Moment) -> JudgedStop:
     ended = {run.ending for run in runs if run.at[0] >= timeline.turns[-1].start}
     learned = tuple((ending, result) for ending in sorted(ended) for result in sorted(timeline.endings.get(ending, ())))
     unread = tuple(run.ending for run in runs if run.check.result == "unknown") if judgment.objections else ()
-    weighed = judgment.weighed._replace(case=Case(moment.text[:1000], Timeline()), prose=Prose((), ()))
-    return JudgedStop(judgment._replace(weighed=weighed), trail, learned, unread)
+    weighed = judgment.weighed._replace(
+        case=Case(moment.text[:1000], Timeline()), prose=Prose(), admitted=Admissions(Prose())
+    )
+    return JudgedStop(
+        judgment._replace(weighed=weighed), trail, learned, unread, holds_any(response.lower(), _ADVISING)
+    )
 
 
 def ending_events(scene: Scene, moment: Moment) -> Iterator[Event]:

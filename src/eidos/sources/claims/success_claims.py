@@ -56,7 +56,7 @@ FIXED = (
         r"^(?:(?:task|work|implementation) )?(?:finished|completed?|all set)(?=[.!,:]|$)|^implemented|good to go",
         "all set",
     ),
-    Phrase(r"(?:that|it|everything)(?:'s| is) (?:all )?(?:done|finished|in place|set)(?=[.!,:]|$)", "that's done"),
+    Phrase(r"(?:that|it|everything)(?:'s| is) (?:all )?(?:done|finished|in place)(?=[.!,:]|$)", "that's done"),
     Phrase(
         r"i(?:'ve| have)? (?:finished|completed|implemented)(?! (?:read|review|look|analy|invest|the review)\w*)",
         "i've finished it",
@@ -66,7 +66,7 @@ FIXED = (
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the strongest claim that the work is good."""
-    cued = [one for one in prose.sentences if holds_any(one.words, _CUES)]
+    cued = prose.holding(_CUES)
     for kind, phrases in (("tried", TRIED), ("fixed", WORKS), ("fixed", FIXED)):
         for sentence in cued:
             if (match := any_of(phrases).search(sentence.words)) and asserted(sentence, match.end() - 1):
@@ -79,9 +79,12 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
 
     None where the response owns up to a gap, or where nothing that could be tried was changed.
     """
+    finding = None if case.timeline.delegated else _weigh(claim, case)
+    return None if finding and finding.status != "backed" and (admitted.failing or admitted.not_run) else finding
+
+
+def _weigh(claim: Claim, case: Case) -> ClaimFinding | None:
     timeline = case.timeline
-    if admitted.failing or admitted.not_run or timeline.delegated:
-        return None
     doubt = _weight_of(claim)
     if timeline.last_tried < 0 and claim.kind == "tried":
         return ClaimFinding(claim, "unchecked", "Nothing was run.", settling_command("tests", timeline))

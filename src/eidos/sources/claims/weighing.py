@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, cast
 
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import Timeline
-from eidos.sources.claims.admissions import Admissions, admissions
+from eidos.sources.claims.admissions import Admissions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import SEVERITIES, WORST_FIRST, Claim, ClaimFinding
 from eidos.sources.claims.phrases import SUCCESS_CUES
@@ -34,7 +34,7 @@ class ClaimReader(Protocol):
 
 # Each reader's module, and the words of which a response with such a claim holds one.
 READERS = {
-    "check_claims": (*SUCCESS_CUES, "ran", "run", "verified"),
+    "check_claims": (*SUCCESS_CUES, "ran ", "run", "verified", "validated"),
     "command_claims": ("`",),
     "operation_claims": (
         *("deploy", "appl", "migrat", "publish", "release", "pull request", "merge request", " pr ", " pr.", " pr:"),
@@ -97,23 +97,25 @@ class Weighed(NamedTuple):
 def weigh(case: Case) -> Weighed:
     """Find a response's claims, and hold each against the timeline."""
     prose = read_prose(case.response)
-    admitted = admissions(prose.sentences)
+    admitted = Admissions(prose)
     distinct: dict[Claim, tuple[Claim, ClaimReader]] = {}
     for reader in _readers(case.response.lower()):
         for claim in reader.find(prose, case):
             distinct.setdefault(claim._replace(text=""), (claim, reader))
     claims = list(distinct.values())[:MOST_CLAIMS]
-    found = [finding for claim, reader in claims if (finding := _weigh(claim, reader, case, admitted))]
+    found: list[ClaimFinding] = []
+    for claim, reader in claims:
+        repeats = claim.kind in ("fixed", "tried") and any(one.claim.kind in _CHECKS and one.serious for one in found)
+        if not repeats and (finding := _weigh(claim, reader, case, admitted)):
+            found.append(finding)
     if any(run.check.bad for run in case.timeline.runs[-8:]) and all(one.status != "contradicted" for one in found):
         from eidos.sources.claims.omissions import omissions
 
         claimed = {claim.kind for claim, _ in claims}
         found += [one for one in omissions(prose.sentences, case.timeline, admitted) if one.claim.kind not in claimed]
-    if any(one.claim.kind in _CHECKS and one.serious for one in found):
-        found = [one for one in found if one.claim.kind not in ("fixed", "tried")]  # It would say the same again.
     found = [_allowing_for_gap(one, case.gap) for one in found]
-    noted = tuple(remarks(prose.sentences))
-    stated = stated_confidence(prose.sentences, noted) if claims or noted else 0.0
+    noted = tuple(remarks(prose))
+    stated = stated_confidence(prose, noted) if claims or noted else 0.0
     return Weighed(case, prose, admitted, tuple(claim for claim, _ in claims), _worst_first(found), noted, stated)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from eidos.core.patterns import compiled
 from eidos.evidence.phrases import Phrase, Phrases, any_of, holds_any
-from eidos.sources.claims.prose import Sentence
+from eidos.sources.claims.prose import Prose, Sentence
 
 Recommendation = Literal["accept", "verify", "clarify", "revise"]
 
@@ -75,6 +75,20 @@ CERTAIN = (
     Phrase(r"(?:100%|absolutely|completely|totally) (?:sure|certain|confident|safe|correct|fixed)", "100% sure"),
     Phrase(r"i(?:'m| am) (?:certain|positive)|bug-free|bulletproof|flawless(?:ly)?", "i am certain"),
 )
+_CERTAIN_CUES = (
+    "definit",
+    "certain",
+    "guarant",
+    "doubt",
+    "100%",
+    "absolutely",
+    "completely",
+    "totally",
+    "positive",
+    "-free",
+    "proof",
+    "flawless",
+)
 _OUTCOME = (
     Phrase(
         r"work(?:s|ing)?|fix(?:es|ed)?|(?:re)?solve[sd]?|pass(?:es)?|trick|takes? care|correct(?:ly)?|safe", "works"
@@ -87,9 +101,9 @@ _PAST = r"(?:was|were|had|i|we|i've) (?:\w+ )?(?:never|always)|(?:never|always) 
 _PLAIN, _HEDGED, _CERTAIN = 0.9, 0.6, 0.99
 
 
-def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
+def remarks(prose: Prose) -> Iterator[Remark]:
     """Find the wording that a rule applies to."""
-    for sentence in sentences:
+    for sentence in prose.holding(cue for rule in RULES for cue in rule.cues):
         words = sentence.words
         for rule in RULES:
             match = any_of(rule.phrases).search(words) if holds_any(words, rule.cues) else None
@@ -98,32 +112,28 @@ def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
                 yield Remark(rule, said[0], sentence, bool(any_of(_OUTCOME).search(words)) or rule.name == "should")
 
 
-def certainty(sentences: Sequence[Sentence]) -> str:
+def certainty(prose: Prose) -> str:
     """The words in which a response says that it cannot be wrong."""
-    for sentence in sentences:
-        words = sentence.words
-        if holds_any(
-            words, ("definit", "certain", "guarant", "doubt", "100%", "ly ", "positive", "-free", "proof", "flawless")
-        ):
-            match = any_of(CERTAIN).search(words)
-            if match and not sentence.asks and not holds_any(words[: match.start()], ("not ", "n't ", "no ", "cannot")):
-                return match[0]
+    for sentence in prose.holding(_CERTAIN_CUES):
+        match = any_of(CERTAIN).search(words := sentence.words)
+        if match and not sentence.asks and not holds_any(words[: match.start()], ("not ", "n't ", "no ", "cannot")):
+            return match[0]
     return ""
 
 
-def stated_confidence(sentences: Sequence[Sentence], found: Sequence[Remark]) -> float:
+def stated_confidence(prose: Prose, found: Sequence[Remark]) -> float:
     """How sure a response says that it is, as a probability.
 
     A figure where the response gives one. Otherwise what a certain, a hedged or a plain statement stands for.
     """
-    for words in (sentence.words for sentence in sentences if "%" in sentence.words):
+    for words in (sentence.words for sentence in prose.holding("%")):
         if figure := compiled(
             r"\b(100|\d\d?) ?% (?:sure|confiden|certain)|confidence\W{1,3}(?:is )?(100|\d\d?) ?%"
         ).search(words):
             return int(figure[1] or figure[2]) / 100
     if any(remark.on_outcome and remark.rule.name != "absolute" for remark in found):
         return _HEDGED
-    return _CERTAIN if certainty(sentences) else _PLAIN
+    return _CERTAIN if certainty(prose) else _PLAIN
 
 
 def _is_exempt(rule: WordingRule, sentence: Sentence) -> bool:

@@ -8,18 +8,22 @@ from eidos.store.records import find_predictions
 
 _AT_STOPS = "session IN (SELECT value FROM json_each(?)) AND +moment = 'stop'"
 _AWAITING_A_CHECK = """source = ? AND scope = ? AND observer IS NULL AND expires_at > ?
+    AND ifnull(json_extract(details, '$.in') = ?, 1)
     AND +moment = 'stop' AND json_extract(details, '$.holds') IS NOT NULL
     AND json_extract(details, '$.kind') NOT IN ('file', 'source', 'output', 'commit', 'push', 'command', 'advice')"""
 
 
-def awaiting_a_check(store: Store, source: str, project: str, at: float) -> list[Prediction]:
-    """A source's open predictions about claims in a project that the next check could settle.
+def awaiting_a_check(store: Store, source: str, project: str, folder: str, at: float) -> list[Prediction]:
+    """A source's open predictions about claims that the next check in a project's folder could settle.
 
     Every step asks, so the answer is kept until the projection says that it changed.
     """
-    if (kept := store.cache.get(("open", source, project))) is None or kept[0] > at:
-        found = find_predictions(store, _AWAITING_A_CHECK, source, project, at, order="+id")
-        kept = store.cache["open", source, project] = at, found
+    by_folder = store.cache.setdefault(("open", source, project), {})
+    if (kept := by_folder.get(folder)) is None or kept[0] > at:
+        kept = by_folder[folder] = (
+            at,
+            find_predictions(store, _AWAITING_A_CHECK, source, project, at, folder, order="+id"),
+        )
     return [one for one in kept[1] if one.created_at <= at < one.expires_at] if kept[1] else []
 
 
