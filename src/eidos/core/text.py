@@ -31,7 +31,7 @@ def _redact(text: str) -> str:
     return REDACTED.join([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
 
 
-_redact_recurring = lru_cache(maxsize=4096)(_redact)  # Field names, ids and commands come again and again.
+_redact_recurring = lru_cache(maxsize=1024)(_redact)  # Field names, ids and commands come again and again.
 
 
 def redact_all(value: Any, depth: int = 0) -> Any:

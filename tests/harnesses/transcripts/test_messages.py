@@ -1,4 +1,5 @@
 from eidos.harnesses.transcripts.messages import items_of
+from tests.support.transcripts import read, write
 
 
 def asking(*ids):
@@ -60,3 +61,8 @@ def test_a_tool_that_the_server_ran_comes_before_the_answer_in_its_message():
 def test_a_result_without_its_call_is_kept():
     (step,) = items_of([{"type": "function_call_output", "call_id": "a", "output": "2 failed"}])
     assert (step.kind, step.output) == ("other", "2 failed")
+
+
+def test_a_message_with_an_unknown_role_is_named(tmp_path):
+    messages = [{"role": "user", "content": "Hi"}, {"role": "asistant", "content": "All tests pass."}]
+    assert read(write(tmp_path / "a.json", [{"messages": messages}]))[1] == ["a message's role is unknown"]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from eidos.config.settings import Config
-from eidos.core.steps import Step
+from eidos.core.steps import Step, Stop
 from eidos.sessions.replay import run
 from eidos.sessions.replay.finding import candidates
 from eidos.sessions.replay.intake import Selection
@@ -84,13 +84,31 @@ def test_a_backfill_learns_nothing_from_the_sessions_that_came_after_it(seed, tm
     assert made[0] == made[1] != []
 
 
-def test_replaying_a_history_as_it_grows_gives_what_replaying_it_once_does(seed, tmp_path):
-    sessions, store = history(seed), Store()
-    times = sorted(one.at for items in sessions.values() for one in items)
-    for cut in [*sorted(random.Random(seed).sample(times, 3)), times[-1]]:
+def grown(folder, sessions, cuts):
+    store = Store()
+    for cut in [*sorted(cuts), float("inf")]:
         so_far = {id: [one for one in items if one.at <= cut] for id, items in sessions.items()}
-        replay_into(store, saved(tmp_path, so_far))
-    assert facts(store) == facts(replayed(tmp_path))
+        replay_into(store, saved(folder, so_far))
+    return store
+
+
+def test_replaying_a_history_turn_by_turn_gives_what_replaying_it_once_does(seed, tmp_path):
+    sessions = history(seed, apart=3600)
+    stops = [one.at for items in sessions.values() for one in items if isinstance(one, Stop)]
+    stores = grown(tmp_path, sessions, random.Random(seed).sample(stops, 3)), replayed(tmp_path)
+    # Where a record ends, a claim that its own session backed is scored sooner, and alike.
+    in_parts, at_once = ([fact for fact in facts(store) if fact[1] != "outcome"] for store in stores)
+    assert in_parts == at_once
+    assert len({tuple(one.accuracy for one in find_predictions(store)) for store in stores}) == 1
+
+
+def test_a_replay_in_the_middle_of_turns_changes_no_lesson(seed, tmp_path):
+    """It does end those turns early for the sources that sum a turn up."""
+    sessions = history(seed)
+    times = [one.at for items in sessions.values() for one in items]
+    stores = grown(tmp_path, sessions, random.Random(seed).sample(times, 3)), replayed(tmp_path)
+    in_parts, at_once = ([fact for fact in facts(store) if fact[1].startswith("lesson.")] for store in stores)
+    assert in_parts == at_once != []
 
 
 def test_an_interrupted_replay_carries_on_to_the_same_record(seed, tmp_path, monkeypatch):

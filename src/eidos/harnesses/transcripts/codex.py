@@ -110,15 +110,16 @@ class _Reader:
 
     def take_response(self, item: Row) -> None:
         kind, call = item.get("type"), first_text(item, "call_id", "id")
+        role = text(item.get("role")).strip().lower()
         if kind in _CALLS:
             self._prompt = ""
             self._calls.take_call(call, item, self.at, self._cwd)
         elif kind in _OUTPUTS:
             output = item.get("output")
             self._calls.take_output(call, mapping(output).get("content", output), self.at)
-        elif kind == "message" and item.get("role") == "assistant":
+        elif kind == "message" and role == "assistant":
             self._take_answer(content_text(item.get("content")), item)
-        elif kind == "message" and item.get("role") == "user":
+        elif kind == "message" and role == "user":
             parts = [text(part.get("text")) for part in mappings(item.get("content"))] or [text(item.get("content"))]
             if parts[0].startswith("<hook_prompt"):
                 self._turns.revise()

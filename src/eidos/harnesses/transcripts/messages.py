@@ -47,6 +47,8 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
     loose = []
     for row in rows:
         if messages := _listed(row):
+            if any("role" in message and _role(message) not in _ROLES for message in messages):
+                origin.skip("a message's role is unknown")
             yield Thread(_session(row), items_of(messages, time_of(row.get("timestamp") or row.get("created_at"))))
         elif is_message(row):
             loose.append(row)

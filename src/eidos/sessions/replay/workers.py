@@ -16,10 +16,10 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 WORTH_STARTING_FOR = 12 * MEGABYTE
-MOST_WORKERS = 3  # Each costs about 40 MB, and more would wait for the loop.
+WORKERS = 2  # Each costs about 50 MB, and a third would mostly wait for the loop.
 _NICENESS = 5
 _BATCH = MEGABYTE
-_AHEAD = 12 * MEGABYTE
+_AHEAD = 8 * MEGABYTE
 RARE_COLLECTIONS = 100_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
 
 
@@ -40,7 +40,7 @@ class Workers:
             return
         context = multiprocessing.get_context("spawn")  # A fork would copy the store's connection and any held lock.
         try:
-            self._pool = ProcessPoolExecutor(min(cores, MOST_WORKERS), context, _start_worker)
+            self._pool = ProcessPoolExecutor(WORKERS, context, _start_worker)
         except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
             return
 
@@ -54,7 +54,7 @@ class Workers:
         for batch, size in _batches(jobs):
             under_way.append((batch, self._submit(function, batch)))
             sizes.append(size)
-            while len(sizes) > MOST_WORKERS and sum(sizes) > _AHEAD:
+            while len(sizes) > WORKERS and sum(sizes) > _AHEAD:
                 sizes.popleft()
                 yield from _results(function, *under_way.popleft())
         while under_way:
