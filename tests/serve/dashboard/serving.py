@@ -21,24 +21,25 @@ class Served(NamedTuple):
 
     @property
     def token(self):
-        return self.address.partition("#token=")[2]
+        return urlsplit(self.address).path.strip("/")
 
     def url(self, path=""):
-        return f"http://{self.host}/{path}"
+        return self.address + path
 
-    def ask(self, path="", body=None, **headers):
+    def ask(self, path="", body=None, token=None, **headers):
         """The status, text and headers of a GET, or with a body of a POST."""
         connection = http.client.HTTPConnection(self.host, timeout=60)
         try:
             named = {name.replace("_", "-"): value for name, value in headers.items() if value is not None}
-            connection.request("GET" if body is None else "POST", f"/{path}", body, named)
+            start = f"/{self.token}" if token is None else token and f"/{token}"
+            connection.request("GET" if body is None else "POST", f"{start}/{path}", body, named)
             response = connection.getresponse()
             return response.status, response.read().decode(), response.headers
         finally:
             connection.close()
 
     def change(self, body, **headers):
-        return self.ask("change", body, **{"Origin": f"http://{self.host}", "X_Eidos_Token": self.token, **headers})
+        return self.ask("change", body, **{"Origin": f"http://{self.host}", **headers})
 
 
 @contextmanager

@@ -70,8 +70,8 @@ def test_the_examples_leave_the_users_record_empty(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["session.jsonl"], "is not an HTML file"),
-        (["."], "is not an HTML file"),
+        (["session.jsonl"], "is not a report"),
+        (["."], "is not a report"),
         (["missing/out.html"], "cannot write missing/out.html"),
         (["-", "--json"], "standard output"),
     ],
@@ -80,3 +80,22 @@ def test_a_bad_file_is_refused_and_nothing_is_overwritten(cli, arguments, cause)
     Path("session.jsonl").write_text("{}")
     assert cause in cli("report", *arguments, status=2).stderr
     assert Path("session.jsonl").read_text() == "{}"
+
+
+@pytest.mark.parametrize("page", ["<!doctype html><title>Shop</title>", "<!doctype html><title>Eidos report</title>"])
+def test_another_page_is_not_overwritten(cli, page):
+    Path("index.html").write_text(page)
+    assert "is not a report" in cli("report", "index.html", status=2).stderr
+    assert Path("index.html").read_text() == page
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
+def test_a_report_of_the_first_release_is_replaced_by_one_that_only_its_owner_reads(cli):
+    (file := Path("earlier.htm")).write_text(
+        '<!doctype html>\n<meta http-equiv="Content-Security-Policy" content="default-src &#39;none&#39;; '
+        'script-src &#39;sha256-x&#39;">\n<title>Eidos report</title>'
+    )
+    for _ in range(2):
+        file.chmod(0o644)
+        cli("report", file.name)
+        assert "No track record yet" in file.read_text(encoding="utf-8") and file.stat().st_mode & 0o777 == 0o600

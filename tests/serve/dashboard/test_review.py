@@ -12,7 +12,7 @@ from tests.support.rules import add_rule
 @pytest.fixture
 def visit(page, served):
     def visit(name="review"):
-        page.goto(served.url(f"{name}#token={served.token}"))
+        page.goto(served.url(name))
 
     return visit
 
@@ -39,7 +39,6 @@ def rules(cli):
 
 def test_a_lesson_is_approved_muted_and_unmuted(page, store, proposal, visit, press):
     visit()
-    assert "token" not in page.url
     assert press("Approve") == "Approved: Staging is slow"
     expect(page.get_by_text("Nothing needs you")).to_be_visible()
     assert lesson_called(store, "Staging").state == "yours"
@@ -156,13 +155,3 @@ def test_the_queue_is_worked_through_by_keyboard(page, store, visit, cli):
             page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     assert list(rules(cli).values()) == ["on", "on"]
-
-
-def test_without_this_launchs_token_the_page_changes_nothing_and_says_why(page, served, store, proposal):
-    page.goto(served.url("review"))
-    expect(page.get_by_text("This page is read-only")).to_be_visible()
-    expect(page.get_by_role("button", name="Approve")).to_have_count(0)
-    page.goto(served.url("review#token=of-an-earlier-launch"))
-    page.get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("alert")).to_contain_text("when it last started")
-    assert lesson_called(store, "Staging").state == "proposed"

@@ -24,13 +24,16 @@ def test_a_request_must_name_loopback_and_come_from_the_dashboard(served):
         assert served.ask(path, Origin="http://other.test")[0] == 403
 
 
-def test_a_change_needs_the_origin_and_this_launchs_token(served, store):
+def test_a_change_needs_the_origin_and_even_reading_needs_this_launchs_token(served, store):
     muting = json.dumps({"lesson": add_lesson(store, "shop", "Staging is slow").id, "verb": "mute"})
     with serving() as other:
         for origin in (None, "null", "http://other.test", f"http://{other.host}", f"https://{served.host}"):
             assert served.change(muting, Origin=origin)[0] == 403
-        for token in (None, "", "é", served.token[:-1], other.token):
-            assert served.change(muting, X_Eidos_Token=token)[0] == 403
+        for token in ("", "%C3%A9", "%FF", served.token[:-1], other.token):
+            assert served.change(muting, token=token)[0] == 403
+            for path in ("", "lessons", "static/reading.js"):
+                status, text, _ = served.ask(path, token=token)
+                assert status == 403 and "Staging" not in text and "eidos serve" in text
     assert lesson_called(store, "Staging").state == "yours"
     assert served.change(muting)[0] == 200
     assert lesson_called(store, "Staging").state == "muted"

@@ -24,10 +24,10 @@ def command(file: str, examples: bool, as_json: bool) -> None:
       eidos report --examples example.html
     """
     from eidos.cli.viewing import viewer
-    from eidos.serve.dashboard.pages import render_report
+    from eidos.serve.dashboard.pages import is_report, render_report
 
     if file != "-":
-        check_destination(file, _is_html, "an HTML file", "eidos report out.html")
+        check_destination(file, is_report, "a report of Eidos", "eidos report out.html")
     elif as_json:
         raise BadInput("--json and the report cannot both go to standard output", "Name a file.")
     html = render_report(viewer(examples)()).encode()
@@ -35,6 +35,8 @@ def command(file: str, examples: bool, as_json: bool) -> None:
         click.echo(html)
         return
     try:
+        if os.path.exists(file):  # Its permissions would pass to the new one.
+            os.chmod(file, 0o600)
         replace_file(file, html)
     except OSError as error:
         raise BadInput(f"cannot write {file}: {error.strerror}") from error
@@ -42,7 +44,3 @@ def command(file: str, examples: bool, as_json: bool) -> None:
         print_json({"file": os.path.abspath(file)})
     else:
         say(f"Wrote {file}. Open it in a browser.")
-
-
-def _is_html(path: str) -> bool:
-    return path.lower().endswith((".html", ".htm"))

@@ -13,7 +13,7 @@ from eidos.core.errors import MissingExtra
 def command(port: int | None, examples: bool) -> None:
     """Serve the dashboard: is this helping, and what needs you?
 
-    It listens on this machine only. Open the address that it prints, which holds the token needed to change anything.
+    It listens on this machine only. Open the address that it prints: it holds a token, without which it shows nothing.
 
     \b
     Examples:

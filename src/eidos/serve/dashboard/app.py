@@ -47,7 +47,9 @@ def build_app(look: Callable[[], View], token: str) -> ASGIApp:
         Route("/static/{name}", _asset),
         Route("/{name}", page),
     ]
-    return Guard(Starlette(routes=routes, exception_handlers={EidosError: _problem, HTTPException: _problem}), token)
+    app = Starlette(routes=routes, exception_handlers={EidosError: _problem, HTTPException: _problem})
+    app.router.redirect_slashes = False  # It would redirect to an address without the token.
+    return Guard(app, token)
 
 
 def _asset(request: Request) -> Response:

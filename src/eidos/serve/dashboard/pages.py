@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
@@ -38,6 +39,7 @@ PAGES: Mapping[str, str] = {
 }
 LONGEST_LIST = 200
 POLICY = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:"
+_REPORT_HEAD = rb'"Content-Security-Policy" content="default-src [^"]*sha256-[^"]*">\s*<title>Eidos report</title>'
 
 Link = Callable[[str], str | None]  # From a page's name or a session's id to its address, where it has one.
 
@@ -82,6 +84,15 @@ def render_report(view: View) -> str:
         )
 
 
+def is_report(path: str) -> bool:
+    """Whether a file starts as every report does, also those of earlier releases."""
+    try:
+        with open(path, "rb") as file:
+            return re.search(_REPORT_HEAD, file.read(1_000)) is not None
+    except OSError:
+        return False
+
+
 @cache
 def asset(name: str) -> str:
     return files("eidos.serve.dashboard").joinpath("static", name).read_text(encoding="utf-8")
@@ -89,7 +100,7 @@ def asset(name: str) -> str:
 
 def _served(view: View, name: str, title: str, **values: object) -> str:
     context = _context(
-        view, lambda name: "/" + name * (name != "overview"), lambda id: f"/session?{urlencode({'id': id})}"
+        view, lambda name: "./" + name * (name != "overview"), lambda id: f"session?{urlencode({'id': id})}"
     )
     return _templates().get_template("served.html").render(context, served=True, name=name, title=title, **values)
 

@@ -15,14 +15,11 @@ USUAL_PORT = 8437
 
 
 class Dashboard:
-    """It listens from the moment it is made, so `address` can be printed before `run` is called.
-
-    The token is in the address's fragment, which a browser never sends and no log sees.
-    """
+    """It listens from the moment it is made, so `address` can be printed before `run` is called."""
 
     def __init__(self, look: Callable[[], View], port: int | None = None) -> None:
         self._socket, token = _listen(port), secrets.token_urlsafe(24)
-        self.address = f"http://{HOST}:{self._socket.getsockname()[1]}/#token={token}"
+        self.address = f"http://{HOST}:{self._socket.getsockname()[1]}/{token}/"
         config = uvicorn.Config(
             build_app(look, token),
             log_level="warning",

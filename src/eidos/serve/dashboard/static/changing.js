@@ -1,15 +1,7 @@
-// Approving, muting and editing. The token is kept in this origin's storage: a cookie would also go to other ports.
+// Approving, muting and editing.
 "use strict";
 (() => {
   const rows = () => [...document.querySelectorAll("[data-row]")];
-
-  function takeToken() {
-    if (location.hash.startsWith("#token=")) {
-      localStorage.setItem("eidos-token", location.hash.slice("#token=".length));
-      history.replaceState(null, "", location.pathname + location.search);
-    }
-    document.documentElement.classList.toggle("may-change", Boolean(localStorage.getItem("eidos-token")));
-  }
 
   function toggleEditor(form) {
     const editor = form.querySelector(".editor");
@@ -22,9 +14,9 @@
   }
 
   async function send(request) {
-    const headers = { "Content-Type": "application/json", "X-Eidos-Token": localStorage.getItem("eidos-token") };
+    const headers = { "Content-Type": "application/json" };
     try {
-      const response = await fetch("/change", { method: "POST", headers, body: JSON.stringify(request) });
+      const response = await fetch("change", { method: "POST", headers, body: JSON.stringify(request) });
       return { done: response.ok, ...(await response.json()) };
     } catch {
       return { done: false, message: "The dashboard did not answer. Is `eidos serve` still running?" };
@@ -57,8 +49,6 @@
     (row?.querySelector("summary") || row)?.focus({ preventScroll: true });
   }
 
-  takeToken();
-  addEventListener("hashchange", takeToken);
   addEventListener("DOMContentLoaded", carryOn);
   addEventListener("click", ({ target }) => target.matches("[data-edit]") && toggleEditor(target.form));
   addEventListener("keydown", ({ key, target }) => key === "Escape" && target.closest(".editor") && toggleEditor(target.form));
