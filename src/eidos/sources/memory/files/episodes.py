@@ -20,7 +20,7 @@ from eidos.sources.memory.scratch import is_present
 SOURCE, NAME = "learning", "files"
 MOST_RECALLED = 5
 _MOST_FILES, _MOST_WORDS, _MOST_CHECKS = 24, 24, 2
-_LONGEST_PATH, _LONGEST_CHECK, _LONGEST_PROMPT = 200, 100, 4_000
+_LONGEST_PATH, _LONGEST_CHECK, _LONGEST_PROMPT = 200, 100, 1_500
 _SEARCH_FIELDS = frozenset(("pattern", "query", "dir_path"))  # The path of a search or a listing is not read.
 
 

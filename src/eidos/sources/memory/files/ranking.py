@@ -17,8 +17,9 @@ from eidos.sources.memory.keywords import commonest, keywords
 from eidos.sources.memory.signals import FileSignals
 from eidos.sources.memory.weights import IMPORTANCE, Weights
 
-_LONGEST_PROMPT, _LONGEST_CONTEXT, _MOST_WORDS, _CONTEXT = 6_000, 1_500, 32, 3
-_NEIGHBOURS, _LAST_TURNS, _USUAL, _SHORTLIST = 15, 10, 5, 20
+_LONGEST_PROMPT, _LONGEST_CONTEXT, _MOST_WORDS, _CONTEXT = 3_000, 800, 32, 3
+_MOST_SEARCHED = 10_000  # characters, for the names of files
+_NEIGHBOURS, _LAST_TURNS, _USUAL, _SHORTLIST = 10, 6, 5, 16
 _COMMON_IN_PATHS = 60  # A word that more paths hold singles none of them out.
 _COMMON_IN_PROMPTS = 40
 _TRUNKS = ("", "main", "master", "trunk", "develop", "dev", "HEAD")
@@ -47,11 +48,15 @@ class RankedFile(NamedTuple):
 def read_prompt(thread: ThreadSoFar, moment: Moment) -> FileQuery:
     """Read a prompt with what was said just before it, which is all that "yes, do both" has to go by."""
     *context, prompt = [item for item in thread.latest(20) if not isinstance(item, Step)][-_CONTEXT - 1 :]
-    said = keywords(text := moment.text[:_LONGEST_PROMPT])
+    said = keywords(moment.text[:_LONGEST_PROMPT])
     words = commonest(said, _MOST_WORDS)
     for item in context:
         words += commonest(keywords(item.text[:_LONGEST_CONTEXT]), _MOST_WORDS // 2)
-    names = set(compiled(_FILE_NAME).findall(text))
+    names = set(
+        compiled(_FILE_NAME).findall(
+            " ".join(word for word in moment.text[:_MOST_SEARCHED].split() if "." in word[:-1])
+        )
+    )
     return FileQuery(moment.text, set(said), words, names, prompt.branch if isinstance(prompt, Prompt) else "")
 
 
