@@ -16,7 +16,8 @@ _LABEL = (
 _ROOT_CAUSES = r"(?m)^\s*Caused by:\s+(?:\d: )?(\S.*)|^\* What went wrong:\n(?:.+\n\s*> )?(.+)"
 _COMPLAINT = (
     r"(?i)\b(?:cannot|can't|could ?n.t|unable|must|missing|requires?d?|denied|refus\w+|invalid|illegal|unknown|"
-    r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch)\b"
+    r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch|"
+    r"deprecated|blocked|forbidden|unauthori[sz]ed|timed out|expired|no longer)\b"
 )
 LineForm = tuple[str, str, str]
 """A cue, a pattern that is tried only on lines that hold it, and an example. An empty pattern asks for no more."""

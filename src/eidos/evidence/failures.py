@@ -7,8 +7,7 @@ from eidos.core.patterns import compiled
 from eidos.core.text import inert
 from eidos.evidence.facts import INERT_PROGRAMS, Facts
 from eidos.evidence.faults import DEPENDENCIES, LEFTOVERS, MODULE, NO_SCRIPT, PROGRAM
-from eidos.evidence.lint_rules import BrokenRule
-from eidos.evidence.symptoms import Symptom, symptoms_in
+from eidos.evidence.symptoms import BrokenRule, Symptom, symptoms_in
 
 if TYPE_CHECKING:
     from eidos.evidence.shell.commands import Command
@@ -61,8 +60,9 @@ def failure_of(facts: Facts) -> Failure | None:
 
 
 def readable(output: str) -> str:
-    """The two ends of a long output, without terminal escapes."""
+    """The two ends of a long output, without terminal escapes or the harness's tags."""
     output = output if len(output) <= 2 * _HALF_READ else f"{output[:_HALF_READ]}\n{output[-_HALF_READ:]}"
+    output = output.replace("<tool_use_error>", "").replace("</tool_use_error>", "")
     return inert(output) if "\x1b" in output or "\r" in output else output
 
 

@@ -48,7 +48,7 @@ FAULTS: Mapping[str, KnownFault] = {
     DEPENDENCIES: KnownFault("The project's dependencies are not installed or built, as in a fresh checkout", mends=("install", "build", "environment"), foreseen=False, unsure=True),
     "stale build": KnownFault("A package's build is out of date, so its new exports are not found", mends=("build", "install"), foreseen=False, unsure=True),
     LEFTOVERS: KnownFault("Checks fail on files left in `{}`", "Exclude that folder in the check's configuration, or ask the user to clear it", foreseen=False),
-    UNFORMATTED: KnownFault("The lint check fails on code that was not formatted", "Run the project's formatter first", mends=("format",), foreseen=False),
+    UNFORMATTED: KnownFault("A lint check or commit hook fails on code that was not formatted", "Run the project's formatter first", mends=("format",), foreseen=False),
     "gems": _needs("The project's gems are not installed", "bundle install", "install"),
     "composer": _needs("Composer's packages are not installed", "composer install", "install"),
     "mix deps": _needs("Mix's dependencies are missing or out of date", "mix deps.get", "install"),

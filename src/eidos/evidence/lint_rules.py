@@ -4,17 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
+from eidos.evidence.symptoms import BrokenRule
 
 _MOST_RULES = 8  # More than these at once is a survey of old code, and no slip.
 _PLACE = r"\S:\d+(?::\d+)?:? "
 _TEXT = r"(?P<text>[^\n]{3,300}?)"
-
-
-class BrokenRule(NamedTuple):
-    """A rule's name, and what the linter said of the first place that breaks it."""
-
-    rule: str
-    message: str
 
 
 class RuleFormat(NamedTuple):
@@ -38,6 +32,8 @@ RULE_FORMATS: Sequence[RuleFormat] = (
     RuleFormat(": error: ", rf"\.py:\d+(?::\d+)?: error: {_TEXT}  \[(?P<rule>no-untyped-\w+|type-arg|no-any-return|unused-ignore|import-untyped|var-annotated)\]$", "a.py:4: error: Function is missing a type annotation  [no-untyped-def]", "no-untyped-def"),
     RuleFormat("error TS", rf"error (?P<rule>TS(?:6133|6196|1484|4111|4114)): {_TEXT}$", "a.ts(1,7): error TS6133: 'a' is declared but never read.", "TS6133"),
     RuleFormat("rust-clippy", rf"^error: {_TEXT}\n(?:(?!error|warning)[^\n]*\n){{1,30}}?[^\n]*rust-clippy/\S*#(?P<rule>\w+)", "error: unneeded `return`\n --> a.rs:2:5\n = help: https://rust-lang.github.io/rust-clippy/master/index.html#needless_return", "needless_return"),
+    RuleFormat("implied by `-D warnings`", rf"^error: {_TEXT}\n(?:(?!error|warning)[^\n]*\n){{1,30}}?[^\n]*`-D (?P<rule>[a-z-]+)` implied", "error: unused import: `a`\n --> a.rs:1:5\n = note: `-D unused-imports` implied by `-D warnings`", "unused-imports"),
+    RuleFormat("✖ ", rf"^✖ +{_TEXT} \[(?P<rule>[a-z]+(?:-[a-z]+)+)\]$", "✖   subject must not be sentence-case [subject-case]", "subject-case"),
     RuleFormat(".rb:", rf"{_PLACE}[CWER]: (?:\[Correctable\] )?(?P<rule>[A-Z]\w+(?:/\w+)+): {_TEXT}$", "a.rb:3:1: C: Metrics/MethodLength: Method has too many lines.", "Metrics/MethodLength"),
     RuleFormat(" Violation: ", rf"(?:error|warning): [^\n]{{1,60}} Violation: {_TEXT} \((?P<rule>\w+)\)$", "A.swift:3:9: error: Force Cast Violation: Force casts should be avoided (force_cast)", "force_cast"),
     RuleFormat(".kt", rf"\.kts?:\d+:\d+:? {_TEXT} [\[(](?P<rule>[A-Z]\w+|standard:[\w-]+)[\])]$", "A.kt:3:9: This expression contains a magic number. [MagicNumber]", "MagicNumber"),

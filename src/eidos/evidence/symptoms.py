@@ -48,6 +48,13 @@ class Symptom(NamedTuple):
     name: str = ""
 
 
+class BrokenRule(NamedTuple):
+    """A lint rule's name, and what the linter said of the first place that breaks it."""
+
+    rule: str
+    message: str
+
+
 Spelling = tuple[str, str, str, str]
 """A fault, a cue, a pattern for lines that hold the cue, and an example. The pattern's group `name` is the culprit."""
 
@@ -140,6 +147,7 @@ OF_PROGRAMS: Sequence[Spelling] = (
     (UNFORMATTED, "clang-format-violations", r"", "a.c:1:4: error: code should be clang-formatted [-Wclang-format-violations]"),
     (UNFORMATTED, "prettier/prettier", r"\d:\d+ +error", "3:1  error  Delete `;`  prettier/prettier"),
     (UNFORMATTED, "] Layout/", r"Correctable", "a.rb:3:1: C: [Correctable] Layout/TrailingWhitespace: Trailing whitespace detected."),
+    (UNFORMATTED, "files were modified by this hook", r"", "- files were modified by this hook"),
     (UNFORMATTED, " style issue", r"FAIL .*\d+ files?, \d+ style", "FAIL .... 40 files, 2 style issues"),
     (UNFORMATTED, "require formatting", r"^[1-9]\d*/\d+ files", "2/40 files require formatting."),
     ("variable", "ariable", r"(?i:env(?:ironment)? variable)(?: not found:)? ['\"`]?(?P<name>[A-Z][A-Z\d_]{2,60})(?:['\"`]? (?:is )?(?:not set|not defined|required|missing|must be|because)|['\"`]?\.?$)", "error: Environment variable not found: DATABASE_URL."),

@@ -1,5 +1,6 @@
 """Lessons as a person sees them: which are worth a report, what each cost, and the evidence behind one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from eidos.store.log import Store
 from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
 
+_MOST_RULES_FIRST = 3
 _EPISODES = 5
 _MARKS_READ = 100
 
@@ -31,7 +33,7 @@ def repeats_and_chores(store: Store, projects: catalog.Projects) -> tuple[list[L
     """The lessons in force that came back, costliest first, and apart from them those of the edit and read tools."""
     lessons = [one for one in catalog.list_lessons(store, projects) if one.state in ADVISED and _came_back(one)]
     repeats = catalog.without_twins(store, [one for one in lessons if not one.chore])
-    return repeats, [one for one in lessons if one.chore]
+    return _varied(repeats), [one for one in lessons if one.chore]
 
 
 def place_of(lesson: Lesson) -> str:
@@ -67,6 +69,17 @@ def evidence_of(store: Store, lesson: Lesson) -> dict[str, Any]:
     trigger, unless = (definition.trigger, definition.unless) if definition else ((), ())
     sightings = [{**one._asdict(), "at": iso(one.at)} for one in episodes(store, lesson)]
     return {**catalog.describe(lesson), "trigger": trigger, "unless": unless, "sightings": sightings}
+
+
+def _varied(lessons: list[Lesson]) -> list[Lesson]:
+    """The lessons with a project's further lint rules behind its other frequent faults, which they would crowd out."""
+    rules: Counter[str] = Counter()
+    first, later = list[Lesson](), list[Lesson]()
+    for one in lessons:
+        rules[one.project] += one.kind == "rule"
+        crowds = rules[one.project] > _MOST_RULES_FIRST if one.kind == "rule" else not one.fix or one.sessions < 3
+        (later if crowds and rules[one.project] > _MOST_RULES_FIRST else first).append(one)
+    return first + later
 
 
 def _came_back(lesson: Lesson) -> bool:

@@ -94,3 +94,10 @@ def test_the_report_leads_with_what_costs_most_and_can_be_mended(place):
     repeats, chores = repeats_and_chores(place.store, None)
     assert [one.title.split("`")[1] for one in repeats] == ["pytest", "python", "stack up"]
     assert [one.calls for one in chores] == [20]
+
+
+def test_lint_rules_do_not_crowd_another_fault_out_of_the_report(place):
+    broken = "\n".join(f"a.py:1:1: E{100 + n} something is off" for n in range(6)) + "\nFound 6 errors."
+    place.repeat(("ruff check", broken, 1), times=9)
+    place.teach(3)
+    assert [one.kind for one in repeats_and_chores(place.store, None)[0]] == ["rule"] * 3 + ["missing"] + ["rule"] * 3

@@ -60,6 +60,8 @@ LEARNED = {
     "node: behind a task runner": ([("just test", "@w/api:test: Error: QUEUE_URL must be set\nerror: Recipe `test` failed on line 4 with exit code 1", 1), ("op run -- just test", VITEST)], "`QUEUE_URL`", "Use `op run -- just test`"),
     "node: a leftover copy": ([("npx vitest run", " FAIL  .worktrees/old/src/a.test.ts\nTests  1 failed | 8 passed (9)", 1)], "`.worktrees`", "Exclude that folder"),
     "a wrapper that no table knows": ([("shrink go test ./... | tail", "error: unknown command 'go'"), ("go test ./...", GO)], "unknown command", "without `shrink`"),
+    "git: a commit message's rule": ([("git commit -m 'Add It'", "✖   type may not be empty [type-empty]\nhusky - commit-msg script failed (code 1)", 1), ("git commit -m 'feat: add it'", "[main 4be19c2] feat: add it")], "`type-empty`", "may not be empty"),
+    "git: a hook that reformats": ([("git commit -m a", "ruff format.....Failed\n- hook id: ruff-format\n- files were modified by this hook", 1), ("uv run ruff format .",)], "commit hook", "Run `uv run ruff format .` first"),
     "macOS: a GNU option": ([("grep -P 'a+' a.txt | head", "grep: invalid option -- P\nusage: grep [-abc]")], "`grep` has no option `-P`", "Use `grep -E`"),
     "zsh: a reserved name": ([("make; status=$?", "zsh:1: read-only variable: status", 1)], "`status` is a read-only", "another name"),
     "PowerShell: grep": ([("git log | grep fix", NO_CMDLET.format("grep"), 1), ("git log | Select-String fix",)], "`grep`", "Select-String"),

@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 from eidos.evidence.shell.commands import SHELLS, Command
 
+_BASH_ONLY = (
+    r"\$\{(?:PIPESTATUS|BASH_|!|#?\w++\[|\w++(?:/|\^|,|: ?[\d$(]|: -))|"
+    r"(?<!\S)(?:<\(|<<<|\w++\+?=\(|for ?\(\()|-\w*o pipefail"
+)
+
 
 class Form(NamedTuple):
     """`cue` is text that every command of this form holds."""
@@ -34,3 +39,18 @@ FORMS: Mapping[str, Form] = {
     "drive-switch": Form(lambda one: one.program == "cd" and one.args[:1] == ("/d",), "cd /d C:/app", "cd"),
     "interpreted": Form(lambda one: one.program in SHELLS and bool(one.args), "bash run.sh", "sh"),
 }
+
+
+def needs_bash(command: Command) -> bool:
+    """Whether a command uses syntax that plain sh lacks."""
+    if "bash -c" in command.wrappers or (
+        "(" not in command.text and "{" not in command.text and "<<<" not in command.text
+    ):
+        return command.program == "set" and "pipefail" in command.args and "bash -c" not in command.wrappers
+    text = re.sub(r"""'[^']*+'|\\.|("(?:[^"\\]|\\.)*+")""", _expanded_part, command.text[:20_000])
+    return re.search(_BASH_ONLY, text) is not None
+
+
+def _expanded_part(quoted: re.Match[str]) -> str:
+    """Inside double quotes the shell still reads `${...}`."""
+    return "".join(re.findall(r"(?<!\\)\$\{[^}]{0,80}", quoted[1] or ""))

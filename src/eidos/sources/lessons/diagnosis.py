@@ -10,8 +10,9 @@ from eidos.evidence.facts import Facts
 from eidos.evidence.failures import Failure
 from eidos.evidence.faults import KnownFault
 from eidos.sources.lessons.cues import BASH_CUE, cue_of, tool_cue
+from eidos.sources.lessons.intents import PLAIN
 from eidos.sources.lessons.operations import Operation, ToolOperation
-from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation, main_operation
+from eidos.sources.lessons.shell_operations import ShellOperation, main_operation
 from eidos.store.queries.lesson_cues import scopes_of
 
 

@@ -12,8 +12,9 @@ from eidos.evidence.symptoms import Symptom
 from eidos.sources.lessons.cues import BASH_CUE
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall, label, stock_fix
 from eidos.sources.lessons.earlier_steps import file_name
+from eidos.sources.lessons.intents import PLAIN
 from eidos.sources.lessons.operations import Operation
-from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation, main_operation
+from eidos.sources.lessons.shell_operations import ShellOperation, main_operation
 
 _OF_BASH = frozenset(("[[", "source", "export", "unset"))  # Part of the shell, so no install would bring them.
 _PROBES = frozenset(("curl", "wget", "nc", "http", "pg_isready"))
@@ -29,7 +30,7 @@ def diagnoses(call: FailedCall) -> Iterator[Diagnosis]:
         if found := _SPECIAL.get(symptom.fault, from_the_table)(call, symptom):
             yield found
     for rule, message in call.failure.rules:
-        title = f"New code keeps breaking the lint rule {quoted(rule, 70)}"
+        title = f"The lint rule {quoted(rule, 70)} keeps being broken"
         fix = Fix(f"Keep to it while writing. It reported: {quoted(_opening(message))}")
         yield call.diagnosis("rule", f"rule {rule}", title, call.culprit(""), f"{message} ({rule})", fix=fix)
 

@@ -219,13 +219,14 @@ def _clear(call: Call, lesson: Definition) -> Iterator[Event]:
 
 def _working_checks(call: Call) -> Iterator[Event]:
     """Record each check that ran, as a fix for other sessions that do not know how to run one."""
-    for operation in call.operations if call.facts.checks else ():
-        if not isinstance(operation, ShellOperation) or not operation.purpose or operation.intent in call.notes.ways:
+    for check in call.facts.checks:
+        if check.hook or check.tool.name in call.notes.ways or check.result in ("errored", "empty"):
             continue
-        if went_well(call, operation) and not operation.written:
+        operation = next((one for one in call.operations if one.text == check.command and one.purpose), None)
+        if isinstance(operation, ShellOperation) and went_well(call, operation) and not operation.written:
             from eidos.sources.lessons.spelling import usual_form
 
-            keep(call.notes.ways, operation.intent, 1)
+            keep(call.notes.ways, check.tool.name, 1)
             fix = Fix(f"Use {quoted(usual_form(operation))}", (f"does {operation.intent}",))
             project = call.scene.session.project
             ways = Definition(stored.working_commands_key(project, operation.purpose), project, "learned", "")

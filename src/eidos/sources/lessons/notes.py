@@ -30,7 +30,7 @@ class LessonNotes(Notes):
         self.watched: dict[str, Awaited] = {}  # Fixes that were given, and may still be followed.
         self.expected: dict[str, list[str]] = {}  # By call: the lessons that predicted it to fail.
         self.warned: dict[str, int] = {}
-        self.ways: dict[str, int] = {}  # By intent: the checks that are recorded as working.
+        self.ways: dict[str, int] = {}  # By tool: the checks that are recorded as working.
         self.alert: list[str] = []  # Lessons that may predict in this session,
         self.asleep: list[str] = []  # those that may not,
         self.idle: list[str] = []  # and cues that lead only to the latter.

@@ -9,8 +9,9 @@ from eidos.core.text import quoted, redact
 from eidos.evidence import errors
 from eidos.evidence.failures import readable
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall, label
+from eidos.sources.lessons.intents import PLAIN
 from eidos.sources.lessons.operations import Operation
-from eidos.sources.lessons.shell_operations import INCIDENTAL, PLAIN, WAITS, ShellOperation, main_operation
+from eidos.sources.lessons.shell_operations import INCIDENTAL, WAITS, ShellOperation, main_operation
 
 _FILTERS = frozenset(("grep", "rg", "test", "[", "ls", "diff", "cat"))
 _ABSENT = r"(?i)not exist|No such file|not found|\b404\b|pathspec|unknown revision|no task found|EISDIR"

@@ -8,7 +8,8 @@ from eidos.core.text import quoted
 from eidos.evidence.faults import Preparation
 from eidos.evidence.roles import role_of
 from eidos.sources.lessons.earlier_steps import file_name
-from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation
+from eidos.sources.lessons.intents import PLAIN
+from eidos.sources.lessons.shell_operations import ShellOperation
 from eidos.sources.lessons.spelling import as_typed, usual_form
 
 # The programs, subcommands and parts of a task's name that say what kind of step a command is.

@@ -11,8 +11,9 @@ from eidos.evidence.roles import role_of
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_assignment
 from eidos.sources.lessons.earlier_steps import file_name
+from eidos.sources.lessons.intents import PLAIN, is_subcommand
 from eidos.sources.lessons.preparations import destructive, first_step, preparation_of
-from eidos.sources.lessons.shell_operations import PLAIN, ShellOperation, deliberate, is_subcommand
+from eidos.sources.lessons.shell_operations import ShellOperation, deliberate
 from eidos.sources.lessons.spelling import spelt, usual_form
 
 

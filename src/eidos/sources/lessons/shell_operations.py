@@ -9,29 +9,17 @@ from eidos.core.lazy import lazy
 from eidos.core.text import redact
 from eidos.evidence.facts import Facts
 from eidos.evidence.runners.tools import tool_of
-from eidos.evidence.shell.commands import Command, is_assignment, is_python, program_name, split
-from eidos.sources.lessons.command_forms import FORMS
+from eidos.evidence.shell.commands import Command, is_assignment, program_name, split
+from eidos.sources.lessons.command_forms import FORMS, needs_bash
 from eidos.sources.lessons.earlier_steps import EarlierSteps, WrittenScript, file_name
+from eidos.sources.lessons.intents import INTERPRETERS, PLAIN, family_of, intent_of, script_of, toolchain_of
 from eidos.sources.lessons.operations import Operation, ToolOperation
 
 if TYPE_CHECKING:
     from eidos.evidence.runners.checks import Check
 
 WAITS = (10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600)
-# These show, filter or move about. Their first operand is no subcommand, and they are seldom what a call is for.
-PLAIN = frozenset(
-    """echo printf cd pwd true false : test [ [[ ls cat head tail grep egrep rg find sed awk sort uniq wc cut tr tee nl
-    less which type command sleep export set unset read exit rm rmdir mkdir touch cp mv diff cmp stat du date wait
-    kill chmod source .""".split()  # noqa: SIM905
-)
 INCIDENTAL = frozenset(("timeout", "gtimeout", "time", "nohup", "setsid", "nice", "stdbuf", "exec", "xargs", "env"))
-_INTERPRETERS = frozenset(("python", "node", "ruby", "perl", "php", "bash", "sh", "Rscript", "tsx", "ts-node"))
-_NO_SUBCOMMAND = PLAIN | {"ps", "pgrep", "pkill", "file", "xxd", "od", "curl", "wget", "tar", "jq", "gcc", "pytest"}
-_GROUPS = frozenset(("run", "mod", "compose", "pip", "pr", "issue", "tool", "workspace", "db", "dependency", "pub"))
-# Options that these programs take before their subcommand, each with a value.
-_LEADING_OPTIONS = frozenset("-C -c -f -F -w -n -p --filter --workspace --prefix --cwd --dir --file --context".split())  # noqa: SIM905
-_WITH_LEADING_OPTIONS = frozenset("git npm pnpm yarn bun docker kubectl helm terraform make go mvn mvnw".split())  # noqa: SIM905
-_ANY_TASK_NAME = frozenset(("mix", "gradle", "gradlew"))  # As in `mix deps.get` and `gradle :app:spotlessApply`.
 _COSMETIC = frozenset(("-v", "-vv", "-q", "-s", "-x", "--verbose", "--quiet", "--tb", "--color", "--no-color"))
 _ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
 _ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
@@ -41,10 +29,6 @@ _IMPORT = (
     r"""(?m)(?:^|;)[ \t]*+(?:from ([\w.]++) import|import ([\w., ]++)(?:$|;|\#))|"""
     r"""(?:require|library|\bfrom)[ (]['"]?+(?<=['"(])([\w@][\w./@-]*+)['")]"""
 )
-_BASH_ONLY = (
-    r"\$\{(?:PIPESTATUS|BASH_|!|#?\w++\[|\w++(?:/|\^|,|: ?[\d$(]|: -))|"
-    r"(?<!\S)(?:<\(|<<<|\w++\+?=\(|for ?\(\()|-\w*o pipefail"
-)
 
 
 class ShellOperation(Operation):
@@ -53,46 +37,11 @@ class ShellOperation(Operation):
     def __init__(self, command: Command, line: Sequence[Command], place: int, past: EarlierSteps) -> None:
         self.command, self._line, self._place, self._past = command, line, place, past
         self.name, self.text = command.program, command.text
-        self.family = (
-            "python" if self.name.startswith("py") and is_python(self.name) else self.name.replace("pip3", "pip")
-        )
+        self.family = family_of(self.name)
 
     @lazy
     def _head(self) -> tuple[str, int]:
-        """The intent, and how many words of `argv` spell it."""
-        argv, names, at = self.command.argv, [self.family], 1 + bool(self._toolchain)
-        if self.name == "node" and argv[1:2] == ("--run",) and argv[2:]:
-            return " ".join(argv[:3]), 3
-        if self.name in _ANY_TASK_NAME and argv[1:] and not argv[1].startswith("-"):
-            return f"{self.name} {argv[1].rpartition(':')[2]}", 2
-        if self.family in _INTERPRETERS:
-            tool = tool_of(argv)
-            if not self.script_path or ((tool is None or tool.script) and not is_subcommand(argv[2:3])):
-                return f"{self.family} script", 1
-            names, at = [file_name(self.script_path)], argv.index(self.script_path) + 1
-            if tool and tool.name == names[0]:
-                return names[0], at
-        first = self._past_options(at)
-        if self.name not in _NO_SUBCOMMAND and is_subcommand(argv[first : first + 1]):
-            if (tool := tool_of(argv)) is not None and tool.name == self.name and tool.targets:
-                return " ".join(names), at
-            names, at = [*names, argv[first]], first + 1
-            if argv[first] in _GROUPS and is_subcommand(argv[(second := self._past_options(at)) : second + 1]):
-                names, at = [*names, argv[second]], second + 1
-        return " ".join(names), at
-
-    def _past_options(self, at: int) -> int:
-        """Where the next subcommand stands, as `add` in `pnpm --filter web add`."""
-        argv = self.command.argv
-        while self.name in _WITH_LEADING_OPTIONS and at < len(argv) and argv[at].startswith("-"):
-            at += 1 + (argv[at] in _LEADING_OPTIONS)
-        return at
-
-    @property
-    def _toolchain(self) -> str:
-        """The "+nightly" of `cargo +nightly build`."""
-        argv = self.command.argv
-        return argv[1] if len(argv) > 2 and argv[1][:1] == "+" and self.name not in PLAIN else ""
+        return intent_of(self.command.argv)
 
     @property
     def intent(self) -> str:  # type: ignore[override]
@@ -124,10 +73,7 @@ class ShellOperation(Operation):
     @lazy
     def script_path(self) -> str:
         """The file that an interpreter is to run, or that is run by its path."""
-        if self.family not in _INTERPRETERS:
-            return self.command.argv[0] if self.command.argv and self.command.argv[0].startswith("./") else ""
-        first = next((word for word in self.command.args if word in ("-c", "-e", "-") or word[:1] != "-"), "-")
-        return "" if first.startswith("-") else first
+        return script_of(self.command.argv)
 
     @lazy
     def written(self) -> WrittenScript | None:
@@ -136,7 +82,7 @@ class ShellOperation(Operation):
     @lazy
     def code(self) -> str:
         """The program that it runs, where the session spelt it out."""
-        if self.family not in _INTERPRETERS:
+        if self.family not in INTERPRETERS:
             return ""
         inline = "\n".join((*self.command.args[1:], self.command.heredoc))
         return (self.written.content if self.written else "" if self.script_path else inline)[:_LONGEST_SCRIPT]
@@ -224,7 +170,7 @@ class ShellOperation(Operation):
 
     def _may_do(self, intent: str) -> bool:
         """Only an interpreter's intent starts with another word than its own name."""
-        return self.family in _INTERPRETERS or intent.startswith(self.family)
+        return self.family in INTERPRETERS or intent.startswith(self.family)
 
     def _traits(self) -> Iterator[str]:
         yield from (f"does {self.intent}", f"via {self._launcher()}", *self._own_traits)
@@ -235,7 +181,7 @@ class ShellOperation(Operation):
     def _own_traits(self) -> frozenset[str]:
         command = self.command
         traits = [f"with {wrapper}" for wrapper in command.wrappers if wrapper not in INCIDENTAL]
-        traits += [f"with {self._toolchain}"] if self._toolchain else []
+        traits += [f"with {toolchain_of(command.argv)}"] if toolchain_of(command.argv) else []
         traits += [f"env {word.partition('=')[0]}" for word in (*command.env, *self.exported)]
         options = (word for word in command.args[:30] if word[:1] == "-" and word.lstrip("-")[:1].isalpha())
         traits += [f"option {word.partition('=')[0]}" for word in options]
@@ -264,7 +210,7 @@ class ShellOperation(Operation):
             total = sum(int(wait) for wait in waits if wait.isdecimal() and len(wait) < 9)
             return self.name == "sleep" and total >= int(trait[6:]) and not _detached(self._line, self._place)
         if verb == "bash-only":
-            return _bash_only(command)
+            return needs_bash(command)
         if verb == "escalated":
             return self._past.escalated
         if verb == "chained":
@@ -336,28 +282,5 @@ def deliberate(traits: frozenset[str]) -> list[str]:
     return sorted(one for one in chosen if one.split()[-1] not in _COSMETIC)
 
 
-def is_subcommand(words: Sequence[str]) -> bool:
-    return (
-        bool(words)
-        and words[0].islower()
-        and words[0].replace("-", "").replace(":", "").isalnum()
-        and words[0][0].isalpha()
-    )
-
-
 def _detached(line: Sequence[Command], place: int) -> bool:
     return next((one.operator for one in line[place:] if one.operator not in ("|", "&&")), "") == "&"
-
-
-def _bash_only(command: Command) -> bool:
-    if "bash -c" in command.wrappers or (
-        "(" not in command.text and "{" not in command.text and "<<<" not in command.text
-    ):
-        return command.program == "set" and "pipefail" in command.args and "bash -c" not in command.wrappers
-    text = re.sub(r"""'[^']*+'|\\.|("(?:[^"\\]|\\.)*+")""", _expanded_part, command.text[:_LONGEST_SCRIPT])
-    return re.search(_BASH_ONLY, text) is not None
-
-
-def _expanded_part(quoted: re.Match[str]) -> str:
-    """Inside double quotes the shell still reads `${...}`."""
-    return "".join(re.findall(r"(?<!\\)\$\{[^}]{0,80}", quoted[1] or ""))
