@@ -130,10 +130,13 @@ def stated_entries(store: Store, project: str) -> list[Entry]:
 
 
 def stated_instructions(store: Store, project: str) -> list[Instruction]:
-    """The kept preferences and the user's own lessons that a call can break."""
+    """The kept preferences and the user's own lessons that a call can break.
+
+    The earliest come last, so that one that was said twice is kept with its first time.
+    """
     return [
         Instruction(one.id, one, entry.data["by"], 0, 0, entry.text["sentence"], spans=[(entry.at, float("inf"))])
-        for entry in stated_entries(store, project)
+        for entry in sorted(stated_entries(store, project), key=lambda one: -one.at)
         for one in map(Obligation.from_json, entry.text["obligations"])
     ]
 
