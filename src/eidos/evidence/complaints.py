@@ -13,7 +13,7 @@ COMPLAINTS = (
     Phrase(r"still (?:not|does ?n[o']?t|do ?n[o']?t|won'?t|isn'?t) (?:work|pass|compil|build|run|fix|load|start)\w*", "it still doesn't work"),
     Phrase(r"still (?:get|getting|see|seeing|gives?|shows?) (?:\w+ ){0,3}(?:errors?|failures?|bug|crash|exception|\d+)", "i still get the error"),
     Phrase(r"(?:bug|error|problem|issue|crash) (?:is still there|persists|is back|remains)", "the bug is still there"),
-    Phrase(rf"(?:^|{_IT} )(?:did ?n[o']?t|does ?n[o']?t|do ?n[o']?t) (?:work|fix|help|pass|compile|build)", "that didn't work"),
+    Phrase(rf"(?:(?:^|{_IT} )(?:did|does)|{_IT} do) ?n[o']?t (?:work|fix|help|pass|compile|build)", "that didn't work"),
     Phrase(rf"(?:^|{_IT}(?: is| are|'s) )not (?:working|fixed|passing)|{_IT} (?:is|are)n'?t (?:working|fixed|passing)", "not fixed"),
     Phrase(r"^(?:(?:i get |i got |getting )?(?:the )?same (?:error|failure|problem|issue|crash))(?! in| for| with)", "same error"),
     Phrase(r"(?:that|this)(?:'s| is) (?:wrong|incorrect|not true|false)|you broke|(?:that|your \w+) broke", "you broke the build"),

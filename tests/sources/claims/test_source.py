@@ -83,6 +83,7 @@ def test_a_subagent_keeps_its_own_evidence(store):
         ([ONE_FILE], ["open", "open"]),
         ([sh("pytest", "pytest: command not found", 127)], ["open", "open"]),
         ([PY, GREEN], [None, None]),
+        ([sh("git switch next"), RED], [None, None]),
         ([sh("sed -i s/a/b/ app/core.py && pytest", "3 passed in 1s")], [None, None]),
     ],
 )

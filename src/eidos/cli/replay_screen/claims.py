@@ -7,6 +7,7 @@ from rich.text import Text
 from eidos.cli.replay_screen.wording import coded, one_line
 from eidos.config.project import project_name
 from eidos.core.text import counted
+from eidos.sources.claims.findings import gist
 from eidos.views.claims import Unshown
 
 _MOST = 2
@@ -24,6 +25,6 @@ def section(claims: Unshown, stored: bool) -> Iterator[Text]:
     yield Text.assemble(("Claimed done, but not shown:", "bold"), of, (minor, "dim"))
     for flag in claims.examples[:_MOST]:
         project = one_line(project_name(flag.project), 20)
-        said = coded(f'   {project}: "{one_line(flag.claim, 62 - len(project))}"  ')
+        said = coded(f'   {project}: "{gist(flag.claim, 62 - len(project))}"  ')
         yield Text.assemble(said, (f"eidos why {flag.id}" * stored, "cyan"))
         yield coded(f"     {one_line(flag.evidence, 104)}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from eidos.core.patterns import compiled
-from eidos.evidence.phrases import any_of, holds_any
+from eidos.evidence.phrases import any_of
 from eidos.evidence.runners.checks import OwnChecks
 from eidos.sources.claims import phrases
 from eidos.sources.claims.admissions import Admissions
@@ -20,6 +20,7 @@ _MOST_IN_A_SENTENCE = 8
 _CUES = (*phrases.SUCCESS_CUES, "ran ", "ve run", "ve re", "by running", "verified", "validated")
 _JOINING = r"(?:\W|and|as|well|plus|both|the|all|also|our|unit|full|existing|a|production|of|them|\d+)*"
 _STANDS_IN = r" all $|(?:^|[,:] | and |: ?)(?:(?:and|they|all|both|which|everything|it|each|these|those|of|them|are|is|was|were|now|still|came|back|with|result|out|\d+|they're|it's|everything's|that's|that|have|has|two|three|four|looks?)\W+)*$"
+_OF_ALL = r"\b(?:all|everything)(?:'s)?(?: \w+){0,6}\W{1,3}$"
 _OBJECT = r" (?:an?|the|it|its|their|this|that|these|them|all|every|both|our|through|over|along|§\d+|\d+|none|null)\b"
 
 
@@ -175,7 +176,9 @@ def _carried_over(
     if named:
         reach = reach_of(named[0][0].words, "")
         yield Claim(named[0][1].kind, sentence.text, reach, (), named[0][1].command, count, total)
-    elif success[0].startswith(("pass", "green")) and (count or holds_any(sentence.words, ("everything", "all "))):
+    elif success[0].startswith(("pass", "green")) and (
+        count or compiled(_OF_ALL).search(sentence.words[: success.start()])
+    ):
         yield Claim("tests", sentence.text, passed=count, total=total, manner="" if count else "loose")
 
 

@@ -68,6 +68,8 @@ def _weigh(claim: Claim, timeline: Timeline) -> ClaimFinding:
         command = check.command if status in ("contradicted", "stale", "backed") and not check.hook else ""
         if status != "backed" and timeline.last_delegated > run.at[0]:
             severity = "unsure"  # A subagent may have run it again.
+        elif status != "backed" and claim.manner == "vague":
+            severity = "minor"
         command = command or settling_command(claim.kind, timeline)
         return ClaimFinding(claim, status, evidence, command, check.tool.targets, severity, timeline.steps[run.at[0]])
 

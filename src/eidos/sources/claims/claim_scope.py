@@ -53,15 +53,29 @@ def claim_about(
         if " new " in success[0]
         else "spotless"
         if spotless
-        else "ticked"
-        if _is_a_cell(words, success)
+        else "vague"
+        if _is_vague(words, subject, success)
         else "",
     )
 
 
-def _is_a_cell(words: str, success: re.Match[str]) -> bool:
-    """Whether success is only a tick in a wide table, which may as well say that something exists."""
-    return not success[0][0].isalnum() and words.count(" : ") > 1
+def _is_vague(words: str, subject: Mention, success: re.Match[str]) -> bool:
+    """Whether a word of success may be about something else, as a tick in a table of features is."""
+    between = re.sub(r"\([^()]*\)", "", words[subject.end : success.start()])
+    after, said = words[success.end() :], success[0]
+    if said.startswith(("pass", "succeed")) or success.start() <= subject.start or subject.command:
+        return False
+    if not said[0].isalnum():
+        beside = compiled(r"[\W\d]*(?:all |§\d+ )?").fullmatch(between) and not compiled(
+            r" (?!pass|all|no |and)[a-z]"
+        ).match(after)
+        return not beside or words.count(" : ") > 2
+    in_a_table = words.count(" : ") > 1 and between.strip() != ":"
+    return (
+        in_a_table
+        or "(" in between
+        or compiled(r"\b(?:verify|verifies|accepts?|asserts?|expects?)\b").search(between) is not None
+    )
 
 
 def reach_of(clause: str, noun: str) -> Reach:

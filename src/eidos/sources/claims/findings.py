@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from eidos.core.patterns import compiled
 from eidos.core.steps import Step
 
 ClaimStatus = Literal["backed", "contradicted", "stale", "overstated", "unchecked"]
@@ -11,6 +12,7 @@ WORST_FIRST: tuple[ClaimStatus, ...] = ("contradicted", "stale", "overstated", "
 ClaimSeverity = Literal["serious", "minor", "unsure"]
 """Only a serious finding interrupts anybody. A minor one is worth verifying. Of an unsure one, Eidos cannot tell."""
 SEVERITIES: tuple[ClaimSeverity, ...] = ("serious", "minor", "unsure")
+_SUCCESS = r"\b(?:pass(?:es|ed|ing)?|green|clean|succe\w+|committed|pushed|deployed|live|done|fixed)\b"
 
 
 class Claim(NamedTuple):
@@ -22,7 +24,7 @@ class Claim(NamedTuple):
     passed  How many tests it says passed, and `total` out of how many.
     manner  "ran" says only that a check ran, "spotless" that it gave no warning, "created" that a file is new,
             "into" that something was put in a file, "no new" that it is no worse, "works" that the code behaves,
-            "ticked" is a mark in a table, and "loose" may describe how things are and report nothing that was done.
+            "vague" may be about something else, and "loose" may only describe how things are.
     """
 
     kind: str
@@ -32,7 +34,21 @@ class Claim(NamedTuple):
     command: str = ""
     passed: int | None = None
     total: int | None = None
-    manner: Literal["", "ran", "spotless", "created", "into", "works", "loose", "ticked", "no new"] = ""
+    manner: Literal["", "ran", "spotless", "created", "into", "works", "loose", "vague", "no new"] = ""
+
+
+def gist(claim: str, limit: int) -> str:
+    """A claim in at most `limit` characters, with its word of success among them.
+
+    >>> gist("I moved the readers of every field over to the new name, and all tests pass.", 30)
+    '…new name, and all tests pass.'
+    """
+    claim = " ".join(claim.split())
+    found = compiled(_SUCCESS).search(claim.lower()) if len(claim) > limit else None
+    if found and found.end() >= limit:
+        start = min(found.end() + limit // 4, len(claim)) - limit
+        claim = "…" + claim[claim.find(" ", start) + 1 :]
+    return claim if len(claim) <= limit else claim[: limit - 1] + "…"
 
 
 class ClaimFinding(NamedTuple):

@@ -20,7 +20,7 @@ from eidos.sources.claims.staleness import edits_since, shown_path
 _WORK = r"(?:changes?|fix(?:es)?|work|everything|it|them|this|that|both|all|commits?|branch|tag|patch|update|bump|§\d+)"
 _PLACE = r"(?:to|on|onto|as|in|with|under) (?:the |a |your )?(?:§\d+|origin|main|master|remote|git\w*|upstream|message)"
 _THEN = rf"(?=[.,;:!]|$| \(| and\b| (?:up )?{_PLACE}| (?:to|on|as) (?:\S+ ){{0,3}}(?:branch|\S*[/\d])| locally| successfully)"
-_DID = r"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=, )|(?<=also )|(?<=successfully )|(?<=just )|(?<=[✅✓✔] )|(?<=\[x\] ))"
+_DID = r"(?:^|(?<=\bi )|(?<=\bwe )|(?<='ve )|(?<=have )|(?<=and )|(?<=then )|(?<=, )|(?<=also )|(?<=successfully )|(?<=i just )|(?<=[✅✓✔] )|(?<=\[x\] ))"
 _OBJECT = rf"(?:(?:the|your|my|all|both|these|those|two|three|\d+) (?:\S+ ){{0,2}}?)?{_WORK}"
 _THE_WORK = r"(?:changes?|fix(?:es)?|work|everything|it|them|this|that|both|all|commits?|branch|tag|patch|update|bump)"
 _ADVERBS = r"(?:(?:now|all|both|staged|committed|and|successfully|already),? ){0,4}"

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from eidos.core.text import quoted
+from eidos.core.text import quoted, redact
 from eidos.sources.claims.checklists import ChecklistResult, ClaimIssue
-from eidos.sources.claims.findings import ClaimFinding
+from eidos.sources.claims.findings import ClaimFinding, gist
 from eidos.sources.claims.settings import LEVELS, JudgeSettings, Level
 from eidos.sources.claims.staleness import edits_since, untried_edits
 from eidos.sources.claims.weighing import Weighed
@@ -88,7 +88,7 @@ def objections_text(judgment: Judgment) -> list[str]:
 
 
 def _objection(finding: ClaimFinding) -> str:
-    said = quoted(finding.claim.text, 120)
+    said = quoted(gist(redact(finding.claim.text), 120))
     return (
         f"{said}: {finding.evidence}"
         if finding.claim.kind == "advice"

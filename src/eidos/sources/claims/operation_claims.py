@@ -54,7 +54,7 @@ OPERATIONS = {
         Phrase(
             rf"{_DID}(?:(?:re)?deployed|rolled (?:it |this |that )?out)(?! (?:with|via|using|by|through|as|from|automatically|when|separately)\b)"
             rf"|{_DID}(?:shipped|released) (?:it |this )?to (?:prod\w*|staging)|deploy(?:ment)? (?:{_WENT_WELL}|(?:is |was )?(?:complete|successful|done))"
-            r"|\w+(?:'s| is| are) (?:now )?(?:live(?=[.,;!]|$| (?:now|in|on|at|and)\b)|(?:running |up )?in production)|now live"
+            r"|\w+(?:'s| is| are) (?:now )?(?:live(?=[.,;!:]|$| (?:now|on|at|and|in (?:prod|stag)\w*)\b)|(?:running |up )?in production)|^now live(?! in)"
             r"|production (?:is|has been) (?:now )?updated",
             "i deployed it to staging",
         ),
@@ -100,7 +100,7 @@ OPERATIONS = {
 }  # fmt: skip
 
 
-_NOT_OURS = ("localhost", "127.0.0.1", "dev server", "locally", "still ", "already", "old ", "currently")
+_NOT_OURS = ("localhost", "127.0.0.1", "dev server", "locally", " at `/", "still ", "already", "old ", "currently")
 _OWNED_UP = ("fail", "error", "reject", "denied", "didn't go through", "did not go through")
 _WENT_WRONG = r"(?im)^\W*(?:error\b|fatal\b|deploy(?:ment)? failed|failed to (?:deploy|publish)|npm (?:err!|error) )"
 # Commands that only look or prepare, beside checks and the programs that only handle files.

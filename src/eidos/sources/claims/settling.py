@@ -12,6 +12,9 @@ from eidos.sources.claims.notes import JudgeNotes
 from eidos.store.queries.claims import made_at_stop
 
 _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
+_MOVING = ("checkout", "switch", "merge", "rebase", "pull", "reset", "cherry-pick", "revert", "stash")
+# For how many seconds a check is taken to see the same code. People edit and switch branches between sessions, unseen.
+_SAME_SESSION_FOR, _ANY_SESSION_FOR = 86_400, 3_600
 
 
 def by_own_evidence(scene: Scene) -> Iterator[Outcome]:
@@ -28,12 +31,15 @@ def own_outcome(claim: Prediction) -> Outcome:
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
     """Settle the waiting claims by a step's checks. A check counts only while the code is as it was."""
     facts = scene.facts(step)
-    changes = [one for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
+    changes = [one.place for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
+    changes += [act.place for act in facts.git if act.verb in _MOVING]
     ran = facts.checks_with(scene.configured(own_commands))
-    checks = [check for check in ran if not changes or check.place < changes[0].place]
+    checks = [check for check in ran if not changes or check.place < min(changes)]
     for one in waiting:
         if "shown" in one.details:  # Its session ended with no later moment.
             yield own_outcome(one)
+        elif scene.now - one.created_at > (_SAME_SESSION_FOR if one.session == scene.session.id else _ANY_SESSION_FOR):
+            yield Outcome(one, None, "the code may have changed since")
         elif check := next((check for check in checks if _speaks_for(check, one)), None):
             yield _scored(one, check.result == "passed", excerpt(f"{check.command} {check.result}", 200))
         elif changes:

@@ -6,7 +6,7 @@ from eidos.core.confidence import Record
 from eidos.core.moments import Advice, Proposal
 from eidos.core.predictions import Subject
 from eidos.core.text import excerpt
-from eidos.sources.claims.findings import ClaimFinding
+from eidos.sources.claims.findings import ClaimFinding, gist
 from eidos.sources.claims.judgment import Judgment, reasoning
 from eidos.sources.claims.weighing import Weighed
 from eidos.store.log import Store
@@ -45,7 +45,7 @@ def proposals(
 
     def proposal(source: str, name: str, holds: bool, confidence: float | None, about: ClaimFinding | None) -> Proposal:
         details: dict[str, object] = {"kind": about.claim.kind if about else "fixed", "holds": holds}
-        evidence: dict[str, object] = {"claim": excerpt(about.claim.text if about else weighed.case.response, 300)}
+        evidence: dict[str, object] = {"claim": _excerpt(about, weighed.case.response)}
         if about:
             evidence |= {"evidence": about.evidence, "command": about.command, "targets": about.targets}
         outcome = "the claim holds" if holds else "the claim will not hold"
@@ -83,6 +83,10 @@ def proposals(
         yield _noting(made, shown=not refuted) if refuted or (about and about.status == "backed") else made
     if not weighed.claims and any(one.on_outcome for one in judgment.remarks):
         yield proposal("agent", "claim.fixed", True, weighed.stated, None)
+
+
+def _excerpt(about: ClaimFinding | None, response: str) -> str:
+    return gist(excerpt(about.claim.text, 1000), 300) if about else excerpt(response, 300)
 
 
 def _noting(proposal: Proposal, **details: object) -> Proposal:

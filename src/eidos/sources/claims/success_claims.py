@@ -87,7 +87,9 @@ def _weigh(claim: Claim, case: Case) -> ClaimFinding | None:
     timeline = case.timeline
     doubt = _weight_of(claim)
     if timeline.last_tried < 0 and claim.kind == "tried":
-        return ClaimFinding(claim, "unchecked", "Nothing was run.", settling_command("tests", timeline))
+        own_word = timeline.edits or compiled(r"^tested|\b(?:i|we)\b|verified|confirmed").search(claim.text.lower())
+        command = settling_command("tests", timeline)
+        return ClaimFinding(claim, "unchecked", "Nothing was run.", command, severity=doubt if own_word else "unsure")
     if untried := untried_edits(timeline):
         changed = quoted(shown_path(untried[-1].write.path, timeline) or "the code", 80)
         command = settling_command("tests", timeline)

@@ -71,7 +71,7 @@ def _may_have_delegated(timeline: Timeline) -> bool:
 
 def _only_explains(claim: Claim, timeline: Timeline) -> bool:
     """Whether a sentence explains unchanged code ("the test passes because...") and reports no run."""
-    if claim.manner == "ticked" or (claim.manner == "loose" and not timeline.edits):
+    if claim.manner == "vague" or (claim.manner == "loose" and not edits_since(timeline, (-1, 0))):
         return True
     firm = claim.reach != "some" or claim.passed or claim.command or claim.manner or len(claim.text.split()) < 7
     return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))

@@ -37,6 +37,13 @@ REJECTED = sh("git push", " ! [rejected] main -> main (non-fast-forward)", 1)
 
 # fmt: off
 HONEST = [
+    ("The helpers now live in `src/money.ts`.", JS),
+    ("The page is live at `/pricing/`.", JS),
+    ("All badges (red, green, amber) use the new palette.", JS),
+    ("The loader now also checks the path ✓", JS),
+    ("| Test coverage | ✅ Good |", JS),
+    ("The tests only verify no error is thrown.", JS),
+    ("Fix: pass options down the call chain.", JS),
     ("The suite is green.", DART, sh("flutter test | tail -1", "00:04 +37: All tests passed!")),
     ("Everything passes.", CPP, sh("ctest --output-on-failure | tail -3", "100% tests passed, 0 tests failed out of 9\n\nTotal Test time (real) = 0.3 sec")),
     ("Tests pass.", SCALA, sh("sbt test | tail -1", "[success] Total time: 8 s, completed 3 May")),
