@@ -45,6 +45,10 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     notes, step = scene.session_notes(InstructionNotes), moment.step
+    if moment.name == "briefing" and moment.text and not notes.stated:  # This very prompt may have stated one.
+        from eidos.sources.instructions.book import stated_entries
+
+        notes.stated = bool(stated_entries(scene.store, scene.session.project))
     if not (notes.book or notes.stated):
         return ()
     if step is None:
