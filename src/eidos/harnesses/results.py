@@ -53,14 +53,14 @@ _GEMINI_OPENINGS = ("<untrusted_context", "Output too large. Showing ")
 _KILLED = (None, 124, 137, 143)
 
 
-class Result(NamedTuple):
+class ToolResult(NamedTuple):
     output: str
     exit_code: int | None = None
     status: Status = "unknown"
     duration: float | None = None
 
 
-def read_result(result: object, kind: Kind, exit_code: int | None = None, error: bool | None = None) -> Result:
+def read_result(result: object, kind: Kind, exit_code: int | None = None, error: bool | None = None) -> ToolResult:
     """`exit_code` and `error` are what the harness reported beside the result, where it did."""
     if isinstance(result, str) and result.startswith(_GEMINI_OPENINGS):
         result = _without_gemini_wrapping(result)
@@ -69,18 +69,18 @@ def read_result(result: object, kind: Kind, exit_code: int | None = None, error:
     if isinstance(result, str) and (exit_code is not None or kind in ("read", "other")):
         output, found, duration = result, None, None
     else:
-        output, found, _, duration = _unwrapped(result) if kind in ("shell", "edit") else Result(_as_text(result))
+        output, found, _, duration = _unwrapped(result) if kind in ("shell", "edit") else ToolResult(_as_text(result))
     code = found if exit_code is None else exit_code
     if code is None and (status := _notice(output, error)):
-        return Result(output, None, status)
+        return ToolResult(output, None, status)
     if kind != "shell":
         failed = bool(code or error or (error is None and code is None and _reports_error(output)))
-        return Result(output, None, "error" if failed else "ok", duration)
+        return ToolResult(output, None, "error" if failed else "ok", duration)
     if code == 0:
-        return Result(output, 0, "ok", duration)
+        return ToolResult(output, 0, "ok", duration)
     if (code in _KILLED or (code or 0) < 0) and _timed_out(output):
-        return Result(output, code, "timeout", duration)
-    return Result(output, code, "error" if code or error else "unknown", duration)
+        return ToolResult(output, code, "timeout", duration)
+    return ToolResult(output, code, "error" if code or error else "unknown", duration)
 
 
 def exit_code_in(fields: object) -> int | None:
@@ -101,12 +101,12 @@ def _without_gemini_wrapping(output: str) -> str:
     return output.partition("\n\n<hook_context>")[0]
 
 
-def _unwrapped(result: object) -> Result:
+def _unwrapped(result: object) -> ToolResult:
     if isinstance(result, dict):
-        return _from_fields(result) or Result(_as_text(result))
+        return _from_fields(result) or ToolResult(_as_text(result))
     output = _as_text(result)
     if output.startswith("{") and ('"output"' in output or '"stdout"' in output):
-        return _from_fields(embedded(output)) or Result(output)
+        return _from_fields(embedded(output)) or ToolResult(output)
     if output.startswith(_HEADINGS):
         return _from_heading(output)
     if output.startswith(("Output: ", "Command: ")) and "\nProcess Group PGID: " in output[-_EDGE:]:
@@ -116,7 +116,7 @@ def _unwrapped(result: object) -> Result:
     return _from_trailer(output)
 
 
-def _from_fields(fields: object) -> Result | None:
+def _from_fields(fields: object) -> ToolResult | None:
     """{"stdout": "", "stderr": "", "exit_code": 1}, or {"output": "", "metadata": {"exit_code": 1}}"""
     row = mapping(fields)
     metadata = mapping(row.get("metadata")) or mapping(row.get("outcome"))
@@ -124,10 +124,10 @@ def _from_fields(fields: object) -> Result | None:
     if code is None and "stdout" not in row:
         return None
     output = "\n".join(filter(None, (first_text(row, "output", "stdout", "content"), first_text(row, "stderr"))))
-    return Result(output, code, duration=seconds_in(metadata.get("duration_seconds")))
+    return ToolResult(output, code, duration=seconds_in(metadata.get("duration_seconds")))
 
 
-def _from_heading(output: str) -> Result:
+def _from_heading(output: str) -> ToolResult:
     """Lines such as "Exit code: 1" and "Wall time: 0.1 seconds", then the output."""
     code, duration, rest = None, None, output
     for _ in _HEADINGS:
@@ -140,10 +140,10 @@ def _from_heading(output: str) -> Result:
         elif "code" in line.lower():
             code = whole_number(line.replace(":", " ").split()[-1])
         rest = after
-    return Result(output if code is None and duration is None else rest, code, duration=duration)
+    return ToolResult(output if code is None and duration is None else rest, code, duration=duration)
 
 
-def _from_labels(output: str) -> Result:
+def _from_labels(output: str) -> ToolResult:
     """Gemini CLI's "Output: ...", then lines of which "Exit Code: 1" may be one. With no sign of trouble, it is 0."""
     body, labels = output.rpartition("\nProcess Group PGID: ")[0], {}
     for label in ("Background PIDs", "Signal", "Exit Code"):
@@ -152,26 +152,26 @@ def _from_labels(output: str) -> Result:
             body, labels[label] = rest, line.partition(": ")[2]
     body = ("\n" + body).partition("\nOutput: ")[2] or body
     body = body.removesuffix("\nError: (none)").removesuffix("(empty)")
-    return Result(body, whole_number(labels.get("Exit Code", None if "Signal" in labels else 0)))
+    return ToolResult(body, whole_number(labels.get("Exit Code", None if "Signal" in labels else 0)))
 
 
-def _from_tags(output: str) -> Result:
+def _from_tags(output: str) -> ToolResult:
     """<returncode>1</returncode><output>...</output>"""
     before, _, rest = output.partition("<returncode>")
     code, _, rest = rest.partition("</returncode>")
     body = rest.strip().removeprefix("<output>").removesuffix("</output>").removeprefix("\n")
-    return Result(output) if whole_number(code) is None else Result(before + body, whole_number(code))
+    return ToolResult(output) if whole_number(code) is None else ToolResult(before + body, whole_number(code))
 
 
-def _from_trailer(output: str) -> Result:
+def _from_trailer(output: str) -> ToolResult:
     """One of the last lines is "[Command finished with exit code 1]" or "Exit Code: 1"."""
     if "xit " in (tail := output[-_EDGE:]):
         for line in reversed(tail.rstrip().split("\n")):
             if line.startswith(_TRAILERS):
-                return Result(output, whole_number(line.rstrip(".] \r").split()[-1]))
+                return ToolResult(output, whole_number(line.rstrip(".] \r").split()[-1]))
             if not line.startswith(("[", "Signal:", "Background PIDs:")):
                 break
-    return Result(output)
+    return ToolResult(output)
 
 
 def _as_text(result: object) -> str:

@@ -9,7 +9,7 @@ from eidos.harnesses.transcripts.codex_executions import asked, asked_by, execut
 from eidos.harnesses.transcripts.threads import Turns
 
 if TYPE_CHECKING:
-    from eidos.harnesses.transcripts.codex_scripts import Script
+    from eidos.harnesses.transcripts.codex_scripts import ExecScript
 
 _NOT_THE_AGENTS = ("user_shell", "unified_exec_interaction")
 _RUNNING = "Process running with session ID "
@@ -23,7 +23,7 @@ class CodexCalls:
         self._recorded: set[str] = set()
         self._running: dict[str, Step] = {}  # by the id of the process, with its output so far
         self._polls: dict[str, str] = {}  # each `write_stdin` call, and the process that it asks after
-        self._scripts: dict[str, Script] = {}  # those under way, by the call whose output comes next
+        self._scripts: dict[str, ExecScript] = {}  # those under way, by the call whose output comes next
 
     @property
     def in_a_script(self) -> bool:
@@ -39,9 +39,9 @@ class CodexCalls:
         if tool == "write_stdin":
             self._polls[call] = str(embedded(arguments).get("session_id"))
         elif tool == "exec":
-            from eidos.harnesses.transcripts.codex_scripts import Script
+            from eidos.harnesses.transcripts.codex_scripts import ExecScript
 
-            self._scripts[call] = Script(asked(tool, arguments, at, call, cwd))
+            self._scripts[call] = ExecScript(asked(tool, arguments, at, call, cwd))
         elif waited_for := [id for id, script in self._scripts.items() if script.cell == cell]:
             self._scripts[call] = self._scripts.pop(waited_for[0])
         else:

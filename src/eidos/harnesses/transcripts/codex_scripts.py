@@ -30,7 +30,7 @@ class ScriptCall(NamedTuple):
     process: str = ""
 
 
-class Script:
+class ExecScript:
     """One run of the tool. `recorded` holds the kinds of step for which the rollout had records of their own."""
 
     def __init__(self, step: Step) -> None:

@@ -9,7 +9,7 @@ from eidos.loop import stages
 from eidos.loop.scene import Scene
 from eidos.sessions.feed import Sources
 from eidos.sessions.keys import content_key, ending, live_key, moment_of
-from eidos.sessions.replay.entries import Entries, Entry
+from eidos.sessions.replay.preparing import PreparedItem, Preparer
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
@@ -35,7 +35,7 @@ class Replayed:
         self._mark = seen.mark if seen else partial(working.mark_seen, store)
         self.scene = Scene(store, config, session, history=[])
         self._sources = sources
-        self._entries = Entries(session)
+        self._preparer = Preparer(session)
         self._known = session_by_id(store, session.id) is not None
         self._hooked = has_live_sessions(store)
         self._started = False
@@ -45,21 +45,21 @@ class Replayed:
 
     def feed(self, item: Item) -> bool:
         """Run an item through the loop, and return whether it was new."""
-        return self.take(self._entries.of(item))
+        return self.take(self._preparer.of(item))
 
-    def take(self, entry: Entry) -> bool:
-        """`feed`, for an item whose entry was made ahead. A step is shown to the sources without its result first."""
-        scene, item = self.scene, entry.item
+    def take(self, prepared: PreparedItem) -> bool:
+        """`feed`, for an item that was prepared ahead. A step is shown to the sources without its result first."""
+        scene, item = self.scene, prepared.item
         self._last = max(self._last, item.at)
-        entry.show_facts(scene)
-        if not self._is_new(entry):
+        prepared.show_facts(scene)
+        if not self._is_new(prepared):
             scene.add(item)
             return False
-        scene.worked_out = entry.worked_out or {}
-        if isinstance(item, Step) and not item.late and not self._hook_saw(entry.before_key):
-            self._turn(Moment("before", entry.before_key, item.at, entry.call, item.unfinished()))
+        scene.worked_out = prepared.worked_out or {}
+        if isinstance(item, Step) and not item.late and not self._hook_saw(prepared.before_key):
+            self._turn(Moment("before", prepared.before_key, item.at, prepared.call, item.unfinished()))
         scene.add(item)
-        self._turn(entry.moment(scene.session))
+        self._turn(prepared.moment(scene.session))
         return not is_start(item)
 
     def pause(self) -> None:
@@ -75,17 +75,17 @@ class Replayed:
             stages.turn(self.scene, moment, self._sources("end", False), "replay")
             self.scene.save()
 
-    def _is_new(self, entry: Entry) -> bool:
+    def _is_new(self, prepared: PreparedItem) -> bool:
         """Mark an item as seen. It is not new if this session or another had it, live or in a transcript."""
-        item = entry.item
-        if entry.trace_key:
-            if not self._mark(entry.trace_key):
+        item = prepared.item
+        if prepared.trace_key:
+            if not self._mark(prepared.trace_key):
                 return False
             if self._hooked and isinstance(item, Step) and self._hook_delivered(item):
                 return False
         if not self._started:
             self._start(item.at)
-        return self._mark(entry.key)
+        return self._mark(prepared.key)
 
     def _hook_delivered(self, step: Step) -> bool:
         return not step.late and working.was_seen(self.scene.store, live_key(self.scene.session, step))

@@ -13,7 +13,7 @@ from eidos.sessions.replay.contents import FileReport, PackedThread, read_file, 
 from eidos.sessions.replay.files import Problem, given_name
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
-from eidos.sessions.replay.projects import Projects
+from eidos.sessions.replay.projects import ProjectFinder
 from eidos.sessions.replay.schedule import Schedule, ShelvedThread
 from eidos.sessions.replay.stamps import StampedFile, stamped
 from eidos.sessions.replay.workers import Workers
@@ -54,7 +54,7 @@ class Intake:
 
     def __init__(self, store: Store, selection: Selection, schedule: Schedule) -> None:
         self._store, self._selection, self._schedule = store, selection, schedule
-        self._projects = Projects(store)
+        self._projects = ProjectFinder(store)
         wanted = selection.project
         self._wanted = own_project_id(os.path.abspath(wanted)) if os.path.isdir(wanted) else wanted.rstrip("/\\")
         self._wanted_projects: set[str] = set()

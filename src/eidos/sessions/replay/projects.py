@@ -18,7 +18,7 @@ from eidos.store.log import Store
 _CLUES = "projects.clues"
 
 
-class Projects:
+class ProjectFinder:
     """Is told of each thread, then joins the projects that are one, and then says where each thread belongs."""
 
     def __init__(self, store: Store) -> None:

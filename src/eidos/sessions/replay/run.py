@@ -1,6 +1,8 @@
 """Replay: read the files, then feed what they hold to the loop in the order in which it happened."""
 
 import gc
+import os
+import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -19,13 +21,13 @@ from eidos.sessions.replay.intake import Intake, Selection
 from eidos.sessions.replay.schedule import Happening, Schedule
 from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
 from eidos.sources.registry import sources_at
-from eidos.store.database import last_knock
-from eidos.store.job_lock import job_lock
+from eidos.store.database import IN_MEMORY, file_lock, last_knock
 from eidos.store.log import PAUSE, Store
 from eidos.store.seen_batch import SeenBatch
 
 LONGEST_TRANSACTION = 1.5
 LOOK_FOR_WRITERS_EVERY = 0.02
+_WAIT_FOR_A_REPLAY = 0.1
 _EVERYTHING = Selection()
 
 Progress = Callable[[str, int, int], None]
@@ -65,7 +67,7 @@ def replay(
 ) -> Summary:
     """Run the sessions in some files through the loop. After an interruption, the next replay carries on."""
     with (
-        job_lock(store.path, "replay", partial(progress, "Waiting for another replay", 0, 0)),
+        _only_replay(store, progress),
         closing(Workers()) as workers,
         closing(Schedule(workers)) as schedule,
         store.in_bulk(),
@@ -98,6 +100,19 @@ def learn(
         if feeder.is_in_the_way:
             time.sleep(PAUSE)
     return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
+
+
+@contextmanager
+def _only_replay(store: Store, progress: Progress) -> Iterator[None]:
+    """Wait for any other replay, and keep later ones waiting. Two would each see half of a session's steps."""
+    while store.path != IN_MEMORY:
+        with file_lock(os.path.join(os.path.dirname(store.path), "replay.lock")) as held:
+            if held:
+                yield
+                return
+        progress("Waiting for another replay", 0, 0)
+        time.sleep(_WAIT_FOR_A_REPLAY * (1 + random.random()))  # Two that start together must not keep colliding.
+    yield
 
 
 @contextmanager
@@ -145,12 +160,12 @@ class _Feeder:
         return False
 
     def _feed(self, happening: Happening) -> None:
-        number, session, entry, last = happening
+        number, session, prepared, last = happening
         if (thread := self._threads.get(number)) is None:
             thread = self._threads[number] = Replayed(self._store, self._config, session, self._sources, self._seen)
         self.fed += 1
-        item = entry.item
-        if thread.take(entry):
+        item = prepared.item
+        if thread.take(prepared):
             self.sessions.add((session.harness, session.id))
             if isinstance(item, Step) and item.kind == "shell":
                 self.commands += not item.late

@@ -16,7 +16,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import StoreError
 from eidos.core.steps import Session
 from eidos.sessions.replay.contents import PackedThread
-from eidos.sessions.replay.entries import Entry, Share, ThreadToUnpack, unpack_thread, work_out_thread
+from eidos.sessions.replay.preparing import PreparedItem, Share, ThreadToUnpack, unpack_thread, work_out_thread
 from eidos.sessions.replay.workers import Workers
 
 MOST_AT_ONCE = 48 * MEGABYTE
@@ -50,7 +50,7 @@ class Happening(NamedTuple):
 
     thread: int
     session: Session
-    entry: Entry
+    prepared: PreparedItem
     last: bool
 
 
@@ -92,21 +92,21 @@ class Schedule:
         sizes = [sum(part.size for part in parts) for parts in threads]
         unpack = partial(work_out_thread, config) if self._workers.started else unpack_thread
         unpacked = self._workers.map(unpack, self._jobs(threads))
-        heap: list[tuple[float, int, int, list[Entry]]] = []
+        heap: list[tuple[float, int, int, list[PreparedItem]]] = []
         held = begun = 0
         while begun < len(threads) or heap:
             while begun < len(threads) and (not heap or (threads[begun][0].start < heap[0][0] and held < MOST_AT_ONCE)):
-                entries = next(unpacked)
-                heapq.heappush(heap, (entries[0].item.at, begun, 0, entries))
+                ready = next(unpacked)
+                heapq.heappush(heap, (ready[0].item.at, begun, 0, ready))
                 held += sizes[begun]
                 begun += 1
-            _, number, place, entries = heap[0]
-            if last := place + 1 == len(entries):
+            _, number, place, ready = heap[0]
+            if last := place + 1 == len(ready):
                 heapq.heappop(heap)
                 held -= sizes[number]
             else:
-                heapq.heapreplace(heap, (entries[place + 1].item.at, number, place + 1, entries))
-            yield Happening(number, threads[number][0].session, entries[place], last)
+                heapq.heapreplace(heap, (ready[place + 1].item.at, number, place + 1, ready))
+            yield Happening(number, threads[number][0].session, ready[place], last)
 
     def _jobs(self, threads: list[list[_Part]]) -> Iterator[tuple[ThreadToUnpack, int]]:
         """Each thread as it was packed, with its size."""

@@ -23,12 +23,12 @@ Share = tuple[float, bytes]
 """What one file holds of a thread: when it starts, and its pickled items."""
 
 
-class Entry(NamedTuple):
+class PreparedItem(NamedTuple):
     """An item with its facts and keys, and what the sources have `worked_out` for its moment.
 
     `key` is that of its moment, and `before_key` that of the moment before a step. `trace_key` is the same in every
     session that repeats the item, and empty where the harness gives no way to tell. `subagent_steps` are what the
-    session's subagents did since the entry before.
+    session's subagents did since the item before.
     """
 
     item: Item
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
     worked_out: dict[tuple[str, str], Any] | None = None
 
     def show_facts(self, thread: ThreadSoFar) -> None:
-        """Hand a thread the facts that come with this entry, before the item joins its history."""
+        """Hand a thread the facts that come with this item, before it joins its history."""
         for facts in self.subagent_steps:
             thread.add_subagent_step(facts)
         if self.facts:
@@ -53,15 +53,15 @@ class Entry(NamedTuple):
         return moment_of(session, _moment_name(self.item), self.item, self.call)
 
 
-class Entries:
-    """Makes the entries of one thread's items, which it must be given in order."""
+class Preparer:
+    """Prepares one thread's items, which it must be given in order."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._occurrences = {content_key(session, Prompt("", 0.0)): 0}  # The start comes before any compaction.
         self._secrets: Marks = []
 
-    def of(self, item: Item) -> Entry:
+    def of(self, item: Item) -> PreparedItem:
         session = self._session
         base = item.call if isinstance(item, Step) and item.call else content_key(session, item)
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
@@ -69,8 +69,8 @@ class Entries:
         key = moment_key(session, _moment_name(item), call)
         if isinstance(item, Step):
             facts = self.facts_of(item)
-            return Entry(facts.step, facts, call, key, moment_key(session, "before", call), trace)
-        return Entry(conceal(item, self._secrets), None, call, key, "", trace)
+            return PreparedItem(facts.step, facts, call, key, moment_key(session, "before", call), trace)
+        return PreparedItem(conceal(item, self._secrets), None, call, key, "", trace)
 
     def facts_of(self, step: Step) -> Facts:
         """The facts of a step, once it is without the secrets that this thread has shown so far."""
@@ -91,37 +91,38 @@ class ThreadToUnpack(NamedTuple):
     subagents: dict[str, list[Share]]
 
 
-def unpack_thread(job: ThreadToUnpack) -> list[Entry]:
-    """A thread's entries. The rest is worked out when a source asks for it."""
-    maker, entries = Entries(job.session), []
+def unpack_thread(job: ThreadToUnpack) -> list[PreparedItem]:
+    """A thread's items with their keys. The rest is worked out when a source asks for it."""
+    maker, ready = Preparer(job.session), []
     items = _items(job.shares, bool(job.session.thread))
     waiting = _subagent_steps(job.subagents, items)
     for item in items:
         done = []
         while waiting and waiting[-1].at < item.at:
             done.append(maker.facts_of(waiting.pop()))
-        entry = maker.of(item)
-        entries.append(entry._replace(subagent_steps=tuple(done)) if done else entry)
-    return entries
+        prepared = maker.of(item)
+        ready.append(prepared._replace(subagent_steps=tuple(done)) if done else prepared)
+    return ready
 
 
-def work_out_thread(config: Config, job: ThreadToUnpack) -> list[Entry]:
-    """A thread's entries, with their facts and the sources' own work done."""
+def work_out_thread(config: Config, job: ThreadToUnpack) -> list[PreparedItem]:
+    """A thread's items, with their facts and the sources' own work done."""
     history: list[Item] = []
-    thread, entries = ThreadSoFar(config, job.session, history), []
-    for entry in unpack_thread(job):
-        entry.show_facts(thread)
-        if not is_start(entry.item):
-            history.append(entry.item)
+    thread, ready = ThreadSoFar(config, job.session, history), []
+    for prepared in unpack_thread(job):
+        prepared.show_facts(thread)
+        if not is_start(prepared.item):
+            history.append(prepared.item)
         with suppress(Exception):  # A bug comes up again in the loop, which names it with its file.
-            if entry.facts:
-                entry.facts.work_out()
-            for work_ahead in _work_ahead_at(_moment_name(entry.item)):
-                work_ahead(thread, entry.moment(job.session))
+            if prepared.facts:
+                prepared.facts.work_out()
+            moment = prepared.moment(job.session)
+            for work_ahead in _work_ahead_at(moment.name):
+                work_ahead(thread, moment)
         if thread.worked_out:
-            entry, thread.worked_out = entry._replace(worked_out=thread.worked_out), {}
-        entries.append(entry)
-    return entries
+            prepared, thread.worked_out = prepared._replace(worked_out=thread.worked_out), {}
+        ready.append(prepared)
+    return ready
 
 
 @cache
