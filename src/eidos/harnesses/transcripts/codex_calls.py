@@ -85,7 +85,7 @@ class CodexCalls:
                 self._turns.keep(step)
                 self._running[process] = step._replace(late=True)
 
-    def _end_script(self, script: "Script", at: float) -> None:
+    def _end_script(self, script: "ExecScript", at: float) -> None:
         for step, polls, process in script.calls():
             if polls:
                 self._take_poll(polls, step, process, at)

@@ -101,7 +101,8 @@ class Intake:
         self, files: list[StampedFile], workers: Workers, progress: Callable[[int, int], None]
     ) -> list[_ReadFile]:
         workers.start_for(sum(file.size for file in files))
-        from_workers = workers.map(read_file, ((file.job, file.size) for file in files if file.suits_a_worker))
+        jobs = ((file.job, file.size) for file in files if file.suits_a_worker)
+        from_workers = filter(None, workers.map(read_file, jobs))
         read = []
         for done, file in enumerate(files):
             progress(done, len(files))

@@ -136,17 +136,18 @@ class _Feeder:
         self.is_in_the_way = False
         self.fed = self.commands = self.failures = 0
 
-    def feed_a_while(self, happenings: Iterator[Happening]) -> bool:
+    def feed_a_while(self, happenings: Iterator[Happening | None]) -> bool:
         """Feed items in one transaction, until another writer waits or the time is up. False once none is left."""
         with self._store.writing():
             seen = self._seen = self._seen or SeenBatch(self._store)
             knock, next_look = last_knock(self._store.path), time.monotonic()
             deadline = next_look + LONGEST_TRANSACTION
             for happening in happenings:
-                try:
-                    self._feed(happening)
-                except Exception as error:
-                    self.faults[happening.session[:2], our_fault(error)] += 1
+                if happening:
+                    try:
+                        self._feed(happening)
+                    except Exception as error:
+                        self.faults[happening.session[:2], our_fault(error)] += 1
                 if (now := time.monotonic()) < next_look:
                     continue
                 next_look = min(now + LOOK_FOR_WRITERS_EVERY, deadline)

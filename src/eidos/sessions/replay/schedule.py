@@ -83,8 +83,8 @@ class Schedule:
         self._parts.setdefault((session.harness, session.id, session.thread), []).append(part)
         self.length += thread.length
 
-    def happenings(self, config: Config) -> Iterator[Happening]:
-        """All items by time.
+    def happenings(self, config: Config) -> Iterator[Happening | None]:
+        """All items by time, and None now and then while a worker is still preparing the next.
 
         Past `MOST_AT_ONCE` of threads that overlap in time, the next one waits until another has ended.
         """
@@ -96,7 +96,8 @@ class Schedule:
         held = begun = 0
         while begun < len(threads) or heap:
             while begun < len(threads) and (not heap or (threads[begun][0].start < heap[0][0] and held < MOST_AT_ONCE)):
-                ready = next(unpacked)
+                while (ready := next(unpacked)) is None:
+                    yield None
                 heapq.heappush(heap, (ready[0].item.at, begun, 0, ready))
                 held += sizes[begun]
                 begun += 1

@@ -7,7 +7,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from typing import TypeVar
 
 from eidos.config.files import MEGABYTE
@@ -18,6 +18,7 @@ Done = TypeVar("Done")
 WORTH_STARTING_FOR = 12 * MEGABYTE
 WORKERS = 2  # Each costs about 50 MB, and a third would mostly wait for the loop.
 _NICENESS = 5
+_PATIENCE = 0.02
 _BATCH = MEGABYTE
 _AHEAD = 8 * MEGABYTE
 RARE_COLLECTIONS = 100_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
@@ -44,8 +45,11 @@ class Workers:
         except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
             return
 
-    def map(self, function: Callable[[Job], Done], jobs: Iterable[tuple[Job, int]]) -> Iterator[Done]:
-        """Each job's result, in order. A job comes with its size in bytes, and only a few megabytes are done ahead."""
+    def map(self, function: Callable[[Job], Done], jobs: Iterable[tuple[Job, int]]) -> Iterator[Done | None]:
+        """Each job's result, in order. A job comes with its size in bytes, and only a few megabytes are done ahead.
+
+        While a result is not ready, None comes now and then, so that the caller can let go of what it holds.
+        """
         if not self._pool:
             yield from (function(job) for job, _ in jobs)
             return
@@ -83,12 +87,17 @@ def _batches(jobs: Iterable[tuple[Job, int]]) -> Iterator[tuple[list[Job], int]]
         yield batch, held
 
 
-def _results(function: Callable[[Job], Done], batch: list[Job], future: Future[list[Done]] | None) -> list[Done]:
+def _results(
+    function: Callable[[Job], Done], batch: list[Job], future: Future[list[Done]] | None
+) -> Iterator[Done | None]:
     """A batch whose worker could not start, or was killed, is done in this process."""
+    while future and not wait([future], _PATIENCE).done:
+        yield None
     try:
-        return future.result() if future else _run(function, batch)
+        results = future.result() if future else _run(function, batch)
     except BrokenExecutor:
-        return _run(function, batch)
+        results = _run(function, batch)
+    yield from results
 
 
 def _run(function: Callable[[Job], Done], batch: list[Job]) -> list[Done]:
