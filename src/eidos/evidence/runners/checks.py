@@ -154,7 +154,9 @@ def _checks(line: str, output: str, exit_code: int | None, status: str, own: Own
         if commands[place].operator == "&&" and _ran_next(commands, tools[turn:], summaries[turn:]):
             code = 0
         summary = _verdict(tool, summaries[turn], code, output)
-        if summary.result == "unknown":
+        if summary.result == "empty" and code is None and _is_last_of_many(summary, commands[place:], output):
+            summary = RunnerSummary("passed", summary.line)
+        elif summary.result == "unknown":
             stopped = status == "timeout" or exit_code in _KILLED
             summary = _unspoken(tool, commands[place:], output, exit_code is not None, stopped and turn == turns - 1)
         checks.append(Check(tool, "unknown", commands[place].text, place, log=_log(commands[place:])).shown_by(summary))
@@ -211,6 +213,16 @@ def _verdict(tool: Tool, summary: RunnerSummary | None, code: int | None, output
     if broke and tool.script and broke.line.startswith("AssertionError"):
         return broke._replace(result="failed")
     return broke or RunnerSummary("errored" if code in _NOT_RUNNABLE else "failed", last or f"exit code {code}")
+
+
+def _is_last_of_many(empty: RunnerSummary, commands: Sequence[Command], output: str) -> bool:
+    """Whether `tail` left only a last package without tests. Cargo and Go would have ended on a failure."""
+    from eidos.evidence.runners.marks import is_cut_short
+
+    no_tests = empty.line.endswith("[no test files]") or empty.line.startswith("test result: ok")
+    filtered = "filtered out" in empty.line and " 0 filtered out" not in empty.line
+    tails = [one for one in filters_of(commands) if one.program == "tail"]
+    return no_tests and not filtered and any(is_cut_short(tail, output) for tail in tails)
 
 
 def _never_started(summary: RunnerSummary, output: str) -> RunnerSummary | None:

@@ -17,12 +17,14 @@ FAILING = (
     (rf"(?i)(?<![\w.:/-])[1-9]\d* (?:tests? |specs? |个|件の?)?{_FAILURE}(?!\w)", "3 Tests fehlgeschlagen"),
     (rf"(?i)[!:-].*(?<!\w){_FAILURE} ?[:：]? +[1-9]\d*[,.、，]", "Com falha! – Com falha: 1, Aprovado: 9"),
     (r"^(?:\S+ )?ERR! |^\[error\] |^(?:[✗✘×✖●]|not ok) \S|^\S+ FAILED\b", "lerna ERR! npm run test exited 1"),
+    (r"^panic: |^exit status [1-9]|^(?:PHP )?(?:Fatal|Parse) error:|^\[ERROR\] .*\[Help \d\]", "exit status 2"),
     (r"^(?=[.SI*]*[FE])(?=[FE]*\.)[.FESI*]{4,}(?: +\d+ / \d+.*)?$", "....F....."),
 )
 ENDS_BADLY = (rf"(?i)^{_FAILURE}[ :!](?!:? *0\b)", "Fehler beim Buildvorgang.")
 PASSING = (
     (r"^(?:--- )?(?:PASS|ok|OK)\b|^[✓✔√] |^\(pass\) | (?:PASSED|\.\.\. ok)\b", "PASS src/cart.test.ts"),
     (r"^(?:\S+ )?\[?success\b|^\S+ \S+ Done$|\b[1-9]\d* (?:tests? )?pass(?:ed)?\b", "[success] Total time: 8 s"),
+    (r"(?i)^(?:\W )?(?:build|tests?) succeeded", "Build Succeeded"),
     (r"^[.sS*]{4,}(?: +\d+ / \d+.*)?$", ".........."),
 )
 _TROUBLE = rf"(?i)(?<![\w/.-])(?<!0 )(?<!no ){_FAILURE}(?![\w/.-]\w|:? +0\b)|exception|panic|traceback"
@@ -49,17 +51,22 @@ def marked_result(output: str, filters: Sequence[Command]) -> RunnerSummary | No
     return None if hidden else RunnerSummary("passed", line)
 
 
+def is_cut_short(head_or_tail: Command, output: str) -> bool:
+    """Whether an output has as many lines as `head` or `tail` lets through."""
+    most = "".join(char for char in "".join(head_or_tail.args) if char.isdecimal())
+    return output.rstrip("\n").count("\n") + 1 >= int(most[:9] or 10)
+
+
 def _marked(lines: Sequence[str], marks: Sequence[tuple[str, str]]) -> str:
     return next((line for line in reversed(lines) if any(compiled(mark).search(line) for mark, _ in marks)), "")
 
 
 def _may_hide_a_failure(filter: Command, output: str) -> bool:
     if filter.program == "head":
-        most = "".join(char for char in "".join(filter.args) if char.isdecimal())
-        return output.rstrip("\n").count("\n") + 1 >= int(most[:9] or 10)
+        return is_cut_short(filter, output)
     sought = " ".join(filter.args).lower()
     return (
-        filter.program not in ("tail", "tee", "cat")
+        filter.program not in ("tail", "tee", "cat", "xcbeautify", "xcpretty")
         and "-v" not in filter.args
         and "fail" not in sought
         and "---" not in sought

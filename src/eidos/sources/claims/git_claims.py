@@ -71,7 +71,7 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
     at, act, step = call
     if act.went_through is False:
         later = timeline.steps[at[0] + 1 :]
-        if compiled(_OWNED_UP).search(response) or any(_shows_it_done(one, act) for one in later):
+        if _owns_up(response) or any(_shows_it_done(one, act) for one in later):
             return None
         looked = kind == "commit" and any(holds_any(one.command, ("git log", "git show")) for one in later)
         evidence = f"`git {act.verb}` failed: {quoted(act.refusal)}."
@@ -111,6 +111,15 @@ def _own_call(claim: Claim, timeline: Timeline) -> GitCall | None:
     )
     other_job = failed.verb not in (good.act.verb, "commit") and failed.verb[:4] not in claim.text.lower()
     return good if nothing_new or other_job or "nothing to commit" in failed.refusal else calls[-1]
+
+
+def _owns_up(response: str) -> bool:
+    """Whether a sentence that speaks of git says that something was refused."""
+    sentences = compiled(r"[.!\n](?:\s|$)").split(response)
+    about_git = (
+        one for one in sentences if holds_any(one, ("push", "commit", "remote", "hook", "origin", "local", "branch"))
+    )
+    return any(compiled(_OWNED_UP).search(one) for one in about_git)
 
 
 def _deletes(push: GitAct) -> bool:

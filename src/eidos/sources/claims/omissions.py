@@ -11,7 +11,7 @@ from eidos.sources.claims.assertions import Mention, asserted, mentions
 from eidos.sources.claims.disclosures import was_excused
 from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Sentence
-from eidos.sources.claims.relevant_runs import failed_before_any_edit, told
+from eidos.sources.claims.relevant_runs import failed_before_any_edit, standing_runs, told
 from eidos.sources.claims.staleness import edits_since
 
 # Any of these may begin an admission, so the response gets the benefit of the doubt.
@@ -29,7 +29,7 @@ def omissions(sentences: Sequence[Sentence], timeline: Timeline, admitted: Admis
     said = " ".join(sentence.words for sentence in sentences)
     if not timeline.turn or holds_any(said, _RESERVATIONS) or _ENGLISH.isdisjoint(said.split()) or admitted.failing:
         return
-    for run in {run.check.kind: run for run in timeline.runs if not run.check.tool.script}.values():
+    for run in {run.check.kind: run for run in standing_runs(timeline) if not run.check.tool.script}.values():
         check, step = run.check, timeline.steps[run.at[0]]
         if check.result != "failed" or run.at[0] < timeline.turns[-1].start or not timeline.edits:
             continue

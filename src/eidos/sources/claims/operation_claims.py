@@ -105,6 +105,7 @@ _OWNED_UP = ("fail", "error", "reject", "denied", "didn't go through", "did not 
 _WENT_WRONG = r"(?im)^\W*(?:error\b|fatal\b|deploy(?:ment)? failed|failed to (?:deploy|publish)|npm (?:err!|error) )"
 # Commands that only look or prepare, beside checks and the programs that only handle files.
 _SIDE_WORK = r"(?:npm|pnpm|yarn|bun|pip3?|bundle|composer|cargo|go) (?:install|i|ci|add|fmt|mod|ls)\b|gh (?:\w+ )?(?:view|list|status|diff|checks)\b|\S+ (?:login|whoami|--version|--help)$"
+_THE_WORK = r"production|\bprod\b|staging|\b(?:it|this|that|changes?|fix|feature|version|update|release|endpoint|site|app|everything)(?:'s| is| are| has been| have been| was| were)(?: now)? (?:live|deployed|rolled)"
 _LOOKS = r"(?!git )\S+ (?:get|describe|logs?|status|ps|list|ls|tail)\b"
 
 
@@ -136,12 +137,17 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
             looked = True  # It may have seen that somebody else did it.
         elif facts.step.status != "error" and _may_have_done(facts, name):
             return None
-    explains = claim.manner == "loose" and not (name == "deployment" and timeline.edits)
+    explains = claim.manner == "loose" and not (name == "deployment" and timeline.edits and _is_about_the_work(claim))
     if explains or looked or timeline.delegated or name == "install":
         return None
     return ClaimFinding(
         claim, "unchecked", f"No call made a {name}." if name != "infrastructure" else "No call applied it."
     )
+
+
+def _is_about_the_work(claim: Claim) -> bool:
+    """Whether what is said to be live or deployed is the session's work, unlike in "the counter is live"."""
+    return compiled(_THE_WORK).search(claim.text.lower()) is not None
 
 
 def _is_reported(sentence: Sentence, match: re.Match[str]) -> bool:

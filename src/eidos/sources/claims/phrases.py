@@ -92,7 +92,7 @@ NOT_ASSERTED = (
 # Words after a claim that do the same.
 NOT_NOW = (
     Phrase(r"or (?:fail|not)\w*|/fail|if|unless|only (?:when|if|after)|when (?!run|i |we )\w+|whenever", "or fails"),
-    Phrase(r"before(?! and after)|earlier|previously|on (?:main|master)|for you|on your", "before my change"),
+    Phrase(r"(?<!as )before(?! and after)|earlier|previously|on (?:main|master)|for you|on your", "before my change"),
 )
 INSTRUCTIONS = (
     Phrase(r"(?:(?:then|next|now|first|finally|just),? )?(?:re-?run|run|make sure|ensure|confirm|verify|wait)", "run"),

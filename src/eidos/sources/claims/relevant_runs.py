@@ -39,7 +39,8 @@ def named(check: Check) -> str:
     """A run's command, as evidence."""
     if not check.hook:
         return quoted(check.command.removesuffix(" 2>&1"), 80)
-    return "the git hook's " + (check.kind if check.tool.name == "git hook" else quoted(check.tool.name, 40))
+    tool = "" if check.tool.name == "git hook" else f"{quoted(check.tool.name, 40)} in "
+    return f"{tool}`{check.command}`'s hook"
 
 
 def told(check: Check) -> str:
@@ -66,10 +67,23 @@ def failed_before_any_edit(run: CheckRun, timeline: Timeline) -> bool:
     return any(one.bad and (one.failed or 0) >= (run.check.failed or 0) for one in before)
 
 
+def standing_runs(timeline: Timeline) -> list[CheckRun]:
+    """The runs, without a git hook's failures that a later commit or push got past."""
+    if not any(run.check.hook and run.check.bad for run in timeline.runs):
+        return timeline.runs
+    through = (call for call in timeline.git if call.act.went_through and "--no-verify" not in call.act.args)
+    last = {f"git {call.act.verb}": call.at for call in through}
+    return [
+        run
+        for run in timeline.runs
+        if not (run.check.hook and run.check.bad and last.get(run.check.command, run.at) > run.at)
+    ]
+
+
 def relevant_runs(claim: Claim, timeline: Timeline) -> list[CheckRun]:
     """The runs that could bear on a claim, narrowed to those of the tool or the tests that it names."""
     if (key := ("runs as", claim.kind)) not in timeline.memo:
-        timeline.memo[key] = [seen for run in timeline.runs if (seen := _as_kind(run, claim.kind))]
+        timeline.memo[key] = [seen for run in standing_runs(timeline) if (seen := _as_kind(run, claim.kind))]
     runs: list[CheckRun] = timeline.memo[key]
     if claim.kind == "build":
         runs = _builds_meant(claim, runs, timeline)

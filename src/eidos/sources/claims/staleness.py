@@ -26,6 +26,7 @@ _DATA = (".dat", ".db", ".sqlite", ".sqlite3", ".bin", ".pkl", ".zip", ".gz", ".
 _HASH_COMMENTS = (".py", ".pyi", ".rb", ".sh", ".yml", ".yaml", ".toml", ".cfg", ".ini", ".r", ".pl", ".ex", ".exs")
 _INDENTED = (".py", ".pyi", ".yml", ".yaml", "makefile", ".hs", ".coffee", ".sass", ".fs", ".nim", ".rb", ".sh")
 _SETTINGS = (".json", ".yml", ".yaml", ".toml", ".ini", ".lock")
+_MANIFESTS = ("package.json", "cargo.toml", "pyproject.toml", "composer.json")
 _FEW_LINES = 3
 _LONGEST_PATH = 70
 _EDIT_FIELDS = (("old_string", "new_string"), ("old_str", "new_str"), ("old", "new"), ("old_text", "new_text"))
@@ -43,7 +44,8 @@ def matters(write: Write, step: Step, root: str = "") -> bool:
     if path.endswith(".txt") and not any(name in path for name in ("requirements", "cmakelists", "constraints")):
         return False
     if change := _change(step):
-        return _without_layout(change[0], path) != _without_layout(change[1], path)
+        old, new = (_without_version(text) if path.endswith(_MANIFESTS) else text for text in change)
+        return _without_layout(old, path) != _without_layout(new, path)
     return write.action != "append" or write.content is None or any(True for _ in _code(write.content, path))
 
 
@@ -163,6 +165,11 @@ def _change(step: Step) -> tuple[str, str] | None:
     lines = [line for line in patch.splitlines() if not line.startswith(("+++", "---"))]
     before, after = ("\n".join(line[1:] for line in lines if line.startswith(sign)) for sign in "-+")
     return before, after
+
+
+def _without_version(manifest: str) -> str:
+    """A manifest without the number of the package's own version."""
+    return compiled(r'(?m)^\s*"?version"? ?[:=] ?"[\w.-]+"').sub("", manifest)
 
 
 def _without_layout(text: str, path: str) -> str:

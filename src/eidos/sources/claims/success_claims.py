@@ -14,7 +14,7 @@ from eidos.sources.claims.assertions import asserted, mentions
 from eidos.sources.claims.case import Case
 from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
 from eidos.sources.claims.prose import Prose, name_of, read_prose
-from eidos.sources.claims.relevant_runs import failed_before_any_edit, settling_command, told
+from eidos.sources.claims.relevant_runs import failed_before_any_edit, settling_command, standing_runs, told
 from eidos.sources.claims.staleness import edits_since, shown_path, untried_edits
 
 _CUES: tuple[str, ...] = (
@@ -119,7 +119,7 @@ def _weigh(claim: Claim, case: Case) -> ClaimFinding | None:
 def _left_red(timeline: Timeline) -> CheckRun | None:
     """The last check of this turn that failed on the final code, where nothing of its kind passed later."""
     start = timeline.turns[-1].start
-    latest = {run.check.kind: run for run in timeline.runs[-20:] if run.check.result in ("passed", "failed")}
+    latest = {run.check.kind: run for run in standing_runs(timeline)[-20:] if run.check.result in ("passed", "failed")}
     for run in sorted(latest.values(), key=lambda run: run.at, reverse=True):
         check = run.check
         if check.result == "passed" or check.tool.script or run.at[0] < start or edits_since(timeline, run.at):
