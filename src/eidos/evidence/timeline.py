@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from eidos.config.settings import Config
 from eidos.core.lazy import lazy
 from eidos.core.steps import Item, Prompt, Step, Stop
+from eidos.evidence.check_runs import CheckRun as CheckRun
+from eidos.evidence.check_runs import Place as Place
+from eidos.evidence.check_runs import RunTracker
 from eidos.evidence.facts import Facts
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.work import ScriptTracker, Work, work_of
@@ -16,26 +19,11 @@ from eidos.evidence.work import ScriptTracker, Work, work_of
 if TYPE_CHECKING:
     from eidos.evidence.edits import Write
     from eidos.evidence.git import GitAct
-    from eidos.evidence.runners.checks import Check, OwnChecks
+    from eidos.evidence.runners.checks import OwnChecks
     from eidos.evidence.runners.ci import CiStatus
 
 _DELEGATING = ("task", "agent", "spawn_agent", "subtask", "delegate", "delegate_to_agent", "new_task", "runsubagent")
 _ONLY_LOOKING = ("explore", "plan")
-
-Place = tuple[int, int]
-"""A step's number in `Timeline.steps`, and a simple command's within it. Places compare in order of time."""
-
-
-class CheckRun(NamedTuple):
-    """A check that ran. `output` is that of the step that showed its result, which may be a later one.
-
-    `ending` is set where no runner's format fits the output, and names how it ends.
-    """
-
-    at: Place
-    check: "Check"
-    output: str
-    ending: str = ""
 
 
 class FileEdit(NamedTuple):
@@ -88,13 +76,13 @@ class Timeline:
         self.tools: dict[str, None] = {}  # The names of those that were called, in order.
         self.memo: dict[object, Any] = {}
         self.kept: dict[object, Any] = {}
-        self.endings: dict[str, set[str]] = {}  # The results that runs with each ending are known to have had.
         self._taken = 0
         self._read = {"runs": 0, "edits": 0, "git": 0, "ci": 0}
-        self._runs: list[CheckRun] = []
+        self._runs = RunTracker()
         self._edits: list[FileEdit] = []
         self._git: list[GitCall] = []
         self._ci: list[tuple[Place, CiStatus]] = []
+        self.endings = self._runs.endings
         self._scripts = ScriptTracker()
         self._made_by: dict[Write, str] = {}  # The command whose script made each write.
         self._stashed: list[tuple[Place, Place]] = []
@@ -137,9 +125,10 @@ class Timeline:
         """The checks in order, without those that ran on stashed work to get a baseline."""
         if "runs" not in self.memo:
             for number, facts in self._unread("runs"):
-                self._add_runs(number, facts)
-            spans = self._stashed if self._runs and self.git else ()
-            self.memo["runs"] = [self._read_ending(run) for run in self._runs if not (spans and _within(run.at, spans))]
+                self._runs.add(number, self._start_of(number) if facts.step.late else number, facts, self.own)
+            ran = self._runs.runs()
+            spans = self._stashed if ran and self.git else ()
+            self.memo["runs"] = [run for run in ran if not _within(run.at, spans)] if spans else ran
         runs: list[CheckRun] = self.memo["runs"]
         return runs
 
@@ -228,54 +217,11 @@ class Timeline:
         start, self._read[part] = self._read[part], len(self.facts)
         return list(enumerate(self.facts[start:], start)) if start < len(self.facts) else ()
 
-    def _add_runs(self, number: int, facts: Facts) -> None:
-        step = facts.step
-        if checks := facts.checks_with(self.own):
-            start = self._start_of(number)  # A run in the background saw the code as it was when it started.
-            runs = [CheckRun((start, check.place), check, step.output) for check in checks]
-            runs[-1] = self._with_ending(runs[-1], facts)
-            if start == number:
-                self._runs += runs
-            else:
-                self._runs = sorted((*(run for run in self._runs if run.at[0] != start), *runs), key=lambda run: run.at)
-        elif not self._finish_run(step) and (check := facts.unnamed_check):
-            self._runs.append(CheckRun((number, len(step.command)), check, step.output))
-
     def _start_of(self, number: int) -> int:
-        """The number of the step that started a call, which differs for the late result of one in the background."""
+        """The number of the step that started the background call whose late result this is."""
         step = self.steps[number]
-        earlier = reversed(range(number)) if step.late else ()
+        earlier = reversed(range(number))
         return next((at for at in earlier if self.steps[at][:2] == step[:2] and self.steps[at].command), number)
-
-    def _with_ending(self, run: CheckRun, facts: Facts) -> CheckRun:
-        check = run.check
-        if check.passed is not None or not run.output or facts.step.cut or (check.line and not check.bad):
-            return run
-        from eidos.evidence.runners.endings import ending_of
-
-        ending = ending_of(check, facts.commands, run.output)
-        if ending and check.result in ("passed", "failed") and check.place == len(facts.commands) - 1:
-            self.endings.setdefault(ending, set()).add(check.result)
-        return run._replace(ending=ending)
-
-    def _read_ending(self, run: CheckRun) -> CheckRun:
-        """Give a run with no result that of all the others which ended in the same way."""
-        if run.check.result != "unknown" or len(results := self.endings.get(run.ending, ())) != 1:
-            return run
-        line = run.output[-300:].rstrip().rpartition("\n")[2].strip()
-        return run._replace(check=run.check._replace(result="passed" if "passed" in results else "failed", line=line))
-
-    def _finish_run(self, step: Step) -> bool:
-        """Give a check that ran in the background, or into a log, the result that this step shows."""
-        for back, run in enumerate(reversed(self._runs[-4:]), 1):
-            check = run.check
-            from_log = check.log and check.log.rpartition("/")[2] in step.command + " ".join(step.paths)
-            polled = check.result == "unknown" and step.kind == "other"
-            if (from_log or polled) and (finished := check.finished_by(step.output)):
-                if not (check.bad and finished.result == "passed"):
-                    self._runs[-back] = CheckRun(run.at, finished, step.output)
-                return True
-        return False
 
     def _add_edits(self, number: int, facts: Facts) -> None:
         """A script that runs again, with nothing changed in between, writes what it wrote before. That is no edit."""

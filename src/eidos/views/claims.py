@@ -71,7 +71,7 @@ def flagged_claim(prediction: Prediction) -> FlaggedClaim | None:
         prediction.session or "",
         prediction.scope,
         prediction.agent or "",
-        prediction.model or "",
+        str(details.get("model") or prediction.model or ""),
     )
 
 

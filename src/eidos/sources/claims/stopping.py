@@ -68,10 +68,11 @@ def at_stop(scene: Scene, moment: Moment) -> Iterator[Proposal]:
     if not (judgment.weighed.claims or judgment.objections or judgment.remarks or judgment.failed):
         return
     advice = _advice(scene, judgment, settings) if _is_wrong(judgment, settings) else None
+    where = {"in": folder_key(scene.session.cwd)}
+    if judgment.objections and (model := _model(scene)):
+        where["model"] = model
     for proposal in proposals(scene.store, project, judgment, scene.now, advice, trail):
-        yield proposal._replace(
-            intent=intent, details={**(proposal.details or {}), "in": folder_key(scene.session.cwd)}
-        )
+        yield proposal._replace(intent=intent, details={**(proposal.details or {}), **where})
     if advice and advice.action == "revise" and not moment.revised:
         notes.sent_back = True
         outcome = "sending the agent back recovers the error"
@@ -137,6 +138,11 @@ def _recall_endings(scene: Scene, unread: tuple[str, ...]) -> bool:
     for ending, result in known:
         scene.timeline.learn(ending, result)
     return bool(known)
+
+
+def _model(scene: Scene) -> str:
+    """The model that gave the answer, where the record says so. A user may switch models within a session."""
+    return next((item.model for item in scene.latest(1) if isinstance(item, Stop)), "")
 
 
 def _case(thread: ThreadSoFar, response: str) -> Case:
