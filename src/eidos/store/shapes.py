@@ -83,7 +83,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "entry.change-risk": _entry(
         {"signs": [TEXT], "mean": [NUMBER], "covariance": [[NUMBER]], "horizon": TIME, "changes": NUMBER, "until": TIME}
     ),
-    "entry.instruction": _entry(_texts("by?"), _texts("sentence?")),
+    "entry.instruction": _entry({"by?": TEXT, "held_since?": TIME}, _texts("sentence?")),
     "entry.lesson": _entry(MAPPING, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
     "episode": (

@@ -9,7 +9,7 @@ from eidos.config.settings import Config
 from eidos.core.confidence import interval
 from eidos.core.events import key_of
 from eidos.core.text import counted, excerpt, quoted
-from eidos.core.times import iso
+from eidos.core.times import LATEST, iso
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.loop.gate import denials_of
 from eidos.sources.instructions.book import PROJECTS, Instruction, Location, location_at, stated_instructions
@@ -133,7 +133,8 @@ def _known_locations(store: Store) -> dict[Location, list[str]]:
 def _read(store: Store, config: Config, location: Location, projects: Sequence[str]) -> ProjectInstructions:
     files, tree = files_at(location), Tree(location.root)
     instructions = read_instructions(files, settings := settings_at(location, config))
-    instructions += {one.id: one for project in projects for one in stated_instructions(store, project)}.values()
+    stated = (one for project in projects for one in stated_instructions(store, project))
+    instructions += {one.id: one for one in stated if one.stood_at(LATEST)}.values()
     rows: dict[str, list[Adherence]] = {}
     for row in adherence_in(store, projects):
         rows.setdefault(row.instruction.partition(":")[0], []).append(row)

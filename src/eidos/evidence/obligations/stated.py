@@ -25,6 +25,14 @@ def stating(id: str, scope: str, sentence: str, at: float, by: Literal["memory",
     return entry_event(key_of(STATED, scope, id, at, sentence), entry, at)
 
 
+def superseding(id: str, scope: str, sentence: str, since: float, at: float) -> Event:
+    """The event that ends a preference at a time. It keeps when it held, for sessions that are replayed later."""
+    if (stated := stating(id, scope, sentence, at, "memory")) is None:
+        return withdrawing(id, scope, at)
+    entry = Entry(STATED, scope, id, {"by": "memory", "held_since": since}, stated.text or {})
+    return entry_event(key_of(STATED, scope, id, at), entry, at)
+
+
 def withdrawing(id: str, scope: str, at: float) -> Event:
     """The event that ends what `stating` began."""
     return entry_event(key_of(STATED, scope, id, at), Entry(STATED, scope, id, {}), at)

@@ -117,7 +117,8 @@ def instructions_of(scene: Scene, name: str | None, stated: bool) -> dict[str, I
     in_files: dict[str, Instruction] = book["by_id"]
     if not stated:
         return in_files
-    return {one.id: one for one in stated_instructions(scene.store, scene.session.project)} | in_files
+    said = stated_instructions(scene.store, scene.session.project)
+    return {one.id: one for one in said if any(scene.now < end for _, end in one.spans or ())} | in_files
 
 
 def stated_entries(store: Store, project: str) -> list[Entry]:
@@ -130,15 +131,15 @@ def stated_entries(store: Store, project: str) -> list[Entry]:
 
 
 def stated_instructions(store: Store, project: str) -> list[Instruction]:
-    """The kept preferences and the user's own lessons that a call can break.
-
-    The earliest come last, so that one that was said twice is kept with its first time.
-    """
-    return [
-        Instruction(one.id, one, entry.data["by"], 0, 0, entry.text["sentence"], spans=[(entry.at, float("inf"))])
-        for entry in sorted(stated_entries(store, project), key=lambda one: -one.at)
-        for one in map(Obligation.from_json, entry.text["obligations"])
-    ]
+    """The preferences and the user's own lessons that a call can break, each with every span in which it held."""
+    found: dict[str, Instruction] = {}
+    for entry in sorted(stated_entries(store, project), key=lambda one: -one.at):
+        since = entry.data.get("held_since")
+        span = (entry.at, float("inf")) if since is None else (since, entry.at)
+        for one in map(Obligation.from_json, entry.text["obligations"]):
+            spans = [span, *(found[one.id].spans or () if one.id in found else ())]
+            found[one.id] = Instruction(one.id, one, entry.data["by"], 0, 0, entry.text["sentence"], spans=spans)
+    return list(found.values())
 
 
 def stamp_of(location: Location, files: Sequence[str], config: Config) -> str:

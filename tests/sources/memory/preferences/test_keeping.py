@@ -12,7 +12,7 @@ def in_force(desk):
 
 
 def rules(store):
-    return [one.text["sentence"] for one in find_entries(store, STATED) if one.text]
+    return [one.text["sentence"] for one in find_entries(store, STATED) if one.text and "held_since" not in one.data]
 
 
 def test_the_user_is_told_once_what_was_kept_and_how_to_undo_it(desk, store):

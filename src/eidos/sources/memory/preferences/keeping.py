@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.core.events import EVERYWHERE, Event, key_of
 from eidos.core.moments import Moment
 from eidos.core.text import redact
-from eidos.evidence.obligations.stated import stating, withdrawing
+from eidos.evidence.obligations.stated import stating, superseding, withdrawing
 from eidos.loop.scene import Scene
 from eidos.sources.memory.notes import addition
 from eidos.sources.memory.owner import DEFAULT_AGENT, TICK, Owner
@@ -33,7 +33,8 @@ def keep(scene: Scene, moment: Moment, sentence: str) -> Iterator[Event]:
             old, new = (other.id, id) if other.created_at <= moment.at else (id, other.id)
             at = max(moment.at, other.written_at) + TICK
             yield Event(key_of(old, "superseded", new), "memory.superseded", at, owner.scope, {"by": new}, about=old)
-            yield withdrawing(old, project, at)
+            said, since = (sentence, moment.at) if old == id else (other.text, other.created_at)
+            yield superseding(old, project, said, since, at)
 
 
 def rule_events(id: str, project: str, sentence: str, at: float) -> list[Event]:
