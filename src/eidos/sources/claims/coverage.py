@@ -69,8 +69,9 @@ def _covers_the_whole(claim: Claim, runs: Sequence[CheckRun], timeline: Timeline
         ):
             return True
         parts |= {_stem(target.lstrip(":")) for target in run.check.tool.targets} or {part}
-    if len(parts) > 1 and spans_packages and all(holds_any(path, [f"/{one}/" for one in parts]) for path in changed):
-        return True  # Each package was run by itself.
+    touched = [{one for one in parts if f"/{one}/" in path} for path in changed]
+    if spans_packages and all(touched) and len(fresh) > 1 and len(set().union(*touched)) > 1:
+        return True  # Each of the changed packages was run by itself.
     said, check = claim.text.lower(), runs[-1].check
     stems = [re.escape(re.sub(r"^test_|[._](?:test|spec)$", "", part)) for part in parts]
     names_it = any(re.search(rf"\b{stem}\b(?:\W+\w+){{0,2}}\W+(?:suite|tests|module)", said) for stem in stems if stem)
