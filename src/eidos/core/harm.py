@@ -46,7 +46,6 @@ _STRICT = (
     "--workspace",
 )
 _LESSER_SUITES = ("unit", "short", "fast", "quick", "smoke", "changed", "lite")
-# The faults in which the call never got as far as checking, since the tool or the task is not there.
 _NOT_THERE = ("runs ", "no script ", "npm script ", "npm root ", "make target ", "no task ", "project root ", "option ")
 
 
@@ -72,8 +71,13 @@ def does_harm(fix: Fix, lesson: Definition) -> bool:
     return _asks_less(fix.signs, lesson) or (intent != lesson.intent and not _stands_in(intent, lesson))
 
 
+def could_not_start(lesson: Definition) -> bool:
+    """Whether a lesson's calls never got as far as checking, since the tool, the task or the option is not there."""
+    return lesson.signature.startswith(_NOT_THERE)
+
+
 def _asks_less(signs: Sequence[str], lesson: Definition) -> bool:
-    not_there = lesson.signature.startswith(_NOT_THERE)
+    not_there = could_not_start(lesson)
     must_pick = not_there or re.search(r"workspace|which|more than one|specify", lesson.signature)
     for sign in signs:
         kind, _, name = sign.rpartition(" ")
@@ -93,6 +97,6 @@ def _stands_in(intent: str, lesson: Definition) -> bool:
         return False
     if any(word in intent and word not in lesson.intent for word in _LESSER_SUITES) and "unittest" not in intent:
         return "phpunit" in intent
-    if lesson.signature.startswith(_NOT_THERE) or not (task := task_of(lesson.intent)):
+    if could_not_start(lesson) or not (task := task_of(lesson.intent)):
         return True
     return task == task_of(intent)  # The project's own task ran and failed. Only another runner of it is the same.

@@ -5,7 +5,7 @@ from typing import Any
 
 from eidos.core.lessons import ADVISED, Definition, Fix, fix_subject
 from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.text import excerpt, inert, quoted
+from eidos.core.text import counted, excerpt, inert, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.call import call_at
 from eidos.sources.lessons.command_forms import FORMS
@@ -59,14 +59,10 @@ def offer(
 def advice_text(assessment: Assessment) -> str:
     """A lesson as one bounded line of advice. What another machine worded is quoted whole, as data."""
     title, fix = (_safe(text, assessment.foreign) for text in (assessment.title, assessment.fix.text))
-    if assessment.state == "yours":
-        evidence = ""
-    else:
-        worked = (
-            f"worked in {assessment.fixed} recent session{'s' * (assessment.fixed > 1)}" if assessment.fixed else ""
-        )
-        evidence = f" ({'; '.join(filter(None, ('unproven' * (assessment.state != 'proven'), worked)))})"
-    return f"{title}{f'. {fix}' * bool(fix)}{evidence}."
+    evidence = ["unproven"] * (assessment.state not in ("proven", "yours"))
+    if assessment.fixed and assessment.fix.signs and assessment.state != "yours":
+        evidence.append(f"worked in {counted(assessment.fixed, 'recent session')}")
+    return f"{title}{f'. {fix}' * bool(fix)}" + f" ({'; '.join(evidence)})" * bool(evidence) + "."
 
 
 def sign_cues(fix: Fix) -> list[str]:

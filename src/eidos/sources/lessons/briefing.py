@@ -69,7 +69,7 @@ def _offers(scene: Scene, moment: Moment, ids: Sequence[str], most: int) -> Iter
             if (
                 assessment.state not in ADVISED
                 or not assessment.fix.text
-                or (is_chore(lesson) and lesson.kind == "known")
+                or (is_chore(lesson) and (lesson.kind == "known" or assessment.state != "proven"))
             ):
                 continue  # A known chore's own error says what to do.
             rules += lesson.kind == "rule"

@@ -8,6 +8,7 @@ from eidos.core.lessons import Fix
 from eidos.core.text import quoted, redact
 from eidos.evidence import faults
 from eidos.evidence.faults import FAULTS, POWERSHELL_STAND_INS, STAND_INS
+from eidos.evidence.roles import role_of
 from eidos.evidence.symptoms import Symptom
 from eidos.sources.lessons.cues import BASH_CUE
 from eidos.sources.lessons.diagnosis import Diagnosis, FailedCall, label, stock_fix
@@ -29,10 +30,16 @@ def diagnoses(call: FailedCall) -> Iterator[Diagnosis]:
             continue  # It follows from that other fault.
         if found := _SPECIAL.get(symptom.fault, from_the_table)(call, symptom):
             yield found
-    for rule, message in call.failure.rules:
+    for rule, message in call.failure.rules if not _checks_scratch(call) else ():
         title = f"The lint rule {quoted(rule, 70)} keeps being broken"
         fix = Fix(f"Keep to it while writing. It reported: {quoted(_opening(message))}")
         yield call.diagnosis("rule", f"rule {rule}", title, call.culprit(""), f"{message} ({rule})", fix=fix)
+
+
+def _checks_scratch(call: FailedCall) -> bool:
+    """Whether the linter was only tried on a scratch file."""
+    targets = [target for check in call.facts.checks if check.bad for target in check.tool.targets]
+    return bool(targets) and all(role_of(target, call.step.cwd) == "scratch" for target in targets)
 
 
 def _opening(message: str) -> str:
@@ -150,7 +157,7 @@ def _option(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
         typed = [word.partition("=")[0] for word in operation.command.args if word.startswith("-")]
         exact = [word for word in typed if word.lstrip("-") == bare]
         within = [word for word in typed if len(bare) == 1 and word[1:2] != "-" and bare in word]
-        if not (exact or within) or operation.is_script:
+        if not (exact or within) or operation.is_script or operation.enquires:
             continue
         if proxy := _proxy_of(call, operation):
             title = f"Standard commands are run through {quoted(proxy)}, which refuses some of their options"

@@ -122,8 +122,10 @@ def _install_of(name: str, steps: Sequence[ShellOperation]) -> Fix | None:
     last = steps[-1]
     if not (packages := [word for word in last.rest if name in word.lower() and word[0] != "-"]):
         return step_fix(last)._replace(signs=(f"does {last.intent}",))
-    options = [word for word in last.rest if word in _INSTALL_OPTIONS or removes_a_safeguard(word)]
+    options = [word for word in last.rest if word in _INSTALL_OPTIONS]
     text = " ".join((usual_form(last), *options, packages[0]))
+    if removes_a_safeguard(last.text) and not removes_a_safeguard(text):
+        text = as_typed(last)  # It is withheld whole.
     signs = (f"does {last.intent}", *(sign for sign in (f"word {packages[0]}",) if last.has(sign)))
     return Fix(f"Run {quoted(text, _LONGEST_STEP)} first", signs, first=True, command=text)
 

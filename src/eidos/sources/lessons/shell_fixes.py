@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from eidos.core.harm import could_not_start
 from eidos.core.lessons import Definition, Fix
 from eidos.core.text import quoted
 from eidos.evidence.faults import ASK_FOR_ESCALATION, ESCALATED
@@ -117,6 +118,7 @@ def _replacement(retry: Retry) -> Fix | None:
     swap = _swap(failed, worked)
     same_check = bool(failed.purpose and worked.purpose) and not (retry.edited and retry.mends)
     same_check &= preparation_of(worked) != "format"
+    same_check &= lesson.kind != "known" or could_not_start(lesson) or "environment" in (retry.mends or ())
     same_check &= failed.purpose != "build" or lesson.kind == "missing" or failed.targets <= worked.targets
     same_packages = failed.rest == worked.rest and _adds_packages(failed) and _adds_packages(worked)
     renamed = swap and (lesson.kind == "missing" or (failed.rest == worked.rest and failed.name != worked.name))
