@@ -111,6 +111,8 @@ def _unwrapped(result: object) -> ToolResult:
         return _from_heading(output)
     if output.startswith(("Output: ", "Command: ")) and "\nProcess Group PGID: " in output[-_EDGE:]:
         return _from_labels(output)
+    if output.startswith("Command: ") and (heading := output.find("\nChunk ID: ")) >= 0:  # Codex, after its command.
+        return _from_heading(output[heading + 1 :])
     if "<returncode>" in output[:_EDGE]:
         return _from_tags(output)
     return _from_trailer(output)

@@ -38,6 +38,18 @@ def test_an_end_event_repeats_its_call(tmp_path):
         assert [step.exit_code for step in steps_of(tmp_path, *order)] == [1]
 
 
+def test_an_exit_code_counts_when_only_a_later_record_has_it(tmp_path):
+    end = {"type": "exec_command_end", "call_id": "1", "command": ["bash", "-lc", "make"], "exit_code": 3}
+    (step,) = steps_of(tmp_path, *call("1", "exec_command", "no rule", cmd="make"), end)
+    assert (step.exit_code, step.output) == (3, "no rule")
+
+
+def test_an_output_may_open_with_its_command(tmp_path):
+    output = "Command: /bin/sh -c 'cd a\nmake'\nChunk ID: 1\nProcess exited with code 3\nOutput:\nno rule"
+    (step,) = steps_of(tmp_path, *call("1", "exec_command", output, cmd="make"))
+    assert (step.exit_code, step.output) == (3, "no rule")
+
+
 def test_a_patch_is_an_edit_however_it_was_sent(tmp_path):
     patch = "*** Begin Patch\n*** Update File: a.py\n+x\n*** End Patch"
     change = {"type": "FileChange", "id": "2", "changes": {"b.py": {"type": "add", "content": "x"}}}

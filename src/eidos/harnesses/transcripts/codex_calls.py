@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from eidos.harnesses.transcripts.codex_scripts import ExecScript
 
 _NOT_THE_AGENTS = ("user_shell", "unified_exec_interaction")
+_FARTHEST_RECORD = 32
 _RUNNING = "Process running with session ID "
 
 
@@ -74,6 +75,8 @@ class CodexCalls:
                 for script in self._scripts.values():
                     script.recorded.add(step.kind)
             self._add(executed(step._replace(at=at) if step.late else step, record))
+        else:
+            self._complete(call, record)
 
     def leave_running(self) -> None:
         """Add the processes that outlive the turn, such as a server, with no exit code. That may still come, late."""
@@ -84,6 +87,16 @@ class CodexCalls:
                 self._recorded.add(step.call)
                 self._turns.keep(step)
                 self._running[process] = step._replace(late=True)
+
+    def _complete(self, call: str, record: Row) -> None:
+        """Give a recent step the exit code that its output lacked and a later record holds."""
+        items = self._turns.items
+        for place in reversed(range(max(len(items) - _FARTHEST_RECORD, 0), len(items))):
+            step = items[place]
+            if isinstance(step, Step) and step.call == call and step.status == "unknown":
+                done = executed(step, record)
+                items[place] = done._replace(output=done.output or step.output)
+                return
 
     def _end_script(self, script: "ExecScript", at: float) -> None:
         for step, polls, process in script.calls():
