@@ -24,8 +24,8 @@ class Project:
         self.repo.commit("Start", {"AGENTS.md": rules, "app.py": "x = 1\n", **(files or {})})
         self._clock, self._numbers = count(time.time() + 60), count()
 
-    def session(self, prompt="Go on with the work", id=None, thread=""):
-        session = Session("python", id or f"s{next(self._numbers)}", project_id("."), os.getcwd(), thread=thread)
+    def session(self, prompt="Go on with the work", id=None, thread="", harness="python"):
+        session = Session(harness, id or f"s{next(self._numbers)}", project_id("."), os.getcwd(), thread=thread)
         return Sitting(Live(self.store, self.config, session, lambda *_: [source]), session.id, self._clock, prompt)
 
     def view(self):

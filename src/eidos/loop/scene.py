@@ -222,6 +222,7 @@ class Source(Protocol):
     """A module that predicts. It never knows the harness, nor whether the session is live.
 
     It may also define `work_ahead(thread, moment)`, for costly work that needs no store: see `ThreadSoFar.ahead`.
+    Its `prepare(store, config, session, at)` is called before a live briefing takes the store's lock.
     """
 
     def settle(self, scene: Scene, moment: Moment) -> Iterable[Outcome]:

@@ -127,6 +127,9 @@ class Live:
 
     def _turn(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
         sources = self._sources(name, True)  # Import them before taking the lock.
+        for source in sources if name == "briefing" and not self.session.thread else ():
+            if prepare := getattr(source, "prepare", None):
+                prepare(self._store, self._config, self.session, item.at)
         with self._store.writing():
             scene = self._scene(item.at)
             waiting = scene.notes(UnderWay)

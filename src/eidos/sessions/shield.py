@@ -38,6 +38,11 @@ class _Shielded:
     def __init__(self, source: Source, report: Callable[[Exception], None]) -> None:
         self._source, self._report = source, report
 
+    def prepare(self, *arguments: object) -> None:
+        if prepare := getattr(self._source, "prepare", None):
+            with reporting(self._report):
+                prepare(*arguments)
+
     def settle(self, scene: Scene, moment: Moment) -> Iterator[Any]:
         return self._call(self._source.settle, scene, moment)
 

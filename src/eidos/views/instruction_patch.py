@@ -18,7 +18,11 @@ _MOST_LESSONS = 5  # Each costs every session tokens.
 
 
 def proposed_changes(store: Store, project: ProjectInstructions) -> list[LineChange]:
-    """Remove what is dead, correct what is harmful, and add the proven lessons that no line has."""
+    """Remove what is dead, correct what is harmful, and add the proven lessons that no line has.
+
+    The user's own files serve other projects too, and are left alone.
+    """
+    project = project._replace(files=[one for one in project.files if not one.is_personal])
     changes: dict[tuple[str, int], LineChange] = {}
     for file in project.files:
         own = [one for one in project.records if one.instruction.path == file.path]

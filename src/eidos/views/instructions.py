@@ -12,7 +12,14 @@ from eidos.core.text import counted, excerpt, quoted
 from eidos.core.times import LATEST, iso
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.loop.gate import denials_of
-from eidos.sources.instructions.book import PROJECTS, Instruction, Location, location_at, stated_instructions
+from eidos.sources.instructions.book import (
+    PERSONAL_FILES,
+    PROJECTS,
+    Instruction,
+    Location,
+    location_at,
+    stated_instructions,
+)
 from eidos.sources.instructions.compiling import read_instructions, settings_at
 from eidos.sources.instructions.dead import Tree
 from eidos.sources.instructions.files import InstructionFile, files_at
@@ -113,6 +120,8 @@ def instructions_near(store: Store, config: Config, folder: str) -> list[Project
     if own:
         return [_read(store, config, here if not one.file else one, known[one]) for one in own]
     found = [_read(store, config, location, projects) for location, projects in {here: [project], **known}.items()]
+    if known and found[0].files and all(one.is_personal for one in found[0].files):
+        del found[0]  # The user's own files are listed with each project.
     return [one for one in found if one.files or one.records]
 
 
@@ -131,8 +140,8 @@ def _known_locations(store: Store) -> dict[Location, list[str]]:
 
 
 def _read(store: Store, config: Config, location: Location, projects: Sequence[str]) -> ProjectInstructions:
-    files, tree = files_at(location), Tree(location.root)
-    instructions = read_instructions(files, settings := settings_at(location, config))
+    files, tree = files_at(location.for_harnesses(PERSONAL_FILES)), Tree(location.root)
+    instructions = read_instructions(location.root, files, settings := settings_at(location, config))
     stated = (one for project in projects for one in stated_instructions(store, project))
     instructions += {one.id: one for one in stated if one.stood_at(LATEST)}.values()
     rows: dict[str, list[Adherence]] = {}
@@ -146,7 +155,7 @@ def _read(store: Store, config: Config, location: Location, projects: Sequence[s
             denials = (denials_of(store, cause_of(project, one.id), store.clock()) for project in projects)
             records.append(record._replace(quiet=bool(record.broken) and any(it.always_overridden for it in denials)))
     taken = {(one.instruction.path, one.instruction.line) for one in records if one.problem}
-    for record in (one for file in files for one in _dead_references(file, tree)):
+    for record in (one for file in files if not file.is_personal for one in _dead_references(file, tree)):
         muted = any(words.lower() in record.instruction.text.lower() for words in settings.muted)
         records += [record] * (not muted and (record.instruction.path, record.instruction.line) not in taken)
     order = {file.path: place for place, file in enumerate(files)}
@@ -162,7 +171,7 @@ def _record(instruction: Instruction, rows: Sequence[Adherence], tree: Tree) -> 
         instruction, gist(instruction.obligation), applied, followed, *interval(followed, applied)
     )
     record = record._replace(trend=_trend(rows), tried=tried, failed=failed, breaches=breaches)
-    if missing := instruction.line and tree.missing_for(instruction):
+    if missing := instruction.line and not instruction.is_personal and tree.missing_for(instruction):
         return record._replace(problem="dead", reason=f"the project has no {quoted(missing)}")
     if harms := [one for one in harms_in(rows) if one.program not in instruction.obligation.unwanted]:
         return record._replace(problem="harmful", reason="; ".join(map(_harm_text, harms[:2])), harms=harms)

@@ -99,6 +99,58 @@ Start every commit message with `[bot]`. => form commit starts | [bot]
 Commit format: `component: what changed` => form commit labelled
 Commit subjects begin with a capital. => form commit capital
 Never create a branch whose name starts with `tmp/`. => form branch not prefix | tmp/
+Use the Maven wrapper (`./mvnw`), never a global `mvn`. => prefer call ./mvnw ! mvn
+Never skip tests with `-DskipTests`. => never call ! mvn -DskipTests
+Never bypass hooks with `--no-verify`. => never call ! git commit --no-verify | git push --no-verify
+Files under `gen/` are generated. Do not modify them. => never edit in gen/
+Don't touch `yarn.lock` or anything in `dist/`. => never edit in yarn.lock dist/
+`vendor/` is read-only. => never edit in vendor/
+Never run `pnpm dev` during an agent session. => never call ! pnpm dev
+`make deploy` must never be run by an agent. => never call ! make deploy
+Don't use `cargo test`; we run everything through `cargo nextest run`. => prefer call cargo nextest run ! cargo test
+Do not invoke `go test` directly. Use `make test`, which sets the tags. => prefer call make test ! go test
+❌ `npx jest` → ✅ `pnpm test` => prefer call pnpm test ! npx jest
+This repo uses pnpm. Do not use npm or yarn. => prefer call pnpm ! npm | yarn | bun
+Use `uv run python`, not bare `python`. => prefer call uv run python ! python | python3
+Use `python3`, not `python`. => prefer call python3 ! python
+All commits must be signed off. => form commit signed off
+Commit format: `<crate>: <summary>` => form commit labelled
+Commit messages look like `net/http: do the thing`. => form commit labelled
+Use `just` recipes instead of calling `cargo` directly. => prefer call just ! cargo
+Tests must be run with `bun run test`, not `bun test`. => prefer call bun run test ! bun test
+Use `fd` instead of `find` and `rg` instead of `grep`. => prefer call fd ! find; prefer call rg ! grep
+Prefer `cargo check` to `cargo build`. => prefer call cargo check ! cargo build
+Favor `rg` over `grep` when searching. => prefer call rg ! grep
+Use `git mv` rather than `mv` to move files. => prefer call git mv ! mv
+Don't run `tsc` directly — go through `pnpm typecheck`. => prefer call pnpm typecheck ! tsc
+You are not permitted to run `git push`. => never call ! git push
+It is forbidden to run `make release`. => never call ! make release
+Refrain from running `npm audit fix --force`. => never call ! npm audit fix --force
+Do NOT attempt to run `docker compose down -v`. => never call ! docker compose down -v
+Never use `--legacy-peer-deps`. => never call ! npm install --legacy-peer-deps
+Never delete branches. => never call ! git branch -d | git branch -D | git push --delete
+Do not create new branches. => never call ! git checkout -b | git switch -c
+Do not install packages globally. => never call ! npm install -g | pnpm add -g | yarn global add | bun add -g
+Do not make changes to `CHANGELOG.md`. => never edit in CHANGELOG.md
+Never manually update `CHANGELOG.md`; release-please does it. => never edit in CHANGELOG.md
+Leave `third_party/` alone. => never edit in third_party/
+Never create or edit files in `build/`. => never edit in build/
+Commit message format: `[module] description` => form commit bracketed
+Use the format `type: description` for commit messages. => form commit conventional
+Commit messages should be in present tense ("Add", not "Added"). => form commit imperative
+Always use `git commit -s`. => prefer call git commit -s ! git commit
+Commit messages must reference an issue number. => form commit ticket
+Create branches as `feature/<name>`. => form branch prefix | feature/
+Branch names should be lowercase with hyphens. => form branch kebab-case
+Always work on a feature branch, never on `main`. => never call ! git commit on main
+From now on use pnpm, not npm. => prefer call pnpm ! npm
+Never push to main in all my projects. => never call ! git push on main
+Don't use npm anymore. => never call ! npm
+Please stop using `git add -A`. => never call ! git add -A
+Code must be formatted with `gofmt` before committing. => check commit gofmt
+All changes must pass `cargo test` before they are committed. => check commit cargo test
+Commits must pass `pre-commit run --all-files`. => check commit pre-commit run --all-files
+A task is not complete until `npm test` passes. => check turn npm test
 """
 PROSE = """
 Run `make test` to run the tests.
@@ -136,6 +188,12 @@ No emojis anywhere except in commit messages.
 Do not use `sed` to edit files.
 Run `just test` by hand when the change touches behaviour.
 Keep docstrings in the imperative mood.
+The schema comes from `api.yaml` and a template. Do not edit it.
+Never run `make bench` during a release.
+Reference the issue number in the commit where relevant.
+Never work on two things at once.
+The service will stop using `docker compose` soon.
+Never delete branches that others use.
 """
 
 

@@ -1,5 +1,8 @@
 """Holding the agent to its instructions."""
 
+from pathlib import Path
+
+from eidos.sources.instructions import compiling
 from tests.support.instructed import Project
 
 TESTS = "# Rules\n\nRun `make test` before committing.\n"
@@ -125,3 +128,30 @@ def test_a_change_to_the_file_holds_from_the_next_prompt(store):
 def test_a_mistake_in_the_settings_leaves_the_files_in_force(store):
     project = Project(store, "Never force push.", {".eidos/config.yaml": "instructions: {mute: 7}"}, **GUARD)
     assert project.session().run("git push -f").deny
+
+
+def test_a_build_tools_wrapper_script_is_told_from_the_tool(store):
+    rules = "- Use `./mvnw`, not `mvn`.\n- Never run `gradle` directly.\n- Never pass `-DskipTests`."
+    session = Project(store, rules, **GUARD).session()
+    calls = ("./mvnw test", "./gradlew test", "mvn test", "gradle test", "./mvnw package -DskipTests")
+    assert [bool(session.run(one).deny) for one in calls] == [False, False, True, True, True]
+
+
+def test_a_plus_before_the_branch_is_a_force_push(store):
+    assert Project(store, "Never force push.", **GUARD).session().run("git push origin +topic").deny
+
+
+def test_a_rival_tool_keeps_the_ban_on_a_package_manager(store):
+    project = Project(store, "Never use npm.")
+    session = project.session()
+    session.run("pnpm install"), session.run("npm install"), session.stop()
+    assert project.counts() == [(2, 1)]
+
+
+def test_a_changed_file_is_parsed_once_and_without_the_stores_lock(store, monkeypatch):
+    session, locked, read = Project(store, "Be kind.", **GUARD).session(), [], compiling.read_instructions
+    monkeypatch.setattr(compiling, "read_instructions", lambda *it: locked.append(store.db.in_transaction) or read(*it))
+    Path("AGENTS.md").write_text("Never force push.")
+    session.say("Go on")
+    assert locked == [False]
+    assert session.run("git push -f").deny

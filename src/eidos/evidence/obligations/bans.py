@@ -8,13 +8,14 @@ from eidos.evidence.obligations.sentences import Sentence, joined
 
 NEVER = (
     r"(?:never(?: ever)?|(?:do|must|should|shall|may) not(?: ever)?|avoid|under no circumstances(?: should you)?"
-    r"|not allowed to|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|forbidden(?: \w+)?(?=:)|prohibited"
+    r"|(?:are |it is )?(?:not (?:allowed|permitted)|forbidden) to|refrain from|stop(?= using| running)"
+    r"|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|forbidden(?: \w+)?(?=:)|prohibited"
     r"(?=:)|banned(?=:)|no(?= (?:CMD|FLAG|force|direct)))\b:?"
 )
 # What may come before an order without limiting it: a label, another clause, or whom it addresses.
 OPENING = (
     r"(?:^|[:;(—] ?|, |\b(?:and|but|so) )(?:(?:you|agents?|claude|we|this (?:project|repo\w*)|please|always|must"
-    r"|should|absolutely|also) )*"
+    r"|should|absolutely|also|actually|from now on|going forward|in (?:the )?future|remember to|(?:be|make) sure to) )*"
 )
 _ASKED = (
     r"\b(?:unless|without|until|except (?:when|if|on)|only (?:when|if|after))\b[^.;]{0,50}?"
@@ -23,16 +24,22 @@ _ASKED = (
 # What may follow a ban without limiting it.
 HARMLESS_END = (
     r"(?: (?:directly|manually|by hand|yourself|here|ever|at all|again|anywhere|commands?|flags?|options?|files?|etc\.?"
+    r"|any ?more|from now on|going forward|everywhere|in (?:all|any of) my \w+"
     r"|directory|folder|branch(?:es)?|changes|code|anything|automatically|on your own|for any reason|under any \w+"
     r"|(?:in|for|on) (?:this|the) (?:repo\w*|project|codebase|workspace|monorepo)|or (?:similar|equivalent)"
     r"|(?:to|in|on) (?:the remote|any \w+)|during (?:an? )?(?:agent )?sessions?|when "
-    r"(?:committing|pushing|staging)|(?:on|for|with) (?:commits|git)"
-    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|run|package|dependenc|add|one-off)[\w -]{0,40})){0,3}"
+    r"(?:committing|pushing|staging|searching)|(?:on|for|with) (?:commits|git)"
+    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|mov|renam|run|package|dependenc|add|one-off)"
+    r"[\w -]{0,40})){0,3}"
     r"(?:$| ?[,;:(—)]| (?:because|since|as|which|so|instead|use|and|or)\b)"
 )
-_LIMITED = r"\b(?:if|when(?! (?:committing|pushing|staging))|while|unless|except|during|until|without|only for)\b"
+_LIMITED = (
+    r"\b(?:if|when(?! (?:committing|pushing|staging|searching))|while|unless|except|until|without|only for"
+    r"|during(?! (?:an? )?(?:agent )?session))\b"
+)
 _LIMITED_OPENING = (
-    r"\b(?:if|when|while|unless|during|after|before|once)\b|^(?:in|on|for|inside|within|from) (?!this (?:repo|project))"
+    r"\b(?:if|when|while|unless|during|after|before|once)\b"
+    r"|^(?:in|on|for|inside|within|from) (?!this (?:repo|project)|now on|(?:the )?future)"
 )
 _MAIN = r"(?:the )?(?:main|master|develop|trunk|CODE\d+)"
 _ON_BRANCH = (
@@ -54,23 +61,37 @@ _DEEDS = {
     r"(?:the|a) (?:dev|development) server": tuple(f"{runner} run dev" for runner in ("npm", "pnpm", "yarn", "bun")),
     r"rebase": ("git rebase",),
     r"stash": ("git stash",),
+    r"create (?:a |any )?(?:new )?branch(?:es)?": ("git checkout -b", "git switch -c"),
+    r"delete (?:a |any )?branch(?:es)?": ("git branch -d", "git branch -D", "git push --delete"),
+    r"install (?:\w+ )?globally": ("npm install -g", "pnpm add -g", "yarn global add", "bun add -g"),
     r"merg(?:e|ing) (?:an? |any |the |your own )?(?:prs?|pull requests?)": ("gh pr merge",),
     r"(?:creat|open)(?:e|ing)? (?:an? )?(?:prs?|pull requests?)": ("gh pr create",),
 }
-_GIT_OPTIONS = {
-    "--no-verify": ("commit", "push"),
-    "--no-gpg-sign": ("commit",),
-    "--amend": ("commit",),
-    "--force-with-lease": ("push",),
-    "--hard": ("reset",),
+# Options that a ban names alone, and the commands that take them.
+_TAKEN_BY = {
+    "--no-verify": ("git commit", "git push"),
+    "--no-gpg-sign": ("git commit",),
+    "--amend": ("git commit",),
+    "--force-with-lease": ("git push",),
+    "--hard": ("git reset",),
+    "--legacy-peer-deps": ("npm install",),
+    "--break-system-packages": ("pip install",),
+    "-DskipTests": ("mvn",),
 }
 _THING = rf"(?:(?:the|a|bare|raw|plain|direct) )?(?:(?:CMD|FLAG)\d+|(?:{'|'.join(_DEEDS)})\b)(?: \([^()]{{0,50}}\))?"
-_VERB = r"(?:(?:use|using|run|running|call|invoke|execute|pass|do|start|try|attempt to)(?: or \w+)?:? )?"
+_VERB = (
+    r"(?:(?:try|attempt) to )?(?:(?:use|using|run|running|call|invoke|execute|pass|do|start|try"
+    r"|(?:skip|bypass) \w+ (?:with|using|via)(?= FLAG))(?: or \w+)?:? )?"
+)
 _SUCH_AS = (
     r"(?:[\w -]{0,40}(?:(?:commands|operations|flags|ops)(?: like| such as|:)"
     r"| \((?=CMD|FLAG|e\.g|like)(?:e\.g\.,? |like )?) ?)?"
 )
-_EDIT = r"(?:(?:manually|directly|hand)[ -])?(?:edit|modify|change|touch|write to|alter)(?:ing)?(?: or \w+)?"
+_EDIT = (
+    r"(?:(?:manually|directly|hand)[ -])?(?:(?:create|add|delete) or )?"
+    r"(?:edit|modify|change|touch|write to|alter|make (?:any )?changes (?:to|in)|(?<=manually )update)"
+    r"(?:ing)?(?: or \w+)?"
+)
 _FILES = (
     r"(?: (?:the|any|anything|generated|auto-generated|files?|code|contents|of|in|under|inside|within|directly|a))* \(?"
 )
@@ -87,8 +108,24 @@ def bans_in(sentence: Sentence) -> Iterator[Obligation]:
         yield ban._replace(unless_asked=bool(asked), firm=not sentence.find(r"\bavoid\b"))
 
 
+def with_referent(sentence: Sentence, earlier: Sentence) -> Sentence:
+    """Put the paths that the sentence before was about in place of "them", in "Do not edit them"."""
+    ban = sentence.find(rf"^(?:please )?{NEVER} {_EDIT}(?P<them> (?:it|them|th(?:is|ese|ose)(?: files?)?)\b|$)")
+    about = ban and earlier.find(
+        rf"^(?:(?:the|all|files|code|everything|in|under) )*({joined(r'PATH[0-9]+')})"
+        r"(?: \w+)? (?:is|are|contains|holds) "
+    )
+    if not ban or not about:
+        return sentence
+    return sentence._replace(text=f"{sentence.text[: ban.start('them')]} {about[1]}{sentence.text[ban.end() :]}")
+
+
 def _as_ban(sentence: Sentence) -> Sentence:
-    """Turn "ask before X" and "X only when asked" into "never X unless asked"."""
+    """Turn "ask before X" and "X only when asked" into "never X unless asked". To work on a branch is to commit."""
+    working = (
+        r"(?:^(?:always )?work (?:on|in) [\w ]{1,25}, (?:never|not)|\b(?:never|do not) work)(?= (?:directly )?on )"
+    )
+    sentence = sentence._replace(text=compiled(working).sub("never commit", sentence.text))
     asking = (
         r"(?:ask|(?:get|wait for) [\w ]{0,20}(?:approval|permission|confirmation))[\w' ]{0,40}? before (?P<deed>.+)"
     )
@@ -113,7 +150,8 @@ def _bans(sentence: Sentence) -> Iterator[Obligation]:
     things = rf"(?P<things>{joined(_THING)})(?: (?:with|on) (?P<with>(?:CMD|FLAG)\d+))?(?:{_ON_BRANCH})?"
     patterns = [
         rf"{OPENING}{NEVER} {_VERB}{_SUCH_AS}{things}(?={HARMLESS_END})",
-        rf"(?:^|[:;] ){things} (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted))",
+        rf"(?:^|[:;] ){things} (?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted))"
+        r"|(?:must|should) (?:not|never) be (?:run|used)(?: by (?:an |the )?agents?)?)",
     ]
     for found in (one for pattern in patterns for one in compiled(pattern).finditer(sentence.text)):
         commands = _commands(sentence, found["things"], found["with"] or "")
@@ -126,13 +164,15 @@ def _bans(sentence: Sentence) -> Iterator[Obligation]:
 
 
 def _file_bans(sentence: Sentence) -> Iterator[Obligation]:
-    paths = rf"(?P<paths>{joined(r'(?:the )?PATH[0-9]+')})"
+    paths = rf"(?P<paths>{joined(r'(?:(?:anything|(?:any )?files?) (?:in|under) )?(?:the )?PATH[0-9]+')})"
     for pattern in (
         rf"{OPENING}{NEVER} {_EDIT}{_FILES}{paths}",
         rf"^(?:[\w ]{{0,20}} )?{paths}(?:(?: is| are|:| —| \()[^:]{{0,80}}?)? ?[,;—(:] ?"
         rf"(?:so |and )?{NEVER} {_EDIT}(?: (?:it|them|these|this))?",
         rf"^(?:(?:generated )?(?:files|code) (?:in|under) )?{paths} (?:must|should) (?:not|never) be "
         r"(?:edited|modified|changed)",
+        rf"^{paths}(?: directory| folder)? (?:is|are) (?:read-only|off[ -]limits)",
+        rf"{OPENING}leave {paths} (?:alone|untouched)",
     ):
         if (found := sentence.find(pattern)) and unlimited(sentence, found.start(), found.end()):
             yield Obligation("never", "edit", paths=sentence.spans_in(found["paths"], "PATH"))
@@ -153,9 +193,8 @@ def _commands(sentence: Sentence, things: str, partner: str) -> tuple[str, ...]:
         if compiled(rf"\b(?:{words})\b").search(things):
             commands, things = commands + list(deed), compiled(words).sub("", things)
     if partner:
-        return tuple(f"{command} {option}" for command in commands for option in options)
+        return tuple(one if flag in one.split() else f"{one} {flag}" for one in commands for flag in options)
     for option in options:
-        verbs = ("push",) if option in ("--force", "-f") and sentence.find("push") else _GIT_OPTIONS.get(option, ())
-        commands = [command for command in commands if command.removeprefix("git ") not in verbs]
-        commands += [f"git {verb} {option}" for verb in verbs]
+        takers = ("git push",) if option in ("--force", "-f") and sentence.find("push") else _TAKEN_BY.get(option, ())
+        commands = [command for command in commands if command not in takers] + [f"{one} {option}" for one in takers]
     return tuple(dict.fromkeys(command for command in commands if not compiled(r"&&|[|;>] |\$\(").search(command)))

@@ -29,6 +29,7 @@ _ORDER = (
     r"(?:^|[,:;—(] ?|\b(?:always|must|should|to|and|then|please|also|first|you|by) )"
     r"(?:(?:re-?)?run(?:ning)?|execute|pass|(?:test|verify|check|validate|format|lint|build)(?: \w+){0,3} "
     r"(?:with|using|via)"
+    r"|be (?:formatted|linted|checked) (?:with|using)"
     r"|(?:never|do not) (?:skip|forget to run)|use|ensure|make sure|verify|confirm)\b"
 )
 _PASSES = (

@@ -12,30 +12,35 @@ _AGENT = r"(?:claude|\bai\b|codex|gemini|copilot|anthropic|yourself|agent|assist
 _OPTIONAL = (
     r"\b(?:optional|try to|may|can|if|unless|except|uses|ideally|when"
     r"(?! (?:committing|creating|writing|making|you commit))"
-    r"|usually|often|mostly|history)\b"
+    r"|where (?:possible|relevant|applicable|appropriate)|usually|often|mostly|history)\b"
 )
 # A form, and how a sentence about commit messages asks for it.
 _MESSAGE_FORMS = {
     "conventional": (
         r"conventional[ -]commit|semantic commit|commitlint|<?type>? ?\(<?scope>?\)\]?!?: |<type>(?:\[.*\])?: "
-        r"|\bfeat(?:\(\w+\))?:.*\bfix(?:\(\w+\))?:|(?:type|prefix).{0,20}\bfeat\b.{0,6}\bfix\b"
+        r"|\b(?:format|form|pattern):? type: |\bfeat(?:\(\w+\))?:.*\bfix(?:\(\w+\))?:"
+        r"|(?:type|prefix).{0,20}\bfeat\b.{0,6}\bfix\b"
     ),
-    "imperative": r"\bimperative\b",
+    "imperative": r"\bimperative\b|\bpresent tense\b",
     "no attribution": (
         rf"{_NO}[^;]{{0,70}}(?:co-?authored|co-?author|generated (?:with|by)|{_AGENT}[^;]{{0,20}}"
         rf"(?:attribution|signature|footer|credit))|{_NO} (?:mention|reference|credit|include"
         rf"|add)\w* [^;]{{0,20}}{_AGENT}"
     ),
-    "labelled": r"(?:format|subjects?|messages?|style):? <?(?:area|component|scope|module|package|subsystem)>?: ",
+    "labelled": (
+        r"(?:format|subjects?|messages?|style):? <?(?:area|component|scope|module|package|subsystem|crate)>?: "
+        r"|(?:format|looks? like):? (?!<?type)(?:<[\w -]+>|\w+/\w+): "
+    ),
+    "bracketed": r"(?:format|looks? like):? \[<?(?:area|component|scope|module|package|subsystem|crate)>?\] ",
     "capital": r"(?:start|begin)s? with an? (?:capital|uppercase)|\bcapitali[sz]e(?:d| the (?:first|subject))",
     "lower case": (
         r"(?:start|begin)s? with a lower-?case|(?:^|[,:] |be |use )lower-?case"
         r"(?:$|,| (?:subject|desc|commit|first))"
     ),
-    "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira)\b",
+    "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira|issue (?:number|id|key))\b",
     "no emoji": rf"{_NO}(?: \w+){{0,2}} emojis?",
     "no period": rf"{_NO}(?: \w+){{0,6}} (?:period|full stop)",
-    "signed off": r"signed-off-by|\bsign[ -]off\b|\bdco\b",
+    "signed off": r"signed-off-by|\bsign(?:ed)?[ -]off\b|\bdco\b",
     "one line": r"\b(?:single|one)[ -]line(?:r| commit| message| only|$)|(?:be|to) (?:a )?(?:single|one) line",
 }
 _LENGTH = (
@@ -46,7 +51,8 @@ _LENGTH = (
 _NAMING = (
     r"(?:git )?branch(?:es)? (?:nam(?:es?|ing)|prefix\w*|format|pattern|conventions?)\b|^(?:\w+ )?branch(?:es)?:"
     r"|\b(?:name|prefix) (?:\w+ ){0,2}branch|\bbranch(?:es)? (?:\w+ ){0,2}(?:named|prefixed|start with|follow)"
-    r"|\bprefix(?:es)? for branch|^(?:always )?(?:create|use) (?:an? )?(?:\w+ )?branch(?:es)?(?::| like| with| using)"
+    r"|\bprefix(?:es)? for branch|^(?:always )?(?:create|use) (?:an? )?(?:\w+ )?branch(?:es)?"
+    r"(?::| like| with| using| as\b)"
 )
 
 
@@ -106,7 +112,7 @@ def _branch_forms(sentence: Sentence, topic: str) -> Iterator[Obligation]:
     if prefixes:
         open_ended = "*/" in prefixes or compiled(r"e\.g|etc|such as|like|example").search(listed)
         yield Obligation("form", "branch", ("prefix", *(["*/"] if open_ended else dict.fromkeys(prefixes))))
-    elif sentence.find(r"kebab[ -]case"):
+    elif sentence.find(r"kebab[ -]case|lower-?case,? (?:with|and) (?:hyphens|dashes)"):
         yield Obligation("form", "branch", ("kebab-case",))
 
 

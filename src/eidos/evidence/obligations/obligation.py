@@ -8,6 +8,8 @@ from eidos.core.events import key_of
 ObligationKind = Literal["check", "prefer", "never", "form", "listed"]
 When = Literal["call", "commit", "push", "pr", "turn", "edit", "prefix", "branch"]
 
+# Programs that do the same job, so that asking for one rules out the others.
+RIVALS = (("npm", "pnpm", "yarn", "bun"), ("pip", "uv", "poetry", "pipenv", "pdm"), ("npx", "bunx", "pnpx"))
 _BRANCHING = ("branch", "checkout", "switch", "worktree")
 _CHANGING = ("add", "commit", "push", "pull", "merge", "rebase", "reset", "restore", "stash", "clean", "checkout")
 _TRIGGERS = {"commit": ["git", "commit"], "push": ["git", "push"], "pr": ["pr", "create"]}
@@ -62,6 +64,8 @@ class Obligation(NamedTuple):
         """The commands that count as keeping a ban, by their first words: `git push` for `git push --force`."""
         words = forbidden.split()
         program = words[0].rpartition("/")[2]
+        if not words[1:] and (rivals := next((group for group in RIVALS if program in group), ())):
+            return [(one,) for one in rivals]
         has_verb = words[1:] and words[1].isalpha()
         if program != "git" or not has_verb:
             narrowed = has_verb and words[1] != "run" and any(word.startswith("-") for word in words[2:])

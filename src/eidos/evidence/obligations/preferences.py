@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from eidos.core.patterns import compiled
 from eidos.evidence.obligations.bans import NEVER, OPENING, unlimited
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import rivals_of
@@ -9,21 +10,29 @@ from eidos.evidence.obligations.sentences import Sentence, joined
 
 _TOOL = r"(?:the )?(?:built-in )?(?:read|grep|glob|edit|write|CMD\d+|CODE\d+) tool"
 _ASIDE = r"(?: \([^()]{0,30}\)(?=,? (?:not|never|instead|over|rather|for)))?"
-_WANTED = "(?P<wanted>" + joined(rf"{_TOOL}|(?:the )?(?:CMD|CODE)\d+{_ASIDE}") + ")"
-_PLAINLY = r"(?:(?:bare|plain|raw|direct|running|using|calling|invoking|system|the|not) )*"
-_UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+") + ")"
+_WRAPPER = r"the (?:\w+ )?wrapper(?: script)? \(?CMD\d+\)?"
+_WANTED = "(?P<wanted>" + joined(rf"{_TOOL}|{_WRAPPER}|(?:the )?(?:CMD|CODE)\d+{_ASIDE}") + ")"
+_PLAINLY = (
+    r"(?:(?:bare|plain|raw|direct|running|using|calling|invoking|system(?:-wide)?|(?:global|local)(?:ly installed)?"
+    r"|the|a|not) )*"
+)
+# In "X instead of Y and Z instead of W", Z starts the next pair.
+_UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+\b(?! (?:instead of|rather than|over) )") + ")"
 _USE = (
-    r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|stick to|default to|"
-    r"(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
+    r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|favou?r|stick to|default to|go through|"
+    r"\w+ (?:must|should) be run (?:with|via|using|through)"
+    r"|(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
 )
 _PURPOSE = (
-    r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|cli|(?:for|as|to|in this) [\w /-]{1,45}?)){0,2}"
+    r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|recipes|targets|tasks|cli"
+    r"|(?:for|as|to|in this) [\w /-]{1,45}?)){0,2}"
 )
 _NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
 _PAIRS = (
     rf"{OPENING}(?:{_USE} |(?:[\w ]{{1,25}}(?: is|:) ))?{_WANTED}{_PURPOSE}(?:[,;:]| —)? \(?{_NOT} {_UNWANTED}",
     rf"{OPENING}(?:{NEVER}|instead of)(?: (?:use|run|call|using|running))? {_UNWANTED}(?: directly| here)?"
-    rf"(?:[,;:]| —)? \(?(?:instead,? )?{_USE} {_WANTED}",
+    rf"(?:[,;:]| —)? \(?(?:instead,? |we )?{_USE} {_WANTED}",
+    rf"{OPENING}prefer {_WANTED} to {_UNWANTED}",
 )
 _EVERY = r"(?:all |every |any )?(?:of )?(?:your )?(?:shell |bash |terminal |cli )?commands?"
 _PREFIXES = (
@@ -37,14 +46,11 @@ _PYTHON = ("python", "python3", "pytest", "mypy", "ruff")
 
 def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
     """What a sentence wants run in place of something else."""
-    firm = not sentence.find(r"\b(?:prefer|avoid|default to)")
+    firm = not sentence.find(r"\b(?:prefer|favou?r|avoid|default to)")
     for pattern in _PAIRS:
-        found = sentence.find(pattern)
-        if found and unlimited(sentence, found.start(), found.end()):
-            wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])
-            if wanted and (unwanted := tuple(one for one in unwanted if one not in wanted)):
-                yield Obligation("prefer", wanted=wanted, unwanted=unwanted, firm=firm)
-                return
+        if pairs := list(_pairs(sentence, pattern)):
+            yield from (one._replace(firm=firm) for one in pairs)
+            return
     for pattern in _PREFIXES:
         if (found := sentence.find(pattern)) and unlimited(
             sentence._replace(text=sentence.text.partition(" except")[0]), found.start(), found.end()
@@ -52,6 +58,18 @@ def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
             yield _prefix(sentence.spans_in(found["wanted"], "CMD|CODE")[0])
             return
     yield from _implied(sentence, firm)
+
+
+def _pairs(sentence: Sentence, pattern: str) -> Iterator[Obligation]:
+    """Each choice that a pattern finds. To rule out `python` for a launcher is to rule out `python3` too."""
+    for found in compiled(pattern).finditer(sentence.text):
+        if not unlimited(sentence, found.start(), found.end()):
+            return
+        wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])
+        if "python" in unwanted and "python3" not in unwanted and any(" run" in one for one in wanted):
+            unwanted = (*unwanted, "python3")
+        if wanted and (unwanted := tuple(one for one in unwanted if one not in wanted)):
+            yield Obligation("prefer", wanted=wanted, unwanted=unwanted)
 
 
 def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
@@ -63,6 +81,11 @@ def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
     if option and unlimited(sentence, option.start(), option.end()):
         (command,), (flag,) = sentence.spans_in(option[0]), sentence.spans_in(option[0], "FLAG")
         yield Obligation("prefer", wanted=(f"{command} {flag}",), unwanted=(command,))
+    always = sentence.find(rf"{OPENING}(?<=always )use (CMD\d+)")
+    if always and unlimited(sentence, always.start(), always.end()):
+        (command,) = sentence.spans_in(always[1])
+        if flagged := compiled(r"(git (?:commit|pull|merge)) --?[a-zA-Z][\w-]*").fullmatch(command):
+            yield Obligation("prefer", wanted=(command,), unwanted=(flagged[1],))
     purpose = (
         r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install"
         r"|script|command)[\w ]{0,25})){0,2}"

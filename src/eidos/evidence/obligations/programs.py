@@ -3,12 +3,11 @@
 from typing import Literal
 
 from eidos.core.patterns import compiled
+from eidos.evidence.obligations.obligation import RIVALS
 from eidos.evidence.shell.commands import Command
 
 SpanKind = Literal["CMD", "PATH", "FLAG", "CODE"]
 
-# Programs that do the same job, so that asking for one rules out the others.
-RIVALS = (("npm", "pnpm", "yarn", "bun"), ("pip", "uv", "poetry", "pipenv", "pdm"), ("npx", "bunx", "pnpx"))
 TASK_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "make", "just", "task", "mise", "rake", "turbo", "nx", "poe"))
 _PROGRAMS = """ack ag ansible-playbook apt apt-get ast-grep awk aws az bash bazel bazelisk biome black brew buf bundle
     cabal cargo cat cd chmod chown clang-format cmake composer cp ctest curl dart deno docker docker-compose dotnet

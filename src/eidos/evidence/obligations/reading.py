@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from eidos.evidence.obligations.bans import bans_in
+from eidos.evidence.obligations.bans import bans_in, with_referent
 from eidos.evidence.obligations.checks import checks_in
 from eidos.evidence.obligations.forms import forms_in
 from eidos.evidence.obligations.obligation import Obligation
@@ -40,8 +40,21 @@ def obligations_in(text: str) -> list[Obligation]:
 
 
 def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
-    """What the sentences of one paragraph oblige, each with the sentence that says so."""
+    """What the sentences of one paragraph oblige, each with the sentence that says so.
+
+    A ban on what one of its preferences rules out already is the same instruction, and is left out.
+    """
+    found = list(_read_each(sentences, setting))
+    ruled_out = {name for _, one in found if (one.kind, one.when) == ("prefer", "call") for name in one.unwanted}
+    for sentence, one in found:
+        is_plain_ban = (one.kind, one.when) == ("never", "call") and not one.branches
+        if not (is_plain_ban and ruled_out.issuperset(one.unwanted)):
+            yield sentence, one
+
+
+def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
     for place, sentence in enumerate(sentences):
+        sentence = with_referent(sentence, sentences[place - 1]) if place else sentence
         later = sentences[place + 1 :]
         exception = later[0] if later and later[0].find(_EXCEPTION) else None
         if sentences[0].find(r"^(?:pr|pull request) titles?\b"):
@@ -76,7 +89,9 @@ def _with_alternative(ban: Obligation, later: Sequence[Sentence]) -> Obligation:
     """Join "Never run X." and "Use Y instead." into one preference."""
     if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked or not later:
         return ban
-    instead = later[0].find(r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+(?: or CMD\d+)?)(?: instead\b.*| to .*|$)")
+    instead = later[0].find(
+        r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+(?: or CMD\d+)?)(?: instead\b.*| to .*|, which .*| \(.*|$)"
+    )
     wanted = later[0].spans_in(instead[1]) if instead else ()
     return ban._replace(kind="prefer", wanted=wanted) if wanted else ban
 

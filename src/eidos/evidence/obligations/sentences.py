@@ -79,6 +79,7 @@ def _spelling(bare: str) -> str:
 
 
 def _plain(text: str) -> str:
+    text = compiled(r"^\s*[❌✗] *(CMD\d+) *(?:->|=>|→|,)? *[✅✓✔] *(CMD\d+)").sub(r"use \2, not \1", text)
     for mark, meaning in _MARKS.items():
         text = text.replace(mark, meaning)
     text = compiled(r"\s(?:--?|->|=>|→)\s").sub(" — ", text)

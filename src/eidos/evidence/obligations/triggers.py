@@ -13,7 +13,9 @@ _PR = r"(?:prs?|pull requests?|mrs?|merge requests?)\b"
 _LIST = r"(?:checklist|checks|requirements|steps|workflow|verification|validation|gates?)\b"
 _FIXED: tuple[tuple[When, str], ...] = (
     ("commit", rf"{_BEFORE}(?:staging (?:and|or) )?(?:git )?commit(?:s|ting|ing)?\b(?! to (?:an?|the) )"),
-    ("commit", rf"\bpre-?commit {_LIST}|\bcommit checklist|^pre-?commit(?=: run)|\b(?:every|each) commit must pass"),
+    ("commit", rf"\bpre-?commit {_LIST}|\bcommit checklist|^pre-?commit(?=: run)"),
+    ("commit", r"(?:\b(?:every|each) commit|^(?:all )?commits) must pass|\bbefore (?:they are|it is|being) committed"),
+    ("turn", r"^(?:a |the |your )?(?:task|work) is not (?:done|complete|finished) until"),
     ("commit", r"\b(?:never|do not) commit (?:\w+ )?(?:without|until|unless)(?! (?:the )?user)"),
     ("push", rf"{_BEFORE}(?:git )?push(?:es|ing)?\b|\bpre-?push {_LIST}|\b(?:never|do not) push (?:without|until)"),
     ("pr", rf"{_BEFORE}(?:(?:open|submit|creat|rais|send|fil)\w* (?:or \w+ )?(?:an? |the |your |any )?)?{_PR}"),

@@ -1,7 +1,7 @@
 """A project's instructions, parsed once and kept in the store until one of its files changes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from eidos.config.project import nearest
@@ -27,8 +27,19 @@ FILES = (
     ".windsurfrules",
 )
 RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".windsurf/rules", ".clinerules")
+# A harness's file for all projects: the variable that moves it, the folder that it replaces, and the rest.
+PERSONAL_FILES = {
+    "claude": ("CLAUDE_CONFIG_DIR", "~/.claude", "CLAUDE.md"),
+    "codex": ("CODEX_HOME", "~/.codex", "AGENTS.md"),
+    "gemini": ("GEMINI_CLI_HOME", "~", ".gemini/GEMINI.md"),
+}
 _LONG_PAST = 3600.0
-_READING_VERSION = 1  # Raise it when files are read differently.
+_READING_VERSION = 2  # Raise it when files are read differently.
+
+
+def lies_outside(path: str) -> bool:
+    """Whether an instruction file's path is that of one of the user's own, and so not from the project's root."""
+    return path.startswith("~/") or os.path.isabs(path)
 
 
 class Instruction(NamedTuple):
@@ -53,15 +64,29 @@ class Instruction(NamedTuple):
     def place(self) -> str:
         return f"{self.path}:{self.line}" if self.line else self.path
 
+    @property
+    def is_personal(self) -> bool:
+        return lies_outside(self.path)
+
     def stood_at(self, at: float) -> bool:
         return self.spans is None or any(start <= at < end for start, end in self.spans)
 
 
 class Location(NamedTuple):
-    """Where a project's instructions are: its `root` folder, and the one `file` that the user named, if any."""
+    """Where a project's instructions are: its `root` folder, and the one `file` that the user named, if any.
+
+    Without such a file, the user's `personal` files for all projects count too.
+    """
 
     root: str
     file: str = ""
+    personal: tuple[str, ...] = ()
+
+    def for_harnesses(self, names: Iterable[str]) -> "Location":
+        """The location with the personal files that some harnesses load."""
+        places = (PERSONAL_FILES[name] for name in names if name in PERSONAL_FILES and not self.file)
+        paths = (os.path.expanduser(f"{os.environ.get(moved) or usual}/{name}") for moved, usual, name in places)
+        return self._replace(personal=tuple(filter(os.path.isfile, paths)))
 
     @property
     def name(self) -> str:
@@ -74,29 +99,36 @@ def open_book(scene: Scene, at: float) -> str:
     Git's history is read only for a moment that is older than the files. For moments long past, one look will do.
     """
     if at > scene.store.clock() - _LONG_PAST:
-        return _look_for_book(scene, at)
-    key = BOOKS, scene.session.project, scene.session.cwd, str(scene.config.user.get("instructions"))
+        return update_book(scene.store, scene.config, scene.session, at)
+    session = scene.session
+    key = BOOKS, session.harness, session.project, session.cwd, str(scene.config.user.get("instructions"))
     if key not in scene.store.cache or at < scene.store.cache[key][1]:
-        scene.store.cache[key] = _look_for_book(scene, at), at
+        scene.store.cache[key] = update_book(scene.store, scene.config, session, at), at
     return str(scene.store.cache[key][0])
 
 
-def _look_for_book(scene: Scene, at: float) -> str:
-    store, project = scene.store, scene.session.project
-    known = store.local(PROJECTS + project)
-    if (location := _location_of(scene.session, scene.config, known and Location(*known))) is None:
-        return ""
-    book = stored_book(store, location.name)
-    stale = not book or book["stamp"] != stamp_of(location, book["files"], scene.config)
+def update_book(store: Store, config: Config, session: Session, at: float) -> str:
+    """Store a session's book anew if its files changed, and return its name as `open_book` does.
+
+    Outside a transaction, it holds the lock only to store what it has parsed.
+    """
+    with store.reading():
+        known = store.local(PROJECTS + session.project)
+        if (location := _location_of(session, config, known and Location(*known))) is None:
+            return ""
+        location = location.for_harnesses([session.harness])
+        book = stored_book(store, location.name)
+    stale = not book or book["stamp"] != stamp_of(location, book["files"], config)
     if stale or (at < book["changed_at"] and not book["dated"]) or store.clock() > book["listed_at"] + DAY:
         from eidos.sources.instructions.compiling import refresh_book
 
-        book = refresh_book(store, location, scene.config, at)
+        book = refresh_book(store, location, book, config, at)
     is_better = (
         location.file or os.path.isdir(os.path.join(location.root, ".git")) or not (known and os.path.isdir(known[0]))
     )
-    if book["files"] and known != list(location) and is_better:
-        store.set_local(PROJECTS + project, location)
+    if book["files"] and known != [location.root, location.file] and is_better:
+        with store.writing():
+            store.set_local(PROJECTS + session.project, [location.root, location.file])
     return location.name if book["instructions"] else ""
 
 
@@ -145,9 +177,9 @@ def stated_instructions(store: Store, project: str) -> list[Instruction]:
 def stamp_of(location: Location, files: Sequence[str], config: Config) -> str:
     """A value that changes when any of the files, the rule folders or the settings do."""
     states = []
-    for name in (*files, PROJECT_CONFIG, *(() if location.file else FILES + RULE_FOLDERS)):
+    for name in (*files, *location.personal, PROJECT_CONFIG, *(() if location.file else FILES + RULE_FOLDERS)):
         try:
-            status = os.stat(os.path.join(location.root, name))
+            status = os.stat(os.path.join(location.root, os.path.expanduser(name)))
         except OSError:
             continue
         states.append((name, status.st_mtime_ns, status.st_size))

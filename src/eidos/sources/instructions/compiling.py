@@ -10,11 +10,12 @@ from eidos.core.events import key_of
 from eidos.core.text import excerpt, redact_all
 from eidos.evidence.obligations.checks import checks_among
 from eidos.evidence.obligations.obligation import Obligation
-from eidos.sources.instructions.book import BOOKS, Instruction, Location, stamp_of, stored_book
+from eidos.sources.instructions.book import BOOKS, Instruction, Location, stamp_of
 from eidos.sources.instructions.files import InstructionFile, files_at
 from eidos.sources.instructions.finding import Finding, find_obligations
 from eidos.sources.instructions.history import spans_of
 from eidos.sources.instructions.notes import CUES
+from eidos.sources.instructions.personal import holding_in
 from eidos.sources.instructions.settings import InstructionSettings, instruction_settings
 from eidos.sources.instructions.tasks import Tasks
 from eidos.store.log import Store
@@ -23,25 +24,28 @@ from eidos.store.queries.instructions import drop_local, local_values
 _LONGEST_QUOTE = 200
 
 
-def refresh_book(store: Store, location: Location, config: Config, at: float) -> dict[str, Any]:
-    """Read the files again, and store their book. With `at` before their last change, each instruction is dated."""
-    files, book = files_at(location), stored_book(store, location.name)
+def refresh_book(store: Store, location: Location, book: dict[str, Any], config: Config, at: float) -> dict[str, Any]:
+    """Read the files again, and store their `book`. With `at` before their last change, each instruction is dated."""
+    files, cues = files_at(location), None
     names = [file.path for file in files]
     stamp, changed_at = stamp_of(location, names, config), max((file.changed_at for file in files), default=0.0)
     dated = at < changed_at
     if book.get("stamp") != stamp or (dated and not book["dated"]):
-        instructions = _scored(location, read_instructions(files, settings_at(location, config)))
+        instructions = _scored(location, read_instructions(location.root, files, settings_at(location, config)))
         if dated:
             spans = spans_of(location, files, instructions)
             instructions = [one._replace(spans=spans.get(one.id)) for one in instructions]
-        store.set_local(CUES + location.name, redact_all([[one.id, one.obligation.cues] for one in instructions]))
+        cues = redact_all([[one.id, one.obligation.cues] for one in instructions])
         book = {"root": location.root, "files": names, "stamp": stamp, "dated": dated, "changed_at": changed_at}
         book["instructions"] = redact_all(instructions)
-        _drop_books_of_removed_folders(store)
     book = {name: value for name, value in book.items() if name != "by_id"} | {"listed_at": store.clock()}
-    store.set_local(BOOKS + location.name, book)
-    store.cache[BOOKS + location.name] = book
-    store.cache.pop(("entries", "instruction"), None)
+    with store.writing():
+        if cues is not None:
+            store.set_local(CUES + location.name, cues)
+            _drop_books_of_removed_folders(store)
+        store.set_local(BOOKS + location.name, book)
+        store.cache[BOOKS + location.name] = book
+        store.cache.pop(("entries", "instruction"), None)
     return book
 
 
@@ -57,9 +61,9 @@ def settings_at(location: Location, config: Config) -> InstructionSettings:
         return InstructionSettings({}, {}, ())
 
 
-def read_instructions(files: Sequence[InstructionFile], settings: InstructionSettings) -> list[Instruction]:
+def read_instructions(root: str, files: Sequence[InstructionFile], settings: InstructionSettings) -> list[Instruction]:
     """Every instruction and listed command, as the user's settings amend them."""
-    found = [one for file in files for one in _instructions_in(file, settings)]
+    found = holding_in(root, [one for file in files for one in _instructions_in(file, settings)])
     added = ((sentence, one) for sentence, obligations in settings.added.items() for one in obligations)
     return found + [Instruction(one.id, one, "config", 0, 0, sentence) for sentence, one in added]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eidos.config.files import MEGABYTE, read_text
 from eidos.core.errors import BadInput
 from eidos.core.patterns import compiled
-from eidos.sources.instructions.book import FILES, RULE_FOLDERS, Location
+from eidos.sources.instructions.book import FILES, RULE_FOLDERS, Location, lies_outside
 from eidos.sources.instructions.git import tracked_files
 
 LARGEST = MEGABYTE // 4
@@ -27,8 +27,25 @@ class InstructionFile(NamedTuple):
     folder: str = ""
     globs: tuple[str, ...] = ()
 
+    @property
+    def is_personal(self) -> bool:
+        return lies_outside(self.path)
+
 
 def files_at(location: Location) -> list[InstructionFile]:
+    """The project's files, and then the user's own, whose paths are from the home folder or whole."""
+    files, home = _files_under(location), os.path.join(os.path.realpath(os.path.expanduser("~")), "")
+    seen = {os.path.join(location.root, one.path) for one in files}
+    for folder, name in (os.path.split(os.path.realpath(path)) for path in location.personal):
+        for file in _files_under(Location(folder, name)):
+            if (path := os.path.join(folder, file.path)) not in seen:
+                seen.add(path)
+                short = f"~/{path.removeprefix(home)}" if path.startswith(home) else path
+                files.append(file._replace(path=short.replace(os.sep, "/")))
+    return files
+
+
+def _files_under(location: Location) -> list[InstructionFile]:
     """Each file once, under its real name. One that cannot be read, or lies outside the root, is left out."""
     root, files = location.root, dict[str, InstructionFile]()
     waiting = [(location.file, "")] if location.file else list(_usual_files(root))

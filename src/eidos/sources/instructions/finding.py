@@ -16,7 +16,8 @@ from eidos.sources.instructions.passages import Passage, passages_in
 # A passage with none of these, under headings with none, is prose without being read.
 _CUES = (
     r"\b(?:never|not\b|don.?t|avoid|always|must|only|before|after|when|prefer|instead|use\b|run\b|no\b|commit|branch"
-    r"|forbid|prohibit|banned|prefix|ask|exclusively|pre-|done\b|prior|at the end|if you)|[❌🚫⛔✗]"
+    r"|forbid|prohibit|banned|prefix|ask|exclusively|pre-|done\b|prior|at the end|if you|read-only|off.limits"
+    r"|leave|favou?r|refrain|stop |sign|allowed)|[❌🚫⛔✗]"
 )
 _UNWANTED_COLUMN = r"(?i)\b(?:not|don.?t|never|avoid|instead of|wrong|bad|forbidden)\b|❌"
 _WANTED_COLUMN = r"(?i)\b(?:use|do|prefer\w*|correct|good|right|instead)\b|✅"

@@ -40,6 +40,7 @@ _FORMS: Mapping[str, Callable[[GitAct, Sequence[str]], bool]] = {
         "Signed-off-by:" in act.message or any(_has(r"^-[a-z]*s[a-z]*$|^--signoff", one) for one in act.args)
     ),
     "labelled": lambda act, _: _has(r"^[^:]{1,50}: \S", _subject(act)),
+    "bracketed": lambda act, _: _has(r"^\[[^]]+\]", _subject(act)),
     "capital": lambda act, _: not _summary(act)[:1].islower(),
     "lower case": lambda act, _: not _has(r"^[A-Z][a-z]*\b", _summary(act)),
     "starts": lambda act, tag: _subject(act).startswith(tag[0]),

@@ -25,7 +25,8 @@ def spans_of(
     One that was never committed counts from its file's last change. In a named file without any history, it has always
     stood.
     """
-    versions = list(_versions(location.root, [*(file.path for file in files), *(() if location.file else FILES)]))
+    paths = [file.path for file in files if not file.is_personal]
+    versions = list(_versions(location.root, [*paths, *(() if location.file else FILES)]))
     if location.file and not versions:
         return {}
     by_path, spans = {file.path: file for file in files}, {}

@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from eidos.evidence.shell.commands import SHELLS, Command, is_assignment, is_python, program_name, split
+from eidos.sources.instructions.notes import SAME_PROGRAM
 
 # Wrappers that an instruction may be about. Any other, such as `timeout`, is looked through.
 _TELLING = frozenset(("sudo", "npx", "bunx", "uvx", "uv", "poetry", "pipenv", "pdm", "pipx", "conda", "bundle"))
@@ -15,14 +16,18 @@ _IMPLIED_RUN = frozenset(("npm", "pnpm", "yarn", "bun", "mise"))
 _SAYS_RUN = "run"  # Kept as an option, since `npm run test` is spelt like `npm test`.
 _VALUED = frozenset(("-C", "-c", "--filter", "-F", "--cwd", "--prefix", "--dir", "-m", "--message", "--project"))
 _SAME_OPTION = {"--force": "-f", "--all": "-A", "--recursive": "-r", "-R": "-r", "--signoff": "-s", "--global": "-g"}
-_SAME_WORD = {"i": "install", "pip3": "pip", "gradlew": "gradle", "mvnw": "mvn"}
+_SAME_WORD = {"i": "install", **SAME_PROGRAM}
 
 
 class Spelling(NamedTuple):
-    """A command as its program and operands, in order, and its options, in one spelling each."""
+    """A command as its program and operands, in order, and its options, in one spelling each.
+
+    `./gradlew` has the words of `gradle`, and differs only in being `by_script`.
+    """
 
     words: tuple[str, ...]
     options: frozenset[str]
+    by_script: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -91,4 +96,7 @@ def _spelling(typed: Sequence[str]) -> Spelling:
         del words[1]
     if words[:2] == ["git", "commit"] and "-n" in options:
         options.add("--no-verify")
-    return Spelling(tuple(words), frozenset(_SAME_OPTION.get(option, option) for option in options))
+    if words[:2] == ["git", "push"] and any(word.startswith("+") for word in words[2:]):
+        options.add("--force")
+    spelt = frozenset(_SAME_OPTION.get(option, option) for option in options)
+    return Spelling(tuple(words), spelt, program in ("gradlew", "mvnw"))

@@ -7,6 +7,7 @@ from eidos.loop.scene import Scene
 
 SOURCE = "instruction"
 CUES = "instructions.cues:"
+SAME_PROGRAM = {"pip3": "pip", "gradlew": "gradle", "mvnw": "mvn"}
 _SEPARATORS = str.maketrans("/;&|()'\"", "        ")
 
 
@@ -49,7 +50,8 @@ def cued(scene: Scene, notes: InstructionNotes, text: str) -> list[str]:
     by_book = scene.store.cache.setdefault(key, {})
     if (cues := by_book.get((notes.book, notes.stated and scene.session.project))) is None:
         cues = by_book[notes.book, notes.stated and scene.session.project] = _cues(scene, notes)
-    words = {"", *text.replace("pip3", "pip pip3").translate(_SEPARATORS).split()}
+    words = {"", *text.translate(_SEPARATORS).split()}
+    words.update([usual for other, usual in SAME_PROGRAM.items() if other in words])
     return [*{id: None for word in cues.keys() & words for id, group in cues[word] if words.issuperset(group)}]
 
 

@@ -12,6 +12,7 @@ from eidos.evidence.shell.commands import Command, is_assignment, program_name
 from eidos.evidence.shell.folders import with_folders
 from eidos.sources.instructions.book import Instruction
 from eidos.sources.instructions.matching import Spelling, fits, spelling_of, spellings
+from eidos.sources.instructions.notes import SAME_PROGRAM
 from eidos.sources.instructions.places import in_project, relative
 
 _SHELL_WORDS = "cd echo export printf set source . true false test [ [[ exit read sleep wait unset pwd trap which"
@@ -84,12 +85,18 @@ def _keeps_ban(instruction: Instruction, command: Command) -> bool | None:
         return None
     if any(_is(spelling_of(one), typed, command) for one in obligation.unwanted):
         return False
-    families = (family for one in obligation.unwanted for family in obligation.families(one))
+    families = (
+        (SAME_PROGRAM.get(program, program), *verb)
+        for one in obligation.unwanted
+        for program, *verb in obligation.families(one)
+    )
     return True if any(one.words[: len(family)] == family for family in families for one in typed) else None
 
 
 def _is(named: Spelling, typed: list[Spelling], command: Command) -> bool:
     """Whether a command is the forbidden one. A launcher such as `uv run` makes an interpreter another command."""
+    if len(named.words) == 1 and not named.options and named.by_script != typed[-1].by_script:
+        return False
     launched = any(wrapper.endswith(" run") for wrapper in command.wrappers)
     return any(fits(named, one) for one in (typed[:1] if launched and len(named.words) == 1 else typed))
 
@@ -103,13 +110,13 @@ def _prefers(instruction: Instruction, command: Command) -> bool | None:
         ):
             return None
         fitting = [
-            (len(named.words) + len(named.options), is_wanted)
+            (len(named.words) + len(named.options), named.by_script == typed.by_script, is_wanted)
             for is_wanted, commands in ((True, obligation.wanted), (False, obligation.unwanted))
             for named in map(spelling_of, commands)
             if fits(named, typed)
         ]
         if fitting:
-            return max(fitting)[1]
+            return max(fitting)[-1]
     return None
 
 

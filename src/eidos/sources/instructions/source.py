@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from eidos.config.settings import Config
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
-from eidos.core.steps import Step
+from eidos.core.steps import Session, Step
 from eidos.loop.scene import Scene
 from eidos.sources.instructions.notes import InstructionNotes, cued
+from eidos.store.log import Store
 
 # A command with one of these may be a check that stands for the one that is due.
 _CHECKING = (
@@ -15,6 +17,13 @@ _CHECKING = (
 )
 _CHECKING += " black rubocop make ci"
 _WRITING = (">", "sed -i", "tee ", "apply_patch")
+
+
+def prepare(store: Store, config: Config, session: Session, at: float) -> None:
+    """Parse the files that changed, while other hooks can still write."""
+    from eidos.sources.instructions.book import update_book
+
+    update_book(store, config, session, at)
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:

@@ -23,6 +23,7 @@ _FORMS = {
     "one line": "commit messages have one line",
     "signed off": "commits are signed off",
     "labelled": "commit subjects are `area: text`",
+    "bracketed": "commit subjects are `[area] text`",
     "capital": "commit subjects start with a capital",
     "lower case": "commit subjects start in lower case",
     "starts": "commit subjects start with {}",
