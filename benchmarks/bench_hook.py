@@ -1,4 +1,4 @@
-"""A whole hook process, as a multiple of bare Python's start, with 100,000 events and 1,000 lessons in one project.
+"""A hook process's CPU time over bare Python's, with 100,000 events and 1,000 lessons in one project.
 
 Each run is in a session of its own that is 30 calls old. The kinds of run take turns, so that a busy machine slows
 them alike. `cc-safety-net` (npm) and `azet-guard` (PyPI) are measured too where they are on PATH.
@@ -9,6 +9,7 @@ import itertools
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -34,7 +35,7 @@ EVENTS, LESSONS, ROUNDS = 100_000, 1_000, 31
 _RIVALS = {"cc-safety-net": ["hook", "--coding-cli"], "azet-guard": ["hook"]}
 _TOOLS = ["".join(letters) + "ctl" for letters in itertools.product("bdfgklmnpr", "aeiouy", "bdfgklmnprstvwxzjq")]
 _CALLS = itertools.count()
-# Calls by tool in five people's Claude Code histories, with how many of them failed. MCP tools stand as one.
+# Calls by tool in five real Claude Code histories, with how many of them failed. MCP tools stand as one.
 _MIX = {
     "Bash": (7130, 621),
     "Read": (5509, 77),
@@ -189,6 +190,11 @@ def _write_row(payload: dict[str, Any]) -> None:
 
 
 def _timed(command: list[str], payload: dict[str, Any]) -> tuple[float, str]:
-    content, start = json.dumps(payload).encode(), time.perf_counter()
+    content, start = json.dumps(payload).encode(), _spent()
     done = subprocess.run(command, input=content, capture_output=True, check=True, cwd=payload["cwd"])
-    return time.perf_counter() - start, done.stdout.decode()
+    return _spent() - start, done.stdout.decode()
+
+
+def _spent() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
