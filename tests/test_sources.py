@@ -39,6 +39,9 @@ class Watched:
     def __init__(self, module):
         self._module = importlib.import_module(module)
 
+    def prepare(self, store, *rest):
+        _without_writing(store, lambda: getattr(self._module, "prepare", lambda *_: None)(store, *rest))
+
     def __getattr__(self, job):
         def watched(scene, moment):
             assert moment.name != "before" or moment.step == moment.step.unfinished()
