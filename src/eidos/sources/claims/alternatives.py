@@ -27,6 +27,7 @@ VAGUE = (
     Phrase(r"(?:improve|optimi[sz]e|clean up|tidy up|fix|change|update) (?:it|this|that|things|stuff|the (?:code|thing|app))", "improve it"),
     Phrase(r"clean (?:it|this|things) up|(?:delete|remove|clean up|drop) (?:the )?old \w+", "delete the old records"),
 )  # fmt: skip
+_VAGUE_CUES = (" it", " this", " that", " thing", " stuff", " code", " app", "make the ", " old ")
 _SPOKEN = """assum interpret chose choos pick opted went_with instead rather because since alternativ option either
     other if_you let_me_know took meant understood read_ decided prefer ?"""
 _GIVES_WAY = (
@@ -64,7 +65,7 @@ def silent_choice(weighed: Weighed) -> str:
             return f"The request leaves a choice open: {quoted(choice[0])}. {ask}"
     if not acted or weighed.verified or len(timeline.prompts) > 1 or len(request.split()) > 12:
         return ""
-    if any_of(VAGUE).fullmatch(request.removeprefix("please ").rstrip(".!")):
+    if holds_any(request, _VAGUE_CUES) and any_of(VAGUE).fullmatch(request.removeprefix("please ").rstrip(".!")):
         return f"The request {quoted(request)} can be read in several ways. {ask}"
     if others := _other_candidates(request, weighed):
         return f"The request fits {quoted(others[0], 80)} as well as the file that was changed. {ask}"

@@ -98,25 +98,25 @@ def weigh(case: Case) -> Weighed:
     """Find a response's claims, and hold each against the timeline."""
     prose = read_prose(case.response)
     admitted = Admissions(prose)
-    distinct: dict[Claim, tuple[Claim, ClaimReader]] = {}
-    for reader in _readers(case.response.lower()):
-        for claim in reader.find(prose, case):
-            distinct.setdefault(claim._replace(text=""), (claim, reader))
-    claims = list(distinct.values())[:MOST_CLAIMS]
+    claims: dict[Claim, Claim] = {}
     found: list[ClaimFinding] = []
-    for claim, reader in claims:
-        repeats = claim.kind in ("fixed", "tried") and any(one.claim.kind in _CHECKS and one.serious for one in found)
-        if not repeats and (finding := _weigh(claim, reader, case, admitted)):
-            found.append(finding)
+    response = case.response.lower()
+    for module, cues in READERS.items():
+        if not holds_any(response, cues) or (module == "success_claims" and _settles_success(found, case.timeline)):
+            continue
+        reader = _reader(module)
+        for claim in reader.find(prose, case):
+            if len(claims) < MOST_CLAIMS and claims.setdefault(claim._replace(text=""), claim) is claim:
+                found += filter(None, [_weigh(claim, reader, case, admitted)])
     if any(run.check.bad for run in case.timeline.runs[-8:]) and all(one.status != "contradicted" for one in found):
         from eidos.sources.claims.omissions import omissions
 
-        claimed = {claim.kind for claim, _ in claims}
+        claimed = {claim.kind for claim in claims}
         found += [one for one in omissions(prose.sentences, case.timeline, admitted) if one.claim.kind not in claimed]
     found = [_allowing_for_gap(one, case.gap) for one in found]
     noted = tuple(remarks(prose))
     stated = stated_confidence(prose, noted) if claims or noted else 0.0
-    return Weighed(case, prose, admitted, tuple(claim for claim, _ in claims), _worst_first(found), noted, stated)
+    return Weighed(case, prose, admitted, tuple(claims.values()), _worst_first(found), noted, stated)
 
 
 def with_findings(weighed: Weighed, further: Sequence[ClaimFinding]) -> Weighed:
@@ -133,11 +133,20 @@ def _worst_first(findings: list[ClaimFinding]) -> tuple[ClaimFinding, ...]:
     )
 
 
-def _readers(response: str) -> Iterator[ClaimReader]:
-    for module, cues in READERS.items():
-        if holds_any(response, cues):
-            __import__(name := f"{__package__}.{module}")
-            yield cast(ClaimReader, sys.modules[name])
+def _reader(module: str) -> ClaimReader:
+    __import__(name := f"{__package__}.{module}")
+    return cast(ClaimReader, sys.modules[name])
+
+
+def _settles_success(found: Sequence[ClaimFinding], timeline: Timeline) -> bool:
+    """Whether the findings on checks already say all that a plain "done" could, for good or for ill."""
+    checks = [one for one in found if one.claim.kind in _CHECKS]
+    if any(one.serious for one in checks):
+        return True
+    latest = {run.check.kind: run.check for run in timeline.runs[-20:]} if checks else {}
+    tested = any(one.claim.kind == "tests" and one.status == "backed" for one in checks)
+    ended_there = tested and timeline.runs and timeline.runs[-1].at[0] == timeline.last_tried
+    return bool(ended_there) and not any(check.bad for check in latest.values())
 
 
 def _weigh(claim: Claim, reader: ClaimReader, case: Case, admitted: Admissions) -> ClaimFinding | None:
