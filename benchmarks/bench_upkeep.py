@@ -1,5 +1,6 @@
 """Hooks during long jobs on a large store, and the commands' peak memory as the store grows."""
 
+import compileall
 import gzip
 import json
 import math
@@ -16,6 +17,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import eidos
 from benchmarks.long_history import Period, record_period, repeat
 from benchmarks.measuring import Figure, timed
 from eidos.config.home import find_home
@@ -43,6 +45,7 @@ def run(data: Path | None) -> Iterator[Figure]:
 
 
 def figures(period: Period, folder: Path) -> Iterator[Figure]:
+    compileall.compile_dir(Path(eidos.__file__).parent, quiet=2)  # As an install does.
     small, large = _filled(folder / "small", period, EVENTS // 10), _filled(folder / "large", period, EVENTS)
     yield from _hooks_during("a migration", [EIDOS, "predictions", "--open"], _in_first_format(large, folder / "old"))
     yield from _hooks_during("a rebuild", [EIDOS, "rebuild"], shutil.copytree(large, folder / "rebuilt"))

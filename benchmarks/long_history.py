@@ -15,7 +15,6 @@ from eidos.store.log import Store
 from eidos.store.queries.events import count_events, events_after
 
 CALLS_A_DAY = 2_000
-_MOST_CALLS = 14 * CALLS_A_DAY
 
 
 class Period(NamedTuple):
@@ -33,9 +32,8 @@ class Period(NamedTuple):
 
 
 def record_period(data: Path | None, folder: Path) -> Period:
-    store, calls = Store(), 0
-    for file in transcripts(data, folder):
-        calls += _record(store, file) if calls < _MOST_CALLS else 0
+    store = Store()
+    calls = sum(_record(store, file) for file in transcripts(data, folder))
     return Period(
         calls,
         [event for _, event in events_after(store, 0, count_events(store))],

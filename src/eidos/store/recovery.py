@@ -19,8 +19,8 @@ from eidos.store.packs import decompress, events_in
 from eidos.store.queries.gaps import ANY_THREAD, note_gap
 from eidos.store.salvage import rows_in
 
-# Of a store's own values, its id and the user's approvals are kept. A cursor would skip what was lost.
-_KEPT = ("origin", "rewrites.")
+# Of a store's own values, its id, the user's approvals and joined projects are kept. A cursor would skip what was lost.
+_KEPT = ("origin", "rewrites.", "projects.")
 _EVENT_ROW = (type(None), str, str, int | float, str, str, str, int, int | float, str)
 _REMAINS = """
     CREATE TABLE events (seq INTEGER PRIMARY KEY, key, type, at, scope, data, about, version, recorded_at, origin);
