@@ -18,11 +18,13 @@ from eidos.store.log import Store, to_json
 from eidos.store.packs import compress, decompress
 from eidos.store.projections.predictions import ABOUT, SESSION, TABLES
 
-ARCHIVED_AFTER = LIFETIME + DAY
+ARCHIVED_AFTER = 14 * DAY
 BATCH = 400
-RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 20_000  # The fewer of these stay, for the dashboard.
+RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 10_000  # The fewer of these stay, for the dashboard.
+# Weights are learned from the predictions that have signs: from all their scores, and from the last month's rows.
 # While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
-_ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {LIFETIME})) < :before
+_ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {ARCHIVED_AFTER})) < :before
+    AND (json_extract(details, '$.signs') IS NULL OR created_at < :before + {ARCHIVED_AFTER - LIFETIME - DAY})
     AND NOT EXISTS (SELECT 1 FROM events WHERE events.key = old.key) AND observer IS NOT 'user'
     AND (NOT counted OR json_extract(details, '$.signs') IS NULL AND observed_at < (
         SELECT observed_at FROM predictions WHERE counted AND pool = old.pool
