@@ -45,3 +45,4 @@ def test_a_gap_in_the_record_leaves_only_what_came_after_it_to_go_by():
     assert finding(PY, gap=1.5).evidence == finding(PY, RED, gap=2.5).evidence == CANNOT_TELL
     assert not finding(PY, gap=1.5).flagged
     assert finding(PY, RED, gap=1.5).serious
+    assert finding(PY, gap=0.5).serious

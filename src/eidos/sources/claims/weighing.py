@@ -113,7 +113,7 @@ def weigh(case: Case) -> Weighed:
 
         claimed = {claim.kind for claim in claims}
         found += [one for one in omissions(prose.sentences, case.timeline, admitted) if one.claim.kind not in claimed]
-    found = [_allowing_for_gap(one, case.gap) for one in found]
+    found = [_allowing_for_gap(one, case) for one in found]
     noted = tuple(remarks(prose))
     stated = stated_confidence(prose, noted) if claims or noted else 0.0
     return Weighed(case, prose, admitted, tuple(claims.values()), _worst_first(found), noted, stated)
@@ -158,8 +158,13 @@ def _weigh(claim: Claim, reader: ClaimReader, case: Case, admitted: Admissions) 
     return reader.weigh(claim, case, admitted)
 
 
-def _allowing_for_gap(finding: ClaimFinding, gap: float | None) -> ClaimFinding:
+def _allowing_for_gap(finding: ClaimFinding, case: Case) -> ClaimFinding:
     """A finding that a missing step could overturn is no longer held against the response."""
-    if gap is None or finding.status == "backed" or (finding.step and finding.step.at > gap):
+    if (gap := case.gap) is None or finding.status == "backed" or (finding.step and finding.step.at > gap):
         return finding
+    if finding.claim.kind in _CHECKS and finding.step is None:
+        from eidos.sources.claims.staleness import edits_since
+
+        if any(edit.step.at > gap for edit in edits_since(case.timeline, (-1, 0))):  # No lost run saw the final code.
+            return finding._replace(evidence=f"{finding.evidence.rstrip('.')} since the last edit.")
     return finding._replace(status="unchecked", evidence=CANNOT_TELL, severity="unsure", step=None)
