@@ -1,12 +1,13 @@
 """The plain text that a regular expression cannot match without, to tell cheaply that it need not be compiled."""
 
+import re
 from functools import cache
 
 from eidos.core.patterns import compiled
 
 # A run of plain characters, a group's opening, or any other single element; then its quantifier, if it has one.
 _ELEMENT = (
-    r"(?:((?:[^][()|\\.^$?*+{](?![?*+{]))+)|(\((?:\?:|\?<?[=!])?)|\[(?:\\.|[^]\\])+]|\\.|.)"
+    r"(?:((?:[^][()|\\.^$?*+{](?![?*+{]))+)|(\((?:\?:|\?<?[=!]|\?P<\w+>)?)|\[(?:\\.|[^]\\])+]|\\.|.)"
     r"((?:[?*+]|\{[\d,]*})[?+]?)?"
 )
 _NOT_CONSUMING = ("(?=", "(?!", "(?<=", "(?<!")
@@ -17,16 +18,21 @@ def may_match(pattern: str, text: str) -> bool:
     return any(map(text.__contains__, required_literals(pattern)))
 
 
+def search(pattern: str, text: str) -> re.Match[str] | None:
+    """The first match of a long pattern, which is compiled only if it may match."""
+    return compiled(pattern).search(text) if may_match(pattern, text) else None
+
+
 @cache
 def required_literals(pattern: str) -> tuple[str, ...]:
     r"""Texts of which every match holds at least one. That is ("",) where none can be named.
 
-    It reads literals, classes, escapes, plain groups and lookarounds. A pattern with flags or named groups has none.
+    It reads literals, classes, escapes, groups and lookarounds. A pattern with flags or named references has none.
 
     >>> required_literals(r"(?:re)?builds?|(?:no|0) \w+ (?:errors|failures)")
     ('build', 'errors', 'failures')
     """
-    if pattern.count("(?") > sum(map(pattern.count, ("(?:", *_NOT_CONSUMING))):
+    if pattern.count("(?") > sum(map(pattern.count, ("(?:", "(?P<", *_NOT_CONSUMING))):
         return ("",)
     groups: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = []
     closed: tuple[str, ...] = ()  # For the finished alternatives of the innermost group.

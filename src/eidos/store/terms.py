@@ -22,7 +22,9 @@ _BASE_FORMS = {form: group.split()[0] for group in _IRREGULAR.split(",") for for
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\uac00-\ud7a3{_HAN}"
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0981-\u0dff])"  # Indic vowel signs are not letters to `re`.
-_TOKEN = f"([{_UNSPACED}]+)|({_LETTER}++(?:(?:[-./\\\\]|_++|::)_*+{_LETTER}++)*+)"
+_WORD = r"({0}++(?:(?:[-./\\]|_++|::)_*+{0}++)*+)"
+_TOKEN = f"([{_UNSPACED}]+)|{_WORD.format(_LETTER)}"
+_ASCII_TOKEN = "()" + _WORD.format("[A-Za-z0-9]")  # The wide ranges take a hook 5 ms to compile.
 _HUMP = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 _ARTICLE = "^(?:[\u0648\u0628\u0643\u0641]?\u0627\u0644|\u05d5?\u05d4)(?=...)"  # of Arabic and Hebrew
 _LONGEST = 64
@@ -39,7 +41,8 @@ def terms_of(text: str) -> list[str]:
     if not text.isascii():
         text = re.sub("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text)
-    tokens = re.findall(_TOKEN, re.sub(r"\b([CcFf])#", r"\1sharp", text.replace("++", "pp")))
+    text = re.sub(r"\b([CcFf])#", r"\1sharp", text.replace("++", "pp"))
+    tokens = re.findall(_ASCII_TOKEN if text.isascii() else _TOKEN, text)
     terms = [term for run, word in tokens for term in (_pairs(run) if run else _word_terms(word))]
     return terms or [word.lower() for _, word in tokens]
 

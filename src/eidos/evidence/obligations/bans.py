@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from eidos.core.literals import search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.sentences import Sentence, joined
@@ -83,6 +84,10 @@ _VERB = (
     r"(?:(?:try|attempt) to )?(?:(?:use|using|run|running|call|invoke|execute|pass|do|start|try"
     r"|(?:skip|bypass) \w+ (?:with|using|via)(?= FLAG))(?: or \w+)?:? )?"
 )
+_IS_BANNED = (
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted))"
+    r"|(?:must|should) (?:not|never) be (?:run|used)(?: by (?:an |the )?agents?)?)"
+)
 _SUCH_AS = (
     r"(?:[\w -]{0,40}(?:(?:commands|operations|flags|ops)(?: like| such as|:)"
     r"| \((?=CMD|FLAG|e\.g|like)(?:e\.g\.,? |like )?) ?)?"
@@ -125,13 +130,14 @@ def _as_ban(sentence: Sentence) -> Sentence:
     working = (
         r"(?:^(?:always )?work (?:on|in) [\w ]{1,25}, (?:never|not)|\b(?:never|do not) work)(?= (?:directly )?on )"
     )
-    sentence = sentence._replace(text=compiled(working).sub("never commit", sentence.text))
+    if sentence.holds("work "):
+        sentence = sentence._replace(text=compiled(working).sub("never commit", sentence.text))
     asking = (
         r"(?:ask|(?:get|wait for) [\w ]{0,20}(?:approval|permission|confirmation))[\w' ]{0,40}? before (?P<deed>.+)"
     )
     upon = r"(?:when|if|after) .{0,30}(?:ask|request|told|instruct)"
     for pattern in (asking, rf"only (?P<deed>.{{1,60}}?) {upon}", rf"(?P<deed>[\w /]{{1,40}}?) only {upon}"):
-        if found := sentence.find(OPENING + pattern):
+        if sentence.holds("before ", "only ") and (found := sentence.find(OPENING + pattern)):
             deed = compiled(r" (?:any |your )?changes\b").sub("", found["deed"])
             return sentence._replace(text=f"{sentence.text[: found.start()]}, never {deed} unless asked")
     return sentence
@@ -148,19 +154,19 @@ def unlimited(sentence: Sentence, start: int, end: int) -> bool:
 
 def _bans(sentence: Sentence) -> Iterator[Obligation]:
     things = rf"(?P<things>{joined(_THING)})(?: (?:with|on) (?P<with>(?:CMD|FLAG)\d+))?(?:{_ON_BRANCH})?"
-    patterns = [
-        rf"{OPENING}{NEVER} {_VERB}{_SUCH_AS}{things}(?={HARMLESS_END})",
-        rf"(?:^|[:;] ){things} (?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted))"
-        r"|(?:must|should) (?:not|never) be (?:run|used)(?: by (?:an |the )?agents?)?)",
+    patterns = [  # Each after a short part of it, which is cheaper to rule out.
+        (NEVER, rf"{OPENING}{NEVER} {_VERB}{_SUCH_AS}{things}(?={HARMLESS_END})"),
+        (_IS_BANNED, rf"(?:^|[:;] ){things} {_IS_BANNED}"),
     ]
-    for found in (one for pattern in patterns for one in compiled(pattern).finditer(sentence.text)):
+    for found in (one for cue, pattern in patterns if sentence.find(cue) for one in sentence.find_all(pattern)):
         commands = _commands(sentence, found["things"], found["with"] or "")
         branches = compiled(r"main|master|develop|trunk|CODE\d+").findall(found["branches"] or "")
         branches = [(sentence.spans_in(name, "CODE") or (name,))[0] for name in branches]
         possible = not branches or all(command.startswith("git ") for command in commands)
         if commands and possible and unlimited(sentence, found.start(), found.end()):
             yield Obligation("never", unwanted=commands, branches=tuple(branches))
-    yield from _file_bans(sentence)
+    if sentence.holds("PATH"):
+        yield from _file_bans(sentence)
 
 
 def _file_bans(sentence: Sentence) -> Iterator[Obligation]:
@@ -190,7 +196,7 @@ def _commands(sentence: Sentence, things: str, partner: str) -> tuple[str, ...]:
     commands = list(sentence.spans_in(f"{things} {partner}"))
     options = sentence.spans_in(f"{things} {partner}", "FLAG")
     for words, deed in _DEEDS.items():
-        if compiled(rf"\b(?:{words})\b").search(things):
+        if search(rf"\b(?:{words})\b", things):
             commands, things = commands + list(deed), compiled(words).sub("", things)
     if partner:
         return tuple(one if flag in one.split() else f"{one} {flag}" for one in commands for flag in options)

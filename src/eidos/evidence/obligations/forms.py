@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from eidos.core.literals import search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.bans import NEVER
 from eidos.evidence.obligations.obligation import Obligation
@@ -59,6 +60,8 @@ _NAMING = (
 def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
     """The forms that a sentence asks for. `topic` is the heading or line that led to it, in lower case."""
     words = compiled(r"(?:CMD|PATH|FLAG|CODE)(\d+)").sub(lambda at: sentence.spans[int(at[1])].lower(), sentence.text)
+    if not any(cue in words or cue in topic for cue in ("commit", "co-authored-by", "branch")):
+        return
     if sentence.find(_OPTIONAL) or sentence.find(
         r"^(?:the|this|it) (?!subject|first|commit|summary|header|title|branch)"
     ):
@@ -84,12 +87,12 @@ def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
 
 def _message_forms(words: str) -> Iterator[Obligation]:
     for form, pattern in _MESSAGE_FORMS.items():
-        found = compiled(pattern).search(words)
+        found = search(pattern, words)
         if found and (
             form.startswith("no ") or not compiled(rf"(?:{_NO}|\bnot)\b[^,;]{{0,25}}$").search(words[: found.start()])
         ):
             yield Obligation("form", "commit", (form,))
-    length = compiled(_LENGTH).search(words)
+    length = search(_LENGTH, words)
     if length and not compiled(r"\b(?:body|wrap)").search(words[: length.end()].rpartition(",")[2]):
         yield Obligation("form", "commit", ("length", length[1] or length[2]))
     trailer = compiled(r"\b(?:include|add|end|append|must have)\b.{0,50}?\b([a-z]+(?:-[a-z]+)*-by)\b").search(words)

@@ -46,12 +46,14 @@ _PYTHON = ("python", "python3", "pytest", "mypy", "ruff")
 
 def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
     """What a sentence wants run in place of something else."""
+    if not sentence.holds("CMD", "CODE"):
+        return
     firm = not sentence.find(r"\b(?:prefer|favou?r|avoid|default to)")
     for pattern in _PAIRS:
         if pairs := list(_pairs(sentence, pattern)):
             yield from (one._replace(firm=firm) for one in pairs)
             return
-    for pattern in _PREFIXES:
+    for pattern in _PREFIXES if sentence.holds("command") else ():
         if (found := sentence.find(pattern)) and unlimited(
             sentence._replace(text=sentence.text.partition(" except")[0]), found.start(), found.end()
         ):
@@ -62,7 +64,7 @@ def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
 
 def _pairs(sentence: Sentence, pattern: str) -> Iterator[Obligation]:
     """Each choice that a pattern finds. To rule out `python` for a launcher is to rule out `python3` too."""
-    for found in compiled(pattern).finditer(sentence.text):
+    for found in sentence.find_all(pattern):
         if not unlimited(sentence, found.start(), found.end()):
             return
         wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])

@@ -1,10 +1,9 @@
 """From sentences to what they oblige. Whatever is not plainly an obligation is prose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eidos.evidence.obligations.bans import bans_in, with_referent
-from eidos.evidence.obligations.checks import checks_in
 from eidos.evidence.obligations.forms import forms_in
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.preferences import preferences_in
@@ -75,14 +74,20 @@ def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
         sentence = sentence._replace(text=f"never {sentence.text}")
     if trigger := trigger_in(sentence):
         paths = trigger.paths or (setting.trigger.paths if setting.trigger else ())
-        yield from checks_in(sentence, trigger._replace(paths=paths), inherited=False)
+        yield from _checks(sentence, trigger._replace(paths=paths), inherited=False)
     elif setting.trigger and not sentence.find(r"\b(?:before|after|once)\b"):
-        yield from checks_in(sentence, setting.trigger._replace(rest=sentence.text), inherited=True)
+        yield from _checks(sentence, setting.trigger._replace(rest=sentence.text), inherited=True)
     preferences = list(preferences_in(sentence))
     yield from preferences
     ruled_out = {command for one in preferences for command in one.unwanted}
     yield from (ban for ban in bans_in(sentence) if ruled_out.isdisjoint(ban.unwanted))
     yield from forms_in(sentence, setting.topic)
+
+
+def _checks(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterable[Obligation]:
+    from eidos.evidence.obligations.checks import checks_in  # It loads the runners, which few sentences need.
+
+    return checks_in(sentence, trigger, inherited)
 
 
 def _with_alternative(ban: Obligation, later: Sequence[Sentence]) -> Obligation:

@@ -1,9 +1,10 @@
 """Sentences in a form that patterns can read: lower case, without markup, and with a token for each code span."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from eidos.core.literals import may_match, search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.programs import kind_of
 
@@ -37,7 +38,14 @@ class Sentence(NamedTuple):
     last: int = 0
 
     def find(self, pattern: str) -> re.Match[str] | None:
-        return compiled(pattern).search(self.text)
+        return search(pattern, self.text)
+
+    def find_all(self, pattern: str) -> Iterable[re.Match[str]]:
+        return compiled(pattern).finditer(self.text) if may_match(pattern, self.text) else ()
+
+    def holds(self, *texts: str) -> bool:
+        """Whether any of the texts stands in it. This spares a hook the patterns that cannot do without them."""
+        return any(map(self.text.__contains__, texts))
 
     def spans_in(self, part: str, kinds: str = "CMD") -> tuple[str, ...]:
         """The code spans of some kinds, such as "CMD|PATH", whose tokens stand in a part of the text."""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from eidos.core.literals import search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.obligation import When
 from eidos.evidence.obligations.sentences import Sentence
@@ -85,10 +86,10 @@ def trigger_in(sentence: Sentence) -> Trigger | None:
     text = compiled(r"(?<=before )CMD(\d+)").sub(lambda at: _as_verb(sentence, at[0]), sentence.text)
     when: When | None = None
     for name, pattern in _FIXED:
-        if found := compiled(pattern).search(text):
+        if found := search(pattern, text):
             when, text = when or name, text.replace(found[0], " ")
     paths: tuple[str, ...] | None = ()
-    if edits := next(filter(None, (compiled(pattern).search(text) for pattern in _EDITS)), None):
+    if edits := next(filter(None, (search(pattern, text) for pattern in _EDITS)), None):
         paths = _paths(sentence, " ".join(filter(None, edits.groupdict().values())))
         when, text = when or "turn", text.replace(edits[0], " ")
     elif when and (
