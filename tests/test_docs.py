@@ -82,6 +82,13 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
+def test_the_files_that_the_architecture_names_exist():
+    page = (CHECKOUT / "docs" / "architecture.md").read_text("utf-8")
+    paths = [one.as_posix() for top in ("src", "tests") for one in (CHECKOUT / top).rglob("*")]
+    named = {name.rstrip("/") for name in re.findall(r"`([\w/]+(?:/|\.py))`", page)} - {"benchmarks"}
+    assert [name for name in named if not any(path.endswith(f"/{name}") for path in paths)] == []
+
+
 def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

@@ -1,13 +1,16 @@
 """The public surface as lines, each a fact that a user's program may rest on."""
 
+import ast
 import asyncio
 import inspect
 import typing
+from pathlib import Path
 
 import click
 
 import eidos
 from eidos.config.home import find_home
+from eidos.integrations.conversations import AdapterOptions
 from eidos.serve.mcp.caller import Caller
 from eidos.serve.mcp.server import build_server
 from scripts.cli_reference import contexts
@@ -35,6 +38,16 @@ def python_lines():
                 yield from _parameters(f"{kind.__name__}.{name}", member)
                 waiting += _ours([typing.get_type_hints(member).get("return")])
     yield from _parameters("Eidos", eidos.Eidos.__init__)
+    yield from adapter_lines()
+
+
+def adapter_lines():
+    """Read from the source, since the frameworks need not be installed."""
+    for file in sorted(Path(eidos.__file__).with_name("integrations").glob("*.py")):
+        body = ast.parse(file.read_text("utf-8")).body
+        public = [name for node in body if "__all__" in ast.unparse(node)[:8] for name in ast.literal_eval(node.value)]
+        yield from (f"python eidos.integrations.{file.stem}.{name}" for name in public)
+    yield from (f"python adapters take {name}" for name in AdapterOptions.__annotations__)
 
 
 def _ours(hints):
