@@ -20,7 +20,7 @@ project_option = click.option("--project", is_flag=True, help="In this project's
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and write nothing.")
 
 
-class Result(NamedTuple):
+class Installed(NamedTuple):
     """`files` are those that changed, or would. `note` is what the user must do next."""
 
     harness: str
@@ -35,7 +35,7 @@ def project_folder() -> str:
     return nearest(os.getcwd(), ".git") or os.getcwd()
 
 
-def carry_out(names: Sequence[str], plan: Callable[[Harness], list[Document]], dry_run: bool) -> list[Result]:
+def carry_out(names: Sequence[str], plan: Callable[[Harness], list[Document]], dry_run: bool) -> list[Installed]:
     """One harness's broken file does not hold up the others."""
     results = []
     for name in dict.fromkeys(names):
@@ -44,13 +44,13 @@ def carry_out(names: Sequence[str], plan: Callable[[Harness], list[Document]], d
             diff = redact("\n".join(document.diff() for document in documents))
             for document in () if dry_run else documents:
                 document.save()
-            results.append(Result(name, [document.path for document in documents], diff))
+            results.append(Installed(name, [document.path for document in documents], diff))
         except EidosError as error:
-            results.append(Result(name, [], error=redact(str(error)), note=error.hint))
+            results.append(Installed(name, [], error=redact(str(error)), note=error.hint))
     return results
 
 
-def report(results: Sequence[Result], done: str, unchanged: str, dry_run: bool, as_json: bool) -> None:
+def report(results: Sequence[Installed], done: str, unchanged: str, dry_run: bool, as_json: bool) -> None:
     """Print the results, and end with a status of failure if any is one."""
     if as_json:
         print_json([result._asdict() for result in results])

@@ -2,12 +2,12 @@
 
 from eidos.cli.output import warn
 from eidos.core.text import redact
-from eidos.serve.team.tally import Tally
+from eidos.serve.team.tally import IntakeTally
 
 _MOST_SHOWN = 10
 
 
-def warn_of_skipped(tally: Tally, unit: str) -> None:
+def warn_of_skipped(tally: IntakeTally, unit: str) -> None:
     """`unit` names what a place is counted in."""
     problems = tally.problems()
     for problem in problems[:_MOST_SHOWN]:

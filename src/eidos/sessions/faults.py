@@ -16,7 +16,7 @@ LARGEST = 64 * 1024  # A full journal replaces the one before it.
 _LONGEST_CAUSE = 400
 
 
-class Fault(NamedTuple):
+class HookFault(NamedTuple):
     """`cause` is redacted and bounded."""
 
     at: float
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
 def record_fault(home: Home, harness: str, error: BaseException) -> None:
     """Where even this cannot be written, `eidos doctor` finds the cause for itself."""
     hint = error.hint if isinstance(error, EidosError) else ""
-    fault = Fault(time.time(), excerpt(harness, 40), excerpt(_cause(error), _LONGEST_CAUSE), hint)
+    fault = HookFault(time.time(), excerpt(harness, 40), excerpt(_cause(error), _LONGEST_CAUSE), hint)
     path = home.path(JOURNAL)
     with contextlib.suppress(OSError, EidosError):
         make_private(home.folder)
@@ -47,14 +47,14 @@ def record_gap(home: Home, thread: str = "") -> None:
         os.utime(path, (time.time(), time.time()))
 
 
-def recent_faults(home: Home, since: float) -> list[Fault]:
+def recent_faults(home: Home, since: float) -> list[HookFault]:
     """Each cause once, the latest first."""
-    faults: dict[tuple[str, str], Fault] = {}
+    faults: dict[tuple[str, str], HookFault] = {}
     for path in (home.path(f"{JOURNAL}.1"), home.path(JOURNAL)):
         with contextlib.suppress(OSError), open(path, "rb") as journal:
             for line in journal:
                 with contextlib.suppress(ValueError, TypeError):  # A killed hook may leave half a line.
-                    if (fault := Fault(*json.loads(line))).at >= since:
+                    if (fault := HookFault(*json.loads(line))).at >= since:
                         faults[fault.harness, fault.cause] = fault
     return sorted(faults.values(), reverse=True)
 

@@ -21,7 +21,7 @@ _LEVEL = 9
 _PACKABLE = """recorded_at < ? AND occurred_at < (SELECT value FROM json_each(?) WHERE json_each.key = events.type)
     AND (type != 'advice' OR json_extract(data, '$.action') != 'deny')"""
 
-Block = dict[int, Event]  # by their places in the log
+PackBlock = dict[int, Event]  # by their places in the log
 
 
 def compress(rows: object) -> bytes:
@@ -39,18 +39,18 @@ def decompress(body: bytes) -> bytes:
         raise StoreCorrupt("the store is corrupt: a pack cannot be read", "Run: eidos doctor --repair") from error
 
 
-def events_in(body: bytes) -> Block:
+def events_in(body: bytes) -> PackBlock:
     return {seq: Event(*fields) for seq, *fields in zip(*json.loads(decompress(body)), strict=True)}
 
 
-def read_pack(store: Store, block: int) -> Block:
+def read_pack(store: Store, block: int) -> PackBlock:
     """A block's packed events, without the text of what has been forgotten since."""
     row = store.db.execute("SELECT body FROM packs WHERE block = ?", [block]).fetchone()
     events = events_in(row[0]) if row else {}
     return {seq: one._replace(text=None) if store.forgotten(one.about) else one for seq, one in events.items()}
 
 
-def write_pack(store: Store, block: int, events: Block) -> None:
+def write_pack(store: Store, block: int, events: PackBlock) -> None:
     """Values of one field stand together, which compresses better."""
     columns: list[Any] = list(zip(*((seq, *event) for seq, event in sorted(events.items())), strict=True))
     families = sorted({one.type.partition(".")[0] for one in events.values()})
@@ -141,7 +141,7 @@ def erase_packed_texts(store: Store, abouts: list[str]) -> Iterator[bool]:
             yield True
 
 
-def _pack(store: Store, block: int, events: Block) -> None:
+def _pack(store: Store, block: int, events: PackBlock) -> None:
     if events:
         write_pack(store, block, read_pack(store, block) | events)
         keys = [(short_key(one.key), block) for one in events.values()]

@@ -38,7 +38,7 @@ _GARBLED = """SELECT 1 FROM events LEFT JOIN texts USING (seq)
     WHERE NOT json_valid(data) OR NOT json_valid(coalesce(body, '{}'))"""
 
 
-class Recovery(NamedTuple):
+class Salvage(NamedTuple):
     set_aside: str
     events: int
 
@@ -72,7 +72,7 @@ def last_loss(store: Store) -> RepairLoss | None:
     return RepairLoss(*found) if (found := store.local(_LOSS)) else None
 
 
-def repair(path: str) -> list[Recovery]:
+def repair(path: str) -> list[Salvage]:
     """A sound store is left alone. A repair that was cut short is finished."""
     try:
         with closing(Store(path)) as store:
@@ -98,7 +98,7 @@ def _set_aside(path: str) -> None:
         raise StoreError(f"cannot set {path} aside: {error.strerror}", "Close the agents, then try again.") from error
 
 
-def _recover(file: str, store: Store) -> Recovery:
+def _recover(file: str, store: Store) -> Salvage:
     """Where events were lost, the marks of what was seen are left behind, so that a replay can bring them back."""
     with tempfile.TemporaryDirectory(dir=os.path.dirname(file)) as folder, closing(_read(file, folder)) as remains:
         store.db.executemany("INSERT OR REPLACE INTO local VALUES (?, ?)", remains.execute("SELECT * FROM local"))
@@ -118,7 +118,7 @@ def _recover(file: str, store: Store) -> Recovery:
     note_gap(store, ANY_THREAD, store.clock(), "repaired")  # Raw steps are not recovered.
     if lost or wordless or not events:
         store.set_local(_LOSS, [store.clock(), lost, wordless])
-    return Recovery(file, events)
+    return Salvage(file, events)
 
 
 def _read(file: str, folder: str) -> sqlite3.Connection:

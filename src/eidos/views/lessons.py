@@ -18,7 +18,7 @@ _EPISODES = 5
 _MARKS_READ = 100
 
 
-class Episode(NamedTuple):
+class FailureAndFix(NamedTuple):
     """One session's failing `call` and its `error`, with the `fix` that followed and the call that then `worked`."""
 
     session: str
@@ -49,7 +49,7 @@ def cost_of(lessons: Sequence[Lesson]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
-def episodes(store: Store, lesson: Lesson) -> list[Episode]:
+def episodes(store: Store, lesson: Lesson) -> list[FailureAndFix]:
     """The latest sessions that met a lesson. One that found a fix is always among them, if there is one."""
     fixed = stored.texts_of(store, lesson.id, "fixed", FOREVER, _MARKS_READ)
     found = []
@@ -57,7 +57,7 @@ def episodes(store: Store, lesson: Lesson) -> list[Episode]:
         after = [then for later, then in fixed if later.session == mark.session and later.at >= mark.at] or [{}]
         if text:
             shown = (text.get("call", ""), text.get("error", ""), after[-1].get("fix", ""), after[-1].get("call", ""))
-            found.append(Episode(mark.session, mark.at, *shown))
+            found.append(FailureAndFix(mark.session, mark.at, *shown))
     latest = found[:_EPISODES]
     mended = [] if any(one.worked for one in latest) else [one for one in found if one.worked][:1]
     return latest[: _EPISODES - len(mended)] + mended

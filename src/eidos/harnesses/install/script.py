@@ -12,7 +12,7 @@ from eidos.harnesses.install.documents import Document
 _OPENING = "// Written by `eidos install`, which replaces this file. `eidos uninstall` removes it.\nconst EIDOS = "
 
 
-class Script(Document):
+class PluginScript(Document):
     """`data` is the script's settings. It is empty where there is no file, or where the file is somebody else's."""
 
     def __init__(self, path: str, harness: Harness) -> None:

@@ -9,7 +9,7 @@ from eidos.harnesses.harness import Harness
 from eidos.harnesses.install import entries
 from eidos.harnesses.install.commands import HookCommand
 from eidos.harnesses.install.documents import Document
-from eidos.harnesses.install.script import Script
+from eidos.harnesses.install.script import PluginScript
 from eidos.harnesses.registry import every_harness
 
 _TIMEOUT = 2 * PATIENCE
@@ -24,12 +24,12 @@ def detected() -> list[str]:
 def hooks_document(harness: Harness, project: str | None) -> Document:
     """The file that holds the user's hooks, or the project's."""
     path = harness.path(harness.hooks_file, project)
-    return Script(path, harness) if harness.layout == "script" else Document(path, harness.comments)
+    return PluginScript(path, harness) if harness.layout == "script" else Document(path, harness.comments)
 
 
 def installed_hooks(harness: Harness, document: Document) -> dict[str, HookCommand]:
     """Our command for each event that has one."""
-    if isinstance(document, Script):
+    if isinstance(document, PluginScript):
         return dict.fromkeys(harness.events, command) if (command := document.command()) else {}
     return entries.find_hooks(document)
 
@@ -44,7 +44,7 @@ def plan_install(harness: Harness, project: str | None, command: HookCommand, mc
     if not command.options and list(earlier.program) != list(command.program):
         command = command._replace(options=earlier.options)
     matchers = {**harness.matchers, **(harness.guard_matchers if "--guard" in command.options else {})}
-    if isinstance(hooks, Script):
+    if isinstance(hooks, PluginScript):
         hooks.install(command, matchers, _TIMEOUT, mcp)
         return _changed([hooks])
     entries.add_hooks(hooks, harness, hook_entries(harness, command.fields(harness)), matchers)
@@ -56,7 +56,7 @@ def plan_install(harness: Harness, project: str | None, command: HookCommand, mc
 
 def plan_uninstall(harness: Harness, project: str | None) -> list[Document]:
     hooks = hooks_document(harness, project)
-    if isinstance(hooks, Script):
+    if isinstance(hooks, PluginScript):
         hooks.data.clear()
         return _changed([hooks])
     entries.remove_hooks(hooks, harness)

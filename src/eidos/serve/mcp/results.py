@@ -63,7 +63,7 @@ class Recollection(BaseModel):
     created_at: str
 
 
-class Recalled(BaseModel):
+class RecallReply(BaseModel):
     recall_id: str = Field(description="Give this to the feedback tool.")
     results: list[Recollection]
 

@@ -12,7 +12,7 @@ from eidos.core.events import EVERYWHERE
 from eidos.core.safeguards import removes_a_safeguard
 from eidos.harnesses.transcripts.rows import Rows
 from eidos.serve.team.sync import BATCH
-from eidos.serve.team.tally import Tally
+from eidos.serve.team.tally import IntakeTally
 from eidos.serve.team.terraphim import Learning, Swap, is_thesaurus, read_markdown, read_thesaurus
 from eidos.sources.lessons.curation import import_lesson
 from eidos.sources.rewrites.curation import offer_rule
@@ -34,11 +34,11 @@ def usual_places() -> list[str]:
     return list(filter(os.path.isdir, places))
 
 
-def import_paths(store: Store, paths: Sequence[str]) -> Tally:
+def import_paths(store: Store, paths: Sequence[str]) -> IntakeTally:
     """A path is a file, a folder to search, or "-" for an export on standard input."""
     if missing := [path for path in paths if path != "-" and not os.path.exists(path)]:
         raise BadInput(f"cannot read {missing[0]}: there is no such file or folder")
-    tally = Tally()
+    tally = IntakeTally()
     for file in (file for path in paths for file in _files(path)):
         try:
             if not file.lower().endswith(_MARKDOWN):
@@ -62,7 +62,7 @@ def _files(path: str) -> Iterator[str]:
         yield from filter(os.path.isfile, found)
 
 
-def _import_json(store: Store, file: str, tally: Tally) -> None:
+def _import_json(store: Store, file: str, tally: IntakeTally) -> None:
     rows = Rows(file)
     numbered = ((rows.line, row) for row in rows)
     while batch := list(islice(numbered, BATCH)):
@@ -78,7 +78,7 @@ def _import_json(store: Store, file: str, tally: Tally) -> None:
         tally.skip(name_of(file), cause, line, count)
 
 
-def _import_items(store: Store, file: str, items: Iterable[Learning | Swap], tally: Tally) -> None:
+def _import_items(store: Store, file: str, items: Iterable[Learning | Swap], tally: IntakeTally) -> None:
     home = next((str(folder.parent) for folder in Path(file).resolve().parents if folder.name == _FOLDER), "")
     with store.writing():
         for item in items:

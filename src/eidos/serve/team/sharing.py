@@ -18,7 +18,7 @@ USUAL = KINDS[:5]
 FORGETS = "forgets"
 
 
-class Part(NamedTuple):
+class SharedPart(NamedTuple):
     """`words` are the fields of an event's text that leave with its kind; None is all. The rest are evidence."""
 
     kind: str
@@ -26,21 +26,21 @@ class Part(NamedTuple):
 
 
 # By an event's type, or else its family up to the first dot.
-_PARTS: Mapping[str, Part] = {
-    "entry.change-rates": Part("weights"),
-    "entry.forecast": Part("weights"),
-    "entry.lesson": Part("lessons"),
-    "entry.memory_profile": Part("weights"),
-    "entry.rule": Part("rules", ("pattern", "replacement")),
-    "episode": Part("memories"),
-    "feedback": Part("memories"),
-    "forget": Part(FORGETS),
-    "lesson": Part("lessons"),
-    "lesson.met": Part("lessons", ()),
-    "memory": Part("memories"),
-    "reflection": Part("memories"),
+_PARTS: Mapping[str, SharedPart] = {
+    "entry.change-rates": SharedPart("weights"),
+    "entry.forecast": SharedPart("weights"),
+    "entry.lesson": SharedPart("lessons"),
+    "entry.memory_profile": SharedPart("weights"),
+    "entry.rule": SharedPart("rules", ("pattern", "replacement")),
+    "episode": SharedPart("memories"),
+    "feedback": SharedPart("memories"),
+    "forget": SharedPart(FORGETS),
+    "lesson": SharedPart("lessons"),
+    "lesson.met": SharedPart("lessons", ()),
+    "memory": SharedPart("memories"),
+    "reflection": SharedPart("memories"),
 }
-_ANY_OTHER = Part("records", ())
+_ANY_OTHER = SharedPart("records", ())
 
 
 class Sharing(NamedTuple):
@@ -76,14 +76,14 @@ class Sharing(NamedTuple):
         return scope in self.projects or (scope != EVERYWHERE and project_name(scope).lower() in self.projects)
 
 
-def part_of(store: Store, event: Event) -> Part:
+def part_of(store: Store, event: Event) -> SharedPart:
     """An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence."""
     if event.type == "prediction":
-        return Part(_kind_of(event.data.get("source")), ("outcome",))
+        return SharedPart(_kind_of(event.data.get("source")), ("outcome",))
     if event.type == "outcome" and (found := subject_of_prediction(store, str(event.data.get("prediction")))):
         source, name, moment = found
         is_plain = (source, name) == subject_of("")[:2] or moment is None
-        return Part(_kind_of(source), ("observed",) if is_plain else ())
+        return SharedPart(_kind_of(source), ("observed",) if is_plain else ())
     return _PARTS.get(event.type) or _PARTS.get(event.type.partition(".")[0], _ANY_OTHER)
 
 

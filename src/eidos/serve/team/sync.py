@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from eidos.core.events import Event
 from eidos.serve.team.sharing import Sharing
-from eidos.serve.team.tally import Tally
+from eidos.serve.team.tally import IntakeTally
 from eidos.store.exchange import LARGEST, masked, to_document
 from eidos.store.log import Store, to_json
 from eidos.store.postgres.address import Address
@@ -38,11 +38,11 @@ class Cursor(NamedTuple):
     sharing: str = ""
 
 
-def sync(store: Store, address: Address, sharing: Sharing) -> Tally:
+def sync(store: Store, address: Address, sharing: Sharing) -> IntakeTally:
     """A server that goes away midway is awaited for a while. One that was never there is an error at once."""
     from eidos.store.postgres.server import ServerLost, connect
 
-    tally, pauses, reached = Tally(), iter(PAUSES), False
+    tally, pauses, reached = IntakeTally(), iter(PAUSES), False
     try:
         while True:
             try:
@@ -69,7 +69,7 @@ def unsent(store: Store, address: Address, sharing: Sharing) -> Iterator[Event]:
 class _Meeting:
     """One connection's worth of a sync."""
 
-    def __init__(self, store: Store, server: "Server", address: Address, sharing: Sharing, tally: Tally) -> None:
+    def __init__(self, store: Store, server: "Server", address: Address, sharing: Sharing, tally: IntakeTally) -> None:
         self._store, self._server, self._address, self._sharing, self._tally = store, server, address, sharing, tally
         self._pushes: list[str] = []
         self._cursor = _cursor(store, address, sharing)

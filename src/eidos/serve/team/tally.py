@@ -10,7 +10,7 @@ from eidos.store.exchange import from_document, take
 from eidos.store.log import Store
 
 
-class Tally:
+class IntakeTally:
     """`skipped` counts by source and cause, and `firsts` says where each was first met."""
 
     def __init__(self) -> None:

@@ -91,13 +91,13 @@ def _objections(
     if not (flags := list(find_flags(diff, patterns))):
         return
     from eidos.sources.changes.anchors import Anchors, Base
-    from eidos.sources.changes.recording import Occasion, proposal_of, to_record, weighed
+    from eidos.sources.changes.recording import JudgedAt, proposal_of, to_record, weighed
     from eidos.sources.changes.weights import base_rates
 
     said = [answer, *(item.text for item in scene.history if isinstance(item, Prompt))]
     known = {name for name in {flag.pattern for flag in flags} if any(is_mentioned(name, text) for text in said)}
     project, anchors = scene.session.project, Anchors(diff)
-    occasion = Occasion(project, scene.now, Base(base, int(began)), base_rates(scene.store, project), by_agent=True)
+    occasion = JudgedAt(project, scene.now, Base(base, int(began)), base_rates(scene.store, project), by_agent=True)
     for finding in to_record(weighed(scene.store, flags, occasion)):
         proposal = proposal_of(finding, anchors, occasion)._replace(intent=anchors.identity(finding.flag))
         yield _Objection(finding.flag, proposal, finding.flag.pattern not in known and not finding.weight.quiet)

@@ -19,7 +19,7 @@ LIFETIME = 400 * DAY  # Longer than the longest horizon.
 MOST_RECORDED = 3  # For each pattern in a change. More would let one revert fill the pattern's whole window.
 
 
-class Occasion(NamedTuple):
+class JudgedAt(NamedTuple):
     """Where and when a change is judged, and whether it is known to be an agent's."""
 
     project: str
@@ -30,7 +30,7 @@ class Occasion(NamedTuple):
     by_agent: bool = False
 
 
-def weighed(store: Store, flags: Iterable[Flag], occasion: Occasion) -> list[ChangeFinding]:
+def weighed(store: Store, flags: Iterable[Flag], occasion: JudgedAt) -> list[ChangeFinding]:
     """Each flag with the weight that its pattern has earned."""
     weights: dict[tuple[object, ...], Weight] = {}
     findings = []
@@ -54,7 +54,7 @@ def to_record(findings: Iterable[ChangeFinding]) -> Iterator[ChangeFinding]:
             yield finding
 
 
-def proposal_of(finding: ChangeFinding, anchors: Anchors, occasion: Occasion) -> Proposal:
+def proposal_of(finding: ChangeFinding, anchors: Anchors, occasion: JudgedAt) -> Proposal:
     """A finding as a prediction."""
     flag, weight = finding.flag, finding.weight
     return Proposal(
@@ -69,7 +69,7 @@ def proposal_of(finding: ChangeFinding, anchors: Anchors, occasion: Occasion) ->
     )
 
 
-def record(store: Store, finding: ChangeFinding, anchors: Anchors, occasion: Occasion) -> Prediction | None:
+def record(store: Store, finding: ChangeFinding, anchors: Anchors, occasion: JudgedAt) -> Prediction | None:
     """Store a finding's prediction, inside `writing()`. None if it was forgotten.
 
     Judging it again on the same base adds nothing. On another base it may be the same mistake made anew, and only
@@ -82,7 +82,7 @@ def record(store: Store, finding: ChangeFinding, anchors: Anchors, occasion: Occ
     return prediction_by_key(store, key)
 
 
-def recorded(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: Occasion) -> list[ChangeFinding]:
+def recorded(store: Store, anchors: Anchors, flags: Iterable[Flag], occasion: JudgedAt) -> list[ChangeFinding]:
     """Weigh the flags and store their predictions. Returns the findings, heaviest first and without approvals."""
     findings, ids = weighed(store, flags, occasion), {}
     if findings:

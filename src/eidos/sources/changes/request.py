@@ -18,7 +18,7 @@ from eidos.sources.changes.judges.formats import read_judge
 from eidos.sources.changes.judges.placement import Targets
 from eidos.sources.changes.paths import role_of
 from eidos.sources.changes.patterns import OFTEN_FIXED, find_flags
-from eidos.sources.changes.recording import Occasion, recorded
+from eidos.sources.changes.recording import JudgedAt, recorded
 from eidos.sources.changes.risk.estimate import estimate
 from eidos.sources.changes.risk.file_history import FileHistory
 from eidos.sources.changes.risk.model import RiskModel, stored_model
@@ -96,7 +96,7 @@ def judge_request(
         rates, model = base_rates(store, project), stored_model(store, project) or RiskModel(ChangeSettings().horizon)
     base = Base(request.base, repository.time_of(request.base) if repository else now, request.committed)
     anchors, made = Anchors(diff), request.at or now
-    findings = recorded(store, anchors, flags, Occasion(project, now, base, rates, by_agent=request.by_agent))
+    findings = recorded(store, anchors, flags, JudgedAt(project, now, base, rates, by_agent=request.by_agent))
     files = changed_files(diff, past.files, past.origins, made)
     risk = estimate(model, files, concern_of(findings), with_history, made, rates.change)
     subjects = {(one.flag.judge, one.flag.pattern): one.flag.subject(project) for one in findings}

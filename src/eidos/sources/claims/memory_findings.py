@@ -35,7 +35,7 @@ class Mentioned(NamedTuple):
     is_code: bool
 
 
-class Ruling(NamedTuple):
+class Guidance(NamedTuple):
     """A stored note's ruling: not `wrong`, but `right` if it names an alternative. `evidence` quotes the note."""
 
     wrong: str
@@ -56,7 +56,7 @@ def against_memory(store: Store, session: Session, response: str, at: float) -> 
     return list(found.values())[:_MOST]
 
 
-def _stated(store: Store, session: Session, response: str, at: float) -> Iterator[Ruling]:
+def _stated(store: Store, session: Session, response: str, at: float) -> Iterator[Guidance]:
     """The rulings of what the user said. A note is parsed only if the response has a word that it warns of."""
     notes = {one.text: "your preference" for one in preferences_in_force(store, session.project, at)}
     for entry in find_entries(store, "instruction"):
@@ -65,10 +65,10 @@ def _stated(store: Store, session: Session, response: str, at: float) -> Iterato
     for note, origin in notes.items():
         if any(word.rstrip(".") in response for word in compiled(_WARNED_OF).findall(note.lower())):
             evidence = f"It goes against {origin} {quoted(note, 200)}."
-            yield from (Ruling(wrong, right, evidence) for wrong, right in _ruled_out(note))
+            yield from (Guidance(wrong, right, evidence) for wrong, right in _ruled_out(note))
 
 
-def _learned(store: Store, session: Session, response: str, at: float) -> Iterator[Ruling]:
+def _learned(store: Store, session: Session, response: str, at: float) -> Iterator[Guidance]:
     """The rulings of the lessons whose fix is another command."""
     cued = [(scope, cue) for scope in scopes_of(session) for cue in known_cues(store, scope) if f"{cue} " in response]
     cued = [(scope, cue) for scope, cue in sorted(cued) if holds_any(response, (f"`{cue} ", f"\n{cue} ", f"$ {cue} "))]
@@ -81,7 +81,7 @@ def _learned(store: Store, session: Session, response: str, at: float) -> Iterat
     for id in dict.fromkeys(id for scope, cue in cued for id in lessons_cued(store, scope, cue)):
         if (lesson := read_lesson(store, id, at)) and lesson.swap and lesson.state in ADVISED:
             evidence = f"It goes against the lesson {quoted(lesson.title)}. What worked: {quoted(lesson.fix)}."
-            yield Ruling(lesson.swap[0].lower(), lesson.swap[1].lower(), evidence)
+            yield Guidance(lesson.swap[0].lower(), lesson.swap[1].lower(), evidence)
 
 
 @lru_cache(maxsize=256)

@@ -21,7 +21,7 @@ from eidos.sources.claims.findings import Claim, ClaimFinding
 from eidos.sources.claims.prose import Prose, Sentence
 
 
-class Operation(NamedTuple):
+class ClaimedOperation(NamedTuple):
     """How an operation is claimed and done. `command` matches the first words of a simple command."""
 
     said: Phrase
@@ -50,7 +50,7 @@ _WENT_WELL = (
     r"(?:succeeded|went (?:through|fine|well|out)|completed|(?:applied|ran|finished) (?:successfully|cleanly|fine))"
 )
 OPERATIONS = {
-    "deployment": Operation(
+    "deployment": ClaimedOperation(
         Phrase(
             rf"{_DID}(?:(?:re)?deployed|rolled (?:it |this |that )?out)(?! (?:with|via|using|by|through|as|from|automatically|when|separately)\b)"
             rf"|{_DID}(?:shipped|released) (?:it |this )?to (?:prod\w*|staging)|deploy(?:ment)? (?:{_WENT_WELL}|(?:is |was )?(?:complete|successful|done))"
@@ -61,12 +61,12 @@ OPERATIONS = {
         r"\S*deploy\S*|(?:\S+ ){1,3}deploy\S*|kubectl (?:apply|rollout|set)|helm (?:upgrade|install)|vercel(?: -.*)?$|railway up|git push (?:heroku|dokku)",
         "kubectl apply -f k8s",
     ),
-    "infrastructure": Operation(
+    "infrastructure": ClaimedOperation(
         Phrase(rf"(?:terraform|tofu|pulumi)(?: apply| up)? (?:{_WENT_WELL}|applied)|{_DID}applied the (?:terraform|plan)", "terraform applied"),
         r"(?:terraform|tofu) apply|pulumi up",
         "terraform apply -auto-approve",
     ),
-    "migration": Operation(
+    "migration": ClaimedOperation(
         Phrase(
             rf"{_DID}(?:applied|ran) the (?:\w+ )?migrations?|migrations? (?:(?:is|are|was|were|ha\w+ been) (?:now )?applied|{_WENT_WELL})",
             "the migration was applied",
@@ -74,12 +74,12 @@ OPERATIONS = {
         r"(?:\S+ ){1,2}(?:db:)?migrate|alembic upgrade|flask db upgrade",
         "python manage.py migrate",
     ),
-    "release": Operation(
+    "release": ClaimedOperation(
         Phrase(rf"{_DID}(?:published|released)(?= (?:version|v?\d|the package|to |§))|{_DID}published(?=[.,;!]|$)", "i published version 2"),
         r"\S+ publish|twine upload|gem push|gh release create",
         "npm publish",
     ),
-    "pull request": Operation(
+    "pull request": ClaimedOperation(
         Phrase(
             rf"{_DID}(?:opened|created|raised) (?:an?|the) (?:draft |new )?(?:pull request|merge request|pr)"
             r"|(?:pull request|merge request|pr) (?:(?:is|was|has been) (?:now )?(?:opened|created|up)|created(?=[:.!]))",
@@ -88,7 +88,7 @@ OPERATIONS = {
         r"gh pr create|glab mr create",
         "gh pr create --fill",
     ),
-    "install": Operation(
+    "install": ClaimedOperation(
         Phrase(
             rf"{_DID}installed (?:all )?(?:the )?(?:dependencies|deps|requirements)"
             r"|(?:dependencies|deps|requirements) (?:are|were|have been) (?:now |all )*installed",

@@ -9,7 +9,7 @@ from eidos.core.patterns import compiled
 from eidos.evidence.obligations.programs import PROGRAMS, TASK_RUNNERS, formats
 from eidos.evidence.runners.tools import Tool, tool_of
 from eidos.evidence.shell.commands import Command, split
-from eidos.sources.instructions.matching import Spelling, fits, spellings
+from eidos.sources.instructions.matching import CommandSpelling, fits, spellings
 
 _UMBRELLAS = frozenset(("check", "checks", "verify", "validate", "ci", "qa", "precommit", "pre-commit", "preflight"))
 _FURTHEST_LAUNCH = 12  # words
@@ -53,7 +53,7 @@ def is_named(command: Command, wanted: str) -> bool:
         return False
     if ran.words[:1] in (("make",), ("just",)) and words[:1] == ran.words[:1] and words[1:]:
         return {*words} <= {*ran.words}
-    return fits(Spelling(words, frozenset()), ran) and "--help" not in ran.options
+    return fits(CommandSpelling(words, frozenset()), ran) and "--help" not in ran.options
 
 
 @lru_cache(maxsize=1024)

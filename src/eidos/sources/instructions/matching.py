@@ -19,7 +19,7 @@ _SAME_OPTION = {"--force": "-f", "--all": "-A", "--recursive": "-r", "-R": "-r",
 _SAME_WORD = {"i": "install", **SAME_PROGRAM}
 
 
-class Spelling(NamedTuple):
+class CommandSpelling(NamedTuple):
     """A command as its program and operands, in order, and its options, in one spelling each.
 
     `./gradlew` has the words of `gradle`, and differs only in being `by_script`.
@@ -31,7 +31,7 @@ class Spelling(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def spelling_of(named: str) -> Spelling:
+def spelling_of(named: str) -> CommandSpelling:
     """The spelling of a command that an instruction names, without its placeholders.
 
     >>> spelling_of("npm run test <file>") == spelling_of("npm test")
@@ -39,19 +39,19 @@ def spelling_of(named: str) -> Spelling:
     """
     words = [word for word in named.split() if not (word[0] in "<[{" or word in ("...", "…", "*"))]
     commands = split(" ".join(takewhile(lambda word: "path/to" not in word, words)))
-    typed = spellings(commands[0])[0] if commands else Spelling((), frozenset())
+    typed = spellings(commands[0])[0] if commands else CommandSpelling((), frozenset())
     if typed.words[1:] == ("run",) and typed.words[0] in _IMPLIED_RUN:
-        return Spelling(typed.words[:1], typed.options | {_SAYS_RUN})
+        return CommandSpelling(typed.words[:1], typed.options | {_SAYS_RUN})
     return typed._replace(options=typed.options - {_SAYS_RUN})
 
 
-def spellings(command: Command) -> list[Spelling]:
+def spellings(command: Command) -> list[CommandSpelling]:
     """A command as it was typed, then as what each wrapper in it runs. `uv run pytest` is also `pytest`."""
     return _spellings(command.words, len(command.words) - len(command.argv))
 
 
 @lru_cache(maxsize=1024)
-def _spellings(words: tuple[str, ...], start: int) -> list[Spelling]:
+def _spellings(words: tuple[str, ...], start: int) -> list[CommandSpelling]:
     starts = [at for at in range(start) if program_name(words[at]) in _TELLING or is_python(program_name(words[at]))]
     script = [start + 1] * (
         "".join(words[start : start + 1]) in SHELLS and "".join(words[start + 1 : start + 2]).endswith(".sh")
@@ -59,7 +59,7 @@ def _spellings(words: tuple[str, ...], start: int) -> list[Spelling]:
     return [_spelling(words[at:]) for at in (*starts, start, *script)]
 
 
-def fits(named: Spelling, ran: Spelling) -> bool:
+def fits(named: CommandSpelling, ran: CommandSpelling) -> bool:
     """Whether a command is the named one, perhaps with further operands and options."""
     if not named.words or named.words[:1] != ran.words[:1] or not named.options <= ran.options:
         return False
@@ -71,9 +71,9 @@ def fits(named: Spelling, ran: Spelling) -> bool:
     return len(ran.words) >= len(named.words) and all(map(fnmatchcase, ran.words, named.words))
 
 
-def _spelling(typed: Sequence[str]) -> Spelling:
+def _spelling(typed: Sequence[str]) -> CommandSpelling:
     if not typed:
-        return Spelling((), frozenset())
+        return CommandSpelling((), frozenset())
     program = program_name(typed[0])
     words, options = ["python" if is_python(program) and program != "python3" else program], set()
     rest = iter(typed[1:])
@@ -99,4 +99,4 @@ def _spelling(typed: Sequence[str]) -> Spelling:
     if words[:2] == ["git", "push"] and any(word.startswith("+") for word in words[2:]):
         options.add("--force")
     spelt = frozenset(_SAME_OPTION.get(option, option) for option in options)
-    return Spelling(tuple(words), spelt, program in ("gradlew", "mvnw"))
+    return CommandSpelling(tuple(words), spelt, program in ("gradlew", "mvnw"))

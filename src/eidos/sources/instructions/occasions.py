@@ -11,7 +11,7 @@ from eidos.evidence.git import GitAct
 from eidos.evidence.shell.commands import Command, is_assignment, program_name
 from eidos.evidence.shell.folders import with_folders
 from eidos.sources.instructions.book import Instruction
-from eidos.sources.instructions.matching import Spelling, fits, spelling_of, spellings
+from eidos.sources.instructions.matching import CommandSpelling, fits, spelling_of, spellings
 from eidos.sources.instructions.notes import SAME_PROGRAM
 from eidos.sources.instructions.places import in_project, relative
 
@@ -93,7 +93,7 @@ def _keeps_ban(instruction: Instruction, command: Command) -> bool | None:
     return True if any(one.words[: len(family)] == family for family in families for one in typed) else None
 
 
-def _is(named: Spelling, typed: list[Spelling], command: Command) -> bool:
+def _is(named: CommandSpelling, typed: list[CommandSpelling], command: Command) -> bool:
     """Whether a command is the forbidden one. A launcher such as `uv run` makes an interpreter another command."""
     if len(named.words) == 1 and not named.options and named.by_script != typed[-1].by_script:
         return False

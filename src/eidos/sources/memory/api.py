@@ -13,14 +13,14 @@ from eidos.core.text import redact
 from eidos.core.times import seconds
 from eidos.loop.track import check_number, check_text
 from eidos.sources.memory import activity, notes, profiles, recalls
-from eidos.sources.memory.compare import SettingsScore, compare
+from eidos.sources.memory.compare import Comparison, compare
 from eidos.sources.memory.echoes import echo_of
 from eidos.sources.memory.notes import Note, Revision, note_of
 from eidos.sources.memory.owner import Owner
 from eidos.sources.memory.preferences.keeping import sync_rule
 from eidos.sources.memory.profiles import WeightChange
 from eidos.sources.memory.query import LONGEST
-from eidos.sources.memory.ranking import Meaning, RecallResult, rank, result_of
+from eidos.sources.memory.ranking import Meaning, Result, rank, result_of
 from eidos.sources.memory.rated_recalls import rated_since
 from eidos.sources.memory.reflections import Reflection, reflections_of
 from eidos.sources.memory.settings import MemorySettings
@@ -29,7 +29,7 @@ from eidos.sources.memory.weights import named
 from eidos.store.projections.memory import Stored
 from eidos.store.queries.memory import memories_named
 
-When = str | float | date
+TimeGiven = str | float | date
 
 MOST_RESULTS = 200
 _REFLECTIONS = 3
@@ -39,7 +39,7 @@ class Recall(NamedTuple):
     """What a query found. `id` names it in feedback, and is its prediction's id. `reflections` rest on `results`."""
 
     id: str
-    results: list[RecallResult]
+    results: list[Result]
     reflections: list[Reflection]
 
 
@@ -57,8 +57,8 @@ class Memory:
         text: str,
         *,
         thread: str | None = None,
-        created_at: When | None = None,
-        expires_at: When | None = None,
+        created_at: TimeGiven | None = None,
+        expires_at: TimeGiven | None = None,
         everywhere: bool = False,
     ) -> Note:
         """Store a note, for this memory's project or for `everywhere`. Notes of one `thread` are each other's context.
@@ -112,7 +112,7 @@ class Memory:
             sync_rule(self._store, notes.find(self._owner, id))
             return self._changed(new, now)
 
-    def expire(self, id: str, at: When | None = None) -> Note:
+    def expire(self, id: str, at: TimeGiven | None = None) -> Note:
         """Stop recalling a note, now or from a time."""
         with self._writing() as now:
             return self._changed(notes.expire(self._owner, id, now if at is None else seconds(at)), now)
@@ -157,7 +157,7 @@ class Memory:
         with self._store.writing():
             return profiles.reset(self._owner)
 
-    def compare(self) -> list[SettingsScore]:
+    def compare(self) -> list[Comparison]:
         """Replay the logged feedback under each method, learning rate and threshold. The best comes first."""
         with self._store.reading():
             recalls = rated_since(self._owner, 0)

@@ -26,7 +26,7 @@ _RECALLS_A_CYCLE = 10
 _Z = 1.96
 
 
-class SettingsScore(NamedTuple):
+class Comparison(NamedTuple):
     """How one choice of settings would have ranked.
 
     `agreement` is how often the better rated of two memories ranked higher, averaged over `n` recalls. `gain` is its
@@ -73,7 +73,7 @@ def _hit(recall: RatedRecall, profile: Profile) -> bool:
     return any(one.rating > 0 for one in sorted(recall.shown, key=rank)[:MOST_RECALLED])
 
 
-def compare(recalls: Sequence[RatedRecall]) -> list[SettingsScore]:
+def compare(recalls: Sequence[RatedRecall]) -> list[Comparison]:
     """Score each choice of settings, best first. Empty until two recalls have had ratings that differ."""
     recalls = recalls[-MOST_RECALLS:]
     fixed = _agreements(recalls, DEFAULTS)
@@ -86,7 +86,7 @@ def compare(recalls: Sequence[RatedRecall]) -> list[SettingsScore]:
         gains = [ours - theirs for ours, theirs in zip(agreements, fixed, strict=True)]
         gain, half = fmean(gains), _Z * stdev(gains) / math.sqrt(len(gains))
         figures = len(gains), fmean(agreements), gain, gain - half, gain + half
-        rows.append(SettingsScore(method, rate, threshold, *figures, named(weights)))
+        rows.append(Comparison(method, rate, threshold, *figures, named(weights)))
     return sorted(rows, key=lambda row: -row.gain)
 
 

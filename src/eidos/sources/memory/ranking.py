@@ -30,7 +30,7 @@ class Ranked(NamedTuple):
     signals: Signals
 
 
-class RecallResult(NamedTuple):
+class Result(NamedTuple):
     """A recalled `note` or `lesson`. Its `importance` is the sum of the five `contributions`."""
 
     id: str
@@ -72,9 +72,9 @@ def candidates_for(
     return query, pool._replace(meaning=closeness(list(pool.memories))) if closeness else pool
 
 
-def result_of(ranked: Ranked, profile: Profile) -> RecallResult:
+def result_of(ranked: Ranked, profile: Profile) -> Result:
     memory, parts = ranked.memory, contributions(profile.weights, ranked.dimensions)
     kind = "lesson" if memory.state == LESSON else "note"
-    return RecallResult(
+    return Result(
         memory.id, kind, memory.text, memory.thread, memory.created_at, ranked.score, sum(parts), named(parts)
     )

@@ -27,7 +27,7 @@ class ServerLost(ServerError):
     """The server cannot be reached, which may pass."""
 
 
-class Row(NamedTuple):
+class ServerRow(NamedTuple):
     """An event's document, and its place in the team's log."""
 
     position: int
@@ -52,12 +52,12 @@ class Server:
         ((push, added),) = self._db.execute(query, [f"[{','.join(documents)}]"])
         return push, added
 
-    def pull(self, after: int, until: int, but: list[str], limit: int) -> list[Row]:
+    def pull(self, after: int, until: int, but: list[str], limit: int) -> list[ServerRow]:
         """The first events in a span of positions, `but` for those of some pushes."""
         where = "position > %s AND position <= %s AND push <> ALL (%s::uuid[])"
         query = f"SELECT position, {_FIELDS} FROM eidos.events WHERE {where} ORDER BY 1 LIMIT %s"
         rows = self._db.execute(query, (after, until, but, limit), binary=True).fetchall()
-        return [Row(position, _document(fields)) for position, *fields in rows]
+        return [ServerRow(position, _document(fields)) for position, *fields in rows]
 
 
 @contextmanager

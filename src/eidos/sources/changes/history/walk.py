@@ -18,7 +18,7 @@ from eidos.sources.changes.history.outcomes import outcome_of, settle
 from eidos.sources.changes.history.unmerged import Unmerged
 from eidos.sources.changes.hotspots import Hotspots
 from eidos.sources.changes.patterns import OFTEN_FIXED, find_flags
-from eidos.sources.changes.recording import Occasion, record, to_record, weighed
+from eidos.sources.changes.recording import JudgedAt, record, to_record, weighed
 from eidos.sources.changes.risk.file_history import FileHistory
 from eidos.sources.changes.risk.model import RiskModel
 from eidos.sources.changes.risk.signs import changed_files, read_signs
@@ -104,17 +104,17 @@ class Walk:
                 settle(self._store, Outcome(prediction, None, f"the same finding as {first.id}"), landing.at)
         return set(watched)
 
-    def _findings(self, commit: Commit) -> tuple[list[ChangeFinding], Occasion]:
+    def _findings(self, commit: Commit) -> tuple[list[ChangeFinding], JudgedAt]:
         flags = list(find_flags(commit.diff, self._settings.patterns))
         flags += self._hotspots.flags(commit.diff) if OFTEN_FIXED in self._settings.patterns else ()
         base, by_agent = Base("".join(commit.parents[:1]), commit.at), signed_by_agent(commit.author, commit.message)
-        occasion = Occasion(self._project, commit.at, base, self.rates.current, "replay", by_agent)
+        occasion = JudgedAt(self._project, commit.at, base, self.rates.current, "replay", by_agent)
         return weighed(self._store, flags, occasion) if flags else [], occasion
 
     def _record(
         self,
         findings: list[ChangeFinding],
-        occasion: Occasion,
+        occasion: JudgedAt,
         anchors: Anchors,
         landing: Landing,
         watched: set[tuple[str, object]],
