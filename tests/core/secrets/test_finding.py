@@ -4,6 +4,7 @@ import string
 
 import pytest
 
+from eidos.core.secrets import names
 from eidos.core.secrets.places import PLACES
 from eidos.core.secrets.shapes import SHAPES
 from eidos.core.text import REDACTED, redact
@@ -63,6 +64,9 @@ NAMED = [
     "Ocp-Apim-Subscription-Key: <R>",
     "define('NONCE_SALT', '<R>');",
     'psk="<P>"',
+    "queue-cli --pass <P> stats",
+    "NEO4J_AUTH=neo4j/<P>",
+    "grep -r x . && ENV DB_PASSWORD <P>",
 ]
 PLACED = [
     "mysqldump -h db \\\n  -p<P> shop",
@@ -73,6 +77,29 @@ PLACED = [
     "ssh-keygen -t ed25519 -N '<P>'",
     "gh secret set DEPLOY --body <P>",
     "vault login <R>",
+    "cargo login <R>",
+    "graph-shell --username ann -p <P>",
+    "dumper -u ann -p<P> --all",
+    "security unlock-keychain -p <P> build.keychain",
+    "supabase secrets set MAILER=<P>",
+    "az keyvault secret set -n db --value <P>",
+    "aws ssm put-parameter --value '<P>' --type SecureString",
+    "nuget push shop.nupkg -ApiKey <P>",
+    "poetry config http-basic.shop ann <P>",
+    "bundle config set gems.example.org ann:<P>",
+    "mc alias set local http://localhost:9000 ann <P>",
+    "lftp -u ann,<P> files",
+    "snmpget -v3 -X <P> router",
+    "curl -b 'sid=<P>' localhost",
+    "net user ann <P> /add",
+    "impdp shop/<P> schemas=shop",
+    "sudo -S ls <<< '<P>'",
+    "ALTER USER ann IDENTIFIED WITH caching_sha2_password BY '<P>'",
+    "PRAGMA rekey = '<P>';",
+    "Generated password for ann: <P>",
+    "Unseal Key 3: <R>",
+    "Test credentials: ann / <P>",
+    "imap.login('ann@example.org', '<P>')",
     "htpasswd -bc ./users ann <P>",
     "rabbitmqctl add_user shop <P>",
     "smbclient //files/share -U ann%<P>",
@@ -120,6 +147,15 @@ ORDINARY = [
     'print("pad token:", names.pad_token, "of", size); expect "Password:" { send "$word" }',
     "cat ~/.cache/token 2>/dev/null",
     "pass: 120, fail: 0",
+    'grep -rn "api_key" services/v2 && rg -C 3 DB_PASSWORD deploy2.yml && grep -i password lib/oauth2',
+    "kubectl describe secret shop-tls2",
+    "fetch(url, {credentials: 'same-origin'})",
+    "['password' => 'required|string|min:12']",
+    "USE_AUTH=true npm start",
+    "mysql -u ann -p shop2024; docker run -u app -p 8080:80 web; systemd-run -u job -p MemoryMax=2G make",
+    "aws ssm put-parameter --type String --value eu-west-1",
+    "net user ann /delete; curl -b jar.txt localhost; sqlplus -S / as sysdba @db/setup.sql",
+    "login('ann', password); assertEqual('ann', 'bob')",
     "mysql -P 3306 -h db && zip -r out.zip dist",
     "git clone https://ann@git.example.org/shop.git",
     "docker run --mount=type=secret,id=npmrc -u 1000:1000 app",
@@ -150,6 +186,21 @@ def test_every_shape_has_an_example():
 def test_what_follows_a_secret_stays():
     assert redact(filled("DB_PW=<P> && make; echo done")) == "DB_PW=[redacted] && make; echo done"
     assert redact("\n".join(f"+{line}" for line in (*KEY_LINES, "port = 1"))) == "+[redacted]\n+port = 1"
+
+
+def test_a_value_goes_whole_however_long_it_is():
+    assert (
+        redact(f"run --token={BODY * 300} && DB_PW={PASSWORD} make")
+        == "run --token=[redacted] && DB_PW=[redacted] make"
+    )
+
+
+@pytest.mark.parametrize("name", ["password=", "token:", "token=${"])
+def test_a_run_of_names_is_read_a_bounded_number_of_times(name, monkeypatch):
+    read, is_secret = [], names._is_secret
+    monkeypatch.setattr(names, "_is_secret", lambda *given: read.append(len(given[1])) or is_secret(*given))
+    redact(text := name * 2_000)
+    assert 0 < sum(read) < 30 * len(text)
 
 
 def test_a_named_password_goes_whatever_its_characters():

@@ -9,6 +9,7 @@ from eidos.core.secrets.places import PLACES
 from eidos.core.secrets.shapes import SHAPES, SecretShape
 
 _NEARBY = 300
+_NAME_AND_JOINT = 400  # A name that is further than this from the end of a secret has its value inside it.
 
 
 def secret_spans(text: str) -> list[tuple[int, int]]:
@@ -18,9 +19,11 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
     (cues, shapes_of), lower = _cues(), text.encode("ascii", "replace").lower()
     spans: list[tuple[int, int]] = []
     called_for: set[str] = set()
+    covered = 0
     for cue, start, end in cues.find_matches_as_indexes(lower, overlapping=True):
-        if cue < len(CUES) and (span := named_value(text, start)):
+        if cue < len(CUES) and start + _NAME_AND_JOINT > covered and (span := named_value(text, start)):
             spans.append(span)
+            covered = max(covered, span[1])
         for shape in shapes_of[cue]:
             if shape.pattern not in called_for and _is_followed(shape, lower[end - 1 : end + _NEARBY]):
                 called_for.add(shape.pattern)

@@ -58,10 +58,13 @@ _JOINT = (
     r"""|(?P<gap>[ \t]{1,60}(?:[|│][ \t]+|\\\r?\n[ \t]*)?))"""
 )
 _JOINT_STARTS = frozenset("=:\"'\\,(>< \t\r\n)")
-_VALUE = r"""b?(\\?["'])((?:(?!\1)[^\n]){1,4096}+)|([^\s"'`;&|\\<>]++)"""
-_LITERALS = frozenset(("none", "null", "nil", "true", "false", "str", "string", "int", "undefined", "include", "omit"))
+_BARE = r"""[^\s"'`;&|\\<>]"""
+_JUDGED = 128  # A value with no quotes is judged by its start, so that a run of names costs linear time.
+_VALUE = rf"""b?(\\?["'])((?:(?!\1)[^\n]){{1,4096}}+)|({_BARE}{{1,{_JUDGED}}}+)"""
+_LITERALS = words_in("none null nil true false str string int undefined include omit same-origin enabled disabled")
+_IN_A_SEARCH = r"\b(?:[ef]?grep|rg|ag) (?:-\S+ (?:\d+ )?)*[\"']?(?:[\w\\]+\|)*$"  # What follows the name is a path.
 # How a variable or a placeholder starts, and the code after a quote that closed a label such as "token:".
-_NOT_A_LITERAL = ("${", "$(", "{", "<", "%(", "%s", "***", "...", "[", "(", " ", ", ", ")")
+_NOT_A_LITERAL = ("${", "$(", "{", "<", "%(", "%s", "***", "...", "[", "(", " ", ", ", ")", "required|")
 _PATH = r"\.{0,2}/(?:[\w.-]{1,24}/|[\w-]{1,24}\.|[a-z]+$)|~/|[A-Z]:\\|https?://"
 _REFERENCE = r"[A-Za-z_]\w*+(?:\??\.[A-Za-z_]\w*+)+[!,)]*$|[\w.?]{1,80}+[(\[]"
 
@@ -113,9 +116,18 @@ def named_value(text: str, cue: int) -> tuple[int, int] | None:
         value = value.partition("}")[0]
     plain = how == "tight" or (how == "gap" and name.startswith("--")) or (quoted and how in ("spaced", "pair"))
     plain = plain or (how in ("pair", "tag", "spaced") and _is_plain_password(name, value, how, text[last : last + 1]))
-    if how == "gap" and (value.startswith("-") or (strength != "sure" and not name.isupper())):
+    if how == "gap" and (value.startswith("-") or not _stands_before_its_value(name, strength, before)):
         return None
-    return (first, first + len(value)) if _is_secret(name, value, strength, plain, quoted) else None
+    if not _is_secret(name, value, strength, plain, quoted):
+        return None
+    more = not quoted and len(value) == _JUDGED and compiled(f"{_BARE}++").match(text, last)
+    return first, more.end() if more else first + len(value)
+
+
+def _stands_before_its_value(name: str, strength: Strength, before: str) -> bool:
+    """Whether the next word is a name's value, where only a space parts them."""
+    telling = strength == "sure" or name.isupper() or (strength == "likely" and name.startswith("--"))
+    return telling and (name.startswith("-") or not compiled(_IN_A_SEARCH).search(before))
 
 
 def _own_strength(name: str, word: str, before: str) -> Strength:
@@ -127,6 +139,8 @@ def _own_strength(name: str, word: str, before: str) -> Strength:
         return "sure"
     if name == "PASS":  # Test runners print it before a test's name.
         return ""
+    if name.endswith("_AUTH"):
+        return "likely"
     if word in _SHORT:
         return "sure" if before and (name.isupper() or word != "pass") else "likely"
     return "faint" if word in _FAINT else ""

@@ -9,6 +9,12 @@ _VALUE = (
 )
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,300}?"
 _MIXED = r"(?=[\w+/=-]{0,64}\d)(?=[\w+/=-]{0,64}[A-Za-z])"
+_LIKE_A_PASSWORD = r"""(?=["']?(?=\S{0,64}[a-z])(?=\S{0,64}[A-Z!@#])(?=\S{0,64}\d)[^\s:=/]{6,128}+(?!\S))"""
+# What follows a secret's name in a search or a listing: a path, or a name such as `db-login2`.
+_NOT_ITS_VALUE = (
+    r"""(?-i:[a-z\d_.-]{0,40}/[a-z\d_./*-]{0,200}+|(?:(?<=secret )|(?<=token ))"""
+    r"""[a-z]++\d{0,4}+(?:[-_.][a-z]*+\d{0,4}+){1,6}+)(?![^\s"'`;&|,)])"""
+)
 
 
 def _option(programs: str, option: str, *then: str) -> SecretShape:
@@ -19,21 +25,49 @@ def _option(programs: str, option: str, *then: str) -> SecretShape:
 
 
 PLACES = (
-    _option("mysql, mariadb, 7z", "-p", " -p"),
+    _option("mysql, mariadb, 7z, unrar , rar a ", "-p", " -p"),
     _option("mysqladmin", "password ", " password "),
     _option("sshpass", "-p ?", " -p"),
-    _option(" login, mongo, cqlsh, nats ", r"-p (?!\d{1,5}[\s:])", " -p "),
+    _option(" login, mongo, cqlsh, nats , twine , -keychain", r"-p (?!\d{1,5}[\s:])", " -p "),
+    SecretShape(
+        "user and password options",
+        (" -u ", " --user ", " --username "),
+        rf" (?:-[uU]|--user(?:name)?) \S{{1,64}} -[pP] ?{_LIKE_A_PASSWORD}{_VALUE}",
+        (" -p",),
+    ),
     _option("sqlcmd, bcp , isql , zip , mosquitto_, ipmitool", r"-P ?(?!\d{1,5}\b)", " -p"),
     _option("redis-cli, valkey-cli", "-a |(?i:auth) ", " -a ", " auth "),
     _option("ldapsearch, ldapadd, ldapmodify, ldapdelete, ldapwhoami, add-generic-password", "-w ", " -w "),
     _option("openssl", r"-k |-pass\w{0,3} pass:", " -k ", " pass:"),
     _option("ssh-keygen", "-[NP] ", " -n ", " -p "),
-    _option("secret set", "(?:-b|--body)[ =]", " -b", " --body"),
-    _option("vault login", r"(?=[\w.]{12,}(?!\S))", " "),
+    _option("secret set", "(?:-b|--body|--value)[ =]", " -b", " --body", " --value"),
+    _option("secrets set", r"[A-Z][A-Z\d_]{0,64}=", "="),
+    SecretShape(
+        "secure parameter",
+        ("put-parameter",),
+        rf"put-parameter(?={_SAME_COMMAND}SecureString){_SAME_COMMAND}--value[ =]{_VALUE}",
+    ),
+    _option("nuget push", "(?:-k|-ApiKey) ", " -k ", " -apikey "),
+    _option("poetry config", r"(?:http-basic\.\S+ \S+|pypi-token\.\S+) ", "http-basic.", "pypi-token."),
+    _option("bundle config", r"[\w-]+\.[\w.-]+ [\w.@-]+:(?!//)", ":"),
+    _option("mc alias set", r"https?://\S+ \S+ ", "://"),
+    _option("lftp ", r"-u [\w.@-]+,", " -u "),
+    _option("snmp", "-[AX] ", " -a ", " -x "),
+    _option("curl", r"""-b (?=["']?[\w.-]{1,64}=(?!\$))""", " -b "),
+    SecretShape(
+        "account and password",
+        ("net user ", "wpa_passphrase "),
+        rf"""\b(?:net user|wpa_passphrase) (?:"[^"\n]{{1,64}}"|[\w.-]{{1,64}}) (?![/>|]|\d>){_VALUE}""",
+    ),
+    _option("vault login, cargo login", r"(?=[\w.]{12,}(?!\S))", " "),
     _option("htpasswd", r"-\w*b\w* (?:-\w+ )*(?:\S*[./]\S* )?[\w@-]+ ", " -"),
     _option("rabbitmqctl", r"(?:add_user|change_password) \S+ ", "add_user", "_password"),
     _option("smbclient, rpcclient", r"""-U ?["']?[\w\\/.-]+%""", "%"),
-    _option("sqlplus, impdp, expdp", r"\w+/(?=[^\s@]+@)", "@"),
+    _option(
+        "sqlplus, impdp, expdp",
+        r"(?<!= )\w{1,64}/(?![\w/-]{0,200}\.(?:sql|par|dmp|log)\b)(?=[^\s@]{1,128}(?:@|\s|$))",
+        "/",
+    ),
     _option(
         "curl, http , https , xh , etcdctl",
         r"""(?:-[a-zA-Z]{0,5}[uU]|-a|--(?:proxy-)?user|--auth)[ =]?["']?[\w.@+\\-]{0,64}:(?!\d{1,6}\s|//)""",
@@ -45,9 +79,28 @@ PLACES = (
         rf"\b(?:echo|printf)(?: -n| '%s')? {_VALUE}[\"']? ?\|[^\n|;&]{{0,200}}?"
         r"(?:-password-stdin|sudo -S|chpasswd|--with-token|passwd --stdin|secret (?:put|set))",
     ),
+    SecretShape(
+        "password as a here-string",
+        ("-password-stdin", "sudo -s", "chpasswd", "--with-token"),
+        rf"(?:-password-stdin|sudo -S|chpasswd|--with-token){_SAME_COMMAND}<<< ?{_VALUE}",
+        ("<<<",),
+    ),
+    SecretShape(
+        "sql",
+        ("identified with ", "pragma key", "pragma rekey"),
+        rf"""(?i)\b(?:identified with \w+ by |pragma (?:re)?key ?= ?)(?=["']){_VALUE}""",
+    ),
+    SecretShape(
+        "printed for the first login",
+        ("password is generated", "generated password", "unseal key", "recovery key", "credentials: "),
+        r"(?i)(?:(?:password is generated|generated password)(?: for \S{1,64})?|(?:unseal|recovery) key(?: \d+)?|"
+        r"credentials(?=: [\w.@-]{1,64} / )): (?:[\w.@-]{1,64} / )?(?P<secret>(?![$<\[(*])\S{6,}+)",
+    ),
     SecretShape("secure string", ("securestring",), rf"(?i)ConvertTo-SecureString (?:-String )?{_VALUE}"),
     SecretShape(
-        "user and password", ("auth=(", "basicauth(", "credential("), rf"""\(["'][\w.@-]+["'], ?(?=["']){_VALUE}"""
+        "user and password",
+        ("auth=(", "basicauth(", "credential(", "credentials(", "login("),
+        rf"""(?i)(?:auth=?|credentials?|login)\(["'][\w.@-]+["'], ?(?=["']){_VALUE}""",
     ),
     SecretShape("token as a user", ("://",), rf"://{_MIXED}(?P<secret>[\w-]{{20,}})(?::[\w-]{{0,16}})?@", ("@",)),
     SecretShape("go address", ("@tcp(", "@unix("), r"""\w:(?![$%{<])(?P<secret>[^\s:"']{3,128})@(?:tcp|unix)\("""),
@@ -86,6 +139,7 @@ PLACES = (
         r"(?i)\b(?:password|passphrase|passcode|secret|token|api key|identified by)"
         r"(?: (?:for|of|to) [\w .-]{1,40}?)?(?: is:?| was| to|:)? "
         rf"""(?=["'`]?{_BARE}{{0,64}}[\d!@#]|(?:(?<=password )|(?<=identified by ))'\S)["'`]?"""
-        rf"(?![$<\[(-]|\w+\]\()(?=[\d:-]{{0,64}}+[^\s.,>])(?P<secret>{_BARE}{{5,}}[^\s\"'`;&|\\.,)])",
+        rf"(?![$<\[(-]|\w+\]\(|{_NOT_ITS_VALUE})"
+        rf"(?=[\d:-]{{0,64}}+[^\s.,>])(?P<secret>{_BARE}{{5,}}[^\s\"'`;&|\\.,)])",
     ),
 )
