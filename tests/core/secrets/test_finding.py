@@ -65,6 +65,8 @@ NAMED = [
     "define('NONCE_SALT', '<R>');",
     'psk="<P>"',
     "queue-cli --pass <P> stats",
+    'db_password <- "<P>"',
+    'let api_token = Some("<P>");',
     "NEO4J_AUTH=neo4j/<P>",
     "grep -r x . && ENV DB_PASSWORD <P>",
 ]
@@ -78,6 +80,15 @@ PLACED = [
     "gh secret set DEPLOY --body <P>",
     "vault login <R>",
     "cargo login <R>",
+    "pscp -pw <P> a.txt ann@files:",
+    "xfreerdp /v:desk /p:<P>",
+    "security import id.p12 -k build -P '<P>'",
+    "pulumi config set --secret shop:db <P>",
+    "acl setuser shop on ><P> ~*",
+    "username ann privilege 15 secret 0 <P>",
+    "pymysql.connect('db', 'ann', '<P>', 'shop')",
+    "page.getByLabel('Password').fill('<P>')",
+    "SET PASSWORD FOR 'ann'@'%' = '<P>'",
     "graph-shell --username ann -p <P>",
     "dumper -u ann -p<P> --all",
     "security unlock-keychain -p <P> build.keychain",
@@ -151,6 +162,10 @@ ORDINARY = [
     "kubectl describe secret shop-tls2",
     "fetch(url, {credentials: 'same-origin'})",
     "['password' => 'required|string|min:12']",
+    '{"csrf-token": "~2.10.0", "resetPassword": "Reset your password"}',
+    "unset NPM_TOKEN S3_BUCKET && mv api_token api_token2 && pytest -k 'token' tests/v2",
+    "The secret is base64 encoded, and the token is 128-bit.",
+    "socket.connect(('db', 5432)); signal.connect('clicked', 'handler')",
     "USE_AUTH=true npm start",
     "mysql -u ann -p shop2024; docker run -u app -p 8080:80 web; systemd-run -u job -p MemoryMax=2G make",
     "aws ssm put-parameter --type String --value eu-west-1",
@@ -186,6 +201,10 @@ def test_every_shape_has_an_example():
 def test_what_follows_a_secret_stays():
     assert redact(filled("DB_PW=<P> && make; echo done")) == "DB_PW=[redacted] && make; echo done"
     assert redact("\n".join(f"+{line}" for line in (*KEY_LINES, "port = 1"))) == "+[redacted]\n+port = 1"
+
+
+def test_a_value_that_is_set_goes_although_it_looks_like_a_name():
+    assert redact("ENV DB_PASSWORD green_door7") == "ENV DB_PASSWORD [redacted]"
 
 
 def test_a_value_goes_whole_however_long_it_is():

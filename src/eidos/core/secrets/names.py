@@ -36,7 +36,7 @@ _OPEN = words_in(
 # After a secret's name, these make it the name of something about the secret.
 _ABOUT = words_in(
     """file files path dir url uri endpoint host name names id ids arn ref type kind length len size min max count
-    limit ttl expiry expires timeout age policy header prefix pattern regex field label hint prompt command cmd stdin
+    limit ttl expiry expires timeout age policy header prefix pattern re regex field label hint prompt command cmd stdin
     env var version usage used mode method provider format reset required enabled user username algorithm source"""
 )
 _STAGES = words_in(
@@ -51,8 +51,8 @@ _JOINT = (
     r"""(?:\\?["']\]?)?(?:"""
     r"""(?P<tight>=(?![=>~ ])|:[-=](?=[^\s}]{1,256}\}))"""
     r"""|(?P<pair>,?\s{1,40}["']?(?i:value)["']? ?[:=] *|,ParameterValue=|</key>\s{0,40}<string>)"""
-    r"""|(?P<spaced>(?:: *[&\w\[\]]{3,16}(?= =)| string(?= =))?[ \t]{0,60}(?:=>|[:?]?=(?!=)|:(?!:))[ \t]{0,60}"""
-    r"""(?:[|>]-?\r?\n[ \t]{1,40})?)"""
+    r"""|(?P<spaced>(?:: *[&\w\[\]]{3,16}(?= =)| string(?= =))?[ \t]{0,60}(?:=>|<-|[:?]?=(?!=)|:(?!:))[ \t]{0,60}"""
+    r"""(?:[|>]-?\r?\n[ \t]{1,40}|(?:String::from|Some|SecretStr)\((?=["']))?)"""
     r"""|(?P<code>(?:,\s{0,20}|\(|\)? (?:\|\||\?\?|or) )(?=["']))"""
     r"""|(?P<tag>>(?=[^<\s]{3,256}</))"""
     r"""|(?P<gap>[ \t]{1,60}(?:[|│][ \t]+|\\\r?\n[ \t]*)?))"""
@@ -62,6 +62,8 @@ _BARE = r"""[^\s"'`;&|\\<>]"""
 _JUDGED = 128  # A value with no quotes is judged by its start, so that a run of names costs linear time.
 _VALUE = rf"""b?(\\?["'])((?:(?!\1)[^\n]){{1,4096}}+)|({_BARE}{{1,{_JUDGED}}}+)"""
 _LITERALS = words_in("none null nil true false str string int undefined include omit same-origin enabled disabled")
+_ANOTHER_OPERAND = r"[a-z\d_.*-]{0,24}(?:/[a-z\d_.*-]{0,24})+|[a-z]+\d?(?:_[a-z]+\d?)+|[A-Z]+\d{0,2}(?:_[A-Z]+\d?)+"
+_VERSION_OR_LABEL = r"[\^~<>=v]{0,2}\d{1,3}(?:\.[\dx*]{1,4}){1,2}$|[A-Z][a-z]+ (?:[a-z]+ ){0,8}(?i:password|token)\b"
 _IN_A_SEARCH = r"\b(?:[ef]?grep|rg|ag) (?:-\S+ (?:\d+ )?)*[\"']?(?:[\w\\]+\|)*$"  # What follows the name is a path.
 # How a variable or a placeholder starts, and the code after a quote that closed a label such as "token:".
 _NOT_A_LITERAL = ("${", "$(", "{", "<", "%(", "%s", "***", "...", "[", "(", " ", ", ", ")", "required|")
@@ -116,7 +118,7 @@ def named_value(text: str, cue: int) -> tuple[int, int] | None:
         value = value.partition("}")[0]
     plain = how == "tight" or (how == "gap" and name.startswith("--")) or (quoted and how in ("spaced", "pair"))
     plain = plain or (how in ("pair", "tag", "spaced") and _is_plain_password(name, value, how, text[last : last + 1]))
-    if how == "gap" and (value.startswith("-") or not _stands_before_its_value(name, strength, before)):
+    if how == "gap" and (value.startswith("-") or not _stands_before_its_value(name, value, strength, before)):
         return None
     if not _is_secret(name, value, strength, plain, quoted):
         return None
@@ -124,10 +126,12 @@ def named_value(text: str, cue: int) -> tuple[int, int] | None:
     return first, more.end() if more else first + len(value)
 
 
-def _stands_before_its_value(name: str, strength: Strength, before: str) -> bool:
+def _stands_before_its_value(name: str, value: str, strength: Strength, before: str) -> bool:
     """Whether the next word is a name's value, where only a space parts them."""
     telling = strength == "sure" or name.isupper() or (strength == "likely" and name.startswith("--"))
-    return telling and (name.startswith("-") or not compiled(_IN_A_SEARCH).search(before))
+    if not telling or name.startswith("-") or before.endswith(("ENV ", "set ", "setx ", "setenv ")):
+        return telling
+    return not compiled(_IN_A_SEARCH).search(before) and not compiled(_ANOTHER_OPERAND).fullmatch(value)
 
 
 def _own_strength(name: str, word: str, before: str) -> Strength:
@@ -150,7 +154,7 @@ def _takes_a_word(name: str, before: str, after: str) -> bool:
     """Whether a space after a name may lead to its value. In prose it does not."""
     return (
         after[1:2] in "=:?|│ \\"
-        or after in (" or", " st", " va", " Va")
+        or after in (" <-", " or", " st", " va", " Va")
         or name.startswith("-")
         or name.isupper()
         or "_" in name
@@ -178,7 +182,7 @@ def _is_secret(name: str, value: str, strength: Strength, plain: bool, quoted: b
         return False
     if value.rstrip(",):").lower() in _LITERALS or compiled(r"[$%](?:[A-Z_][A-Z_0-9]*|[a-z_:]+|\d)\b").match(value):
         return False
-    if compiled(_PATH).match(value) or name in ("PWD", "OLDPWD"):
+    if compiled(f"{_PATH}|{_VERSION_OR_LABEL}").match(value) or name in ("PWD", "OLDPWD"):
         return False
     from eidos.core.secrets.randomness import looks_random
 

@@ -10,9 +10,10 @@ _VALUE = (
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,300}?"
 _MIXED = r"(?=[\w+/=-]{0,64}\d)(?=[\w+/=-]{0,64}[A-Za-z])"
 _LIKE_A_PASSWORD = r"""(?=["']?(?=\S{0,64}[a-z])(?=\S{0,64}[A-Z!@#])(?=\S{0,64}\d)[^\s:=/]{6,128}+(?!\S))"""
-# What follows a secret's name in a search or a listing: a path, or a name such as `db-login2`.
+# What follows a secret's name in a search or a listing: a path, a name such as `db-login2`, or an encoding.
 _NOT_ITS_VALUE = (
-    r"""(?-i:[a-z\d_.-]{0,40}/[a-z\d_./*-]{0,200}+|(?:(?<=secret )|(?<=token ))"""
+    r"""(?-i:(?i:(?:base|sha|utf|aes|[hre]s|oauth|argon|pbkdf)-?\d{1,3}(?:id|url|-encoded)?|\d{1,4}-(?:bit|byte))\.?|"""
+    r"""[a-z\d_.-]{0,40}/[a-z\d_./*-]{0,200}+|(?:(?<=secret )|(?<=token ))"""
     r"""[a-z]++\d{0,4}+(?:[-_.][a-z]*+\d{0,4}+){1,6}+)(?![^\s"'`;&|,)])"""
 )
 
@@ -52,6 +53,28 @@ PLACES = (
     _option("bundle config", r"[\w-]+\.[\w.-]+ [\w.@-]+:(?!//)", ":"),
     _option("mc alias set", r"https?://\S+ \S+ ", "://"),
     _option("lftp ", r"-u [\w.@-]+,", " -u "),
+    _option("plink, pscp, putty", "-pw ", " -pw "),
+    _option("signtool, xfreerdp, wlfreerdp", "/p[ :]", " /p"),
+    _option("security import", "-P ", " -p "),
+    _option("pulumi config set", r"--secret [\w:.-]+ ", "--secret "),
+    SecretShape("redis user", ("acl setuser",), rf"(?i)acl setuser [^\n]{{1,200}}? >{_VALUE}"),
+    SecretShape(
+        "router",
+        tuple(f"{name} {kind} " for name in ("secret", "password") for kind in "057"),
+        rf"\b(?:enable|username [^\n]{{1,64}}?) (?:secret|password) [057] {_VALUE}",
+    ),
+    SecretShape(
+        "argument of a connection",
+        ("connect(", "connection(", ".auth("),
+        r"""(?:[cC]onnect(?:ion)?|\.auth)\((?:[^()\n]{0,200}?, ?)?["'][\w.@-]{1,64}["'], ?["']"""
+        r"""(?=[^"']{0,64}[A-Za-z])(?=[^"']{0,64}[\d!@#])(?P<secret>[^\s"'$<{:/]{6,128})["']""",
+        ("', '", '", "', "','", '","'),
+    ),
+    SecretShape(
+        "typed into a form",
+        (").type(", ").fill(", ").send_keys(", ").sendkeys("),
+        rf"""(?i)password[^\n()]{{0,24}}\)\.(?:type|fill|send_?keys)\((?=["']){_VALUE}""",
+    ),
     _option("snmp", "-[AX] ", " -a ", " -x "),
     _option("curl", r"""-b (?=["']?[\w.-]{1,64}=(?!\$))""", " -b "),
     SecretShape(
@@ -87,8 +110,9 @@ PLACES = (
     ),
     SecretShape(
         "sql",
-        ("identified with ", "pragma key", "pragma rekey"),
-        rf"""(?i)\b(?:identified with \w+ by |pragma (?:re)?key ?= ?)(?=["']){_VALUE}""",
+        ("identified with ", "pragma key", "pragma rekey", "set password"),
+        r"""(?i)\b(?:identified with \w+ by |"""
+        rf"""(?:pragma (?:re)?key|set password(?: for \S{{1,80}})?) ?= ?)(?=["']){_VALUE}""",
     ),
     SecretShape(
         "printed for the first login",
