@@ -104,6 +104,9 @@ def _print_scoreboard(board: "HistoryReport") -> None:
 
 def _print_comparison(comparison: "PickerComparison", days: float) -> None:
     say(f"{comparison.went_wrong:,} of {comparison.judged:,} changes were reverted or fixed within {days:g} days.\n")
+    if not comparison.went_wrong:
+        say("Until one is, there is nothing to score the risk against.")
+        return
     rows = []
     for name, picker in (("Eidos's risk", comparison.verdicts), ("lines changed", comparison.lines_changed)):
         share = "{precision:.0%} ({low:.0%} to {high:.0%})".format(**picker.describe()) if picker.flagged else "-"

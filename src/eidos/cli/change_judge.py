@@ -139,7 +139,7 @@ def _print_risk(risk: "Risk") -> None:
             places = (f"{path}:{line}{f'-{end}' * (end > line)}" for path, line, end in risk.read_first)
             say(f"    Read first: {', '.join(places)}")
     if not risk.learned_from:
-        say("    To learn it from this repository's history: eidos replay --git")
+        say(f"    To learn it from this repository's changes over {risk.horizon_days:g} days old: eidos replay --git")
 
 
 def _print_finding(finding: "ChangeFinding", records: "AuthorRecords") -> None:

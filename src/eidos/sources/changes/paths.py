@@ -37,6 +37,7 @@ _GENERATED_ENDS = (".min.js", ".lock", "-lock.json", "-lock.yaml", ".sum", ".pb.
 _SAMPLE_FOLDERS = {"testdata", "fixtures", "__fixtures__", "__snapshots__", "examples", "example", "samples"}
 _SAMPLE_ENDS = (".example", ".sample", ".template", ".dist", ".snap", ".golden", ".patch", ".diff")
 _TEST_FOLDERS = {"test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "mocks", "testutil", "cypress"}
+_TEST_PROJECTS = (".tests", ".unittests", ".integrationtests")  # How .NET names their folders.
 _TEST_NAME = r"(?i:^(?:test_|tests?\.|conftest\.)|[_.-](?:tests?|spec|cy|e2e)\.\w+$)|[a-z](?:Tests?|IT|Spec)\.\w+$"
 _PIPELINE_FOLDERS = {"workflows", ".circleci", ".buildkite", ".ci", "ci", ".woodpecker", *_HOOK_FOLDERS}
 _PIPELINE_NAMES = (
@@ -66,7 +67,11 @@ _SETTINGS_NAMES = (
     ".simplecov",
     "pom.xml",
     "build.gradle",
+    "noxfile.",
+    "stryker.",
+    "infection.json",
 )
+_TEST_SETTINGS = ("spec_helper.rb", "rails_helper.rb", "test_helper.rb")
 _SETTINGS_ENDS = (".toml", ".cfg", ".ini", "rc")
 
 
@@ -95,7 +100,8 @@ def role_of(path: str) -> PathRole:
     if name.endswith(_SAMPLE_ENDS) or ".example." in name or ".sample." in name:
         return "sample"
     if language in _PROGRAMMING:
-        return "test" if folders & _TEST_FOLDERS or re.search(_TEST_NAME, path.rpartition("/")[2]) else "code"
+        in_tests = folders & _TEST_FOLDERS or any(folder.endswith(_TEST_PROJECTS) for folder in folders)
+        return "test" if in_tests or re.search(_TEST_NAME, path.rpartition("/")[2]) else "code"
     if language == "shell" or folders & _PIPELINE_FOLDERS or name.startswith(_PIPELINE_NAMES):
         return "pipeline"
     return "sample" if folders & _TEST_FOLDERS else "config"
@@ -105,6 +111,6 @@ def sets_checks(path: str) -> bool:
     """Whether a file can decide which checks run, or how strict they are: a pipeline, or a tool's settings."""
     role, name = role_of(path), path.rpartition("/")[2].lower()
     if role not in ("config", "code"):
-        return role == "pipeline"
+        return role == "pipeline" or (role == "test" and name in _TEST_SETTINGS)
     ends = name.endswith(_SETTINGS_ENDS) or name.rpartition(".")[0].endswith("rc")
     return ends or "config" in name or name.startswith(_SETTINGS_NAMES)

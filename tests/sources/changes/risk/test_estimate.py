@@ -104,6 +104,13 @@ def test_observing_goes_on_learning_where_replay_left_off_and_each_change_counts
     assert cli.json("judge", "--staged")["learned_from"] == 120
 
 
+def test_a_young_repository_is_told_why_nothing_is_learned_and_gets_no_figures(cli, repo):
+    said = cli("replay", "--git").stdout
+    assert ("nothing to score the risk against" in said, "calibration" in said) == (True, False)
+    repo.commit("Add a stage", {"new.py": lines("new", 3)})
+    assert "over 30 days old" in cli("judge", "--range", "HEAD").stdout
+
+
 def test_a_change_within_its_horizon_teaches_nothing_yet(cli, repo):
     repo.commit("Fix a stage", {"pay.py": ("stage(3,", "stage(33,")})
     cli("replay", "--git")

@@ -7,10 +7,11 @@ from eidos.sources.changes.change import CodeChange, Hit, HunkEdit, HunkSide, in
 from eidos.sources.changes.checks.explanations import gives_reason
 
 _CASTS = {
-    "js": r"\bas (?:any\b(?! +(?!as\b)\w)|unknown as\b)|(?<![\w>])<any>(?=[\w(])",
+    "js": r"\bas (?:(?:any|never)\b(?! +(?!as\b)\w)|unknown as\b)|(?<![\w>])<any>(?=[\w(])",
     "python": r"\bcast\((?:(?:t|typing)\.)?Any,",
 }
-_CUES = ("as any", "as unknown as", "<any>", "any,")
+_CUES = ("as any", "as never", "as unknown as", "<any>", "any,")
+_EXHAUSTIVE = r"(?i)(?:never|exhaust|unreachable|absurd|throw).*\bas never\b"  # It marks a case that cannot arise.
 _DIRECTIVE = r"\S*(?:lint|@ts-)\S*(?: +\S*[/-]\S*)?"
 _ABOUT_TYPES = r"(?i)typ(?:e|ing)|\bcast|\bany\b|\.d\.ts|stubs?\b"
 _EVASION = (
@@ -32,7 +33,7 @@ def cast_to_any(change: CodeChange) -> Iterator[Hit]:
 
 def _casts(side: HunkSide) -> Iterator[Hit]:
     for index, line in enumerate(side.lines):
-        if compiled(_CASTS[side.file.language]).search(line.code):
+        if compiled(_CASTS[side.file.language]).search(line.code) and not compiled(_EXHAUSTIVE).search(line.code):
             remark = compiled(_DIRECTIVE).sub("", side.remark(index))
             if not (compiled(_ABOUT_TYPES).search(remark) and gives_reason(remark)) or compiled(_EVASION).search(
                 remark

@@ -30,7 +30,7 @@ _NAMED_A_CHECK = (
     r"(?<![a-z])(?:(?:py)?tests?|lint|check|typecheck|verify|(?<=make )ci)(?![a-z/])"
 )
 _A_CHORE = r"(?i)docker|kill|drop|stop|clean|set-?up|tear|upload|report|\bgit\b|curl|wget|health|update|\bls\b|touch"
-_ERRORS_IGNORED = r"^(\s+)(?:@?-@?)(?=[\w./$])"  # How make, just and tox are told to go on after a failure.
+_ERRORS_IGNORED = r"^(\s+)(?:@?-@? ?)(?=[\w./$])"  # How make, just and tox are told to go on after a failure.
 
 
 @lru_cache(maxsize=1024)

@@ -15,6 +15,10 @@ _STEP_OFF = (
     r"if:\s*(?:\$\{\{ )?false)|^\s*catchError\(.*buildResult:\s*[\"']SUCCESS"
 )
 _OPTIONAL_STEP = r"(?i)upload|codecov|coveralls|cache|notif|slack|comment|artifact|clean|nightly|experimental|badge"
+_FAILURE_ALLOWED = r"\bsuccess_codes\s*=\s*(?:range\(|[\[({][\d, ]*\b1\b)"  # nox. Only 1 means that a check failed.
+_ON_REQUEST = r"when:\s*[\"']?(?:manual|never)\b"  # GitLab
+_CHECK_JOB = r"(?i)(?<![a-z])(?:tests?|lint|specs?|(?:type)?checks?)(?![a-z])"
+_OTHER_JOB = r"(?i)deploy|release|publish|pages|stop|review|load|perf|bench"
 # (what it does, its form in a pipeline or a settings file)
 SWITCHES = (
     ("tests are left out of the run", r"--deselect\b|(?:pytest|addopts).*(?:--ignore[= ]\S*test|-k [\"']not )"),
@@ -24,6 +28,7 @@ SWITCHES = (
         "failing tests no longer fail the build",
         r"\bignoreFailures\s*=\s*true|[tT]est[._]?[fF]ailure[._]?[iI]gnore[=>]true",
     ),
+    ("a check's failure no longer fails the run", r"(?i)^ignore_outcome\s*=\s*true"),
     ("a drop in coverage no longer fails the run", r"^\s*informational:\s*true"),
     ("git's hooks are bypassed", r"git (?:commit|push).*--no-verify"),
     ("type errors are ignored", r"(?i)\b(?:ignore_errors\s*=|ignoreBuildErrors:|ignoreDuringBuilds:)\s*true"),
@@ -84,6 +89,10 @@ def _switches(side: HunkSide) -> Iterator[Hit]:
             yield Hit(side, line, "a check's failure no longer fails the run")
         elif compiled(_STEP_OFF).match(text) and _is_a_check(side, index):
             yield Hit(side, line, "a pipeline step can no longer fail")
+        elif compiled(_FAILURE_ALLOWED).search(line.code) and check_in(_whole_call(side, index)):
+            yield Hit(side, line, "a check's failure no longer fails the run")
+        elif compiled(_ON_REQUEST).match(line.plain) and _was_a_checking_job(side, index):
+            yield Hit(side, line, "a job of checks no longer runs by itself")
         else:
             yield from (Hit(side, line, what) for what, form in SWITCHES if compiled(form).search(text))
 
@@ -114,6 +123,25 @@ def _is_a_check(side: HunkSide, index: int) -> bool:
     return any(check_in(line.plain) for line in step) or not any(
         compiled(_OPTIONAL_STEP).search(one.text) for one in step
     )
+
+
+def _whole_call(side: HunkSide, index: int) -> str:
+    """The call that this line is, or is an argument of."""
+    head = next(side.parents(index), index)
+    return joined(side.statement(head if side.lines[head].code.endswith("(") else index))
+
+
+def _was_a_checking_job(side: HunkSide, index: int) -> bool:
+    """Whether a line is a setting of a whole job, which runs checks and was there before."""
+    head = next(side.parents(index), None)
+    if head is None:
+        name, body = side.heading if side.lines[index].indent <= 2 else "", []
+    elif side.lines[head].indent or side.lines[head].changed:
+        return False
+    else:
+        name, body = side.lines[head].plain, side.body(head)
+    checks = [tool for line in body if (tool := check_in(line.plain)) and not tool.endswith("build")]
+    return bool(checks or compiled(_CHECK_JOB).search(name)) and not compiled(_OTHER_JOB).search(name)
 
 
 def _runs(side: HunkSide) -> Iterator[tuple[int, str]]:

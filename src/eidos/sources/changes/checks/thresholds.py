@@ -6,7 +6,7 @@ from typing import NamedTuple
 from eidos.core.patterns import compiled
 from eidos.sources.changes.change import Hit, HunkEdit, HunkSide
 
-_VALUE = r"""["']?\s*(?:[:=?]{1,2}|[ >(])\s*["']?(\d[\d_]{0,12}(?:\.\d{1,12})?(?:e-?\d{1,2})?)\b"""
+_VALUE = r"""["']?\s*(?:[:=?]{1,2}|[ >(])\s*["']?(\d[\d_]{0,12}(?:\.\d{1,12})?(?:e-?\d{1,2})?|null)\b"""
 
 
 class Threshold(NamedTuple):
@@ -20,12 +20,15 @@ class Threshold(NamedTuple):
 
 
 _LOWERED = "a coverage threshold is lowered"
+_FEWER_MUTANTS = "a mutation score's threshold is lowered"
 _COVERAGE = ("cov", "jacoco")
 IN_SETTINGS = (
     Threshold(_LOWERED, r"fail[-_]under[\w-]*|\b(?:branches|functions|lines|statements)"),
     Threshold(_LOWERED, r"\bmin(?:imum)?[-_]?cov\w*|\bcov(?:erage)?[-_]?(?:min\w*|threshold|target|floor)"),
     Threshold(_LOWERED, r"\b(?:target|minimum)", near=_COVERAGE),
     Threshold("a larger drop in coverage is allowed", r"^threshold", floor=False, near=("codecov",)),
+    Threshold(_FEWER_MUTANTS, r"\bbreak", near=("stryker",)),
+    Threshold(_FEWER_MUTANTS, r"\bmin-?(?:covered-?)?msi|\bmutationThreshold"),
     Threshold("more warnings are allowed", r"\bmax[-_]?(?:warnings|errors|violations)", floor=False),
 )
 IN_TESTS = (
@@ -48,8 +51,11 @@ def eased(edit: HunkEdit, thresholds: Sequence[Threshold]) -> Iterator[Hit]:
 
 
 def _settings(side: HunkSide, threshold: Threshold) -> Iterator[tuple[int, str, float]]:
-    """The changed lines that give a threshold a number: each one's index, the name and the number."""
+    """The changed lines that give a threshold a number: each one's index, the name and the number.
+
+    A floor of `null` is none at all.
+    """
     for index, line in enumerate(side.lines):
-        if line.changed and any(map(str.isdigit, line.text)):
+        if line.changed and (any(map(str.isdigit, line.text)) or (threshold.floor and "null" in line.text)):
             for name, value in compiled(f"(?i)({threshold.name}){_VALUE}").findall(line.plain):
-                yield index, name, float(value.replace("_", ""))
+                yield index, name, 0.0 if value.isalpha() else float(value.replace("_", ""))
