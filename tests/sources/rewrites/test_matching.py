@@ -189,6 +189,10 @@ def test_a_preset_holds_valid_rules_and_does_what_its_example_says(name):
         *(("pnpm", line, line) for line in ("npm run docs -s", "npm start -- -p 1", "npm i --no-fund", "npm i -g x")),
         *(("bun", line, line) for line in ("npm start --if-present", "npx --call=ls", "npm ci -w web", "npm i -O x")),
         *(("uv", line, line) for line in ("pip install --user x", "pip install --retries 2 x", "pip list -o")),
+        *(("uv", line, line) for line in ("PIP_INDEX_URL=u pip install x", "export PIP_NO_DEPS=1; pip install x")),
+        *(("bun", line, line) for line in ("NODE_ENV=production npm ci", "npm_config_tag=b npx x", "npm i $FLAGS")),
+        ("bun", "NODE_ENV=test npm test", "NODE_ENV=test bun run test"),
+        ("uv", "CC=clang pip install -e $HOME/x", "CC=clang uv pip install -e $HOME/x"),
     ],
 )
 def test_a_preset_rewrites_only_options_that_mean_the_same(name, command, runs):

@@ -9,6 +9,7 @@ from eidos.sources.rewrites.presets import keeps_meaning
 from eidos.sources.rewrites.rules import Rule
 from eidos.sources.rewrites.scanner import unquoted
 
+_LOOKED_BACK = 2_000  # How many characters before a command are read for the variables that it gets.
 # The wrappers that run the very program that the shell would have, and the options that keep it so.
 _TRANSPARENT = {
     "env": ("-", "-i", "-u", "-C", "--ignore-environment", "--unset", "--chdir"),
@@ -78,7 +79,7 @@ def _edit(command: str, simple: Simple, by_program: _Index, sparing: _Index) -> 
         start, stop = simple.words[at].start, simple.words[end - 1].end
         arguments = tuple(map(unquoted, words[end:]))
         if (
-            not keeps_meaning(rule, arguments)
+            not keeps_meaning(rule, arguments, command[max(start - _LOOKED_BACK, 0) : start])
             or command[start:stop].replace("\\\n", " ").split() != words[at:end]  # A redirection stands between them.
             or (at != positions[0] and is_assignment(rule.replacement.split()[0]))  # A wrapper would try to run it.
             or any(_spares(other, words, at, end) for place in positions for other in sparing.get(words[place], ()))

@@ -13,11 +13,14 @@ class Translation(NamedTuple):
     `runs` says that the first operand names a script or a program. What follows a "program" is its own. npm keeps the
     options after a "script" for itself, where the other tools hand them on; only a `--` in `options` may stand there.
     With "named", the pattern itself names the script.
+
+    `variables` are how the names of those variables start that only the original heeds.
     """
 
     replacement: str
     options: str = ""
     runs: str = ""
+    variables: tuple[str, ...] = ("NPM_CONFIG_",)
 
 
 class Preset(NamedTuple):
@@ -30,10 +33,11 @@ class Preset(NamedTuple):
 def _in_place_of_npm(tool: str, quietly: str, adding: str, script: str) -> dict[str, Translation]:
     installing = f"{quietly} --ignore-scripts --prefer-offline --offline"
     adding = f"{installing} -D --save-dev -E --save-exact --save-optional --save-prod {adding}"
+    variables = ("NPM_CONFIG_", "NODE_ENV")  # In production, npm leaves out the packages for development.
     return {
-        "npm install": Translation(f"{tool} install", adding),
-        "npm i": Translation(f"{tool} install", adding),
-        "npm ci": Translation(f"{tool} install --frozen-lockfile", installing),
+        "npm install": Translation(f"{tool} install", adding, variables=variables),
+        "npm i": Translation(f"{tool} install", adding, variables=variables),
+        "npm ci": Translation(f"{tool} install --frozen-lockfile", installing, variables=variables),
         "npm uninstall": Translation(f"{tool} remove"),
         "npm run": Translation(f"{tool} run", f"{quietly} --if-present {script}", "script"),
     }
@@ -67,7 +71,7 @@ PRESETS = {
     ),
     "uv": Preset(
         {
-            f"{pip} {verb}": Translation(f"uv pip {verb}", options)
+            f"{pip} {verb}": Translation(f"uv pip {verb}", options, variables=("PIP_",))
             for pip in ("pip", "pip3", "python -m pip", "python3 -m pip")
             for verb, options in _PIP.items()
         },
@@ -90,15 +94,22 @@ def preset_reason(name: str) -> str:
     return f"the {name} preset"
 
 
-def keeps_meaning(rule: Rule, arguments: Sequence[str]) -> bool:
-    """Whether a preset's replacement takes these arguments as the original does. The user's own rules always do."""
+def keeps_meaning(rule: Rule, arguments: Sequence[str], before: str) -> bool:
+    """Whether a preset's replacement would do as the original does. The user's own rules always would.
+
+    `before` is the text that stands before the command, where a variable may be set for it.
+    """
     preset = next((one for name, one in PRESETS.items() if rule.reason == preset_reason(name)), None)
     if preset is None or (translation := preset.rules.get(rule.pattern)) is None:
         return True
+    if any("=" in word and word.startswith(translation.variables) for word in before.upper().replace("(", " ").split()):
+        return False
     known, past_the_script = translation.options.split(), translation.runs == "named"
     for word in arguments:
         if word == "--":
             return past_the_script and word in known
+        if word.startswith("$") and "/" not in word:  # It may hold any option.
+            return False
         if word.startswith("-"):
             if past_the_script or word.partition("=")[0] not in known:
                 return False
