@@ -77,13 +77,13 @@ def pydantic_ai(tool, **options):
     return run
 
 
-def agents(tool, **options):
+def agents(tool, tool_options=None, **options):
     from agents import Agent, RunConfig, Runner, function_tool
     from agents.testing import ScriptedModel, assistant_message, function_call
 
     from eidos.integrations.openai_agents import with_eidos
 
-    agent = with_eidos(Agent("agent", tools=[function_tool(tool)]), **options)
+    agent = with_eidos(Agent("agent", tools=[function_tool(tool, **tool_options or {})]), **options)
 
     def run(*script, history=()):
         model = ScriptedModel(
@@ -172,6 +172,68 @@ def test_a_rewrite_runs_and_the_model_is_told(framework, eidos):
     run = framework(shell("ok", commands), eidos=eidos, config={"rewrites": {"presets": "uv"}})
     assert "in place of `pip install`" in run({"command": "pip install httpx"}, "Installed.").heard
     assert commands == ["uv pip install httpx"]
+
+
+def structured(framework, output):
+    """A shell whose result is not plain text, as each framework has it."""
+
+    def bash(command: str):
+        """Run a command."""
+        if framework is langchain:
+            from langchain_core.messages import ToolMessage
+            from langgraph.types import Command
+
+            return Command(update={"messages": [ToolMessage(output, tool_call_id=f"c{next(_CALLS) - 1}")]})
+        return pytest.importorskip("pydantic_ai").ToolReturn(output) if framework is pydantic_ai else {"stdout": output}
+
+    return bash
+
+
+def test_the_model_is_told_of_a_rewrite_whose_result_is_structured(framework, eidos):
+    run = framework(structured(framework, "ok"), eidos=eidos, config={"rewrites": {"presets": "uv"}})
+    assert "in place of `pip install`" in run({"command": "pip install httpx"}, "Installed.").heard
+
+
+def test_a_structured_result_is_evidence(framework, eidos):
+    verdicts = []
+    framework(structured(framework, RED), eidos=eidos, on_verdict=verdicts.append)({"command": "pytest"}, CLAIM)
+    assert "1 failed" in verdicts[0]["judgment"]["reasoning"]
+
+
+MISSING = "Exit code: 127\nbash: python: command not found"
+
+
+def teach_python3(eidos, sessions):
+    for _ in range(sessions):
+        with eidos.session() as session:
+            for command, output in (("python a.py", MISSING), ("python3 a.py", "Exit code: 0\nok")):
+                session.before("bash", {"command": command})
+                session.after("bash", {"command": command}, output)
+
+
+def test_a_warning_is_not_repeated_beside_the_advice_on_its_failure(framework, eidos):
+    teach_python3(eidos, 5)
+    heard = framework(shell(MISSING), eidos=eidos)({"command": "python a.py"}, "It failed.").heard
+    assert ("seen this before" in heard, "expects this call" in heard) == (True, False)
+
+
+def test_the_guard_stops_a_call_once(framework, eidos):
+    teach_python3(eidos, 14)
+    commands, call = [], {"command": "python a.py"}
+    run = framework(shell(MISSING, commands), eidos=eidos, config={"advice": {"guard": True}})
+    assert "stopped this call once" in run(call, call, "It failed.").heard
+    assert commands == ["python a.py"]
+
+
+def test_advice_and_a_denial_leave_a_tools_output_schema_whole(eidos):
+    pytest.importorskip("agents", reason="needs the framework's extra")
+    teach_python3(eidos, 14)
+    schema = {"type": "object", "properties": {"out": {"type": "string"}}, "required": ["out"]}
+    options = {"output_json_schema": schema, "allowed_callers": ["direct", "programmatic"]}
+    config = {"advice": {"guard": True}, "rewrites": {"presets": "uv"}}
+    run = agents(shell('{"out": "ok"}'), options, eidos=eidos, config=config)
+    heard = run({"command": "python a.py"}, {"command": "pip install httpx"}, "Installed.").heard
+    assert ("stopped this call once" in heard, "in place of `pip install`" in heard) == (True, True)
 
 
 @pytest.mark.parametrize(("output", "action"), [(RED, "revise"), (GREEN, "accept")])

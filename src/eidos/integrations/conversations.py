@@ -37,6 +37,11 @@ class Conversation:
             self.briefing = joined(self.briefing, self.session.briefing(prompt))
         return self.briefing
 
+    def tell(self, advice: str) -> None:
+        """Add advice to the instructions, where a tool's result cannot carry it."""
+        if advice not in self.briefing:
+            self.briefing = joined(self.briefing, advice)
+
     def judge(self, answer: str) -> dict[str, Any]:
         """End a turn, and hand its verdict to the program."""
         verdict = self.session.stop(answer)
@@ -80,6 +85,16 @@ def rewritten(arguments: Mapping[str, Any], advice: Advice) -> dict[str, Any]:
     """A call's arguments, with the command that a rewrite rule runs in place of its own."""
     name = next((name for name in ("command", "cmd", "script") if name in arguments), "")
     return {**arguments, name: advice.command} if advice.command and name else dict(arguments)
+
+
+def advice_on(before: str, after: str) -> str:
+    """The advice that goes with a call's result. A warning is left out where the advice on its failure repeats it.
+
+    >>> advice_on("Expect a failure. Use uv.", "Seen before. Use uv.")
+    'Seen before. Use uv.'
+    """
+    news = [line for line in before.splitlines() if (line.partition(". ")[2] or line) not in after]
+    return joined("\n".join(news), after)
 
 
 def joined(*texts: object) -> str:

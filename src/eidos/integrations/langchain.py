@@ -8,9 +8,10 @@ from langchain.agents.middleware import AgentMiddleware, ModelRequest, hook_conf
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 from langgraph.errors import GraphBubbleUp
 from langgraph.prebuilt.tool_node import ToolCallRequest
+from langgraph.types import Command
 
 from eidos.core.events import key_of
-from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, joined, rewritten
+from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, advice_on, joined, rewritten
 from eidos.sessions.agent.session import Advice
 
 __all__ = ["EidosMiddleware"]
@@ -21,7 +22,8 @@ _OUR_NAME = "eidos"  # marks a request for a revision, which is not the user's p
 class EidosMiddleware(AgentMiddleware[Any, Any]):
     """Briefs each run, watches its tools and judges its answer. With `judge.auto_revise`, a false claim goes back.
 
-    In a graph of your own, give `wrap_tool_call` to the `ToolNode`, and call `briefing` and `judge` with the state.
+    In a graph of your own, give `wrap_tool_call` and `awrap_tool_call` to the `ToolNode`, and call `briefing` and
+    `judge` with the state.
     """
 
     def __init__(self, **options: Unpack[AdapterOptions]) -> None:
@@ -99,13 +101,15 @@ class EidosMiddleware(AgentMiddleware[Any, Any]):
             self._of(request.state).session.after(request.tool_call["name"], request.tool_call["args"], error=error)
 
     def _after(self, request: ToolCallRequest, before: str, result: Any) -> Any:
-        session, call = self._of(request.state).session, request.tool_call
-        if not isinstance(result, ToolMessage):
-            session.after(call["name"], call["args"])
-            return result
-        output, error = (None, result.text) if result.status == "error" else (result.text, None)
-        advice = joined(before, session.after(call["name"], call["args"], output, error=error))
-        return result.model_copy(update={"content": _extended(result.content, advice)}) if advice else result
+        conversation, call, reply = self._of(request.state), request.tool_call, _reply_in(result)
+        text = reply.text if reply else None
+        output, error = (None, text) if reply and reply.status == "error" else (text, None)
+        advice = advice_on(before, conversation.session.after(call["name"], call["args"], output, error=error))
+        is_the_answer = request.tool is not None and request.tool.return_direct
+        if advice and isinstance(result, ToolMessage) and not is_the_answer:
+            return result.model_copy(update={"content": _extended(result.content, advice)})
+        conversation.tell(advice)
+        return result
 
 
 def _messages(state: Any) -> Sequence[AnyMessage]:
@@ -113,6 +117,14 @@ def _messages(state: Any) -> Sequence[AnyMessage]:
         state["messages"] if isinstance(state, Mapping) else getattr(state, "messages", state)
     )
     return messages
+
+
+def _reply_in(result: Any) -> ToolMessage | None:
+    """What a tool says to the model, also where that is part of a `Command` that updates the state."""
+    update = result.update if isinstance(result, Command) else {"messages": [result]}
+    messages = update.get("messages") if isinstance(update, Mapping) else None
+    replies = [one for one in messages if isinstance(one, ToolMessage)] if isinstance(messages, list) else []
+    return replies[-1] if replies else None
 
 
 def _extended(content: str | list[Any], text: str) -> str | list[Any]:

@@ -5,13 +5,23 @@ import json
 from asyncio import to_thread
 from typing import Any, Unpack
 
-from agents import Agent, FunctionTool, GuardrailFunctionOutput, OutputGuardrail, RunContextWrapper
+from agents import (
+    Agent,
+    FunctionTool,
+    GuardrailFunctionOutput,
+    OutputGuardrail,
+    RunContextWrapper,
+    ToolGuardrailFunctionOutput,
+    ToolInputGuardrail,
+    ToolInputGuardrailData,
+)
 from agents.tool import resolve_function_tool_failure_error_function, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
 
 from eidos.core.events import fresh_key
 from eidos.harnesses.fields import content_text, embedded, mappings, text
-from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, joined, rewritten
+from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, advice_on, joined, rewritten
+from eidos.sessions.agent.session import Advice
 
 __all__ = ["with_eidos"]
 
@@ -35,9 +45,10 @@ def with_eidos(agent: Agent[Any], **options: Unpack[AdapterOptions]) -> Agent[An
         verdict = await to_thread(runs.of(context).judge, output) if isinstance(output, str) else None
         return GuardrailFunctionOutput(verdict, tripwire_triggered=False)
 
+    may_answer = agent.tool_use_behavior != "run_llm_again"
     return agent.clone(
         instructions=instructions,
-        tools=[_watched(tool, runs) if isinstance(tool, FunctionTool) else tool for tool in agent.tools],
+        tools=[_watched(tool, runs, may_answer) if isinstance(tool, FunctionTool) else tool for tool in agent.tools],
         output_guardrails=[*agent.output_guardrails, OutputGuardrail(judge, "eidos")],
     )
 
@@ -66,9 +77,12 @@ class _Runs:
             del self._known[next(iter(self._known))]
 
 
-def _watched(tool: FunctionTool, runs: _Runs) -> FunctionTool:
-    """A copy of the tool that reports each call. The SDK hides a tool's exception, so it is noted on the way."""
-    inner, errors = copy.copy(tool), dict[str, Exception]()
+def _watched(tool: FunctionTool, runs: _Runs, may_answer: bool) -> FunctionTool:
+    """A copy of the tool that reports each call. The SDK hides a tool's exception, so it is noted on the way.
+
+    `may_answer` says that its result can be the run's answer, which must stay as it is.
+    """
+    inner, errors, advised = copy.copy(tool), dict[str, Exception](), dict[str, Advice]()
     if describe := resolve_function_tool_failure_error_function(tool):
 
         def note(context: Any, error: Exception) -> Any:
@@ -77,11 +91,20 @@ def _watched(tool: FunctionTool, runs: _Runs) -> FunctionTool:
 
         set_function_tool_failure_error_function(inner, note)
 
+    async def advice_before(context: ToolContext[Any]) -> Advice:
+        if (known := advised.pop(context.tool_call_id, None)) is not None:
+            return known
+        return await to_thread(runs.of(context).session.before, tool.name, embedded(context.tool_arguments))
+
+    async def guard(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
+        """A denial is a guardrail's, because a result would have to fit the tool's output schema."""
+        if (advice := await advice_before(data.context)).denied:
+            return ToolGuardrailFunctionOutput.reject_content(str(advice))
+        advised[data.context.tool_call_id] = advice
+        return ToolGuardrailFunctionOutput.allow()
+
     async def invoke(context: ToolContext[Any], arguments: str) -> Any:
-        session, given = runs.of(context).session, embedded(arguments)
-        before = await to_thread(session.before, tool.name, given)
-        if before.denied:
-            return str(before)
+        session, given, before = runs.of(context).session, embedded(arguments), await advice_before(context)
         if before.command:
             arguments = json.dumps(given := rewritten(given, before))
         try:
@@ -91,8 +114,12 @@ def _watched(tool: FunctionTool, runs: _Runs) -> FunctionTool:
             raise
         error = errors.pop(context.tool_call_id, None)
         after = await to_thread(session.after, tool.name, given, None if error else result, error=error)
-        return joined(result, before, after) if isinstance(result, str) else result
+        if isinstance(result, str) and not may_answer and tool.output_json_schema is None:
+            return joined(result, advice_on(before, after))
+        runs.of(context).tell(advice_on(before, after))
+        return result
 
     watched = copy.copy(tool)
     watched.on_invoke_tool = invoke
+    watched.tool_input_guardrails = [*(tool.tool_input_guardrails or ()), ToolInputGuardrail(guard, "eidos")]
     return watched

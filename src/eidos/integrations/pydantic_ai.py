@@ -8,7 +8,7 @@ from pydantic_ai import ApprovalRequired, CallDeferred, ModelRetry, RunContext, 
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.messages import ToolCallPart
 
-from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, joined, rewritten
+from eidos.integrations.conversations import AdapterOptions, Conversation, Conversations, advice_on, joined, rewritten
 
 __all__ = ["EidosCapability"]
 
@@ -50,11 +50,14 @@ class EidosCapability(AbstractCapability[Any]):
             cause = retry.message if isinstance(retry, ModelRetry) else error
             after = await to_thread(session.after, tool, args, error=cause)
             if isinstance(cause, str) and (before or after):
-                raise ModelRetry(joined(cause, before, after)) from error
+                raise ModelRetry(joined(cause, advice_on(before, after))) from error
             raise
         output = result.return_value if isinstance(result, ToolReturn) else result
-        advice = joined(before, await to_thread(session.after, tool, args, output))
-        return ToolReturn(result, content=advice) if advice and not isinstance(result, ToolReturn) else result
+        advice = advice_on(before, await to_thread(session.after, tool, args, output))
+        if advice and not isinstance(result, ToolReturn):
+            return ToolReturn(result, content=advice)
+        self._of(ctx).tell(advice)
+        return result
 
     async def after_output_process(self, ctx: RunContext[Any], *, output_context: object, output: Any) -> Any:
         if isinstance(output, str) and not ctx.partial_output:
