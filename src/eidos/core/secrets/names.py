@@ -129,7 +129,7 @@ def named_value(text: str, cue: int) -> tuple[int, int] | None:
 def _stands_before_its_value(name: str, value: str, strength: Strength, before: str) -> bool:
     """Whether the next word is a name's value, where only a space parts them."""
     telling = strength == "sure" or name.isupper() or (strength == "likely" and name.startswith("--"))
-    if not telling or name.startswith("-") or before.endswith(("ENV ", "set ", "setx ", "setenv ")):
+    if not telling or name.startswith("-") or compiled(r"\b(?:ENV|set|setx|setenv) $").search(before):
         return telling
     return not compiled(_IN_A_SEARCH).search(before) and not compiled(_ANOTHER_OPERAND).fullmatch(value)
 
