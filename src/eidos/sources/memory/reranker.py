@@ -67,8 +67,9 @@ def _updated(reranker: Reranker, weights: Weights, recall: RatedRecall) -> tuple
     for better, worse, lead in pairs:
         surprise = (1 - math.tanh(lead / 2)) / 2
         for n, difference in enumerate(map(sub, better.signals, worse.signals)):
-            slopes[n] += surprise * difference / len(pairs)
-            precisions[n] += surprise * (1 - surprise) * difference**2 / len(pairs)
+            if difference:
+                slopes[n] += surprise * difference / len(pairs)
+                precisions[n] += surprise * (1 - surprise) * difference**2 / len(pairs)
     capped = tuple(min(one, _MOST_PRECISION) for one in precisions)
     return tuple(mean + slope / one for mean, slope, one in zip(reranker.means, slopes, capped, strict=True)), capped
 

@@ -9,6 +9,7 @@ _PRESENT = 600
 
 class MemoryNotes(Notes):
     """`told` and `told_files` are what the agent has been given. `kept` holds this prompt's preferences, by id.
+    `stated_words` marks their keywords, which stay out of the turn's episode so that forgetting one leaves none behind.
 
     `running` is true from a prompt to its stop, and `touched` marks the first files that the session touched.
     `rated` are the files of the open recall, `signals` their packed signals, and `usual` the most touched files then.
@@ -20,6 +21,7 @@ class MemoryNotes(Notes):
         self.told: list[str] = []
         self.told_files: list[str] = []
         self.kept: dict[str, str] = {}
+        self.stated_words: list[str] = []
         self.prompts = 0
         self.running = False
         self.touched: list[str] = []
@@ -29,7 +31,7 @@ class MemoryNotes(Notes):
 
 
 def mark_of(path: str) -> str:
-    """A short hash that stands for a path, since every hook loads these notes."""
+    """A short hash that stands for a path or a word, since every hook loads these notes."""
     return key_of(path)[:6]
 
 

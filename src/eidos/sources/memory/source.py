@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.core.events import Event
 from eidos.core.moments import Advice, Moment, Proposal
 from eidos.core.predictions import Outcome
-from eidos.core.steps import Prompt
+from eidos.core.steps import Prompt, Step
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.memory.scratch import MemoryNotes
 
@@ -28,6 +28,7 @@ def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
     if _is_prompt(moment):
         from eidos.sources.memory.preferences.detection import stated_at
 
+        scene.notes(MemoryNotes).stated_words = []
         for sentence in scene.ahead(stated_at, moment):
             from eidos.sources.memory.preferences.keeping import keep
 
@@ -58,7 +59,8 @@ def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
     from eidos.sources.memory.files.ranking import read_prompt
     from eidos.sources.memory.preferences.detection import stated_at
 
-    thread.ahead(finished_turn, moment)
+    if moment.name == "stop" or any(isinstance(item, Step) for item in thread.history[-2:]):
+        thread.ahead(finished_turn, moment)
     if _is_prompt(moment):
         thread.ahead(stated_at, moment)
         if sum(isinstance(item, Prompt) for item in thread.history) <= EARLY_PROMPTS:

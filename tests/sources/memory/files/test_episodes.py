@@ -47,6 +47,13 @@ def test_paths_are_from_the_root_wherever_the_session_started(desk, tmp_path):
     assert episodes(desk) == [{"terms": "look", "read": ["web/cart.ts"], "branch": "fix-cart"}]
 
 
+def test_a_preferences_words_stay_out_of_its_turns_episode_and_only_that(desk):
+    session = desk.session()
+    desk.turn("From now on, sign commits as Zebulon. Fix the coupon.", *desk.work_on("coupon"), session=session)
+    desk.turn("Sign the refund", *desk.work_on("refund"), session=session)
+    assert [one["terms"] for one in episodes(desk)] == ["fix coupon", "sign refund"]
+
+
 def test_no_piece_of_a_secret_becomes_a_keyword(desk):
     desk.turn(f"Try ghp_{secrets.BODY}", work.read("cart.py"))
     assert episodes(desk)[0]["terms"] == "try redact"

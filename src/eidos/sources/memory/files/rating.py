@@ -18,7 +18,7 @@ _MOST_NOTED = 30
 def settle_recall(scene: Scene, moment: Moment, notes: MemoryNotes) -> Iterator[Outcome]:
     """Score the open recall. A turn that opened no file but those that its prompt named says nothing about it."""
     turn = scene.ahead(finished_turn, moment)
-    recalls = [one for one in scene.open_predictions(SOURCE) if one.name == NAME] if turn.opened else []
+    recalls = scene.open_predictions(SOURCE, NAME) if turn.opened else []
     hit = not turn.opened.isdisjoint(notes.rated[:MOST_RECALLED])
     if recalls and recalls[-1].exposure != "shown":
         yield Outcome(recalls[-1], float(hit), "one was opened" if hit else "others were opened")
@@ -37,9 +37,13 @@ def close_turn(scene: Scene, moment: Moment, notes: MemoryNotes) -> Iterator[Eve
     opening = not notes.touched
     if turn.text:
         text = turn.text | ({"branch": branch} if (branch := branch_of(scene, turn.branch)) else {})
+        if notes.stated_words:
+            words = text.get("terms", "").split()
+            text["terms"] = " ".join(word for word in words if mark_of(word) not in notes.stated_words)
         yield Event(key_of(moment.key, "episode"), "episode", moment.at, project, {"opening": opening}, text, about)
-        files = [*notes.touched, *map(mark_of, [*text.get("edited", ()), *text.get("read", ())])]
-        notes.touched = list(dict.fromkeys(files))[:_MOST_NOTED]
+        if len(notes.touched) < _MOST_NOTED:
+            files = [*notes.touched, *map(mark_of, [*text.get("edited", ()), *text.get("read", ())])]
+            notes.touched = list(dict.fromkeys(files))[:_MOST_NOTED]
     if notes.rated and opening:
         data = {
             "signals": notes.signals,

@@ -65,7 +65,8 @@ def _own_sentences(prompt: str) -> Iterator[str]:
         ):
             if sentence.count('"') % 2 or sentence.count("“") != sentence.count("”"):
                 return
-            if 0 < len(sentence) <= _LONGEST_SENTENCE and not is_question(sentence):
+            is_condition = sentence.lower().startswith("when ") and "?" not in sentence
+            if 0 < len(sentence) <= _LONGEST_SENTENCE and (is_condition or not is_question(sentence)):
                 yield sentence
             if ": " in sentence and re.search(_INTRODUCES_A_QUOTATION, sentence.partition(": ")[0] + ":"):
                 return

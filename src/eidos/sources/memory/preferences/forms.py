@@ -15,7 +15,7 @@ _VERBS = words_in(
     catch change check cite clean comment commit confirm create declare define delete deploy disable do document
     double-check edit end ensure explain export favor favour fix follow force force-push format generate give go guess
     hard-code hardcode import include indent install introduce keep label leave limit lint list log look make mention
-    merge mock modify name open pin place prefer prefix publish pull push put quote read rebase regenerate release
+    merge mock modify name open pin place prefer prefix print publish pull push put quote read rebase regenerate release
     remove rename reply respond reuse review rewrite run say sign skip sort spell split squash squash-merge stage start
     stash stick store stub suggest summarise summarize suppress swallow tag talk target tell test throw touch treat type
     update upgrade use validate verify wait work wrap write"""
@@ -79,7 +79,12 @@ FORMS = (
         _LATER_CUES, rf"{_LATER}[,:]? (?:no |be |i (?:want|prefer|expect)|{_SAYS_HOW})", "In future, no emojis.", True
     ),
     Form(_LATER_CUES, rf"{_ORDER} .* {_LATER}$", "Sign your commits from now on.", True),
-    Form("future reference", r"for future reference[,:]? \S+ \S+ \S", "For future reference, CI is on Drone.", True),
+    Form(
+        "future|later sessions",
+        r"for (?:future reference|(?:later|future) sessions)[,:]? \S+ \S+ \S",
+        "For future reference, CI is on Drone.",
+        True,
+    ),
     Form(
         "make it a|circumstances",
         rf"(?:make it a \w+ to|under no circumstances) {_VERB} ",
@@ -142,7 +147,17 @@ FORMS = (
         r"|summari[sz]|us|writ)ing(?! the\b)",
         "Stop adding emojis.",
     ),
-    Form("no more", r"no more [\w -]+(?:, please| please| from now on)$", "No more inline styles, please."),
+    Form("no more", r"no more [\w -]+(?:, please| please| from now on|, ever)$", "No more inline styles, please."),
+    Form(
+        "always|never",
+        rf"when (?:writ|edit|committ|review)ing\b[\w+#. -]{{0,30}}, (?:always|never) {_VERB} ",
+        "When writing SQL, never use select star.",
+    ),
+    Form(
+        "rather you",
+        r"i'd rather you (?:always |never |\w+ (?:me )?before \w+ing\b)",
+        "I'd rather you ask before pushing.",
+    ),
     Form(
         "anymore|any more|ever again", rf"{_NOT} {_VERB} .* (?:any ?more|ever again)$", "Don't write summaries anymore."
     ),
@@ -187,5 +202,7 @@ VETOES = {
     r"\b(?:do|doing|use|using|run|like|prefer|want|say|saying|touch) (?:it|that|them|so)\b(?!')": "Never do that.",
     r"\b(?:the users?|button|page|screen|modal|dialog|sidebar|banner|tab|click\w*)\b": "Never log the user out.",
     r", (?:which|but) |, it(?:'s| is) |\brun (?:out|into)\b": "We always run out of memory.",
+    r"^next time (?:the|it|an?) ": "Next time the job runs it should retry.",
+    r"\bin the \w+ (?:handler|function|method|endpoint|component|class)\.?$": "Never log in the sync handler.",
     r"\.\.\.|…|:$": "Always use the following:",
 }

@@ -7,11 +7,12 @@ from eidos.core.moments import Moment
 from eidos.core.text import redact
 from eidos.evidence.obligations.stated import stating, superseding, withdrawing
 from eidos.loop.scene import Scene
+from eidos.sources.memory.keywords import keywords
 from eidos.sources.memory.notes import addition
 from eidos.sources.memory.owner import DEFAULT_AGENT, TICK, Owner
 from eidos.sources.memory.preferences.contradiction import contradicts
 from eidos.sources.memory.preferences.detection import holds_everywhere
-from eidos.sources.memory.scratch import MemoryNotes
+from eidos.sources.memory.scratch import MemoryNotes, mark_of
 from eidos.store.log import Store
 from eidos.store.projections.memory import PREFERENCE, Stored, fingerprint
 from eidos.store.queries.memory import preferences_in_force
@@ -20,6 +21,7 @@ from eidos.store.queries.memory import preferences_in_force
 def keep(scene: Scene, moment: Moment, sentence: str) -> Iterator[Event]:
     """The events that keep a sentence. There are none if it is in force already, or was forgotten."""
     sentence, store = redact(sentence), scene.store
+    scene.notes(MemoryNotes).stated_words += map(mark_of, keywords(sentence))
     project = EVERYWHERE if holds_everywhere(sentence) else scene.session.project
     owner, id = Owner(store, DEFAULT_AGENT, project=project), key_of(moment.key, PREFERENCE, sentence)[:16]
     others = preferences_in_force(store, project, float("inf"))  # A replay may come after later statements.
