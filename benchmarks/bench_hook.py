@@ -154,7 +154,7 @@ def cases(project: Path) -> Iterator[Case]:
     yield Case("a known failure", after, "--offline", 5.5)
     stop = {**common, "hook_event_name": "Stop", "last_assistant_message": "I fixed the total. All tests pass."}
     yield Case("a stop, with a false claim", stop, "systemMessage", 6.5)
-    preference = f"From now on, always keep the settings of {tool} in a file of their own."
+    preference = f"From now on, always keep the settings of part {next(_CALLS)} in a file of their own."
     prompt = {**common, "hook_event_name": "UserPromptSubmit", "prompt": preference}
     yield Case("a prompt that keeps a preference", prompt, "", 6.5)
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from eidos.config.home import find_home
 from eidos.config.project import project_id
 from eidos.config.settings import Config, load_config
+from eidos.core.arguments import check_text
 from eidos.core.events import fresh_key
 from eidos.core.predictions import Prediction, Subject
 from eidos.core.steps import Session
@@ -93,9 +94,9 @@ class Eidos:
         `id` to resume it. `config` holds sections as the config file does, and they replace the files' own.
         """
         folder = os.path.abspath(project if isinstance(project, os.PathLike) else ".")
-        scope = track.check_text("project", project) if isinstance(project, str) else project_id(folder)
-        id = fresh_key() if id is None else track.check_text("id", id)
-        session = Session(HARNESS, id, scope, folder, track.check_text("agent", agent), model)
+        scope = check_text("project", project) if isinstance(project, str) else project_id(folder)
+        id = fresh_key() if id is None else check_text("id", id)
+        session = Session(HARNESS, id, scope, folder, check_text("agent", agent), model)
         return AgentSession(self._store, self._home, self._config(folder).replacing(config or {}), session)
 
     def judge(

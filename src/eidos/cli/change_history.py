@@ -12,6 +12,7 @@ from eidos.cli.state import current_project, open_store
 from eidos.config.home import find_home
 from eidos.config.project import nearest
 from eidos.config.settings import load_config
+from eidos.core.arguments import check_number
 from eidos.core.errors import BadInput
 from eidos.core.text import counted
 from eidos.core.times import DAY
@@ -42,7 +43,7 @@ def report_mainline(
     repository = Repository(folder)
     settings = change_settings(load_config(find_home(), folder))
     if horizon is not None:
-        settings = settings._replace(horizon=track.check_number("--horizon", horizon, 0, LONGEST_HORIZON) * DAY)
+        settings = settings._replace(horizon=check_number("--horizon", horizon, 0, LONGEST_HORIZON) * DAY)
     with progress_bar() as progress:
         board = walk_mainline(open_store(), settings, repository, branch, replay_since, partial(progress, "Reading"))
     if as_json:

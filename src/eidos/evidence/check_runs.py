@@ -1,12 +1,10 @@
 """The checks of a session in order, with results that only a later step or an earlier run shows."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
-
-if TYPE_CHECKING:
-    from eidos.evidence.runners.checks import Check, OwnChecks
+from eidos.evidence.runners.checks import Check, OwnChecks
 
 Place = tuple[int, int]
 """A step's number in `Timeline.steps`, and a simple command's within it. Places compare in order of time."""
@@ -19,7 +17,7 @@ class CheckRun(NamedTuple):
     """
 
     at: Place
-    check: "Check"
+    check: Check
     output: str
     ending: str = ""
 
@@ -35,7 +33,7 @@ class RunTracker:
         """The checks so far, in order."""
         return [self._read_ending(run) if run.ending else run for run in self._runs]
 
-    def add(self, number: int, start: int, facts: Facts, own: "OwnChecks") -> None:
+    def add(self, number: int, start: int, facts: Facts, own: OwnChecks) -> None:
         """Take in a step. `start` is the number of the one that began its call: a run sees the code as it was then."""
         step = facts.step
         if checks := facts.checks_with(own):

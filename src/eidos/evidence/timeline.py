@@ -12,13 +12,13 @@ from eidos.core.steps import Item, Prompt, Step, Stop
 from eidos.evidence.check_runs import CheckRun as CheckRun
 from eidos.evidence.check_runs import Place as Place
 from eidos.evidence.check_runs import RunTracker
+from eidos.evidence.edits import Write
 from eidos.evidence.facts import Facts
+from eidos.evidence.git import GitAct
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.work import ScriptTracker, Work, work_of
 
 if TYPE_CHECKING:
-    from eidos.evidence.edits import Write
-    from eidos.evidence.git import GitAct
     from eidos.evidence.runners.checks import OwnChecks
     from eidos.evidence.runners.ci import CiStatus
 
@@ -30,7 +30,7 @@ class FileEdit(NamedTuple):
     """A change to one file, and the step that made it."""
 
     at: Place
-    write: "Write"
+    write: Write
     step: Step
 
 
@@ -38,7 +38,7 @@ class GitCall(NamedTuple):
     """A git command, and the step that ran it."""
 
     at: Place
-    act: "GitAct"
+    act: GitAct
     step: Step
 
 
@@ -243,7 +243,7 @@ def _within(at: Place, spans: Sequence[tuple[Place, Place]]) -> bool:
     return any(start < at < end for start, end in spans)
 
 
-def _bears_on(write: "Write", command: str, root: str) -> bool:
+def _bears_on(write: Write, command: str, root: str) -> bool:
     """Whether a write may change what a command's script does: it amends the source, or replaces the script."""
     if write.action in ("edit", "append", "restore"):
         return write.role(root) == "source"

@@ -1,19 +1,17 @@
 """What a stretch of steps amounts to: which source files it changed, also through scripts of its own."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from eidos.evidence.edits import Write
 from eidos.evidence.facts import Facts
-
-if TYPE_CHECKING:
-    from eidos.evidence.edits import Write
 
 
 class Work(NamedTuple):
     """`changes` are to source files that are still there. Each comes with the index of its step."""
 
     steps: Sequence[Facts]
-    changes: "Sequence[tuple[int, Write]]"
+    changes: Sequence[tuple[int, Write]]
 
     @property
     def last_change(self) -> int:
@@ -27,7 +25,7 @@ class ScriptTracker:
     def __init__(self) -> None:
         self._scripts: dict[str, Sequence[Write]] = {}
 
-    def writes(self, facts: Facts) -> "tuple[Write, ...]":
+    def writes(self, facts: Facts) -> tuple[Write, ...]:
         """A step's own writes, then those of the scripts that it runs. Steps must come in order."""
         found, step = facts.writes, facts.step
         for name, effects in facts.scripts if found else ():

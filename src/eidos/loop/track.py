@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
+from eidos.core.arguments import check_number, check_text
 from eidos.core.confidence import Record
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key
@@ -33,7 +34,6 @@ from eidos.store.queries.predictions import (
 from eidos.store.records import risks_record, source_record, subject_record
 
 LONGEST_TEXT = 100_000
-LONGEST_NAME = 200
 
 
 class Accuracy(NamedTuple):
@@ -132,20 +132,6 @@ def describe(prediction: Prediction, now: float) -> Mapping[str, Any]:
         name: iso(fields[name]) for name in ("created_at", "expires_at", "observed_at") if fields[name] is not None
     }
     return {**fields, **times, "status": prediction.status(now)}
-
-
-def check_number(name: str, value: object, low: float = 0, high: float = 1) -> float:
-    if not isinstance(value, int | float) or not low <= value <= high:
-        raise BadInput(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
-    return float(value)
-
-
-def check_text(name: str, text: object, limit: int = LONGEST_NAME) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise BadInput(f"{name} must be some text, not {text!r}")
-    if len(text) > limit:
-        raise BadInput(f"{name} is longer than the limit of {limit:,} characters")
-    return text.strip()
 
 
 def _stored(store: Store, key: str) -> Prediction:

@@ -4,8 +4,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from threading import Lock
+from functools import lru_cache
 
 from eidos.core.stop_words import STOP
 
@@ -29,7 +28,7 @@ _HUMP = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 _ARTICLE = "^(?:[\u0648\u0628\u0643\u0641]?\u0627\u0644|\u05d5?\u05d4)(?=...)"  # of Arabic and Hebrew
 _LONGEST = 64
 _ROOT = 5
-_lock = Lock()
+_idle_stemmers: list[sqlite3.Connection] = []  # A thread takes one out while it uses it.
 
 
 def terms_of(text: str) -> list[str]:
@@ -77,16 +76,18 @@ def _stems(word: str) -> tuple[str, ...]:
 
 def _porter(word: str) -> str:
     """Porter's (1980) stemmer, borrowed from SQLite by indexing the word and reading it back."""
-    with _lock:
-        db = _stemmer()
-        db.execute("INSERT INTO words (rowid, word) VALUES (1, ?)", [word])
-        (stem,) = db.execute("SELECT term FROM stems").fetchone()
-        db.rollback()
+    try:
+        db = _idle_stemmers.pop()
+    except IndexError:
+        db = _new_stemmer()
+    db.execute("INSERT INTO words (rowid, word) VALUES (1, ?)", [word])
+    (stem,) = db.execute("SELECT term FROM stems").fetchone()
+    db.rollback()
+    _idle_stemmers.append(db)
     return str(stem)
 
 
-@cache
-def _stemmer() -> sqlite3.Connection:
+def _new_stemmer() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", check_same_thread=False)
     db.execute("CREATE VIRTUAL TABLE words USING fts5(word, tokenize='porter ascii', content='', columnsize=0)")
     db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, row)")

@@ -1,10 +1,12 @@
 """Telling a command from a path, an option or a name in code, by its text alone."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.obligation import RIVALS
-from eidos.evidence.shell.commands import Command
+
+if TYPE_CHECKING:
+    from eidos.evidence.shell.commands import Command
 
 SpanKind = Literal["CMD", "PATH", "FLAG", "CODE"]
 
@@ -56,6 +58,6 @@ def rivals_of(program: str) -> tuple[str, ...]:
     return tuple(other for group in RIVALS if program in group for other in group if other != program)
 
 
-def formats(command: Command) -> bool:
+def formats(command: "Command") -> bool:
     """Whether a command runs a formatter."""
     return any(compiled(_FORMATTER).search(word) for word in (command.program, *command.args[:2]) if word[:1] != "-")

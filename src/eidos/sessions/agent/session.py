@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from eidos.config.home import Home
 from eidos.config.settings import Config
+from eidos.core.arguments import check_text
 from eidos.core.errors import StoreError
 from eidos.core.events import fresh_key
 from eidos.core.moments import MomentName, Reply
@@ -15,7 +16,6 @@ from eidos.core.text import redact
 from eidos.evidence.timeline import Timeline
 from eidos.harnesses.calls import call_step
 from eidos.loop.scene import Scene
-from eidos.loop.track import check_text
 from eidos.sessions import spool
 from eidos.sessions.agent.values import finished, plain
 from eidos.sessions.faults import record_fault

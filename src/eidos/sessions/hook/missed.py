@@ -1,8 +1,8 @@
 """Filling in, from the transcript, the steps that no hook delivered: reads, refused edits, background results."""
 
-import importlib
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -25,7 +25,8 @@ def threads_in(harness: Harness, path: str, start: int, part: bytes, thread: str
     """What the part of a transcript that begins at byte `start` holds of one thread."""
     lines = [*_earlier_calls(harness, path, start, part), *part.split(b"\n")]
     origin = Origin(os.path.abspath(path), 0.0, lambda cause: None)
-    threads = importlib.import_module(harness.reader).read(filter(None, map(row_in, lines)), origin)
+    __import__(harness.reader)
+    threads = sys.modules[harness.reader].read(filter(None, map(row_in, lines)), origin)
     return [one for one in threads if one.session.thread in ("", thread)]
 
 

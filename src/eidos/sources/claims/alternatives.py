@@ -45,7 +45,8 @@ def stuck(weighed: Weighed) -> str:
                 failures[step.command or f"{step.tool} {' '.join(step.paths) or step.input}", error] += 1
             elif step.kind != "edit" or not failures:
                 break  # Something worked after them.
-    for (call, error), times in failures.most_common(1):
+    if failures:
+        (call, error), times = failures.most_common(1)[0]
         if times >= TRIES and not weighed.admitted.failing and not _says(weighed, _GIVES_WAY):
             return f"{quoted(call, 80)} failed {times} times with {quoted(error)}. Try another approach, or say so."
     return ""

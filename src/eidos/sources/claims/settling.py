@@ -1,15 +1,17 @@
 """What later evidence says about a claim: the next check in the project, the user's word, or the run's outcome."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from eidos.core.predictions import Observer, Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.core.text import excerpt
-from eidos.evidence.runners.checks import Check
-from eidos.evidence.runners.own import own_commands
 from eidos.loop.scene import Scene
 from eidos.sources.claims.notes import JudgeNotes
 from eidos.store.queries.claims import made_at_stop
+
+if TYPE_CHECKING:  # A prompt settles claims too, and has no use for the runners.
+    from eidos.evidence.runners.checks import Check
 
 _SHOWN_BY_TESTS = ("tests", "checks", "fixed", "tried")
 _MOVING = ("checkout", "switch", "merge", "rebase", "pull", "reset", "cherry-pick", "revert", "stash")
@@ -30,6 +32,8 @@ def own_outcome(claim: Prediction) -> Outcome:
 
 def by_step(scene: Scene, step: Step, waiting: Sequence[Prediction]) -> Iterator[Outcome]:
     """Settle the waiting claims by a step's checks. A check counts only while the code is as it was."""
+    from eidos.evidence.runners.own import own_commands
+
     facts = scene.facts(step)
     changes = [one.place for one in facts.writes if one.role(scene.session.cwd) in ("source", "test")]
     changes += [act.place for act in facts.git if act.verb in _MOVING]
@@ -69,7 +73,7 @@ def _latest(scene: Scene) -> list[Prediction]:
     return made_at_stop(scene.store, scene.session.id, scene.notes(JudgeNotes).stop)
 
 
-def _speaks_for(check: Check, claim: Prediction) -> bool:
+def _speaks_for(check: "Check", claim: Prediction) -> bool:
     """Whether a check settles a claim. A pass of everything covers any part; a failure counts only in its part."""
     kind = "tests" if claim.details["kind"] in _SHOWN_BY_TESTS else claim.details["kind"]
     if check.result == "passed" and check.whole:

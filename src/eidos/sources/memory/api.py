@@ -6,12 +6,12 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
+from eidos.core.arguments import check_number, check_text
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
 from eidos.core.predictions import Observer
 from eidos.core.text import redact
 from eidos.core.times import seconds
-from eidos.loop.track import check_number, check_text
 from eidos.sources.memory import activity, notes, profiles, recalls
 from eidos.sources.memory.compare import Comparison, compare
 from eidos.sources.memory.echoes import echo_of

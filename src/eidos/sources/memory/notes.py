@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from eidos.core.arguments import check_text
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, forgetting, key_of
 from eidos.core.text import excerpt, redact
-from eidos.loop.track import check_text
 from eidos.sources.memory.entities import entities_of
 from eidos.sources.memory.owner import TICK, Owner
 from eidos.store.projections.memory import NOTE, Stored, changes_of, fingerprint

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from eidos.core.arguments import check_text
 from eidos.core.events import EVERYWHERE
 from eidos.core.text import redact
 from eidos.store.log import Store
@@ -33,8 +34,6 @@ class Owner(NamedTuple):
 
 def owner_of(store: Store, agent: str, domain: str | None = None, project: str | None = None) -> Owner:
     """Check the names, and redact them as the store would, so that what is written is found again."""
-    from eidos.loop.track import check_text
-
     agent = redact(PREFIX + check_text("the agent's name", agent)).removeprefix(PREFIX)
     return Owner(
         store, agent, "" if domain is None else redact(check_text("the domain", domain)), project and redact(project)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from eidos.core.arguments import check_text
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key, ulid
 from eidos.core.moments import Proposal
@@ -15,7 +16,6 @@ from eidos.core.predictions import (
     prediction_event,
 )
 from eidos.core.text import counted, excerpt, redact
-from eidos.loop.track import check_text
 from eidos.sources.memory import activity, notes
 from eidos.sources.memory.owner import TICK, Owner
 from eidos.sources.memory.profiles import profile_in_force
