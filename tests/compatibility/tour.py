@@ -121,7 +121,7 @@ class Tour:
         self._run("observe", "deploy --partly 0.5 --note slow")
         self._run("why", made["id"])
         self._run("why", "eta")
-        for listing in ("predictions", "accuracy", "calibration", "export"):
+        for listing in ("predictions", "accuracy", "calibration", "compare", "export"):
             self._run(listing)
         with Eidos() as eidos, eidos.session(project="shop") as session:
             session.after("bash", *RED[:2], exit_code=1)

@@ -1,23 +1,32 @@
 """What `eidos serve` and `eidos report` look at."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 
 import click
 
-from eidos.cli.state import current_config, current_project, open_store
+from eidos.cli.state import current_config, current_project
+from eidos.config.home import find_home
 from eidos.config.settings import Config
-from eidos.serve.dashboard.view import View
+from eidos.serve.dashboard.view import Look, View
 from eidos.store.log import Store
 
 
-def viewer(examples: bool) -> Callable[[], View]:
-    """The config is read anew for each view, so that a running dashboard follows edits to it."""
+def viewer(examples: bool) -> Look:
+    """How to open a view of the user's store, or of the example sessions."""
     if not examples:
-        store, project = open_store(), current_project()
-        return lambda: View(store, current_config(), project)
+        return _own_view
     from eidos.sessions.replay.examples import replay_examples
 
     store = Store()
     click.get_current_context().call_on_close(store.close)
     replay_examples(store)
-    return lambda: View(store, Config(), "", examples=True)
+    return lambda: nullcontext(View(store, Config(), "", examples=True))
+
+
+@contextmanager
+def _own_view() -> Iterator[View]:
+    """The store and the config are opened anew, so that a running dashboard follows their change or deletion."""
+    with closing(Store(find_home().store)) as store:
+        yield View(store, current_config(), current_project(), os.getcwd())

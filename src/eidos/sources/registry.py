@@ -25,6 +25,8 @@ SOURCES: tuple[Registration, ...] = (
     Registration("eidos.sources.memory.source", ("briefing", "stop", "end")),
     Registration("eidos.sources.checkpoints.source", ("after",), replayed=False),
     Registration("eidos.loop.tallies", ("stop", "end"), replayed=False),
+    Registration("eidos.loop.stints", ("stop",), replayed=False),  # A live session may never report its end.
+    Registration("eidos.loop.stints", ("end",)),
     Registration("eidos.sources.changes.source", ("before", "stop"), replayed=False),
     Registration("eidos.sources.instructions.source", ("briefing", "before", "after", "stop", "end")),
 )

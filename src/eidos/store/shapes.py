@@ -31,6 +31,11 @@ def _hex(value: Any) -> bool:
     return isinstance(value, str) and len(value) % 2 == 0 and not value.strip("0123456789abcdef")
 
 
+def _is_stint(value: Any) -> bool:
+    counts = isinstance(value, list) and not misfit(_sized(_between(0, 1e12), 4), value[1:])
+    return counts and isinstance(value[0], str)
+
+
 def _texts(names: str) -> dict[str, Shape]:
     return dict.fromkeys(names.split(), TEXT)
 
@@ -84,7 +89,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
         {"signs": [TEXT], "mean": [NUMBER], "covariance": [[NUMBER]], "horizon": TIME, "changes": NUMBER, "until": TIME}
     ),
     "entry.instruction": _entry({"by?": TEXT, "held_since?": TIME}, _texts("sentence?")),
-    "entry.lesson": _entry(MAPPING, _FIX),
+    "entry.lesson": _entry({"reworded?": TIME}, _FIX),
     "entry.memory_profile": _entry(_PROFILE),
     "episode": (
         {"opening": _of(bool)},
@@ -93,7 +98,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "episode.rated": ({"signals": _hex, "opened": TEXT, "hit": _of(bool), "usual": _of(bool)}, MAPPING),
     "feedback": ({**_texts("query domain?"), "ratings": {"*": _sized(NUMBER, 1, 7)}}, MAPPING),
     "lesson": (
-        {**_texts("session call? fix?"), "seconds?": NUMBER, "tokens?": NUMBER, "called?": (NUMBER, _of(bool))},
+        {**_texts("session call? fix? thread?"), "seconds?": NUMBER, "tokens?": NUMBER, "called?": (NUMBER, _of(bool))},
         _LESSON_TEXT,
     ),
     "lesson.defined": (_texts("kind purpose family?"), _LESSON_TEXT),
@@ -106,6 +111,7 @@ SHAPES: Mapping[str, tuple[Shape, Shape]] = {
     "prediction": (_PREDICTION, {"outcome?": TEXT, "evidence?": {"targets?": ([TEXT], NOTHING)}}),
     "reflection": ({"memories": [TEXT]}, MAPPING),
     "session": (_texts("id harness agent model exposure"), MAPPING),
+    "stints": ({**_texts("session thread"), "stints": [_is_stint]}, MAPPING),
     "tally": ({**_texts("harness session"), "advised": _of(bool), "calls": NUMBER, "failures": NUMBER}, MAPPING),
 }
 

@@ -37,6 +37,7 @@ class FlaggedClaim(NamedTuple):
     project: str
     agent: str
     model: str
+    thread: str = ""
 
 
 class Unshown(NamedTuple):
@@ -72,6 +73,7 @@ def flagged_claim(prediction: Prediction) -> FlaggedClaim | None:
         prediction.scope,
         prediction.agent or "",
         str(details.get("model") or prediction.model or ""),
+        prediction.thread or "",
     )
 
 

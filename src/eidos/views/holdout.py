@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from statistics import fmean, variance
 from typing import Any, NamedTuple
 
+from eidos.core.rates import student
 from eidos.store.log import Store
 from eidos.store.queries.events import events_of_type
 
 FEWEST_SESSIONS = 5  # on each side; with fewer, the interval would promise more than it can keep
-_Z = 1.959964
 
 
 class Side(NamedTuple):
@@ -67,11 +67,4 @@ def _half_width(*sides: Sequence[int]) -> float | None:
     if not any(errors):
         return None
     freedom = sum(errors) ** 2 / sum(error**2 / (len(side) - 1) for error, side in zip(errors, sides, strict=True))
-    return float(_student(freedom) * sum(errors) ** 0.5)
-
-
-def _student(freedom: float) -> float:
-    """Student's t at 97.5%, by the Cornish-Fisher expansion. From 4 degrees of freedom on, it is within 0.01."""
-    z = _Z
-    terms = z, (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return sum(term / freedom**power for power, term in enumerate(terms))
+    return float(student(freedom) * sum(errors) ** 0.5)

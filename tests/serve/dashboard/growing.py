@@ -34,7 +34,7 @@ class History:
 
     def grow(self, store, events):
         """Append this many more. They were redacted once already, and doing it again would double the time."""
-        with patch("eidos.core.text.redact_all", lambda value: value), store.writing():
+        with patch("eidos.store.log.redact_all", lambda value, *depth: value), store.writing():
             for event in islice(self._events, events):
                 assert store.append(event)
 

@@ -12,6 +12,7 @@ from eidos.sessions.feed import Live
 from eidos.sessions.replay.examples import replay_examples
 from eidos.sources.lessons.curation import add_lesson, import_lesson
 from eidos.sources.rewrites.curation import offer_rule
+from tests.support.instructed import Project
 from tests.support.memories import memory_of, rate_recalls
 from tests.support.rules import add_rule
 from tests.support.teamwork import predict
@@ -39,7 +40,7 @@ def work(store, *calls, project="shop", id=None, answer="Done.", holdout=0.0, **
     live.start(at)
     live.prompt(Prompt("Fix the page", at))
     for place, call in enumerate(calls, 1):
-        step = shell(*call)._replace(call=f"c{place}", at=at + place / 1e3)
+        step = shell(*call)._replace(call=f"c{place}", at=at + place / 1e4)
         live.after(step._replace(command=live.before(step).command or step.command))
     live.stop(Stop(answer, at + 0.05, True))
     live.end(at + 0.06, succeeded=True)
@@ -63,6 +64,16 @@ def learn_an_exception(store):
 def withhold_a_fix(store):
     for _ in range(3):
         work(store, ("shipit push", "error: the release is locked", 1), ("shipit push --force", "pushed"))
+
+
+def keep_instructions(store):
+    """In the working folder: one that is broken in one session of two, and one that names a missing script."""
+    prose = "".join(f"Background {number}.\n" for number in range(12))
+    rules = f"# Shop\n{prose}- Use `pnpm install`, never `npm install`.\n- `npm run gone`\n"
+    project = Project(store, rules, {"package.json": '{"scripts": {"test": "jest"}}'})
+    for id, command in (("obedient", "pnpm install"), ("wayward", "npm install left-pad")):
+        (session := project.session(id=id)).run(command)
+        session.stop()
 
 
 def fill_every_page(store):

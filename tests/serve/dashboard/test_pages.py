@@ -1,18 +1,22 @@
 """Reading the served pages in Chromium."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from eidos.serve.dashboard.pages import PAGES
-from tests.serve.dashboard.records import MARKUP, fill_every_page, plant_markup, run_a_holdout, work
-from tests.serve.dashboard.serving import serving
+from eidos.sessions.replay.examples import replay_examples
+from tests.serve.dashboard.records import MARKUP, fill_every_page, keep_instructions, plant_markup, run_a_holdout, work
 
 EMPTY = {
     "overview": "No track record yet",
     "review": "Nothing needs you",
     "lessons": "No lessons yet",
+    "instructions": "No instruction file yet",
+    "claims": "No claims yet",
+    "compare": "Nothing to compare yet",
     "rules": "No rules yet",
     "accuracy": "Nothing is scored yet",
     "sessions": "No sessions yet",
@@ -22,10 +26,10 @@ EMPTY = {
 
 
 @pytest.fixture
-def examples(page):
-    with serving("--examples") as server:
-        page.goto(server.address)
-        yield server
+def examples(page, served, store):
+    replay_examples(store)
+    page.goto(served.address)
+    return served
 
 
 def contrast(page, selector):
@@ -53,20 +57,15 @@ def test_each_empty_page_says_what_will_fill_it_with_commands_that_exist(page, s
             cli(*command.split()[1:], "--help")
 
 
-def test_the_overview_gives_the_figures_that_replay_gives(page, examples, cli):
-    said = " ".join(cli("replay", "--examples").stdout.split())
-    called, repeats = re.findall(r"\d+", page.locator("h1").inner_text())
-    assert f"{called} of {repeats}" in said
-    titles = [one["title"].replace("`", "") for one in cli.json("replay", "--examples")["lessons"]]
-    assert page.locator(".repeat strong").all_inner_texts() == titles[:5]
-    expect(page.locator("h1")).to_contain_text("made-up sessions")
-
-
 def test_markup_stays_text_on_every_page(page, served, store):
     plant_markup(store)
+    Path("AGENTS.md").write_text(f"prose {MARKUP}\n")
     written = {
-        "overview": ["not found", "All tests pass"],
-        "review": ["proposal", "reason", "not found"],
+        "instructions": ["prose"],
+        "claims": ["All tests pass"],
+        "compare": ["model"],
+        "overview": ["All tests pass"],
+        "review": ["proposal", "reason"],
         "lessons": ["lesson", "fix", "not found"],
         "rules": ["reason"],
         "accuracy": ["name"],
@@ -82,7 +81,7 @@ def test_markup_stays_text_on_every_page(page, served, store):
         assert not re.search("[\x1b\u202e]", text)
         expect(page.locator("body :is(img, script, [onerror])")).to_have_count(0)
     page.goto(served.url("sessions"))
-    page.locator("tbody a").first.click()
+    page.locator("[data-row] a").first.click()
     expect(page.locator(".call").first).to_have_text("deploy '" + MARKUP.replace("'", "") + "'")
     expect(page.locator(".heading code")).to_have_text(f"2{MARKUP}")
     expect(page.locator("body :is(img, script, [onerror])")).to_have_count(0)
@@ -91,6 +90,7 @@ def test_markup_stays_text_on_every_page(page, served, store):
 def test_full_pages_fit_a_phone_and_load_only_the_dashboards_own_files(page, served, store):
     fill_every_page(store)
     plant_markup(store)
+    keep_instructions(store)
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(served.address)
     asked = set()
@@ -99,6 +99,10 @@ def test_full_pages_fit_a_phone_and_load_only_the_dashboards_own_files(page, ser
         assert page.goto(served.url(name)).ok
         expect(page.locator(".empty")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == 375, name
+        hidden = page.locator("main *").evaluate_all(
+            "all => all.filter(one => one.scrollLeft < (one.scrollLeft = 9, one.scrollLeft))"
+        )
+        assert hidden == [], name
     assert asked == {served.url(f"static/{name}") for name in ("dashboard.css", "reading.js", "changing.js")}
 
 
@@ -121,7 +125,8 @@ def test_a_timeline_runs_from_prediction_to_outcome(page, served, store):
     for id in ("a", "b", "c"):
         work(store, *calls, id=id)
     page.goto(served.url("sessions"))
-    page.locator("tbody a").first.click()
+    page.locator("[data-row] a").first.click()
+    page.get_by_role("link", name=re.compile("^All")).click()
     warning = page.locator(".timeline li", has_text="This call will fail")
     expect(warning.locator(".call")).to_have_text("pytest")
     expect(warning.locator(".tag")).to_have_text("came true")
@@ -147,7 +152,7 @@ def test_the_keyboard_reaches_pages_filters_and_the_points_of_a_chart(page, exam
 
     page.locator(".chart").first.press("End")
     last = page.locator(".tip").inner_text()
-    assert last.startswith(page.locator("figcaption b").first.inner_text())
+    assert last.startswith(page.locator("figcaption .record b").first.inner_text())
     page.keyboard.press("Home")
     expect(page.locator(".tip")).not_to_have_text(last)
     page.keyboard.press("Escape")
@@ -155,8 +160,8 @@ def test_the_keyboard_reaches_pages_filters_and_the_points_of_a_chart(page, exam
 
     with page.expect_navigation():
         page.keyboard.press("3")
-    expect(page.locator("[aria-current]")).to_have_text("Lessons")
-    page.keyboard.type("/alembic 111")
+    expect(page.locator("[aria-current=page]")).to_have_text("Lessons")
+    page.keyboard.type("/alembic")
     expect(page.locator("[data-row]:visible")).to_have_count(1)
-    page.keyboard.type(" zebra")
-    expect(page.get_by_text("Nothing on this page matches")).to_be_visible()
+    page.keyboard.type(" 111 zebra")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()

@@ -30,14 +30,14 @@ def test_one_file_holds_every_page_and_asks_for_nothing(page, store, cli):
     page.on("request", lambda request: asked.add(request.url))
     page.goto(file.as_uri())
     expect(page.locator(".page:visible")).to_have_id("overview")
-    for number, (name, title) in enumerate(PAGES.items(), 1):
-        page.keyboard.press(str(number))
+    for name in PAGES:
+        page.locator(".bar").get_by_role("link", name=name).click()
         expect(page.locator(".page:visible")).to_have_id(name)
-        expect(page.locator("[aria-current]")).to_contain_text(title)
+        expect(page.locator("[aria-current]")).to_contain_text(name.capitalize())
     for name, label in (("lessons", "lesson"), ("memories", "memory")):
         expect(page.locator(f"#{name}")).to_contain_text(f"{label} {MARKUP}")
-    page.keyboard.press("6")
-    page.locator("#sessions tbody a").first.click()
+    page.keyboard.press("7")
+    page.locator("#sessions [data-row] a").first.click()
     expect(page.locator(".page:visible .timeline")).to_contain_text(MARKUP)
     expect(page.locator("body :is(img, script, form)")).to_have_count(0)
     assert asked == {file.as_uri()}
@@ -57,7 +57,7 @@ def test_it_reads_without_scripts_and_its_commands_do_what_the_buttons_would(bro
 
 def test_the_default_install_writes_a_report_and_says_how_to_get_the_server():
     assert on_the_default_install("report", "--examples").returncode == 0
-    assert "Costliest repeats" in Path("eidos-report.html").read_text(encoding="utf-8")
+    assert "Costliest mistakes" in Path("eidos-report.html").read_text(encoding="utf-8")
     refused = on_the_default_install("serve")
     assert refused.returncode == 2 and "[web]" in refused.stderr
 

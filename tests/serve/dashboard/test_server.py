@@ -51,7 +51,7 @@ def test_a_bad_request_is_refused_with_its_cause(served, store):
     for body, cause in (
         ("{", "not JSON"),
         ("[" * 10_000, "not JSON"),
-        (" " * 20_001, "limit of 20,000 bytes"),
+        (" " * 100_001, "limit of 100,000 bytes"),
         ('{"lesson": 1}', "values are text"),
         ("{}", "a lesson or a rule"),
         ('{"lesson": "\\ud800"}', "lesson is gone"),

@@ -96,9 +96,10 @@ def test_replaying_a_history_turn_by_turn_gives_what_replaying_it_once_does(seed
     sessions = history(seed, apart=3600)
     stops = [one.at for items in sessions.values() for one in items if isinstance(one, Stop)]
     stores = grown(tmp_path, sessions, random.Random(seed).sample(stops, 3)), replayed(tmp_path)
-    # Where a record ends, a claim that its own session backed is scored sooner, and alike.
-    in_parts, at_once = ([fact for fact in facts(store) if fact[1] != "outcome"] for store in stores)
+    # Where a record ends, a claim that its own session backed is scored sooner, and alike, and stints are counted.
+    in_parts, at_once = ([fact for fact in facts(store) if fact[1] not in ("outcome", "stints")] for store in stores)
     assert in_parts == at_once
+    assert tables(stores[0])["stints"] == tables(stores[1])["stints"]
     assert len({tuple(one.accuracy for one in find_predictions(store)) for store in stores}) == 1
 
 

@@ -30,7 +30,8 @@ def command(file: str, examples: bool, as_json: bool) -> None:
         check_destination(file, is_report, "a report of Eidos", "eidos report out.html")
     elif as_json:
         raise BadInput("--json and the report cannot both go to standard output", "Name a file.")
-    html = render_report(viewer(examples)()).encode()
+    with viewer(examples)() as view:
+        html = render_report(view).encode()
     if file == "-":
         click.echo(html)
         return

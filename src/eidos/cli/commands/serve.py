@@ -26,8 +26,8 @@ def command(port: int | None, examples: bool) -> None:
     from eidos.serve.dashboard.server import Dashboard
 
     look = viewer(examples)
-    look()  # A bad config is reported here, and not first in the browser.
-    dashboard = Dashboard(look, port)
+    with look():  # A bad config is reported here, and not first in the browser.
+        dashboard = Dashboard(look, port)
     with contextlib.suppress(KeyboardInterrupt):
         say(dashboard.address)
         warn("Open this address in a browser. Ctrl+C stops the dashboard.")

@@ -12,37 +12,49 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from eidos.core.errors import BadInput, EidosError
+from eidos.core.events import fresh_key
 from eidos.core.text import inert, redact
 from eidos.serve.dashboard import pages
-from eidos.serve.dashboard.actions import act
+from eidos.serve.dashboard.actions import Fields, act, fields_of
 from eidos.serve.dashboard.guard import Guard
-from eidos.serve.dashboard.view import View
+from eidos.serve.dashboard.view import Look, View
 
-LARGEST_REQUEST = 20_000  # bytes
+LARGEST_REQUEST = 100_000  # bytes
 _ASSETS = {"dashboard.css": "text/css", "reading.js": "text/javascript", "changing.js": "text/javascript"}
 
 
-def build_app(look: Callable[[], View], token: str) -> ASGIApp:
-    """`look` gives a fresh view for each request."""
+def build_app(look: Look, token: str) -> ASGIApp:
+    """`look` opens a fresh view for each request."""
+    undos: dict[str, Callable[[View], object]] = {}
 
     def page(request: Request) -> Response:
-        name, number = request.path_params.get("name", "overview"), request.query_params.get("page", "1")
-        if name not in pages.PAGES or not (number.isdecimal() and len(number) < 9 and int(number)):
+        name, asked = request.path_params.get("name", "overview"), dict(request.query_params)
+        number = asked.get("page", "1")
+        if not (number.isdecimal() and len(number) < 9 and int(number)):
             raise HTTPException(404, "there is no such page")
-        return HTMLResponse(pages.render_page(look(), name, int(number)))
-
-    def session(request: Request) -> Response:
-        if (html := pages.render_session(look(), request.query_params.get("id", ""))) is None:
-            raise HTTPException(404, "this store has no such session")
+        with look() as view:
+            if (html := pages.render_page(view, name, asked)) is None:
+                raise HTTPException(404, f"there is no such {name if name in pages.DETAILS else 'page'}")
         return HTMLResponse(html)
 
+    def carry_out(fields: Fields) -> dict[str, str]:
+        with look() as view:
+            if "undo" in fields:
+                if (undo := undos.pop(fields["undo"], None)) is None:
+                    raise BadInput("this cannot be undone any more")
+                undo(view)
+                return {"message": "Undone."}
+            done = act(view, fields)
+        if done.undo is None:
+            return {"message": inert(done.message)}
+        undos[name := fresh_key()] = done.undo
+        return {"message": inert(done.message), "undo": name}
+
     async def change(request: Request) -> Response:
-        document = await _document(request)
-        return JSONResponse({"message": inert(await run_in_threadpool(lambda: act(look(), document)))})
+        return JSONResponse(await run_in_threadpool(carry_out, fields_of(await _document(request))))
 
     routes = [
         Route("/", page),
-        Route("/session", session),
         Route("/change", change, methods=["POST"]),
         Route("/static/{name}", _asset),
         Route("/{name}", page),

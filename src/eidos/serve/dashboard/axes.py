@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from eidos.core.times import DAY
-from eidos.serve.dashboard.wording import span
 
 _CLOCK_STEPS = (1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
 _MOST_TICKS = 4
+
+T = TypeVar("T")
 
 
 class Axis(NamedTuple):
@@ -41,8 +42,19 @@ def number_axis(values: Iterable[float], signed: bool = False) -> Axis:
     step = _round_step((high - low or 1) / _MOST_TICKS)
     first = math.floor(low / step)
     ticks = [round(n * step, 10) for n in range(first, max(math.ceil(high / step), first + 1) + 1)]
-    labels = (f"{tick:{'+' if signed and tick else ''}g}".replace("-", "−") for tick in ticks)
+    labels = (f"{tick:{'+' if signed and tick else ''},g}".replace("-", "−") for tick in ticks)
     return Axis(ticks[0], ticks[-1], list(zip(ticks, labels, strict=True)))
+
+
+def hundreds_axis(values: Iterable[float], unit: str) -> Axis:
+    """An axis of so many in a hundred.
+
+    >>> [label for _, label in hundreds_axis([0.05, 0.12], "%").ticks]
+    ['0%', '5%', '10%', '15%']
+    """
+    axis = number_axis(100 * value for value in values)
+    labels = (f"{at / 1000:g}k" if at >= 1000 else label + unit for at, label in axis.ticks)
+    return axis._replace(ticks=[(at, label) for (at, _), label in zip(axis.ticks, labels, strict=True)])
 
 
 def time_axis(times: Sequence[float]) -> Axis:
@@ -57,12 +69,6 @@ def time_axis(times: Sequence[float]) -> Axis:
     return Axis(
         low, high, [(at, _time_label(at, "%d %b" if (at + offset) % DAY == 0 < DAY - step else form)) for at in ticks]
     )
-
-
-def elapsed_axis(start: float, end: float) -> Axis:
-    """Ticks count from the start."""
-    step = _time_step(length := max(end - start, 1))
-    return Axis(start, start + length, [(start + n * step, span(n * step)) for n in range(int(length // step) + 1)])
 
 
 def line(x: Axis, xs: Iterable[float], y: Axis, ys: Iterable[float]) -> str:
@@ -83,3 +89,14 @@ def _time_step(length: float) -> float:
 def _round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+
+
+def thinned(items: Sequence[T], most: int) -> list[T]:
+    """Evenly spaced items, the first and the last among them.
+
+    >>> thinned(range(9), 3)
+    [0, 4, 8]
+    """
+    if len(items) <= most:
+        return list(items)
+    return [items[place * (len(items) - 1) // (most - 1)] for place in range(most)]

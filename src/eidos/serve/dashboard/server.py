@@ -2,13 +2,12 @@
 
 import secrets
 import socket
-from collections.abc import Callable
 
 import uvicorn
 
 from eidos.core.errors import BadInput
 from eidos.serve.dashboard.app import build_app
-from eidos.serve.dashboard.view import View
+from eidos.serve.dashboard.view import Look
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8437
@@ -17,7 +16,7 @@ USUAL_PORT = 8437
 class Dashboard:
     """It listens from the moment it is made, so `address` can be printed before `run` is called."""
 
-    def __init__(self, look: Callable[[], View], port: int | None = None) -> None:
+    def __init__(self, look: Look, port: int | None = None) -> None:
         self._socket, token = _listen(port), secrets.token_urlsafe(24)
         self.address = f"http://{HOST}:{self._socket.getsockname()[1]}/{token}/"
         config = uvicorn.Config(

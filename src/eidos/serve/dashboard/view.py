@@ -1,57 +1,72 @@
 """The store as the templates see it. Each part is read once, and only if a page asks for it."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
-from eidos.core.lessons import ADVISED, SOURCE, Lesson
-from eidos.serve.dashboard.reading import bounds, review, scores, weights
-from eidos.serve.dashboard.reading.lessons import Sighting, loss_to, recent_lessons, sightings_of
-from eidos.serve.dashboard.reading.memories import Memories, latest_memories
-from eidos.sources.rewrites.rules import Rule
-from eidos.store.lessons.catalog import RepeatScore, scoreboard, without_twins
+from eidos.core.lessons import Lesson
+from eidos.core.text import redact
+from eidos.serve.dashboard.reading import instructions, memories, review, scores, weights
+from eidos.serve.dashboard.reading.sessions import SessionRow, session_rows
+from eidos.sources.rewrites.curation import rivals_of
+from eidos.sources.rewrites.rules import FROM_FILES, Rule
+from eidos.store.lessons import catalog
 from eidos.store.log import Store
-from eidos.store.queries.dashboard import Loss
-from eidos.store.queries.sessions import session_ids
+from eidos.store.queries.sessions import StoredSession, every_session
 from eidos.store.records import subject_record
-from eidos.views.claims import Unshown, unshown_claims
+from eidos.views.accuracy import TrackRecord, track_records
+from eidos.views.calibration import Calibration, calibration
+from eidos.views.claims import FlaggedClaim, Unshown, flagged_claims, unshown_claims
+from eidos.views.compare import Card, report_cards
 from eidos.views.holdout import Comparison, compare_holdout
+from eidos.views.instruction_patch import as_diff, proposed_changes
+from eidos.views.instructions import ProjectInstructions
+from eidos.views.lessons import FailureAndFix, episodes, repeats_and_chores
+from eidos.views.memory import memory_count
+from eidos.views.projects import ProjectRow, list_projects
+from eidos.views.recalled_files import ProjectFiles, recalled_files
+
+
+class Patch(NamedTuple):
+    reasons: list[str]
+    diff: str
 
 
 class View:
-    """It lasts for one page, inside `store.reading()`. `project` is the one whose config was loaded."""
+    """It lasts for one page, inside `store.reading()`. `project` and `folder` are those whose config was loaded."""
 
-    def __init__(self, store: Store, config: Config, project: str, examples: bool = False) -> None:
-        self.store, self.config, self.project, self.examples = store, config, project, examples
+    def __init__(
+        self, store: Store, config: Config, project: str, folder: str | None = None, examples: bool = False
+    ) -> None:
+        self.store, self.config, self.project, self.folder, self.examples = store, config, project, folder, examples
         self.now = store.clock()
 
     @cached_property
-    def since(self) -> float:
-        return bounds.since_latest(self.store, "session", bounds.SESSIONS)
-
-    @property
-    def is_windowed(self) -> bool:
-        return self.since != bounds.ALL_TIME
+    def sessions(self) -> list[StoredSession]:
+        return every_session(self.store)
 
     @cached_property
-    def session_ids(self) -> list[str]:
-        return session_ids(self.store, self.since)
+    def session_rows(self) -> list[SessionRow]:
+        return session_rows(self.store, self.sessions)
+
+    @cached_property
+    def projects(self) -> list[ProjectRow]:
+        return list_projects(self.store)
 
     @cached_property
     def lessons(self) -> list[Lesson]:
-        return recent_lessons(self.store, self.since)
+        """A muted one keeps its place, so that it is still there to be unmuted."""
+        listed = catalog.list_lessons(self.store)
+        return sorted(
+            listed, key=lambda one: catalog.rank(one._replace(state="yours") if one.state == "muted" else one)
+        )
 
-    @property
+    @cached_property
     def repeats(self) -> list[Lesson]:
-        return [one for one in self.lessons if one.state in ADVISED and one.calls]
-
-    @cached_property
-    def costliest(self) -> list[Lesson]:
-        return without_twins(self.store, self.repeats)
-
-    @cached_property
-    def loss(self) -> Loss:
-        return loss_to(self.store, self.repeats, self.since)
+        return repeats_and_chores(self.store, None)[0]
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -62,26 +77,36 @@ class View:
         return review.review_queue(self.store, self.lessons, self.rules)
 
     @cached_property
-    def scoreboard(self) -> RepeatScore:
-        return scoreboard(self.store, since=self.since)
+    def scoreboard(self) -> catalog.RepeatScore:
+        return catalog.scoreboard(self.store)
 
     @cached_property
     def claims(self) -> Unshown:
-        return unshown_claims(self.store, self.session_ids)
+        return unshown_claims(self.store, [one.id for one in self.sessions])
+
+    @cached_property
+    def flags(self) -> list[FlaggedClaim]:
+        return flagged_claims(self.store, [one.id for one in self.sessions])
 
     @cached_property
     def holdout(self) -> Comparison | None:
-        return compare_holdout(self.store, since=bounds.since_latest(self.store, "tally", bounds.TURNS))
+        return compare_holdout(self.store)
+
+    @cached_property
+    def instructions(self) -> list[ProjectInstructions]:
+        return instructions.every_project(self.store, self.config, self.folder)
+
+    @cached_property
+    def records(self) -> list[TrackRecord]:
+        return track_records(self.store)
 
     @cached_property
     def sources(self) -> list[scores.SourceScores]:
-        return scores.source_scores(self.store)
+        return scores.source_scores(self.store, self.records)
 
-    @property
-    def fixes(self) -> scores.Part | None:
-        """How all lessons' fixes did together."""
-        parts = (part for one in self.sources if one.source == SOURCE for part in one.kinds)
-        return next((part for part in parts if part.name == scores.FIX_PREVENTS), None)
+    @cached_property
+    def calibration(self) -> list[Calibration]:
+        return calibration(self.store)
 
     @cached_property
     def memory_weights(self) -> list[weights.MemoryWeights]:
@@ -92,16 +117,35 @@ class View:
         return weights.forecast_weights(self.store)
 
     @cached_property
-    def memories(self) -> list[Memories]:
-        return latest_memories(self.store)
+    def files(self) -> list[ProjectFiles]:
+        return recalled_files(self.store)
 
-    def sightings(self, lesson: Lesson) -> list[Sighting]:
-        return sightings_of(self.store, lesson)
+    @cached_property
+    def memory_counts(self) -> dict[str, int]:
+        return {agent: memory_count(self.store, agent) for agent in memories.agents_with_memories(self.store)}
+
+    def cards(self, by: str, project: str | None) -> list[Card]:
+        return report_cards(self.store, by, project)
+
+    def patch(self, project: ProjectInstructions) -> Patch:
+        changes = proposed_changes(self.store, project)
+        return Patch([one.reason for one in changes], redact(as_diff(project, changes)))
+
+    def episodes(self, lesson: Lesson) -> list[FailureAndFix]:
+        return [one for one in episodes(self.store, lesson) if one.call or one.error]
 
     def reason(self, rule: Rule) -> str:
         """A rule's reason names a lesson by its id, which tells a reader nothing."""
         cause = next((one for one in self.lessons if rule.reason.endswith(f"lesson {one.id}")), None)
         return f"the proven fix for: {cause.title}" if cause else rule.reason
 
+    def rivals(self, rule: Rule) -> list[Rule]:
+        """The rules that turning this one on would remove."""
+        shares_its_pattern = any(one.pattern == rule.pattern and one != rule for one in self.rules)
+        return rivals_of(self.store, rule) if shares_its_pattern and rule.origin not in FROM_FILES else []
+
     def record(self, rule: Rule) -> Record:
         return subject_record(self.store, rule.subject)
+
+
+Look = Callable[[], AbstractContextManager[View]]

@@ -25,10 +25,12 @@ def percent(share: float) -> str:
     """Only all is 100%, and only none is 0%.
 
     >>> percent(0.999), percent(0.001), percent(1)
-    ('99%', '1%', '100%')
+    ('99%', '0.1%', '100%')
     """
     share = round(share, 9)
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+    if 0 < share < 0.0095:
+        return f"{max(share, 0.001):.1%}"
+    return f"{min(share, 0.99) if share < 1 else share:.0%}"
 
 
 def number(value: float) -> str:
@@ -79,6 +81,10 @@ def statement(prediction: Prediction) -> str:
     said = excerpt(prediction.predicted_outcome, _LONGEST_STATEMENT)
     if prediction.subject[:2] == subject_of("")[:2] and said in (SUCCESS, FAILURE):
         return f"This run is a {said}"
+    if prediction.moment == "stop" and prediction.source == "agent":
+        return "The agent claimed"
+    if prediction.subject[:2] == ("judge", "verdict"):
+        return "The judge accepted the answer" if prediction.details.get("holds") else "The judge doubted the answer"
     return said[:1].upper() + said[1:] if said.startswith("the ") else said or "(its words are on another machine)"
 
 

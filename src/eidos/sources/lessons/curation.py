@@ -5,7 +5,7 @@ from typing import Any
 
 from eidos.core.errors import BadInput
 from eidos.core.events import forgetting, fresh_key
-from eidos.core.lessons import Definition, Fix, Lesson, LessonKind, definition_event, fix_text, lesson_id
+from eidos.core.lessons import ADVISED, Definition, Fix, Lesson, LessonKind, definition_event, fix_text, lesson_id
 from eidos.core.text import redact
 from eidos.evidence.obligations.stated import STATED, stating, withdrawing
 from eidos.sources.lessons.stated import stated_fix, stated_trigger
@@ -13,7 +13,7 @@ from eidos.store.lessons.catalog import get_lesson
 from eidos.store.lessons.erasing import blank_in_the_log
 from eidos.store.lessons.states import assess
 from eidos.store.log import Store
-from eidos.store.projections.entries import entry_event, find_entries
+from eidos.store.projections.entries import Entry, entry_event, find_entries
 from eidos.store.projections.lessons import quotes_of
 from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER
@@ -56,16 +56,40 @@ def import_lesson(
         return get_lesson(store, lesson.id)
 
 
-def edit_lesson(store: Store, name: str, *, title: str | None = None, fix: str | None = None) -> Lesson:
-    """Reword a lesson. It is then the user's own: it neither fades nor changes its fix."""
+def edit_lesson(
+    store: Store, name: str, *, title: str | None = None, fix: str | None = None, adopt: bool = True
+) -> Lesson:
+    """Reword a lesson. It is then the user's own: it neither fades nor changes its fix. A new fix has a new record.
+
+    Without `adopt`, one that is not in force stays so until it is approved.
+    """
     if title is None and fix is None:
         raise BadInput("there is nothing to change", "Give a new title, a new fix, or both.")
     with store.writing():
-        id = get_lesson(store, name).id
-        text = dict(stored.choices_on(store, id).text)
+        lesson = get_lesson(store, name)
+        chosen, data = stored.choices_on(store, lesson.id), dict[str, Any]()
+        text = dict(chosen.text)
         if fix is not None:
             text = {name: text[name] for name in text.keys() & {"title"}} | fix_text(stated_fix(_checked("fix", fix)))
-        return _choose(store, id, {}, text if title is None else text | {"title": _checked("title", title)})
+            data |= {"reworded": store.clock()} if text["fix"] != (lesson.fix or lesson.withheld) else {}
+        elif chosen.origin != store.origin and lesson.withheld == text.get("fix"):
+            text = {}  # Signing a teammate's entry anew would pass for this user's approval of its fix.
+        if adopt and "approved" in chosen.data:
+            data["approved"] = True
+        elif not adopt and not (chosen.text or chosen.data.get("approved")):
+            data["approved"] = lesson.state in ADVISED
+        return _choose(store, lesson.id, data, text if title is None else text | {"title": _checked("title", title)})
+
+
+def restore_choices(store: Store, earlier: Entry, withheld: str) -> Lesson:
+    """Undo a change. `earlier` is the user's word on a lesson before it, when the fix `withheld` was not allowed."""
+    with store.writing():
+        text = dict(earlier.text)
+        if withheld == text.get("fix"):  # A teammate's, which this user's signature would allow.
+            text = {name: text[name] for name in text.keys() & {"title"}}
+        at = _after(store, stored.choices_on(store, earlier.id).at)
+        store.append(entry_event(fresh_key(), earlier._replace(text=text), at))
+        return _as_an_instruction(store, earlier.id)
 
 
 def mute_lesson(store: Store, name: str, muted: bool = True) -> Lesson:

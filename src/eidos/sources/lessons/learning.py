@@ -107,12 +107,14 @@ def _sighting(call: Call, fault: Diagnosis, call_id: str, called: bool) -> Gener
     foreseen = fault.lesson.kind != "rule" and (fault.known is None or fault.known.foreseen)
     lesson = _brought_up_to_date(known, fault.lesson) if known else _masked(fault.lesson)
     first_here = not isinstance(call.notes.seen.get(id), float)
-    text = {"error": _shown(fault.line, 200), "call": _shown(operation.text, 160)} if first_here else {}
+    text = {"error": _shown(fault.line, 200), "call": _shown_call(operation.text, fault.line)} if first_here else {}
     if first_here and foreseen and lesson.kind in ("known", "learned", "unsure"):
         text["traits"] = mask_random("\n".join(sorted(operation.traits)))
     data = {"call": call_id, "seconds": round(fault.seconds, 1), "called": int(called)}
     if tokens := call.step.output_tokens // max(len(call.faults), 1):
         data["tokens"] = tokens
+    if thread := call.scene.session.thread:  # A subagent may be another model.
+        data["thread"] = thread
     yield _mark(call, lesson, "met", call.moment.key, data, text)
     if known and first_here and lesson.kind == "missing" and stored.marks_of(call.store, id, "clear", call.now, 1):
         yield _mark(call, lesson._replace(id=stored.relapses_key(lesson.scope)), "relapse", "", {}, {})
@@ -148,6 +150,16 @@ def _masked(lesson: Definition) -> Definition:
 
 def _shown(text: str, limit: int) -> str:
     return excerpt(mask_random(text[: limit + 4_096]), limit)
+
+
+def _shown_call(call: str, error: str) -> str:
+    """A long call is cut to its start and the part that its error names, or else its end."""
+    if len(call := _shown(call, 4_000)) <= 200:
+        return call
+    words = sorted((word.strip("'\"`‘’“”:,.()[]") for word in error.split()), key=len, reverse=True)
+    named = next((place for word in words if len(word) > 3 and (place := call.find(word)) >= 70), len(call))
+    start = min(max(named - 50, 70), len(call) - 125)
+    return f"{call[:70]} … {call[start : start + 125]}{'…' * (start + 125 < len(call))}"
 
 
 def _induced(call: Call, lesson: Definition, fix: Fix) -> Definition:
@@ -186,7 +198,7 @@ def _overcome(call: Call, lesson: Definition, note: Awaited, found: "Recovery") 
     if found.fix is None or found.worked is None:
         return
     fix = found.fix._replace(text=mask_random(found.fix.text), signs=tuple(map(mask_random, found.fix.signs)))
-    text = {**fix_text(fix), "call": _shown(found.worked.text, 160)}
+    text = {**fix_text(fix), "call": _shown_call(found.worked.text, "")}
     yield _mark(call, lesson, "fixed", fix.key, {"fix": fix.key}, text)
     if lesson.kind == "settled" or not lesson.cue or (lesson.trigger and lesson.unless == fix.signs):
         return  # It needs no trigger, or this is one more vote for the fix in force.

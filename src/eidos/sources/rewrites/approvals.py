@@ -60,7 +60,7 @@ def _configured(store: Store, config: Config, project: str | None) -> list[Rule]
 
     rules = project_rules(config, project) if project else []
     if seal(rules) not in store.local(TRUSTED, {}).get(project, ()):
-        rules = [rule._replace(state="waiting") for rule in rules]
+        rules = [rule._replace(state="waiting", trusted=False) for rule in rules]
     return rules + user_rules(config)
 
 

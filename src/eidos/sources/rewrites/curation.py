@@ -1,6 +1,7 @@
 """What the user does to rules. Each function is one transaction, and returns the rule as it now stands."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
@@ -28,8 +29,11 @@ def offer_rule(store: Store, pattern: str, replacement: str | None, scope: str =
 def approve_rule(store: Store, rule: Rule) -> Rule:
     """Turn a rule on, whether it was waiting, proposed, muted, removed or in review.
 
-    It takes the place of any other rule for its pattern in its scope.
+    It takes the place of any other rule for its pattern in its scope. An untrusted rule can only be unmuted.
     """
+    if not rule.trusted and rule.state == "muted":
+        with store.writing():
+            return _decide(store, rule, "waiting")
     if rule.origin == "project" and rule.state == "waiting":
         raise BadInput(f"{rule.title!r} is in the project's config, which is approved as a whole", "Run: eidos trust")
     if checked_rule(rule.pattern, rule.replacement or None, rule.scope)[:2] != rule[:2]:  # It may be a teammate's.
@@ -63,13 +67,36 @@ def remove_rule(store: Store, rule: Rule) -> Rule:
 
 
 def edit_rule(store: Store, rule: Rule, pattern: str, replacement: str | None) -> Rule:
-    """Replace a rule by one in other words, which has a new id and a new track record."""
+    """Replace a rule by one in other words, with a new id and track record. One that was not on stays off."""
     edited = checked_rule(pattern, replacement, rule.scope)
     if edited.fingerprint == rule.fingerprint:
         return rule
     with store.writing():
+        others = [one for one in known_rules(store, Config(), rule.scope) if one.fingerprint != rule.fingerprint]
+        twins = [one for one in others if one.fingerprint == edited.fingerprint and one.state != "removed"]
+        if taken := twins + [one for one in rivals_of(store, edited) if one in others and rule.state == "on"]:
+            raise BadInput(f"there is a rule {taken[0].title!r} already", "Edit or remove that one first.")
         remove_rule(store, rule)
-        return approve_rule(store, edited)
+        if rule.state == "on":
+            return approve_rule(store, edited)
+        _publish(store, edited, withdrawn=False)
+        return _decide(store, edited, "muted" if rule.state == "muted" else "waiting")
+
+
+def restore_rule(store: Store, rule: Rule, decision: Sequence[Any] | None) -> None:
+    """Undo a change. `rule` is as it was listed before, and `decision` is what `decision_on` then gave."""
+    with store.writing():
+        if rule.origin not in (*FROM_FILES, "team"):
+            _publish(store, rule, withdrawn=rule.state in ("removed", "proposed"))
+        _decide(store, rule, "on" if rule.state == "review" else rule.state)
+        # A proposal that has been in the log is not made again, so it is kept as a decision.
+        _set_local(store, DECISIONS, rule.fingerprint, decision or [rule.state, 0.0] * (rule.state == "proposed"))
+
+
+def decision_on(store: Store, rule: Rule) -> Sequence[Any] | None:
+    """What the user last decided about a rule on this machine, if anything."""
+    decision: Sequence[Any] | None = store.local(DECISIONS, {}).get(rule.fingerprint)
+    return decision
 
 
 def rivals_of(store: Store, rule: Rule) -> list[Rule]:

@@ -25,6 +25,7 @@ class Rule(NamedTuple):
     origin  "user", "preset", "config" (the user's file), "project" (its file), "lesson", "learned", "import",
             or "team" for one that was written on another machine.
     since   The time of the last score that it had when the user turned it on. Review looks only at later ones.
+    trusted False for one in a project's config that the user has not run `eidos trust` on.
     """
 
     pattern: str
@@ -34,6 +35,7 @@ class Rule(NamedTuple):
     reason: str = ""
     state: RuleState = "on"
     since: float = 0.0
+    trusted: bool = True
 
     @property
     def fingerprint(self) -> str:

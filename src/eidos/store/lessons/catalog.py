@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eidos.config.project import project_id, project_name
+from eidos.core.confidence import WINDOW, Record, record_of
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE, ulid
 from eidos.core.lessons import ADVISED, SOURCE, WARNED_AT, Lesson, fails_subject, fix_subject, is_chore
@@ -12,9 +13,10 @@ from eidos.core.steps import Session, Step
 from eidos.core.text import excerpt
 from eidos.store.lessons.states import assess
 from eidos.store.log import Store, to_json
+from eidos.store.projections.predictions import subject_pool
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
-from eidos.store.records import FOREVER, subject_record
+from eidos.store.records import FOREVER, find_predictions, subject_record
 
 SECONDS_A_CALL, TOKENS_A_CALL = 60.0, 6_000.0  # What weighs as much as one failed call, in a ranking.
 _MOST_A_SESSION = 1.5
@@ -87,10 +89,11 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
         FROM lesson_marks WHERE lesson = ? AND mark IN ('met', 'cost') AND at <= ? AND at > ?""",
         (id, at, since),
     ).fetchone()
+    reworded = stored.choices_on(store, id).data.get("reworded")
     (fixed,) = store.db.execute(
         """SELECT count(DISTINCT session) FROM lesson_marks
         WHERE lesson = ? AND mark = 'fixed' AND at <= ? AND at > ? AND fix = ?""",
-        (id, at, since, assessment.fix.key),
+        (id, at, max(since, reworded or -1), assessment.fix.key),
     ).fetchone()
     return Lesson(
         id=id,
@@ -104,7 +107,7 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
         seconds=seconds,
         fixed=max(fixed, assessment.fixed),
         fails=subject_record(store, fails_subject(id, scope), at),
-        prevents=subject_record(store, fix_subject(id, scope), at),
+        prevents=_fix_record(store, id, scope, at, reworded),
         swap=assessment.fix.swap,
         withheld=assessment.withheld.text,
         last_met=last,
@@ -193,6 +196,16 @@ def describe(lesson: Lesson) -> Mapping[str, Any]:
 
     fields = {**lesson._asdict(), "fails": lesson.fails._asdict(), "prevents": lesson.prevents._asdict()}
     return {**fields, "last_met": None if lesson.last_met is None else iso(lesson.last_met)}
+
+
+def _fix_record(store: Store, id: str, scope: str, at: float, reworded: float | None) -> Record:
+    """A fix that the user reworded does not inherit the scores of the one before it."""
+    if reworded is None:
+        return subject_record(store, fix_subject(id, scope), at)
+    where = "counted AND pool = ? AND created_at > ? AND observed_at <= ?"
+    pool = subject_pool(store, fix_subject(id, scope))
+    scored = find_predictions(store, where, pool, reworded, at, order="observed_at DESC", limit=WINDOW)
+    return record_of([one.accuracy or 0.0 for one in scored])
 
 
 def _within(store: Store, project: Projects) -> tuple[str, Sequence[str]]:

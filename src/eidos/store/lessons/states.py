@@ -40,12 +40,12 @@ def assess(store: Store, version: Version, at: float) -> Assessment:
     met = stored.marks_of(store, lesson.id, "met", at, RECENT)
     best, withheld = choose(store, version, at)
     if "fix" in user.text:
-        own = Choice(fix_from(user.text), best.sessions, user.origin)
+        own = Choice(fix_from(user.text), 0 if "reworded" in user.data else best.sessions, user.origin)
         best, withheld = (own, Fix()) if is_allowed(store, own, by_user=True) else (best, own.fix)
     state: LessonState
     if user.data.get("muted"):
         state = "muted"
-    elif lesson.kind == "added" or user.data.get("approved") or user.text:
+    elif lesson.kind == "added" or user.data.get("approved", user.text):
         state = "yours"
     elif lesson.kind == "proposed":
         state = "proposed"

@@ -30,6 +30,7 @@ MODULES = {
     "prediction": "predictions",
     "reflection": "memory_reflections",
     "session": "sessions",
+    "stints": "stints",
 }
 VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"predictions": 2}
 

@@ -35,7 +35,8 @@ TABLES = {
         """CREATE TABLE lesson_marks (
             lesson TEXT NOT NULL, mark TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL,
             session TEXT NOT NULL, call TEXT NOT NULL, seconds REAL NOT NULL, called INTEGER NOT NULL,
-            fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, tokens INTEGER NOT NULL)""",
+            fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, tokens INTEGER NOT NULL,
+            thread TEXT NOT NULL)""",
         "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at, key, session, fix)",
         "CREATE INDEX marks_by_scope ON lesson_marks (scope, at) WHERE mark = 'met'",
         "CREATE INDEX marks_by_time ON lesson_marks (at) WHERE mark = 'met'",
@@ -58,7 +59,7 @@ def apply(store: Store, event: Event) -> None:
         return
     row = (event.about, mark, event.occurred_at, event.key, event.scope, data["session"], data.get("call", ""))
     store.db.execute(
-        "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *row,
             data.get("seconds", 0),
@@ -67,6 +68,7 @@ def apply(store: Store, event: Event) -> None:
             text,
             event.origin,
             data.get("tokens", 0),
+            data.get("thread", ""),
         ),
     )
     newest = store.cache.pop(key := ("marks", event.about, mark), None)
@@ -123,7 +125,7 @@ def _quotes(text: dict[str, Any]) -> Iterator[str]:
     """Each text, and what it holds in backticks, as a step would have it."""
     for field in _ERASED_FIELDS:
         if isinstance(whole := text.get(field), str):
-            parts = (part.strip("… ") for part in (whole, *whole.split("`")[1::2]))
+            parts = (part.strip("… ") for part in (whole, *whole.split("`")[1::2], *whole.split(" … ")))
             yield from (part for part in parts if len(part) >= _SHORTEST_ERASED)
 
 

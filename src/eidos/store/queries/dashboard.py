@@ -1,89 +1,44 @@
-"""What the dashboard alone reads. Each query is bounded, so none costs more as the log grows."""
+"""What the dashboard alone reads."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from eidos.store.log import Store, to_json
-from eidos.store.projections.lessons import STATED
+from eidos.store.log import Store
 
 
 class Score(NamedTuple):
     at: float
     accuracy: float
     confidence: float
-    base_rate: float | None
-    name: str
-    agent: str | None
-    model: str | None
-
-
-class Loss(NamedTuple):
-    """The calls and time lost to lessons. `fixable` of the calls met a lesson that has a fix."""
-
-    calls: int
-    seconds: float
-    fixable: int
 
 
 class LessonMet(NamedTuple):
-    """A call that met a lesson. It was `called` if it had been predicted to fail."""
+    """A call that met a lesson."""
 
     at: float
     lesson: str
     text: dict[str, Any]
-    called: bool
 
 
-def scoring_sources(store: Store) -> list[str]:
-    """The sources that have a score, the one that scored last first."""
-    query = "SELECT max(observed_at) FROM predictions WHERE counted AND source = ?"
-    sources = _distinct(store, "predictions", "source", "counted")
-    return sorted(sources, key=lambda source: -store.db.execute(query, [source]).fetchone()[0])
-
-
-def latest_scores(store: Store, source: str, limit: int) -> list[Score]:
-    """A source's latest scores, oldest first."""
+def latest_scores(store: Store, source: str, risks: bool, limit: int) -> list[Score]:
+    """A source's latest scores, oldest first: those on rare risks, or the others."""
     rows = store.db.execute(
-        """SELECT observed_at, accuracy, confidence, base_rate, name, agent, model FROM predictions
-        WHERE counted AND source = ? ORDER BY observed_at DESC, id DESC LIMIT ?""",
-        (source, limit),
+        """SELECT observed_at, accuracy, confidence FROM predictions
+        WHERE counted AND source = ? AND (base_rate IS NOT NULL) = ? ORDER BY observed_at DESC, id DESC LIMIT ?""",
+        (source, risks, limit),
     )
     return list(map(Score._make, rows))[::-1]
 
 
-def recent_lesson_ids(store: Store, since: float, most_stated: int) -> list[str]:
-    """Lessons that were met or followed after `since`, and the latest that a person stated or ruled on."""
-    rows = store.db.execute(
-        f"""SELECT lesson FROM lesson_marks WHERE mark = 'met' AND at > ?1
-        UNION SELECT about FROM events WHERE type = 'lesson.fixed' AND occurred_at > ?1
-        UNION SELECT * FROM (SELECT id FROM lessons WHERE {STATED} ORDER BY at DESC LIMIT ?2)
-        UNION SELECT * FROM (
-            SELECT about FROM events WHERE type = 'entry.lesson' ORDER BY occurred_at DESC LIMIT ?2)""",
-        (since, most_stated),
-    )
-    return [id for (id,) in rows]
+def lessons_met_in(store: Store, session: str) -> list[LessonMet]:
+    query = "SELECT at, lesson, text FROM lesson_marks WHERE mark = 'met' AND session = ? ORDER BY at"
+    return [LessonMet(at, lesson, json.loads(text)) for at, lesson, text in store.db.execute(query, [session])]
 
 
-def loss_since(store: Store, lessons: Sequence[str], with_a_fix: Sequence[str], since: float) -> Loss:
-    """What some lessons cost after `since`. A call that met two of them was lost once."""
-    among = "lesson IN (SELECT value FROM json_each(?))"
-    calls, seconds, fixable = store.db.execute(
-        f"""SELECT total(mark = 'met'), total(seconds), total(fixable AND mark = 'met') FROM (
-            SELECT mark, max(seconds) AS seconds, max({among}) AS fixable FROM lesson_marks
-            WHERE {among} AND mark IN ('met', 'cost') AND at > ? GROUP BY session, call, mark)""",
-        (to_json(with_a_fix), to_json(lessons), since),
-    ).fetchone()
-    return Loss(int(calls), seconds, int(fixable))
-
-
-def lessons_met_in(store: Store, session: str, span: tuple[float, float], limit: int) -> list[LessonMet]:
-    rows = store.db.execute(
-        """SELECT at, lesson, text, called FROM lesson_marks
-        WHERE mark = 'met' AND at BETWEEN ? AND ? AND session = ? ORDER BY at LIMIT ?""",
-        (*span, session, limit),
-    )
-    return [LessonMet(at, lesson, json.loads(text), bool(called)) for at, lesson, text, called in rows]
+def sessions_meeting(store: Store, lesson: str) -> set[str]:
+    query = "SELECT session FROM lesson_marks WHERE lesson = ? AND mark = 'met'"
+    return {session for (session,) in store.db.execute(query, [lesson])}
 
 
 def memory_scopes(store: Store) -> list[str]:
@@ -93,19 +48,13 @@ def memory_scopes(store: Store) -> list[str]:
     return sorted(scopes, key=lambda scope: -store.db.execute(query, [scope]).fetchone()[0])
 
 
-def latest_memory_ids(store: Store, scope: str, limit: int) -> list[str]:
-    query = "SELECT id FROM memories WHERE scope = ? ORDER BY written_at DESC LIMIT ?"
-    return [id for (id,) in store.db.execute(query, (scope, limit))]
+def times_helped(store: Store) -> dict[str, int]:
+    """In how many recalls each memory was rated as helpful."""
+    return dict(store.db.execute("SELECT memory, count(*) FROM memory_feedback WHERE rating > 0 GROUP BY memory"))
 
 
-def times_helped(store: Store, memory: str, most: int) -> int:
-    """In how many recalls a memory was rated as helpful, counted up to `most`."""
-    query = "SELECT count(*) FROM (SELECT 1 FROM memory_feedback WHERE memory = ? AND rating > 0 LIMIT ?)"
-    return int(store.db.execute(query, (memory, most)).fetchone()[0])
-
-
-def _distinct(store: Store, table: str, column: str, where: str = "1") -> Iterator[str]:
+def _distinct(store: Store, table: str, column: str) -> Iterator[str]:
     """An indexed column's values, by one seek for each: SQLite's own DISTINCT would read every row."""
-    query, value = f"SELECT {column} FROM {table} WHERE {where} AND {column} > ? ORDER BY {column} LIMIT 1", ""
+    query, value = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT 1", ""
     while row := store.db.execute(query, [value]).fetchone():
         yield (value := row[0])

@@ -57,13 +57,6 @@ def latest_advice(store: Store, session: str | None, between: tuple[float, float
     return iter(deque(found, limit) if limit > 0 else found)
 
 
-def start_of_latest(store: Store, event_type: str, count: int) -> float | None:
-    """When the first of a type's latest `count` events occurred. None where there are no more than that."""
-    query = "SELECT occurred_at FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT 2 OFFSET ?"
-    rows = store.db.execute(query, (event_type, count - 1)).fetchall()
-    return float(rows[0][0]) if len(rows) == 2 else None
-
-
 def latest_places(store: Store, event_type: str, limit: int) -> list[tuple[int, str]]:
     """The place in the log and the scope of a type's latest events, latest first."""
     query = "SELECT seq, scope FROM events WHERE type = ? ORDER BY occurred_at DESC LIMIT ?"

@@ -27,8 +27,9 @@ def newest_sessions(store: Store, limit: int, offset: int = 0) -> list[StoredSes
     return list(map(StoredSession._make, rows))
 
 
-def session_ids(store: Store, since: float) -> list[str]:
-    return [id for (id,) in store.db.execute("SELECT id FROM sessions WHERE started_at > ?", [since])]
+def every_session(store: Store) -> list[StoredSession]:
+    """The latest first."""
+    return list(map(StoredSession._make, store.db.execute(f"{_SESSIONS} ORDER BY started_at DESC")))
 
 
 def has_live_sessions(store: Store) -> bool:

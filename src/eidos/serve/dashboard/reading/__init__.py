@@ -1,1 +1,1 @@
-"""What the pages show. Each read is bounded, so none costs more as the log grows. Call them in `store.reading()`."""
+"""What only the pages show: lists, timelines and the points of charts. Their figures come from `views`."""

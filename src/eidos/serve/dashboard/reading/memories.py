@@ -1,34 +1,39 @@
-"""Each agent's latest memories."""
+"""What is remembered: kept preferences, agents' notes and recalled files, as one list."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from eidos.sources.memory.notes import Note, note_of
+from eidos.sources.memory.notes import Note
 from eidos.sources.memory.owner import PREFIX
-from eidos.store import search
 from eidos.store.log import Store
-from eidos.store.queries.dashboard import latest_memory_ids, memory_scopes, times_helped
-from eidos.store.queries.memory import memories_named
-
-MOST_NOTES = 100
-MOST_HELPS = 100
-_MOST_AGENTS = 8
+from eidos.store.queries.dashboard import memory_scopes, times_helped
+from eidos.views.memory import list_notes
+from eidos.views.recalled_files import ProjectFiles
 
 
-class Memories(NamedTuple):
-    """`size` is how many can be recalled. Each note comes with the number of recalls in which it helped."""
+class Remembered(NamedTuple):
+    """A note or a preference, with the recalls in which it `helped`, or a file, with the `recalls` that named it."""
 
-    agent: str
-    size: int
-    notes: list[tuple[Note, int]]
+    kind: str
+    text: str
+    project: str
+    agent: str = ""
+    note: Note | None = None
+    helped: int = 0
+    recalls: int = 0
 
 
-def latest_memories(store: Store) -> list[Memories]:
-    """Of the agents that wrote last."""
-    return [_memories(store, scope) for scope in memory_scopes(store)[:_MOST_AGENTS]]
+def agents_with_memories(store: Store) -> list[str]:
+    return [scope.removeprefix(PREFIX) for scope in memory_scopes(store)]
 
 
-def _memories(store: Store, scope: str) -> Memories:
-    ids, now = latest_memory_ids(store, scope, MOST_NOTES), store.clock()
-    latest = sorted(memories_named(store, scope, ids), key=lambda one: ids.index(one.id))
-    notes = [(note_of(one, now), times_helped(store, one.id, MOST_HELPS)) for one in latest]
-    return Memories(scope.removeprefix(PREFIX), search.size(store, scope)[0], notes)
+def remembered(store: Store, projects: Sequence[ProjectFiles]) -> list[Remembered]:
+    """Preferences, then notes, each the latest first, then files."""
+    helped = times_helped(store)
+    notes = [
+        Remembered(note.kind, note.text, note.project or "", agent, note, helped.get(note.id, 0))
+        for agent in agents_with_memories(store)
+        for note in list_notes(store, agent, -1)
+    ]
+    files = [Remembered("file", one.path, own.project, recalls=one.recalls) for own in projects for one in own.files]
+    return sorted(notes, key=lambda one: one.kind != "preference") + files

@@ -1,27 +1,16 @@
-"""Each source's latest scores: over time, against its confidence, and by what was predicted."""
+"""Each source's record, with the points of its two charts."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from eidos.core.calibration import Reliability, reliability
 from eidos.core.confidence import ENOUGH, WINDOW, interval
-from eidos.core.lessons import SOURCE as LESSONS
-from eidos.serve.dashboard.reading import bounds
-from eidos.sources.rewrites.rules import SOURCE as RULES
+from eidos.serve.dashboard.axes import thinned
 from eidos.store.log import Store
-from eidos.store.queries.dashboard import Score, latest_scores, scoring_sources
+from eidos.store.queries.dashboard import latest_scores
+from eidos.views.accuracy import SOURCES, TrackRecord
 
-MOST_SOURCES = 12
-FIX_PREVENTS = "this fix prevents it"
-# The sources that Eidos has itself, in the order in which they are shown.
-TITLES: Mapping[str, str] = {
-    LESSONS: "Lessons and memory",
-    RULES: "Rewrite rules",
-    "judge": "The judge",
-    "agent": "The agent's own claims",
-}
-_KINDS = {"fails": "this call will fail", "fix": FIX_PREVENTS}
+_MOST_SCORES = 2_000
 _POINTS = 60
 
 
@@ -36,71 +25,25 @@ class Point(NamedTuple):
     confidence: float
 
 
-class Part(NamedTuple):
-    """Some of a source's scores. `base_rate` is what chance would score, where they name a rare risk."""
-
-    name: str
-    reliability: Reliability
-    base_rate: float | None
-
-
 class SourceScores(NamedTuple):
-    source: str
-    reliability: Reliability
+    whole: TrackRecord
     history: list[Point]
-    kinds: list[Part]
-    agents: list[Part]
-
-    @property
-    def title(self) -> str:
-        return TITLES.get(self.source, self.source)
 
 
-def source_scores(store: Store) -> list[SourceScores]:
-    """Eidos's own sources, then those that scored last."""
-    sources = scoring_sources(store)
-    others = [one for one in sources if one not in TITLES]
-    return [_summary(store, one) for one in [*(one for one in TITLES if one in sources), *others][:MOST_SOURCES]]
+def source_scores(store: Store, records: Sequence[TrackRecord]) -> list[SourceScores]:
+    """The sources that have a score, Eidos's own first."""
+    wholes = {one.record.source: one for one in records if one.record.name is None and one.record.n}
+    ordered = (wholes[source] for source in dict.fromkeys((*SOURCES, *wholes)) if source in wholes)
+    return [SourceScores(one, _history(store, one)) for one in ordered]
 
 
-def _summary(store: Store, source: str) -> SourceScores:
-    scores = latest_scores(store, source, bounds.SCORES)
-    kinds = _parts(scores, lambda one: _kind(source, one.name))
-    agents = _parts(scores, lambda one: " · ".join(filter(None, (one.agent, one.model))))
-    return SourceScores(source, _reliability(scores), _history(scores), kinds, agents)
-
-
-def _history(scores: Sequence[Score]) -> list[Point]:
-    """The source's record, which leaves out rare risks. It starts where there are enough scores to mean something."""
-    scores = [one for one in scores if one.base_rate is None] or scores
+def _history(store: Store, whole: TrackRecord) -> list[Point]:
+    """It starts where there are enough scores to mean something, and ends at the source's record."""
+    scores = latest_scores(store, whole.record.source, whole.record.base_rate is not None, _MOST_SCORES)
     first = min(max(ENOUGH // 2, len(scores) // 10), WINDOW, len(scores))
     points = []
-    for end in bounds.thinned(range(first, len(scores) + 1), _POINTS):
+    for end in thinned(range(first, len(scores) + 1), _POINTS):
         window = scores[max(end - WINDOW, 0) : end]
         n, right = len(window), sum(one.accuracy for one in window)
         points.append(Point(window[-1].at, n, right / n, *interval(right, n), fmean(one.confidence for one in window)))
     return points
-
-
-def _kind(source: str, name: str) -> str:
-    """Lessons and rules are many, and have pages of their own, so here they are pooled."""
-    if source == LESSONS and name.startswith("lesson:"):
-        return _KINDS.get(name.rpartition(":")[2], name)
-    return "the replacement will succeed" if source == RULES and name.startswith("rewrite:") else name
-
-
-def _parts(scores: Iterable[Score], name_of: Callable[[Score], str]) -> list[Part]:
-    groups: dict[str, list[Score]] = {}
-    for score in scores:
-        groups.setdefault(name_of(score), []).append(score)
-    parts = [Part(name, _reliability(group), _base_rate(group)) for name, group in groups.items() if name]
-    return sorted(parts, key=lambda part: (-part.reliability.n, part.name))
-
-
-def _base_rate(scores: Iterable[Score]) -> float | None:
-    rates = [one.base_rate for one in scores if one.base_rate is not None]
-    return fmean(rates) if rates else None
-
-
-def _reliability(scores: Iterable[Score]) -> Reliability:
-    return reliability([(one.confidence, one.accuracy) for one in scores])

@@ -3,12 +3,13 @@
 from math import sqrt
 from typing import NamedTuple
 
-from eidos.serve.dashboard.reading import bounds
+from eidos.serve.dashboard.axes import thinned
 from eidos.sources.forecast.defaults import DEFAULTS
 from eidos.sources.forecast.signs import SIGNS
 from eidos.sources.memory import profiles
 from eidos.sources.memory.owner import PREFIX, Owner
 from eidos.sources.memory.profiles import WeightChange
+from eidos.sources.memory.weights import DEFAULTS as MEMORY_DEFAULTS
 from eidos.sources.memory.weights import named
 from eidos.store.log import Store
 from eidos.store.projections.entries import find_entries
@@ -17,6 +18,7 @@ from eidos.store.queries.memory_feedback import PROFILE
 
 _MOST_OWNERS = 8
 _POINTS = 40
+_MOST_VERSIONS = 1_000
 _FORECASTS = "entry.forecast"
 _Z = 1.96
 
@@ -50,11 +52,14 @@ class ForecastWeights(NamedTuple):
 
 def memory_weights(store: Store) -> list[MemoryWeights]:
     """The profiles that changed last."""
-    since, found = bounds.since_latest(store, f"entry.{PROFILE}", bounds.CHANGES), []
+    found = []
     for entry in sorted(find_entries(store, PROFILE), key=lambda one: -one.at)[:_MOST_OWNERS]:
         owner = Owner(store, entry.scope.removeprefix(PREFIX), entry.data["domain"])
         weights = named(profiles.profile_in_force(owner, store.clock()).weights)
-        changes = bounds.thinned(profiles.history(owner, since), _POINTS)
+        changes = thinned(profiles.history(owner), _POINTS)
+        if changes:
+            start = _before([one.at for one in changes])
+            changes.insert(0, WeightChange(start, owner.domain, "the defaults", named(MEMORY_DEFAULTS), ""))
         found.append(MemoryWeights(owner.agent, owner.domain, entry.data["feedback"], weights, changes))
     return found
 
@@ -62,22 +67,28 @@ def memory_weights(store: Store) -> list[MemoryWeights]:
 def forecast_weights(store: Store) -> list[ForecastWeights]:
     """The agents whose weights changed last. Weights that were learned for other signs are left out."""
     versions: dict[str, list[int]] = {}
-    for seq, scope in latest_places(store, _FORECASTS, bounds.VERSIONS):
+    for seq, scope in latest_places(store, _FORECASTS, _MOST_VERSIONS):
         versions.setdefault(scope, []).append(seq)
     found = [_forecast(store, scope, seqs[::-1]) for scope, seqs in list(versions.items())[:_MOST_OWNERS]]
     return [one for one in found if one]
 
 
 def _forecast(store: Store, scope: str, seqs: list[int]) -> ForecastWeights | None:
-    events = events_at(store, bounds.thinned(seqs, _POINTS))
+    events = events_at(store, thinned(seqs, _POINTS))
     versions = {event.occurred_at: event.data["value"] for event in events}
     versions = {at: value for at, value in versions.items() if len(value["mean"]) == len(DEFAULTS.scales) + 1}
     if not versions:
         return None
     last, signs = versions[max(versions)], []
     for place, (name, scale) in enumerate(DEFAULTS.scales.items(), 1):
-        history, half = [one["mean"][place] for one in versions.values()], _Z * sqrt(last["covariance"][place][place])
-        label = SIGNS[name].label
+        history = [scale.weight, *(one["mean"][place] for one in versions.values())]
+        label, half = SIGNS[name].label, _Z * sqrt(last["covariance"][place][place])
         signs.append(SignWeight(label, scale.weight, history, history[-1] - half, history[-1] + half))
     signs.sort(key=lambda sign: sign.history[-1])
-    return ForecastWeights(scope.removeprefix(PREFIX), last["known"]["outcomes"], list(versions), signs)
+    times = [_before(list(versions)), *versions]
+    return ForecastWeights(scope.removeprefix(PREFIX), last["known"]["outcomes"], times, signs)
+
+
+def _before(times: list[float]) -> float:
+    """Where the defaults are drawn, so that the first move away from them shows."""
+    return times[0] - max((times[-1] - times[0]) / 20, 60)

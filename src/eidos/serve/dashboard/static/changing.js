@@ -1,4 +1,4 @@
-// Approving, muting and editing.
+// Approving, muting, editing, forgetting and undoing.
 "use strict";
 (() => {
   const rows = () => [...document.querySelectorAll("[data-row]")];
@@ -8,7 +8,7 @@
     form.reset();
     form.querySelector(".error").textContent = "";
     editor.hidden = editor.disabled = !editor.hidden;
-    const inputs = [...editor.querySelectorAll("input")];
+    const inputs = [...editor.querySelectorAll("input, textarea")];
     const first = inputs.find((input) => !input.value) || inputs[0];
     (editor.hidden ? form.querySelector(":scope > .buttons [data-edit]") : first).focus();
   }
@@ -23,37 +23,55 @@
     }
   }
 
-  async function submit(form, verb) {
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
-    const { done, message } = await send({ ...Object.fromEntries(new FormData(form)), verb });
+  // After a change the page is read anew. Its address holds the filter and the page, and this keeps the rest.
+  async function change(request, place, complaint) {
+    if (document.body.ariaBusy) return;
+    document.body.ariaBusy = "true";
+    const { done, message, undo } = await send(request);
     if (done) {
-      const row = rows().indexOf(form.closest("[data-row]"));
-      sessionStorage.setItem("eidos-done", JSON.stringify({ message, row }));
+      const open = rows().filter((row) => row.open).map((row) => row.dataset.row);
+      sessionStorage.setItem("eidos-done", JSON.stringify({ message, undo, place, open, scrollY }));
       location.reload();
     } else {
-      form.ariaBusy = null;
-      form.querySelector(".error").textContent = message;
+      document.body.ariaBusy = null;
+      complaint.textContent = message;
     }
   }
 
-  // After a change the page is read anew, and the keyboard carries on from the same place in the list.
   function carryOn() {
     const done = JSON.parse(sessionStorage.getItem("eidos-done"));
     if (!done) return;
     sessionStorage.removeItem("eidos-done");
-    const toast = document.querySelector(".toast");
-    toast.textContent = done.message;
-    setTimeout(() => (toast.textContent = ""), 6000);
-    const row = rows()[done.row] || rows().at(-1);
+    for (const row of rows()) if (done.open.includes(row.dataset.row)) row.open = true;
+    scrollTo(0, done.scrollY);
+    const row = rows()[done.place] || rows().at(-1);
     (row?.querySelector("summary") || row)?.focus({ preventScroll: true });
+    const toast = document.querySelector(".toast");
+    const said = toast.appendChild(Object.assign(document.createElement("span"), { textContent: done.message }));
+    const offer = (textContent, onclick) => toast.append(Object.assign(document.createElement("button"), { textContent, onclick }));
+    if (done.undo) offer("Undo", () => change({ undo: done.undo }, done.place, said));
+    offer("Close", () => toast.replaceChildren());
+  }
+
+  // The second click of a double click would land on whatever button has taken the first one's place.
+  function ignoreSecondClick(event) {
+    if (event.detail < 2 || !event.target.closest(".controls button, .toast button")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
   }
 
   addEventListener("DOMContentLoaded", carryOn);
+  addEventListener("click", ignoreSecondClick, true);
   addEventListener("click", ({ target }) => target.matches("[data-edit]") && toggleEditor(target.form));
   addEventListener("keydown", ({ key, target }) => key === "Escape" && target.closest(".editor") && toggleEditor(target.form));
   addEventListener("submit", (event) => {
     event.preventDefault();
-    submit(event.target, event.submitter.value);
+    const { target: form, submitter: button } = event;
+    if (button.dataset.confirm && button.textContent !== button.dataset.confirm) {
+      Object.assign(button, { textContent: button.dataset.confirm, className: "risky" });
+      return;
+    }
+    const request = { ...Object.fromEntries(new FormData(form)), verb: button.value };
+    change(request, rows().indexOf(form.closest("[data-row]")), form.querySelector(".error"));
   });
 })();

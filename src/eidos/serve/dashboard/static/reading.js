@@ -19,8 +19,32 @@
     stored(root.dataset.theme);
   }
 
+  // The server filters the whole list. The address keeps the words, so that a reload does too.
+  async function filterOnServer(input) {
+    const words = input.value;
+    await new Promise((resume) => setTimeout(resume, 150));
+    if (input.value !== words) return;
+    const address = addressWith("q", words);
+    const response = await fetch(address).catch(() => null);
+    const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+    if (input.value !== words) return;
+    const listed = page.querySelector("[data-listed]");
+    if (!listed) return location.assign(address); // It shows what went wrong.
+    document.querySelector("[data-listed]").replaceWith(listed);
+    history.replaceState(null, "", address);
+  }
+
+  function addressWith(name, value) {
+    const address = new URL(location);
+    address.searchParams.delete("page");
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+    return address;
+  }
+
   function filter(input) {
-    const page = input.closest(".page, main");
+    if (input.dataset.filter) return filterOnServer(input);
+    const page = input.closest(".listed");
     const words = input.value.toLowerCase().split(/\s+/);
     const rows = all("[data-row]", page);
     for (const row of rows) {
@@ -74,6 +98,7 @@
   addEventListener("load", markCurrentPage);
   addEventListener("hashchange", markCurrentPage);
   addEventListener("input", ({ target }) => target.matches("[data-filter]") && filter(target));
+  addEventListener("change", ({ target }) => target.dataset.choose && location.assign(addressWith(target.dataset.choose, target.value)));
   addEventListener("focusout", () => point(null));
   addEventListener("scroll", () => point(null));
   addEventListener("pointermove", ({ target, clientX }) => {
@@ -86,7 +111,7 @@
   });
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, fieldset")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select, fieldset")) return;
     if (key === "Escape") point(null);
     else if (/^[1-9]$/.test(key)) all(".bar nav a")[key - 1]?.click();
     else if (key === "/" && visible("[data-filter]")) {

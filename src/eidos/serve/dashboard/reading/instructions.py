@@ -1,0 +1,63 @@
+"""Instruction files as they are written, with each instruction's record beside its lines."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from eidos.config.settings import Config
+from eidos.core.text import REDACTED, redact
+from eidos.sources.instructions.files import InstructionFile
+from eidos.store.log import Store
+from eidos.views.instructions import InstructionRecord, ProjectInstructions, instructions_in, instructions_near
+from eidos.views.projects import list_projects
+
+_LONGEST_UNFOLDED = 8  # lines
+
+
+class Passage(NamedTuple):
+    """Lines of a file from `line` on, and the records of the instructions that end in them."""
+
+    line: int
+    lines: list[str]
+    records: list[InstructionRecord]
+
+    @property
+    def is_folded(self) -> bool:
+        return not self.records and len(self.lines) > _LONGEST_UNFOLDED
+
+    @property
+    def gist(self) -> str:
+        """Its first heading, or else its first words."""
+        worded = [line.strip() for line in self.lines if any(map(str.isalpha, line)) and "```" not in line]
+        return next((line for line in worded if line.startswith("##")), worded[0] if worded else "").lstrip("# ")
+
+
+def every_project(store: Store, config: Config, folder: str | None) -> list[ProjectInstructions]:
+    """That of the folder, if it has any, and then each other known project's."""
+    near = instructions_near(store, config, folder) if folder else []
+    listed = {project for one in near for project in one.projects}
+    others = instructions_in(store, config, {one.id for one in list_projects(store)} - listed)
+    return [one for one in (*near, *others) if one.files or one.records]
+
+
+def passages(project: ProjectInstructions, file: InstructionFile) -> Iterator[Passage]:
+    """A file cut into the lines that instructions stand on, and the prose between them."""
+    ending: dict[int, list[InstructionRecord]] = {}
+    owner: dict[int, int] = {}
+    for record in (one for one in project.records if one.instruction.path == file.path):
+        first, last = record.instruction.line, record.instruction.end_line
+        ending.setdefault(last, []).append(record)
+        owner |= {line: min(owner.get(line, last), last) for line in range(first, last + 1)}
+    whole = file.text.removesuffix("\n").split("\n")
+    lines = redact("\n".join(whole)).split("\n")
+    if len(lines) != len(whole):  # A secret of several lines, which would shift the records after it.
+        lines = _aligned(whole, lines)
+    for last, group in groupby(enumerate(lines, 1), lambda line: owner.get(line[0], 0)):
+        numbers, texts = zip(*group, strict=True)
+        yield Passage(numbers[0], list(texts), ending.get(last, []) if last == numbers[-1] else [])
+
+
+def _aligned(whole: list[str], redacted: list[str]) -> list[str]:
+    """Each line that redaction left as it was, and a mark in place of every other."""
+    kept = set(redacted)
+    return [line if line in kept else REDACTED for line in whole]
