@@ -156,7 +156,7 @@ def cases(project: Path) -> Iterator[Case]:
     yield Case("a stop, with a false claim", stop, "systemMessage", 6.5)
     preference = f"From now on, always keep the settings of part {next(_CALLS)} in a file of their own."
     prompt = {**common, "hook_event_name": "UserPromptSubmit", "prompt": preference}
-    yield Case("a prompt that keeps a preference", prompt, "", 6.5)
+    yield Case("a prompt that keeps a preference", prompt, "will remember", 6.5)
 
 
 def _error(tool: str) -> str:

@@ -102,6 +102,8 @@ def named_value(text: str, cue: int) -> tuple[int, int] | None:
     before, after = text[max(start - 40, 0) : start], text[end : end + 3]
     if after[:1] not in _JOINT_STARTS or (after[0] == " " and not _takes_a_word(name, before, after)):
         return None
+    if after.startswith("'s"):  # As in "the session's".
+        return None
     if after[0] == ":" and after[1:2].isdigit() and "." in name:  # A file's name and a line's number.
         return None
     if not (strength := "sure" if (name, after[0]) == ("PASS", "=") else strength_of(name)):

@@ -1,6 +1,7 @@
 """Whether a later preference contradicts an earlier one. In doubt both stand, and the later is told first."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from eidos.sources.memory.keywords import keywords
@@ -51,6 +52,7 @@ def contradicts(later: str, earlier: str) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def _stance(sentence: str) -> _Stance:
     plain = re.sub(_FRAMING, "", sentence.lower().replace("’", "'").replace("`", "")).rstrip(".! ")
     parts = [[*re.split(_NEGATION, clause, maxsplit=1), ""] for clause in re.split(r"[,;] ", plain)]
@@ -58,8 +60,9 @@ def _stance(sentence: str) -> _Stance:
     return _Stance(wanted, unwanted)
 
 
-def _matter(clause: str) -> set[str]:
-    return set(keywords(re.sub(_CHOOSING, "", clause)))
+@lru_cache(maxsize=256)
+def _matter(clause: str) -> frozenset[str]:
+    return frozenset(keywords(re.sub(_CHOOSING, "", clause)))
 
 
 def _same_matter(one: str, other: str) -> bool:
