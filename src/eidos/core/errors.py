@@ -2,6 +2,8 @@
 
 import sys
 
+PATIENCE = 5  # seconds until a hook is overdue; the harness is told to wait for twice as long
+
 
 class EidosError(Exception):
     """Something that the user can put right."""
@@ -37,3 +39,7 @@ class MissingExtra(EidosError):
     def __init__(self, feature: str, extra: str) -> None:
         hint = f"In Eidos's checkout, run: {sys.executable} -m pip install '.[{extra}]'"
         super().__init__(f"{feature} needs the '{extra}' extra", hint)
+
+
+class Overdue(BaseException):
+    """A hook ran out of time. It is not an `Exception`, so that nothing takes it for its own fault and carries on."""

@@ -2,18 +2,17 @@
 
 import sys
 from functools import cache
-from typing import NamedTuple, cast
+from typing import cast
 
 from eidos.core.moments import MomentName
 from eidos.loop.scene import Source
 
 
-class Registration(NamedTuple):
+class Registration:
     """`replayed` is False for a source that only acts on a session, and so has nothing to say about a past one."""
 
-    module: str
-    moments: tuple[MomentName, ...]
-    replayed: bool = True
+    def __init__(self, module: str, moments: tuple[MomentName, ...], replayed: bool = True) -> None:
+        self.module, self.moments, self.replayed = module, moments, replayed
 
 
 SOURCES: tuple[Registration, ...] = (

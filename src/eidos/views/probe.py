@@ -10,8 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 
 from eidos.config.home import Home, find_home
-from eidos.core.errors import EidosError
-from eidos.core.limits import PATIENCE
+from eidos.core.errors import PATIENCE, EidosError
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.install.commands import HookCommand, this_program
 from eidos.harnesses.install.documents import Document

@@ -11,7 +11,7 @@ from tests.support.payloads import Claude
 # Each module of ours costs about 1% of such a hook. Import lazily before you add one here.
 OURS = {
     "config": "home project settings",
-    "core": "automata errors events lazy limits moments patterns predictions steps text times",
+    "core": "automata errors events lazy moments patterns predictions steps text times",
     "core.secrets": "finding names places recurring shapes",
     "evidence": "facts",
     "harnesses": "calls claude fields harness payloads registry results tails transcripts.claude_results",

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Sequence
 
-from eidos.core.limits import PATIENCE
+from eidos.core.errors import PATIENCE
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.install import entries
 from eidos.harnesses.install.commands import HookCommand

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from eidos.config.home import Home, find_home, make_private
 from eidos.config.project import project_id
 from eidos.config.settings import Config
-from eidos.core.errors import BadInput, StoreCorrupt, StoreError, TooLarge
+from eidos.core.errors import BadInput, Overdue, StoreCorrupt, StoreError, TooLarge
 from eidos.core.moments import Reply
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.harnesses.fields import text
@@ -18,7 +18,6 @@ from eidos.harnesses.harness import Harness
 from eidos.harnesses.registry import harness_named
 from eidos.harnesses.tails import part_after
 from eidos.sessions.feed import Live
-from eidos.sessions.hook.process import Overdue
 from eidos.sessions.keys import bookmark_key
 from eidos.sessions.shield import reporting, shielded, usable_config
 from eidos.store import working

@@ -5,15 +5,11 @@ import os
 import signal
 import sys
 
-from eidos.core.limits import PATIENCE
+from eidos.core.errors import PATIENCE, BadInput, Overdue, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from eidos.store.log import Store
-
-
-class Overdue(BaseException):
-    """Not an `Exception`, so that nothing on the way takes it for its own fault and carries on."""
 
 
 def disabled() -> bool:
@@ -48,7 +44,6 @@ def respond(arguments: list[str], left_open: "list[Store] | None" = None) -> str
         return answer(harness, options, sys.stdin.buffer, left_open)
     except (Exception, Overdue) as error:
         from eidos.config.home import find_home
-        from eidos.core.errors import BadInput, TooLarge
         from eidos.sessions.faults import record_fault, record_gap
 
         record_fault(find_home(), harness, error)

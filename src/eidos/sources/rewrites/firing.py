@@ -10,7 +10,8 @@ from eidos.core.text import counted, excerpt, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.approvals import in_review, known_rules
 from eidos.sources.rewrites.matching import RuleMatch, apply_edits, find_edits
-from eidos.sources.rewrites.notes import NotedMatch, PendingCall, RewriteNotes, stamp
+from eidos.sources.rewrites.noted_calls import NotedMatch, PendingCall
+from eidos.sources.rewrites.notes import RewriteNotes, stamp
 from eidos.sources.rewrites.rules import Rule
 from eidos.store.log import Store
 

@@ -1,50 +1,15 @@
 """What rewrite rules keep for a session, and the signs by which a hook tells without a parser that they have work."""
 
-from typing import TypedDict
+from typing import TYPE_CHECKING
 
 from eidos.config.settings import Config
 from eidos.core.events import key_of
 from eidos.loop.notes import Notes
 
+if TYPE_CHECKING:
+    from eidos.sources.rewrites.noted_calls import BlamedRewrite, OriginalOnTrial, PendingCall
+
 PROGRAMS = "rewrites.programs"  # for each rule or project that was approved on this machine, its patterns' first words
-
-
-class NotedMatch(TypedDict):
-    """One rule's match in a command. `rule` is its pattern, replacement and scope, and `about` its fingerprint."""
-
-    rule: list[str]
-    about: str
-    arguments: list[str]
-    vouched: bool
-
-
-class PendingCall(TypedDict):
-    """A rewritten call whose result has not come. `command` is the original's stamp."""
-
-    call: str
-    command: str
-    edits: list[NotedMatch]
-
-
-class OriginalOnTrial(TypedDict):
-    """An original command that may run next. `whole` lets it through unchanged, and `exception` is what was refused."""
-
-    command: str
-    prediction: str
-    edit: NotedMatch
-    whole: bool
-    exception: str
-
-
-class BlamedRewrite(TypedDict):
-    """A failure that a rule caused. `learned` is the id of the exception that it earned, if any."""
-
-    rule: list[str]
-    exception: str
-    reason: str
-    observed: str
-    told: bool
-    learned: str
 
 
 class RewriteNotes(Notes):

@@ -10,7 +10,8 @@ from eidos.core.moments import Moment
 from eidos.core.predictions import Outcome, Prediction
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
-from eidos.sources.rewrites.notes import BlamedRewrite, NotedMatch, OriginalOnTrial, PendingCall, RewriteNotes, stamp
+from eidos.sources.rewrites.noted_calls import BlamedRewrite, NotedMatch, OriginalOnTrial, PendingCall
+from eidos.sources.rewrites.notes import RewriteNotes, stamp
 from eidos.store.queries.rewrites import rewrites_by_id
 
 if TYPE_CHECKING:
