@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from eidos.store.migrations import MIGRATIONS
+from eidos.store.log import Store
+from eidos.store.migrations import FORMAT_1_ENDED, MIGRATIONS
 from tests.compatibility.tour import NOTE, REMOTE, Tour
 from tests.support.payloads import Claude
 from tests.support.repositories import Repo
@@ -72,3 +73,12 @@ def test_a_released_store_opens_whole_and_goes_on_working(cli, home, number):
     agent = Claude("later")
     assert "uv run pytest" in agent.send(agent.start()).context
     assert cli.json("doctor")["ok"]
+
+
+def test_an_upgrade_notes_which_sessions_are_of_the_first_format(home):
+    home.mkdir()
+    (home / "eidos.db").write_bytes(gzip.decompress((STORES / "format-1.db.gz").read_bytes()))
+    with closing(Store(str(home / "eidos.db"))) as upgraded, closing(Store()) as new:
+        recorded = [event.recorded_at for _, event in upgraded.events("type = 'session'")]
+        assert upgraded.local(FORMAT_1_ENDED) == max(recorded)
+        assert new.local(FORMAT_1_ENDED) is None

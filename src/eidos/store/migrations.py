@@ -9,6 +9,8 @@ from collections.abc import Callable
 
 from eidos.core.events import fresh_key
 
+FORMAT_1_ENDED = "format 1 ended"  # A local value: when an upgraded store last recorded an event in that format.
+
 
 def _first_format(db: sqlite3.Connection) -> None:
     for statement in (
@@ -46,6 +48,9 @@ def _second_format(db: sqlite3.Connection) -> None:
             thread TEXT NOT NULL, cause TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (thread, cause)) WITHOUT ROWID""",
     ):
         db.execute(statement)
+    last = db.execute("SELECT recorded_at FROM events WHERE type = 'session' ORDER BY 1 DESC LIMIT 1").fetchone()
+    if last:
+        db.execute("INSERT INTO local VALUES (?, ?)", (FORMAT_1_ENDED, repr(last[0])))
 
 
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format)

@@ -10,6 +10,7 @@ from eidos.loop.scene import Scene
 from eidos.sessions.feed import Sources
 from eidos.sessions.keys import content_key, ending, live_key, moment_of
 from eidos.sessions.replay.preparing import PreparedItem, Preparer
+from eidos.sessions.replay.relearning import is_relearned, second_time
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
@@ -37,6 +38,7 @@ class Replayed:
         self._sources = sources
         self._preparer = Preparer(session)
         self._known = session_by_id(store, session.id) is not None
+        self._relearned = self._known and is_relearned(store, session)
         self._hooked = has_live_sessions(store)
         self._started = False
         self._met = False
@@ -78,21 +80,34 @@ class Replayed:
     def _is_new(self, prepared: PreparedItem) -> bool:
         """Mark an item as seen. It is not new if this session or another had it, live or in a transcript."""
         item = prepared.item
-        if prepared.trace_key:
-            if not self._mark(prepared.trace_key):
-                return False
-            if self._hooked and isinstance(item, Step) and self._hook_delivered(item):
-                return False
+        is_own_past = self._relearned and self._was_its_own(prepared)
+        if prepared.trace_key and not self._mark(prepared.trace_key) and not is_own_past:
+            return False
+        if prepared.trace_key and self._hooked and isinstance(item, Step) and self._hook_delivered(item):
+            return False
         if not self._started:
             self._start(item.at)
-        return self._mark(prepared.key)
+        return self._mark_moment(prepared.key)
+
+    def _was_its_own(self, prepared: PreparedItem) -> bool:
+        """Whether the earlier release met an item in this session, and not in the one that it was forked from.
+
+        A prompt's key follows its text, which is now read differently, so the first session to show it has it.
+        """
+        if isinstance(prepared.item, Prompt) and prepared.trace_key:
+            return self._mark(second_time(prepared.trace_key))
+        return working.was_seen(self.scene.store, prepared.key)
+
+    def _mark_moment(self, key: str) -> bool:
+        is_first = self._mark(key)
+        return self._mark(second_time(key)) if self._relearned else is_first
 
     def _hook_delivered(self, step: Step) -> bool:
         return not step.late and working.was_seen(self.scene.store, live_key(self.scene.session, step))
 
     def _hook_saw(self, key: str) -> bool:
         """Whether a hook saw a call and never its result. Otherwise the result's mark stands for the call's too."""
-        return self._known and working.was_seen(self.scene.store, key)
+        return self._known and not self._relearned and working.was_seen(self.scene.store, key)
 
     def _turn(self, moment: Moment) -> None:
         scene = self.scene
@@ -106,5 +121,5 @@ class Replayed:
         self._started = True
         session, start = self.scene.session, Prompt("", at)
         opening = moment_of(session, "briefing", start, content_key(session, start))
-        if self._mark(opening.key):
+        if self._mark_moment(opening.key):
             self._turn(opening)

@@ -18,6 +18,7 @@ from eidos.sessions.replay.files import Problem, our_fault
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
 from eidos.sessions.replay.intake import Intake, Selection
+from eidos.sessions.replay.relearning import start_afresh
 from eidos.sessions.replay.schedule import Happening, Schedule
 from eidos.sessions.replay.workers import RARE_COLLECTIONS, Workers
 from eidos.sources.registry import sources_at
@@ -77,6 +78,7 @@ def replay(
         intake.take(files, workers, partial(progress, "Reading"))
         rewards = {id: reward for id, reward in intake.rewards.items() if selection.outcome(id) is None}
         selection = selection._replace(outcomes={**rewards, **selection.outcomes})
+        start_afresh(store, schedule.sessions, selection.outcome)
         new, faults = learn(store, config, schedule, selection, progress, sources)
         with store.writing():
             for name, stamp in intake.stamps.items():

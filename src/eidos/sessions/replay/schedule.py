@@ -83,6 +83,11 @@ class Schedule:
         self._parts.setdefault((session.harness, session.id, session.thread), []).append(part)
         self.length += thread.length
 
+    @property
+    def sessions(self) -> list[Session]:
+        """The session of each thread that has a turn."""
+        return [min(parts).session for parts in self._parts.values()]
+
     def happenings(self, config: Config) -> Iterator[Happening | None]:
         """All items by time, and None now and then while a worker is still preparing the next.
 

@@ -64,7 +64,8 @@ def _as_stored(store: Store, call: FailedCall, found: Diagnosis, at: float) -> D
     joined = sorted(old for old, new in store.joined_projects.items() if new == lesson.scope)
     ids += [lesson_id(old, lesson.signature) for old in joined]
     ids += [other.id for other in relatives if _is_duplicate(lesson, other)]
-    id = next((id for id in ids if stored.version_of(store, id, at) or store.forgotten(id)), lesson.id)
+    chosen = (id for id in ids if store.forgotten(id) or stored.choices_on(store, id).at)  # as by a mute or an edit
+    id = next(chosen, "") or next((id for id in ids if stored.version_of(store, id, at)), lesson.id)
     return found._replace(lesson=lesson._replace(id=id))
 
 

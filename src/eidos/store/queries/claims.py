@@ -33,8 +33,12 @@ def made_at_stop(store: Store, session: str, intent: str) -> list[Prediction]:
 
 
 def findings_in(store: Store, sessions: Collection[str]) -> list[Prediction]:
-    """The judge's findings against claims in some sessions, latest first."""
-    where = f"{_AT_STOPS} AND +source = 'judge' AND json_extract(details, '$.status') IS NOT NULL"
+    """The judge's findings against claims in some sessions, latest first.
+
+    Those of format 1, which name no folder, were mostly wrong. They count only where the user has settled them.
+    """
+    where = f"""{_AT_STOPS} AND +source = 'judge' AND json_extract(details, '$.status') IS NOT NULL
+        AND (json_extract(details, '$.in') IS NOT NULL OR +observer = 'user')"""
     return find_predictions(store, where, to_json(list(sessions)), order="+id DESC")
 
 
