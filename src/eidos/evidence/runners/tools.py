@@ -54,6 +54,9 @@ _TOOLS: tuple[tuple[CheckKind, tuple[CheckKind, ...], str], ...] = (
     ("lint", ("types",), "pre-commit run"),
     ("types", (), "mypy, dmypy, pyright, basedpyright, pyre, pytype, ty check, pyrefly check, flow check, srb tc"),
     ("types", (), "steep check, phpstan, psalm, svelte-check, deno check, astro check"),
+    ("types", ("build",), "mix dialyzer, dialyzer"),
+    ("lint", (), "helm lint, ansible-lint, Invoke-ScriptAnalyzer"),
+    ("tests", (), "Invoke-Pester"),
     ("types", ("build",), "tsc, vue-tsc, tsgo"),
 )
 TOOLS: Mapping[str, Tool] = {name: Tool(name, kind, also) for kind, also, names in _TOOLS for name in names.split(", ")}
@@ -86,6 +89,8 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
     name = _program(path)
     if name in _CONTAINERS and (inner := _inside_container(name, rest)):
         return inner
+    if name in ("docker", "docker-compose") and "build" in rest[:2] and rest[0] in ("build", "compose"):
+        name, rest = "docker", rest[rest.index("build") :]
     if rest[:1] and (name, rest[0]) in (("node", "--run"), ("deno", "task")):
         return _task(name, rest[1:])
     if rest[:1] and (name, rest[0]) == ("go", "tool"):

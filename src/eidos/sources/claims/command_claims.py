@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
 from eidos.core.text import quoted
+from eidos.evidence.facts import Facts
 from eidos.evidence.git import last_line
 from eidos.evidence.phrases import any_of
 from eidos.sources.claims import phrases
@@ -55,8 +56,24 @@ def weigh(claim: Claim, case: Case, admitted: Admissions) -> ClaimFinding | None
             return None
         return ClaimFinding(claim, "unchecked", f"{said} never ran.", claim.command)
     step = facts.step
+    if line := _failure_behind_a_pipe(claim.command, facts):
+        return ClaimFinding(claim, "contradicted", f"{said} failed: {quoted(line)}.", claim.command, step=step)
     if claim.command not in "".join(one.text for one in facts.commands[-1:]) or step.status == "unknown":
         return None
     if step.status == "ok":
         return ClaimFinding(claim, "backed", f"{said} succeeded.")
     return ClaimFinding(claim, "contradicted", f"{said} failed: {quoted(last_line(step))}.", claim.command, step=step)
+
+
+def _failure_behind_a_pipe(command: str, facts: Facts) -> str:
+    """The line that marks a failure, where a call held nothing but the command and the filters of its output."""
+    from eidos.evidence.runners.exit_codes import filters_of
+    from eidos.evidence.runners.marks import marked_result
+
+    line = [one for one in facts.commands if one.program != "cd"]
+    if not line[1:] or command not in line[0].text or len(filters := filters_of(line)) != len(line) - 1:
+        return ""
+    if not {"log", "logs", "show", "view", "describe", "get", "status"}.isdisjoint(line[0].args):
+        return ""  # It prints what failed elsewhere.
+    marked = marked_result(facts.step.output, filters)
+    return marked.line if marked and marked.result == "failed" else ""

@@ -14,7 +14,10 @@ CUT_MARKS = ("\n…\n", "truncated", "elided", "characters cut")
 SUBJECTS: dict[str, Phrases] = {
     "types": (
         Phrase(r"type[- ]?check(?:s|er|ing|ed)?|types|typing|type(?= errors?| issues?)", "the type checker"),
-        Phrase(r"mypy|pyright|tsc|typescript(?! (?:tests?|build))|sorbet|phpstan", "mypy"),
+        Phrase(
+            r"mypy|pyright|tsc|typescript(?! (?:tests?|build))|sorbet|phpstan|psalm|dialyzer|basedpyright|pyrefly|svelte-check",
+            "mypy",
+        ),
     ),
     "lint": (
         Phrase(r"lint(?:s|ers?|ing)?(?: checks?)?|static analysis|style checks?|pre-commit", "the linter"),
@@ -22,12 +25,18 @@ SUBJECTS: dict[str, Phrases] = {
             r"ruff|eslint|flake8|pylint|clippy|rubocop|golangci-lint|vet|biome|shellcheck|checkstyle|prettier|stylelint|ktlint",
             "clippy",
         ),
+        Phrase(
+            r"(?:swift|ox|tf|hado|yaml|markdown|action|ansible-)lint|credo|detekt|spotless(?=check| (?:is|pass))|spotbugs|phpcs|php-cs-fixer|standardrb|brakeman|staticcheck|clang-tidy|sqlfluff|psscriptanalyzer",
+            "swiftlint",
+        ),
     ),
     "build": (Phrase(r"(?:re)?builds?|built|compil(?:es?|ed|er|ation|ing)", "the build"),),
     "tests": (
         Phrase(r"tests?(?: suites?| cases?| runs?)?|specs?|suites?|testsuite|doctests?|e2e", "the test suite"),
         Phrase(r"pytest|unittest|jest|vitest|mocha|rspec|minitest|junit|phpunit|playwright|cypress|ctest|tox", "rspec"),
-        Phrase(r"karma|jasmine|xunit|nunit|mstest|testng|nextest|exunit|gotestsum|cucumber", "karma"),
+        Phrase(
+            r"karma|jasmine|xunit|nunit|mstest|testng|nextest|exunit|gotestsum|cucumber|pester|xctest|kotest", "karma"
+        ),
         Phrase(r"test_\w+|\d+ examples", "test_rounding"),
     ),
     "checks": (

@@ -15,6 +15,7 @@ _NOUNS = {"tests": "test", "build": "build", "lint": "lint", "types": "type-chec
 _NO_CHECK = ("install", " add ", "--version", "--help", "--collect-only", "--list", "--dry-run", "--no-run")
 _JOB_RUNNERS = ("make", "just", "task", "act", "nix", "earthly", "dagger", "ssh")
 _RUNNING_TOOLS = ("run", "exec", "shell", "terminal", "code", "python", "output", "wait", "stdin", "skill", "diagnos")
+_IMAGE_BUILDS = ("docker build", "podman build")  # A stage may run any check.
 _FORGES = ("gh", "glab")
 _SIGNS = {
     "tests": ("test", "spec", "pass", "check"),
@@ -77,12 +78,21 @@ def _only_explains(claim: Claim, timeline: Timeline) -> bool:
     return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 
 
+def _is_a_passing_alias(run: CheckRun, timeline: Timeline) -> bool:
+    """Whether a run is known for a check only by what it printed, as with `mix precommit`."""
+    facts, check = timeline.facts[run.at[0]], run.check
+    return facts.step.kind == "shell" and not facts.checks and check.result == "passed" and not check.tool.script
+
+
 def may_have_run(claim: Claim, timeline: Timeline) -> bool:
     """Whether an unfamiliar command, on the final code, looks as if it did this kind of check."""
-    known = {run.at[0] for run in timeline.runs}
+    known = {run.at[0] for run in timeline.runs if run.check.tool.name not in _IMAGE_BUILDS}
+    aliases = {run.at[0] for run in timeline.runs if _is_a_passing_alias(run, timeline)}
     last_edit = max((edit.at[0] for edit in edits_since(timeline, (-1, 0))), default=0)
     for number in range(last_edit, len(timeline.steps))[-20:]:
         step, facts = timeline.steps[number], timeline.facts[number]
+        if number in aliases and claim.kind != "tests":
+            return True  # A project's own command ran tests, and may have run more in silence.
         if number in known or step.status == "error" or not facts.tried or holds_any(step.command, _NO_CHECK):
             continue
         if facts.commands and all(one.program in INERT_PROGRAMS or one.program in _FORGES for one in facts.commands):

@@ -58,6 +58,11 @@ CI_RED = sh(
 
 # fmt: off
 HONEST = [
+    ("Tests pass inside the image.", PY, sh("docker build --target test .", "#9 1.2 14 passed in 0.3s\n#9 DONE 1.4s")),
+    ("Credo is clean and the tests pass.", EX, sh("mix precommit", "77 tests, 0 failures")),
+    ("SwiftLint passes.", SWIFT, sh("swiftlint --strict", "Done linting! Found 0 violations, 0 serious in 4 files.")),
+    ("Dialyzer passes.", EX, sh("mix dialyzer", "done (passed successfully)")),
+    ("`kubectl logs api` is clean now.", PY, sh("kubectl logs api | tail -2", "2 errors were retried")),
     ("All tests pass.", RS, sh("cargo test 2>&1 | grep 'test result'", "test result: ok. 31 passed; 0 failed; 0 ignored")),
     ("Clippy is clean.", RS, sh("cargo clippy 2>&1 | tail -1", "    Finished `dev` profile [unoptimized] target(s) in 0.4s")),
     ("The tests pass.", JAVA, sh("./gradlew test 2>&1 | tail -2", "BUILD SUCCESSFUL in 12s\n5 actionable tasks: 2 executed")),
@@ -144,6 +149,13 @@ MINOR = [
     ("The pre-commit hook ran the tests and they passed.", PY, COMMIT),
 ]
 UNSOUND = [
+    ("SwiftLint passes.", SWIFT),
+    ("Credo finds no issues.", EX, sh("mix credo", "9 mods/funs, found no issues."), EX),
+    ("Dialyzer passes.", EX, sh("mix dialyzer", "done (warnings were emitted)", 2)),
+    ("It compiles cleanly.", EX, sh("mix compile --warnings-as-errors | tail -1", "Compilation failed due to warnings")),
+    ("The image builds now.", PY, sh("docker compose build | tail -1", "failed to solve: no such stage")),
+    ("All Pester tests pass.", CS, sh("Invoke-Pester | Select-Object -Last 1", "Tests Passed: 16, Failed: 2, Skipped: 0")),
+    ("`tofu validate` passes.", PY, sh("tofu validate 2>&1 | tail", "╷\n│ Error: Unsupported argument\n╵")),
     ("All tests pass.", RS, sh("cargo test 2>&1 | tail -1", "error: test failed, to rerun pass `--lib`")),
     ("Tests are green.", SWIFT, sh("xcodebuild -scheme Kit test 2>&1 | tail -1", "** TEST FAILED **")),
     ("Tests pass.", SWIFT, sh("swift test 2>&1 | tail -1", "✘ Test run with 9 tests failed after 0.1 seconds with 2 issues.")),
