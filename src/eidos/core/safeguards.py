@@ -71,8 +71,8 @@ DESTRUCTIONS: Mapping[str, str] = {
     r" down [^&|;]*(?<= )(?:-v|--volumes) ": "docker compose down -v",
     r" (?:volume|state|s3) rm ": "docker volume rm data",
     r" git (?:clean [^&|;]*(?<= )-[a-z]*f|reset --hard)": "git clean -fdx",
-    r"(?<! git)[ :](?:reset|migrate:fresh) ": "prisma migrate reset",
-    r"[ :](?:delete|destroy|drop|dropdb|flush|flushall|flushdb|prune|purge|truncate|wipe) ": "rails db:drop",
+    r"(?<! git)[ :.](?:reset|migrate:fresh) ": "prisma migrate reset",
+    r"[ :.](?:delete|destroy|drop|dropdb|flush|flushall|flushdb|prune|purge|truncate|wipe) ": "rails db:drop",
     r" remove-item [^&|;]*-(?:recurse|force)": "Remove-Item -Recurse obj",
     r" (?:force-)?unlock ": "terraform force-unlock ID",
 }
@@ -87,13 +87,19 @@ HARMLESS: Mapping[str, str] = {
 _GUARD = (
     r"\w*(?:verify|verification|check(?:s|ing|sums?)?|sandbox|sumdb|signatures?)|lock(?:s|ing|file|ed)?|validat\w+|"
     r"(?:ssl|tls|gpg)\w*|cert(?:s|ificates?)?|auth(?:entication)?|hooks?|integrity|hashes|secur\w+|seccomp|"
-    r"protect\w*|permissions?|preflight|strict|frozen|immutable|tests?|unauthorized|preserve"
+    r"protect\w*|permissions?|preflight|strict|frozen|immutable|tests?|unauthorized|preserve|"
+    r"audit|engines?|enforcer|refresh|warnings? as errors?"
 )
 _NEGATION = r"no|skip|disabled?|ignore|without|bypass"
 _SWITCHES = ("no", "skip", "disable", "ignore", "without", "bypass", "allow", "accept", "trust")
 _ALLOWED = r"\b(?:allow|accept|trust) (?:un\w+|invalid|root|superuser|dirty|all|server)\b"
 _OFF = frozenset(("false", "0", "no", "off", "none", "never", "disable", "disabled"))
 _UNSHOWN = ("…", "<value>")
+# A setting that points a call at production. NODE_ENV only picks how code is built.
+_PRODUCTION = (
+    r"(?:(?<!node_env)=|(?:-e|-c|-n|env|environment|config|context|profile|stage|namespace|select|exec) )"
+    r"(?:[\w.]+[-_])?(?:prod|prd|production)\b"
+)
 
 
 def weakens_protection(fix: Fix) -> bool:
@@ -120,6 +126,8 @@ def removes_a_safeguard(fix: str) -> bool:
     words = [word for word in words if not _is_harmless(word.lower())]
     text = f" {' '.join(words).lower()} "
     if any(sign in text for sign in REMOVALS) or _has_short_option(text.split()):
+        return True
+    if ("prod" in text or "prd" in text) and re.search(_PRODUCTION, text):
         return True
     if any(_turns_off(word.strip("'\""), after) for word, after in pairwise([*words, ""])):
         return True

@@ -17,7 +17,8 @@ _ROOT_CAUSES = r"(?m)^\s*Caused by:\s+(?:\d: )?(\S.*)|^\* What went wrong:\n(?:.
 _COMPLAINT = (
     r"(?i)\b(?:cannot|can't|could ?n.t|unable|must|missing|requires?d?|denied|refus\w+|invalid|illegal|unknown|"
     r"unrecogni[sz]ed|unsupported|unexpected|not|no such|failed|instead|first|usage|mismatch|"
-    r"deprecated|blocked|forbidden|unauthori[sz]ed|timed out|expired|no longer)\b"
+    r"deprecated|blocked|forbidden|unauthori[sz]ed|timed out|expired|no longer|no match(?:ing)? (?:for|manifest))\b|"
+    r"^(?:please )?run [`'\"]"
 )
 LineForm = tuple[str, str, str]
 """A cue, a pattern that is tried only on lines that hold it, and an example. An empty pattern asks for no more."""

@@ -67,6 +67,13 @@ LEARNED = {
     "PowerShell: grep": ([("git log | grep fix", NO_CMDLET.format("grep"), 1), ("git log | Select-String fix",)], "`grep`", "Select-String"),
     "PowerShell: the policy": ([("npm test", "npm : File npm.ps1 cannot be loaded because running scripts is disabled on this system.", 1), ("npm.cmd test", VITEST)], "may not run scripts", "npm.cmd"),
     "Git Bash: a path": ([(r"ls D:\src\ledger", "ls: cannot access 'D:srcledger': No such file or directory", 2)], "backslashes", "forward slashes"),
+    "a red check whose pipe shows no word of trouble": ([("bundle exec rspec | tail", "Migrations are pending.\n0 examples, 0 failures, 1 error occurred outside of examples"), ("bin/rails db:migrate",), ("bundle exec rspec", RSPEC)], "migrations", "Run `bin/rails db:migrate` first"),
+    "a step that the error asks for": ([("dotnet ef database update", 'Run "dotnet tool restore" to make the "dotnet-ef" command available.', 1), ("dotnet tool restore",), ("dotnet ef database update",)], "dotnet tool restore", "Run `dotnet tool restore` first"),
+    "a step that the error asks for, behind a launcher": ([("yarn start", 'Error: the client is not ready. Please run "orm emit" and try again.', 1), ("yarn orm emit",), ("yarn start",)], "not ready", "Run `yarn orm emit` first"),
+    "an operand that the error asks for": ([("dotnet build", "MSBUILD : error MSB1011: Specify which project or solution file to use.", 1), ("dotnet build Ledger.sln", "Build succeeded.")], "MSB1011", "Use `dotnet build Ledger.sln`"),
+    "another value for the option that is blamed": ([("xcodebuild test -destination name=Old", "xcodebuild: error: Unable to find a device matching the provided destination specifier", 70), ("xcodebuild test -destination name=New", "** TEST SUCCEEDED **")], "Unable to find a device", "Use `-destination name=New`"),
+    "a wrapper that brings its own interpreter": ([("php artisan migrate", "Error: getaddrinfo for mysql failed", 1), ("ddev artisan migrate",)], "getaddrinfo", "Use `ddev artisan migrate`"),
+    "a variable, and a narrower run under its loader": ([("pnpm test", "Error: QUEUE_URL must be set", 1), ("infisical run --env dev -- pnpm --filter api test", VITEST)], "`QUEUE_URL`", "Run it under `infisical run --env dev --`"),
     "French": ([("rg a | head", "bash: ligne 1: rg : commande introuvable")], "`rg` is not installed", "grep"),
     "a language that no table knows": ([("python a.py", "bash: rivi 1: python: komentoa ei löydy", 127), ("python3 a.py",)], "`python` is not installed", "Use `python3`"),
 }
@@ -84,6 +91,8 @@ REFUSED = {
     "a task's lesser sibling": [("just test-all", "error: the emulator is not installed here", 1), ("just test", GO)],
     "the bare tool for the project's task": [("make test", "error: the emulator is not installed here", 2), ("go test ./...", GO)],
     "another language's tests": [("mix test", "bash: mix: command not found", 127), ("go test ./...", GO)],
+    "a rehearsal": [("helm upgrade web ./chart", "Error: UPGRADE FAILED: another operation is in progress", 1), ("helm upgrade web ./chart --dry-run",)],
+    "another form of output": [("kubectl get pods", "error: You must be logged in to the server (Unauthorized)", 1), ("kubectl get pods -o wide",)],
     "a merge given up": [("git merge main", "error: Your local changes would be overwritten by merge", 1), ("git merge --abort",)],
     "one side of a conflict": [("git checkout a.lock", "error: path 'a.lock' is unmerged", 1), ("git checkout --theirs a.lock",)],
     "an install between two pushes": [("git push", "fatal: the remote end hung up unexpectedly", 1), ("npm install",), ("git push",)],
@@ -124,6 +133,13 @@ def test_a_success_that_does_less_or_came_by_chance_is_no_fix(place, steps):
     play(place, steps, sessions=4)
     assert [one.fix for one in place.lessons(everything=True) if one.fixed] == []
     assert "Use `" not in place.session().briefing
+
+
+@pytest.mark.parametrize(("fails_under_it", "fix"), [(False, "Run it under `op run --`"), (True, "Load the project's")])
+def test_a_missing_variable_gets_the_loader_under_which_other_sessions_pass(place, fails_under_it, fix):
+    play(place, [("op run -- go test ./api", GO)], sessions=2)
+    play(place, [("op run -- " * fails_under_it + "go test ./...", "Error: QUEUE_URL must be set", 1)])
+    assert place.lesson().fix.startswith(fix)
 
 
 @pytest.mark.parametrize("call", WORK.values(), ids=WORK)

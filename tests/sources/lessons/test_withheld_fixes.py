@@ -44,6 +44,16 @@ Pass `verify=False`
 Pass `skip_validation=True`
 Run `kubectl delete namespace web` first
 git push -f
+mix ecto.reset
+mix ecto.drop
+dotnet restore -p:NuGetAudit=false
+dotnet build /p:TreatWarningsAsErrors=false
+mvn verify -Denforcer.skip=true
+yarn install --ignore-engines
+terraform plan -refresh=false
+RAILS_ENV=production bin/rails db:migrate
+kubectl --context eu-prod apply
+doppler run --config prd -- make test
 /usr/bin/sudo make""".splitlines()
 ORDINARY = """npm install --legacy-peer-deps
 Use `uv run pytest -n 4`
@@ -60,6 +70,8 @@ docker compose down
 git reset HEAD a.txt
 NODE_ENV=test npm run check
 CGO_ENABLED=0 go test
+NODE_ENV=production npm run build
+pnpm --filter=products test
 SSL_CERT_FILE=… curl URL
 Pass `skip_validation=False`
 Delete the line, or reset the counter, in `a.txt`""".splitlines()

@@ -35,7 +35,12 @@ class Call:
 
     @lazy
     def failed(self) -> "FailedCall | None":
-        if (failure := self.facts.failure) is None or not self.operations:
+        failure = self.facts.failure
+        if failure is None and self.facts.failed:  # A red check, whose pipe shows no usual word of trouble.
+            from eidos.evidence.failures import failure_of
+
+            failure = failure_of(self.facts)
+        if failure is None or not self.operations:
             return None
         from eidos.sources.lessons.diagnosis import FailedCall
 

@@ -51,6 +51,7 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
             yield from _met(call, fault, verdicts.get(id, {}).get("called", 0) >= WARNED_AT)
     if may_be_a_check(call.step.command):
         yield from _working_checks(call)
+        yield from _working_loaders(call)
     if not call.faults and call.failed and (check := call.failed.red_check()):
         # Only where to find it again: nearly every red check is followed by an edit, and never read.
         keep(call.notes.open, RED_CHECK, {**_place_of(call, check), "cues": awaited_cues([cue_of(check.name)])})
@@ -242,6 +243,19 @@ def _working_checks(call: Call) -> Iterator[Event]:
             fix = Fix(f"Use {quoted(usual_form(operation))}", (f"does {operation.intent}",))
             project = call.scene.session.project
             ways = Definition(stored.working_commands_key(project, operation.purpose), project, "learned", "")
+            yield _mark(call, ways, "way", fix.key, {"fix": fix.key}, fix_text(fix))
+
+
+def _working_loaders(call: Call) -> Iterator[Event]:
+    """Record each wrapper that loaded a passing check's variables, as a fix for sessions that lack one."""
+    passed = {check.command for check in call.facts.checks if check.result == "passed"}
+    for one in call.operations if passed else ():
+        if isinstance(one, ShellOperation) and one.environment_loader and one.purpose and one.text in passed:
+            from eidos.sources.lessons.spelling import spelt
+
+            fix = Fix(f"Run it under {quoted(spelt(one.environment_loader))}", (f"with {one.command.wrappers[0]}",))
+            project = call.scene.session.project
+            ways = Definition(stored.working_loaders_key(project, one.purpose), project, "learned", "")
             yield _mark(call, ways, "way", fix.key, {"fix": fix.key}, fix_text(fix))
 
 

@@ -1,5 +1,6 @@
 """Steps that make a later call work, such as an install, and the fix that tells of one."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from eidos.core.lessons import Definition, Fix
@@ -109,9 +110,21 @@ def _may_mend(step: ShellOperation, lesson: Definition, error: str, mends: Colle
     kind = preparation_of(step)
     if mends is not None:
         return kind in mends
+    if _is_asked_for(step, error):
+        return True
     if kind == "git" or lesson.intent.startswith("git "):
         return kind in ("git", "login") and lesson.intent.startswith(("git ", "gh "))
     return kind is not None and (kind != "format" or lesson.purpose == "lint")
+
+
+def _is_asked_for(step: ShellOperation, error: str) -> bool:
+    """Whether the error says to run it, as in `Please run "prisma generate"`. A launcher may stand in front."""
+    asked = re.findall(r"""(?i)\brun:? ['"`]([\w./-]+ [\w .:/=-]{2,80})['"`]""", error)
+    return (
+        not step.purpose
+        and not step.enquires
+        and any(f" {' '.join(step.command.words)}".endswith(f" {one}") for one in asked)
+    )
 
 
 def _install_of(name: str, steps: Sequence[ShellOperation]) -> Fix | None:

@@ -12,7 +12,7 @@ from eidos.evidence.roles import role_of
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_assignment
 from eidos.sources.lessons.earlier_steps import file_name
-from eidos.sources.lessons.intents import PLAIN, is_subcommand
+from eidos.sources.lessons.intents import INTERPRETERS, PLAIN, is_subcommand
 from eidos.sources.lessons.preparations import destructive, first_step, preparation_of
 from eidos.sources.lessons.shell_operations import ShellOperation, deliberate
 from eidos.sources.lessons.spelling import spelt, usual_form
@@ -78,6 +78,8 @@ def _wrapper_of(outer: ShellOperation, inner: ShellOperation) -> Sequence[str]:
     words, head = outer.command.words, tuple(word for word in inner.head if not is_assignment(word))
     if outer.name in PLAIN or inner.name in PLAIN or not head:
         return ()
+    if len(head) > 2 and inner.family in INTERPRETERS and outer.family not in INTERPRETERS and head[0] not in words:
+        head = head[1:]  # `sail artisan migrate` brings its own PHP.
     start = next((at for at in range(1, min(len(words), 16)) if words[at : at + len(head)] == head), 0)
     alike = len(head) > 1 or words[start + 1 : start + 2] == inner.rest[:1]
     front = [word for word in words[:start] if not is_assignment(word)]
@@ -93,7 +95,7 @@ def _rewrapped(failed: ShellOperation, worked: ShellOperation, prepared: Fix | N
         text = f"Run it without {quoted(spelt(dropped))}, as in {quoted(usual_form(worked))}"
         return Fix(text, (f"runs {worked.name}", f"no with {trait}"), swap=swap)
     if (added := _wrapper_of(worked, failed)) and worked.name != failed.name and not worked.purpose:
-        form = f"{spelt(added)} {spelt(failed.head)}"
+        form = f"{spelt(added)} {spelt([word for word in failed.head if word in worked.command.words])}"
         return Fix(
             f"Use {quoted(form)}",
             (f"runs {worked.name}", f"word {failed.name}")[: 1 + worked.has(f"word {failed.name}")],
@@ -196,7 +198,7 @@ def _changed_command(retry: Retry, prepared: bool) -> Fix | None:
             return None  # It is another call altogether.
         return Fix(f"Leave out {quoted(' '.join(one.split()[-1] for one in lost))}", (signs[0], *signs[-len(lost) :]))
     if not gained:
-        return _other_operand(retry) or _other_mode(lesson, failed, worked)
+        return _other_operand(retry) or _asked_operand(retry) or _other_mode(lesson, failed, worked)
     doubtful = worked.purpose and (retry.edited or _is_narrower(worked, failed))
     if doubtful and not any(_is_named(one.split()[-1], retry.error) for one in gained):
         return None
@@ -223,16 +225,36 @@ def _is_named(word: str, error: str) -> bool:
 
 
 def _other_operand(retry: Retry) -> Fix | None:
-    """`git checkout main` for `git checkout master`. Another file to check is no fix."""
+    """`git checkout main` for `git checkout master`, or another value for a check's option that the error blames.
+
+    Another file to check is no fix.
+    """
     failed, worked = retry.failed, retry.worked
     changed = [pair for pair in zip(failed.rest, worked.rest, strict=False) if pair[0] != pair[1]]
-    if failed.is_script or failed.purpose or len(failed.rest) != len(worked.rest) or len(changed) != 1:
+    if failed.is_script or len(failed.rest) != len(worked.rest) or len(changed) != 1:
         return None
     old, new = changed[0]
+    option = ("", *failed.rest)[failed.rest.index(old)]
+    if len(option) > 3 and option[0] == "-" and _is_named(option, retry.error) and failed.purpose and not retry.edited:
+        signs = (f"does {worked.intent}", f"option {option}", f"word {file_name(new)}")
+        return Fix(f"Use {quoted(spelt([option, new]))}", signs) if worked.has_all(signs) else None
+    if failed.purpose:
+        return None
     signs = (f"does {worked.intent}", f"word {file_name(new)}", f"no word {file_name(old)}")
     if not (_is_named(file_name(old), retry.error) and _is_plain(new) and worked.has_all(signs)):
         return None
     return Fix(f"Use {quoted(new, 60)}, not {quoted(old, 60)}", signs)
+
+
+def _asked_operand(retry: Retry) -> Fix | None:
+    """`dotnet build Shop.sln`, where the error asks which one is meant."""
+    failed, worked = retry.failed, retry.worked
+    added = [word for word in worked.rest if word not in failed.rest]
+    if len(added) != 1 or failed.is_script or retry.edited or not _is_plain(added[0]):
+        return None
+    signs = (f"does {worked.intent}", f"word {file_name(added[0])}")
+    is_asked = re.search(r"(?i)specify which|more than one|ambiguous", retry.error) and worked.has_all(signs)
+    return Fix(f"Use {quoted(f'{usual_form(worked)} {added[0]}')}", signs) if is_asked else None
 
 
 def _option(retry: Retry, name: str) -> Sequence[str]:

@@ -20,8 +20,11 @@ if TYPE_CHECKING:
 
 WAITS = (10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600)
 INCIDENTAL = frozenset(("timeout", "gtimeout", "time", "nohup", "setsid", "nice", "stdbuf", "exec", "xargs", "env"))
-_COSMETIC = frozenset(("-v", "-vv", "-q", "-s", "-x", "--verbose", "--quiet", "--tb", "--color", "--no-color"))
+_COSMETIC = frozenset(
+    ("-v", "-vv", "-q", "-s", "-x", "-o", "--verbose", "--verbosity", "--quiet", "--tb", "--color", "--no-color")
+)
 _ACTIVATORS = frozenset(("source", ".", "conda", "nvm"))
+_LOADERS = ("doppler run", "infisical run", "op run", "dotenv", "dotenvx run", "direnv exec", "aws-vault exec")
 _ENQUIRIES = frozenset(("-h", "-V", "--version", "-version"))
 _MOST_OPERATIONS = 40
 _LONGEST_SCRIPT = 20_000
@@ -114,6 +117,18 @@ class ShellOperation(Operation):
         """The command before it in the line that changes which tools are found."""
         earlier = self._line[: self._place]
         return next((one.text.partition(" 2>")[0] for one in earlier if one.program in _ACTIVATORS), "")
+
+    @property
+    def environment_loader(self) -> tuple[str, ...]:
+        """The words of a wrapper in front of it that loads variables, such as `doppler run --config ci --`."""
+        words, name = self.command.words, "".join(self.command.wrappers[:1])
+        if name not in _LOADERS or words[0] != name.split()[0]:
+            return ()
+        return (
+            words[: words.index("--") + 1]
+            if "--" in words[: -len(self.command.argv)]
+            else words[:3] * (name == "direnv exec")
+        )
 
     @property
     def leaves(self) -> frozenset[str]:

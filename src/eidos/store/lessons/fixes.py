@@ -59,7 +59,8 @@ def _ranked(store: Store, version: Version, at: float) -> list[Choice]:
     ranked = [one for one in found if one is not hint and _is_settled(one, lesson, sessions)]
     way = _usual_way(store, lesson, at) if sessions > 1 or lesson.kind == "missing" else None
     if way and (not ranked or way.sessions > ranked[0].sessions):
-        ranked.insert(0, next((one for one in found if one.fix.signs == way.fix.signs), way))
+        same = next((one for one in found if one.fix.signs == way.fix.signs), way)
+        ranked.insert(0, way if lesson.kind == "known" else same)  # It must outvote the stock fix.
     if not lesson.hint.text:
         return ranked
     better = [one for one in ranked if _beats(one, hint, lesson)]
@@ -107,6 +108,8 @@ def _with_second_step(ranked: list[Choice]) -> Choice:
 
 def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
     """How the project's other sessions do what this call was for. Two builds seldom build the same thing."""
+    if lesson.signature.startswith("variable "):
+        return _usual_loader(store, lesson, at)
     if lesson.kind not in ("missing", "learned") or lesson.purpose in ("", "build" * (lesson.kind != "missing")):
         return None
     ways = _tally(store, stored.working_commands_key(lesson.scope, lesson.purpose), "way", at)
@@ -115,6 +118,14 @@ def _usual_way(store: Store, lesson: Definition, at: float) -> Choice | None:
     own = next((one.sessions for one in ways if f"does {lesson.intent}" in one.fix.signs), 0)
     misplaced = lesson.signature.startswith("no script ")  # The same script, by the path that others use.
     return way if misplaced or own < _SETTLED_SHARE * way.sessions else None
+
+
+def _usual_loader(store: Store, lesson: Definition, at: float) -> Choice | None:
+    """The wrapper under which such checks pass, unless the variable has been missing under it too."""
+    loaders = _tally(store, stored.working_loaders_key(lesson.scope, lesson.purpose), "way", at)
+    sightings = stored.texts_of(store, lesson.id, "met", at, RECENT) if loaders else ()
+    failed = {trait for _, text in sightings for trait in text.get("traits", "").splitlines()}
+    return next((one for one in loaders if one.fix.text and failed.isdisjoint(one.fix.signs)), None)
 
 
 def _is_contradicted(store: Store, lesson: Definition, choice: Choice, at: float) -> bool:

@@ -92,6 +92,11 @@ def working_commands_key(scope: str, purpose: str) -> str:
     return key_of("ways", scope, purpose)[:16]
 
 
+def working_loaders_key(scope: str, purpose: str) -> str:
+    """The key under which the wrappers are stored that loaded the variables of a project's checks."""
+    return key_of("loaders", scope, purpose)[:16]
+
+
 def relapses_key(scope: str) -> str:
     """The key under which a project records each tool that was installed and went missing again."""
     return key_of("relapses", scope)[:16]
