@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from eidos.core.literals import search
 from eidos.sources.memory.keywords import keywords
 from eidos.sources.memory.preferences.topics import RIVALS
 
@@ -72,12 +73,12 @@ def _same_matter(one: str, other: str) -> bool:
 
 def _drops_a_choice(unwanted: str, wanted: str) -> bool:
     """Whether a thing is ruled out altogether that the other clause chooses for some purpose."""
-    slots = (re.search(slot, wanted) for slot in SLOTS)
+    slots = (search(slot, wanted) for slot in SLOTS)
     return any(found and _matter(found["value"]) == _matter(unwanted) != set() for found in slots)
 
 
 def _fill_a_slot_differently(one: str, other: str) -> bool:
-    ours, theirs = ([found for slot in SLOTS if (found := re.search(slot, clause))] for clause in (one, other))
+    ours, theirs = ([found for slot in SLOTS if (found := search(slot, clause))] for clause in (one, other))
     return any(
         _same_matter(new["slot"], old["slot"])
         and _matter(new["slot"]) - {"new"} == _matter(old["slot"]) - {"new"}

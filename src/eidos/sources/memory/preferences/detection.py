@@ -35,6 +35,7 @@ def preferences_in(prompt: str) -> list[str]:
     """
     if len(prompt) > _LONGEST_PROMPT:
         return []
+    from eidos.core.literals import search
     from eidos.sources.memory.preferences.forms import FORMS, LEAD_IN, VETOES
 
     lower, found = " ".join(prompt.lower().split()), []
@@ -42,7 +43,7 @@ def preferences_in(prompt: str) -> list[str]:
     for sentence in _own_sentences(prompt) if forms else ():
         plain = " ".join(sentence.lower().replace("’", "'").replace("**", "").split()).rstrip(".!")
         plain = re.sub(f"^{LEAD_IN}", "", plain)
-        if any(form.fits(plain) for form in forms) and not any(re.search(veto, plain) for veto in VETOES):
+        if any(form.fits(plain) for form in forms) and not any(search(veto, plain) for veto in VETOES):
             found.append(_without_joiner(sentence))
     return list(dict.fromkeys(found))[:_MOST_A_PROMPT]
 
