@@ -31,6 +31,8 @@ class Doomsayer:
         return ()
 
     def speak(self, scene, moment):
+        if moment.name == "before":
+            self.moments.append((moment, list(scene.history)))
         if self.said:
             return self.said
         return [Proposal(Subject("test", "doom"), "it fails", advice=Advice("tell", "careful"))] * (
@@ -101,6 +103,15 @@ def test_a_revision_is_asked_for_once_a_turn(store):
     feed = live(store, Doomsayer(Advice("revise", "go back", notice="still wrong")))
     replies = [feed.stop(Stop("done", 1, revised=revised)) for revised in (False, True)]
     assert [(reply.revise, reply.notice) for reply in replies] == [("go back", ""), ("", "still wrong")]
+
+
+def test_a_call_that_has_not_run_is_not_learned_from(store):
+    source, distilled = Doomsayer(), []
+    source.distill = lambda scene, moment: distilled.append(moment.name) or ()
+    replay(store, source, [step()])
+    assert [moment.name for moment, _ in source.moments] == ["before"]
+    assert "after" in distilled
+    assert "before" not in distilled
 
 
 def test_replay_hides_a_steps_result_until_it_has_been_predicted(store):

@@ -32,7 +32,11 @@ class Event(NamedTuple):
 
 def key_of(*parts: object) -> str:
     """A stable 128-bit key, in hex. Stored keys depend on this function, so it never changes."""
-    return blake2b("\x1f".join(map(str, parts)).encode("utf-8", "replace"), digest_size=16).hexdigest()
+    try:
+        text = "\x1f".join(parts)  # type: ignore[arg-type]  # Nearly all keys are of texts, and this halves their cost.
+    except TypeError:
+        text = "\x1f".join(map(str, parts))
+    return blake2b(text.encode("utf-8", "replace"), digest_size=16).hexdigest()
 
 
 def fresh_key() -> str:

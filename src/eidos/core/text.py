@@ -13,6 +13,7 @@ _SHORTEST_WITH_A_SECRET = 7
 _MARGIN = 4096  # Longer than any secret that a cut could split.
 _DEEPEST = 40
 _LONGEST_RECURRING = 8_000
+_NOT_TEXT = frozenset((int, float, bool, type(None)))
 
 
 def redact(text: str) -> str:
@@ -27,7 +28,9 @@ def _redact(text: str) -> str:
         return text
     from eidos.core.secrets.finding import secret_spans
 
-    edges = [0, *(edge for span in secret_spans(text) for edge in span), len(text)]
+    if not (spans := secret_spans(text)):
+        return text
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
     return REDACTED.join([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
 
 
@@ -42,17 +45,19 @@ def redact_all(value: Any, depth: int = 0) -> Any:
         return value
     if depth > _DEEPEST:
         return "..."
+    if isinstance(value, (list, tuple)):
+        return [redact(item) if isinstance(item, str) else redact_all(item, depth + 1) for item in value]
     if isinstance(value, (dict, Mapping)):
         redacted = {}
         for name, item in value.items():
             shown, secret = _field(name) if isinstance(name, str) else (redact(str(name)), False)
-            if isinstance(item, str):
+            if type(item) in _NOT_TEXT:
+                redacted[shown] = item
+            elif isinstance(item, str):
                 redacted[shown] = REDACTED if secret and len(item) > 2 else redact(item)
             else:
-                redacted[shown] = item if type(item) in (int, float) else redact_all(item, depth + 1)
+                redacted[shown] = redact_all(item, depth + 1)
         return redacted
-    if isinstance(value, (list, tuple)):
-        return [redact_all(item, depth + 1) for item in value]
     return redact(str(value))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
 from eidos.core.steps import Step
-from eidos.core.text import holds_cue
+from eidos.core.text import holds_cue, redact
 
 if TYPE_CHECKING:
     from eidos.evidence.edits import Write
@@ -29,6 +29,8 @@ _TROUBLE = (
     *(" option", " argument", " flag: ", "not permitted", "refused", "internet connection", "Could not ", "Diff in "),
     *(" issues", " offense", " violation", " error.", " errors", "reformat", "bash: ", "sh: ", "CategoryInfo"),
 )
+_OF_ANY_STEP = ("failed", "tried", "unnamed_check", "failure")
+_OF_A_COMMAND_OR_EDIT = ("commands", "safe_commands", "checks", "writes", "git", "scripts", *_OF_ANY_STEP)
 
 
 class Facts:
@@ -50,6 +52,17 @@ class Facts:
         from eidos.evidence.shell.commands import split
 
         return split(self.step.command)
+
+    @lazy
+    def safe_commands(self) -> "tuple[Command, ...]":
+        """`commands` without secrets, which are no longer recognised once they are split from their names."""
+        line, command = self.commands, self.step.command
+        typed = "\n".join([one.text for one in line]) if "<<" in command else command
+        if redact(typed) == typed:
+            return line
+        from eidos.evidence.shell.commands import split
+
+        return split(redact(command))
 
     @lazy
     def checks(self) -> "tuple[Check, ...]":
@@ -148,15 +161,18 @@ class Facts:
 
     def work_out(self) -> "Facts":
         """Work out now the parts that replay needs, so that they are pickled with the step."""
-        for part in ("commands", "checks", "writes", "git", "failed", "tried", "unnamed_check", "scripts", "failure"):
+        if is_plain := self.step.kind in ("read", "other") and not self.step.command:
+            vars(self).update(commands=(), checks=(), writes=(), git=(), scripts=(), ran_program=False)
+        for part in _OF_ANY_STEP if is_plain else _OF_A_COMMAND_OR_EDIT:
             getattr(self, part)
         return self
 
     def before(self, unfinished: Step) -> "Facts":
         """The facts of the same call before it ran. They share nothing but the parsed commands."""
         facts = Facts(unfinished)
-        if "commands" in vars(self):
-            vars(facts)["commands"] = self.commands
+        for part in ("commands", "safe_commands"):
+            if part in vars(self):
+                vars(facts)[part] = vars(self)[part]
         return facts
 
 

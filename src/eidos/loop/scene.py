@@ -221,12 +221,13 @@ def _replayed_sessions() -> "MutableMapping[tuple[int, str, str], Scene]":
 class Source(Protocol):
     """A module that predicts. It never knows the harness, nor whether the session is live.
 
-    It may also define `work_ahead(thread, moment)`, for costly work that needs no store: see `ThreadSoFar.ahead`.
+    It may also define `work_ahead(thread, moment)`, for costly work at a prompt or a stop that needs no store: see
+    `ThreadSoFar.ahead`.
     Its `prepare(store, config, session, at)` is called before a live briefing takes the store's lock.
     """
 
     def settle(self, scene: Scene, moment: Moment) -> Iterable[Outcome]:
-        """Say what this moment shows about open predictions."""
+        """Say what this moment shows about open predictions. Before a call, only `speak` is asked."""
 
     def distill(self, scene: Scene, moment: Moment) -> Iterable[Event]:
         """Say what was learned, as events whose keys derive from the moment's. Each is stored as it is yielded."""

@@ -18,9 +18,9 @@ _SILENCE = Reply()
 
 def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Exposure) -> Reply:
     scene.now = moment.at
-    outcomes = observe(scene, moment, sources)
-    evaluate(scene, moment, outcomes)
-    distill(scene, moment, sources)
+    if moment.name != "before":  # A call that has not run shows nothing yet.
+        evaluate(scene, moment, observe(scene, moment, sources))
+        distill(scene, moment, sources)
     offers: Sequence[Offer] = predict(scene, moment, sources)
     if exposure != "replay":
         offers = gate.review(scene, moment, offers)
@@ -29,7 +29,10 @@ def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Expo
 
 def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Outcome]:
     """Ask each source what this moment shows about its open predictions."""
-    return [outcome for source in sources for outcome in source.settle(scene, moment)]
+    outcomes: list[Outcome] = []
+    for source in sources:
+        outcomes += source.settle(scene, moment)
+    return outcomes
 
 
 def evaluate(scene: Scene, moment: Moment, outcomes: Sequence[Outcome]) -> None:
@@ -47,9 +50,11 @@ def distill(scene: Scene, moment: Moment, sources: Sequence[Source]) -> None:
 
 def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Offer]:
     """Let the sources speak, and put each subject's record behind what it said."""
-    if moment.name == "end":
-        return []
-    return [_offer(scene, said) for source in sources for said in source.speak(scene, moment)]
+    offers = []  # Most moments have none, and then plain loops cost less than a comprehension.
+    for source in sources if moment.name != "end" else ():
+        for said in source.speak(scene, moment):
+            offers.append(_offer(scene, said))
+    return offers
 
 
 def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure) -> Reply:

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from types import TracebackType
 from typing import Any
 
@@ -58,6 +58,7 @@ class Store:
     ) -> None:
         self.path, self.clock = path, clock
         self.cache: dict[Any, Any] = {}
+        self.to_json: Callable[[Any], str] = to_json  # For an event's redacted parts.
         self._lock = nullcontext() if hurried else _new_lock()
         self._timeout = timeout
         self._data_version = -1
@@ -89,9 +90,17 @@ class Store:
         """Keep this process's other threads out, for what SQLite cannot do inside a transaction."""
         return self._lock
 
-    def in_bulk(self) -> AbstractContextManager[None]:
-        """Settings that suit a long job, until the block ends."""
-        return in_bulk(self.db)
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """Settings that suit a long job, until the block ends. They include a faster encoder, too large for a hook."""
+        import orjson
+
+        self.to_json = lambda value: orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
+        try:
+            with in_bulk(self.db):
+                yield
+        finally:
+            self.to_json = to_json
 
     def close(self) -> None:
         with self._lock:
@@ -104,7 +113,7 @@ class Store:
         key, kind, at, scope, data, text, about, version, recorded_at, origin = event
         safe = redact_all(scope), redact_all(data), text and redact_all(text)
         event = Event(key, kind, at, *safe, about, version, recorded_at or self.clock(), origin or self.origin)
-        row = (*event[:4], to_json(event.data), *event[6:])
+        row = (*event[:4], self.to_json(event.data), *event[6:])
         cursor = self.db.execute("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         if not cursor.rowcount:
             return False
@@ -113,7 +122,7 @@ class Store:
         elif not self.forgotten(event.about):
             if event.text:
                 self.db.execute(
-                    "INSERT INTO texts VALUES (?, ?, ?)", (cursor.lastrowid, event.about, to_json(event.text))
+                    "INSERT INTO texts VALUES (?, ?, ?)", (cursor.lastrowid, event.about, self.to_json(event.text))
                 )
             self._project(event)
         return True

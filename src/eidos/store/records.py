@@ -35,8 +35,10 @@ def find_predictions(
 
 
 def stream_predictions(store: Store, where: str, *values: object, order: str, limit: int = -1) -> Iterator[Prediction]:
-    rows = store.db.execute(f"{_SELECT} WHERE {where} ORDER BY {order} LIMIT ?", (*values, limit))
-    return (_prediction(list(row)) for row in rows)
+    query = f"{_SELECT} WHERE {where} ORDER BY {order}"
+    if limit < 0:  # To sort under any limit, SQLite makes a temporary table.
+        return map(_prediction, store.db.execute(query, values))
+    return map(_prediction, store.db.execute(f"{query} LIMIT ?", (*values, limit)))
 
 
 def prediction_in(row: Sequence[Any]) -> Prediction:
@@ -44,10 +46,10 @@ def prediction_in(row: Sequence[Any]) -> Prediction:
     return _prediction([*row[: _DETAILS + 2], *row[_DETAILS + 3 : -1]])
 
 
-def _prediction(row: list[Any]) -> Prediction:
-    for place in (_DETAILS, _DETAILS + 1):
-        row[place] = json.loads(row[place]) if row[place] else {}
-    return Prediction._make(row)
+def _prediction(row: Sequence[Any]) -> Prediction:
+    fields = list(row)
+    fields[_DETAILS : _DETAILS + 2] = json.loads(f"[{row[_DETAILS] or '{}'},{row[_DETAILS + 1] or '{}'}]")
+    return Prediction._make(fields)
 
 
 def predictions_of(store: Store, subject: Subject, limit: int = -1) -> list[Prediction]:

@@ -17,10 +17,12 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
     if "\x1b" in text:  # Colours stand between a name and its value. Spaces in their place keep the offsets.
         text = compiled(r"\x1b\[[0-9;]{0,32}[mK]").sub(lambda escape: " " * len(escape[0]), text)
     (cues, shapes_of), lower = _cues(), text.encode("ascii", "replace").lower()
+    if not (matches := cues.find_matches_as_indexes(lower, overlapping=True)):
+        return []
     spans: list[tuple[int, int]] = []
     called_for: set[str] = set()
     covered = 0
-    for cue, start, end in cues.find_matches_as_indexes(lower, overlapping=True):
+    for cue, start, end in matches:
         if cue < len(CUES) and start + _NAME_AND_JOINT > covered and (span := named_value(text, start)):
             spans.append(span)
             covered = max(covered, span[1])

@@ -43,7 +43,7 @@ _STAGES = words_in(
     "prod production dev development staging stage test live local ci old new value base b64 base64 data string"
 )
 
-_NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _LONGEST_NAME = 80
 _REST_OF_NAME = r"[\w.-]{0,48}+"
 # What may stand between a name and its value. The group that matches says how the two are joined.
@@ -94,13 +94,13 @@ def names_a_secret(name: str) -> bool:
 
 def named_value(text: str, cue: int) -> tuple[int, int] | None:
     """The start and end of the secret that follows the name which has a cue at `cue`."""
-    start, rest = cue, compiled(_REST_OF_NAME).match(text, cue)
-    end = rest.end() if rest else cue
-    while start and text[start - 1] in _NAME_CHARACTERS and cue - start < _LONGEST_NAME:
-        start -= 1
-    name = text[start:end]
-    before, after = text[max(start - 40, 0) : start], text[end : end + 3]
-    if after[:1] not in _JOINT_STARTS or (after[0] == " " and not _takes_a_word(name, before, after)):
+    end = rest.end() if (rest := compiled(_REST_OF_NAME).match(text, cue)) else cue
+    if (after := text[end : end + 3])[:1] not in _JOINT_STARTS:
+        return None
+    earliest = max(cue - _LONGEST_NAME, 0)
+    start = earliest + len(text[earliest:cue].rstrip(_NAME_CHARACTERS))
+    name, before = text[start:end], text[max(start - 40, 0) : start]
+    if after[0] == " " and not _takes_a_word(name, before, after):
         return None
     if after.startswith("'s"):  # As in "the session's".
         return None

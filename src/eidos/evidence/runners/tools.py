@@ -83,8 +83,11 @@ def tool_of(argv: Sequence[str]) -> Tool | None:
     >>> tool_of(["pytest", "-q", "tests/test_cart.py"])
     Tool(name='pytest', kind='tests', also=(), targets=('tests/test_cart.py',), script=False)
     """
-    if not argv or not _may_check(argv[0]):
-        return None
+    return _tool_of(tuple(argv)) if argv and _may_check(argv[0]) else None
+
+
+@lru_cache(maxsize=1024)
+def _tool_of(argv: Sequence[str]) -> Tool | None:
     path, rest = argv[0], argv[2:] if argv[1:2] and argv[1][:1] == "+" else argv[1:]  # cargo +nightly test
     name = _program(path)
     if name in _CONTAINERS and (inner := _inside_container(name, rest)):

@@ -106,23 +106,32 @@ def unpack_thread(job: ThreadToUnpack) -> list[PreparedItem]:
 
 
 def work_out_thread(config: Config, job: ThreadToUnpack) -> list[PreparedItem]:
-    """A thread's items, with their facts and the sources' own work done."""
+    """A thread's items, with their facts and the sources' own work done.
+
+    A bug is passed over here. It comes up again in the loop, which names it with its file.
+    """
     history: list[Item] = []
     thread, ready = ThreadSoFar(config, job.session, history), []
-    for prepared in unpack_thread(job):
+    unpacked = unpack_thread(job)
+    for prepared in unpacked:  # A pass of its own keeps this code in the processor's cache.
+        if prepared.facts:
+            with suppress(Exception):
+                prepared.facts.work_out()
+    for prepared in unpacked:
         prepared.show_facts(thread)
         if not is_start(prepared.item):
             history.append(prepared.item)
-        with suppress(Exception):  # A bug comes up again in the loop, which names it with its file.
-            if prepared.facts:
-                prepared.facts.work_out()
-            moment = prepared.moment(job.session)
-            for work_ahead in _work_ahead_at(moment.name):
-                work_ahead(thread, moment)
-        if thread.worked_out:
-            prepared, thread.worked_out = prepared._replace(worked_out=thread.worked_out), {}
-        ready.append(prepared)
+        ready.append(prepared if prepared.facts else _with_work_done(thread, prepared))
     return ready
+
+
+def _with_work_done(thread: ThreadSoFar, prepared: PreparedItem) -> PreparedItem:
+    """A prompt or a stop, with what the sources work out for it."""
+    moment, thread.worked_out = prepared.moment(thread.session), {}
+    with suppress(Exception):
+        for work_ahead in _work_ahead_at(moment.name):
+            work_ahead(thread, moment)
+    return prepared._replace(worked_out=thread.worked_out)
 
 
 @cache

@@ -41,8 +41,7 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
-    notes = scene.session_notes(InstructionNotes)
-    if moment.name not in ("stop", "end") or not notes.unsaved:
+    if moment.name not in ("stop", "end") or not (notes := scene.session_notes(InstructionNotes)).unsaved:
         return ()
     from eidos.store.projections.adherence import adherence_event
 
@@ -53,7 +52,8 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
 
 def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
-    notes, step = scene.session_notes(InstructionNotes), moment.step
+    notes = _notes(scene, moment) if moment.name == "before" else scene.session_notes(InstructionNotes)
+    step = moment.step
     if moment.name == "briefing" and moment.text and not notes.stated:  # This very prompt may have stated one.
         from eidos.sources.instructions.book import stated_entries
 

@@ -76,4 +76,9 @@ def is_escalated(step: Step) -> bool:
 
 
 def may_be_a_check(command: str) -> bool:
-    return len(command) < 500 and holds_cue(" ".join(command.split()) + " ", _CHECK_ENDINGS)
+    return 0 < len(command) < 500 and _ends_like_a_check(command)
+
+
+@lru_cache(maxsize=256)
+def _ends_like_a_check(command: str) -> bool:
+    return holds_cue(" ".join(command.split()) + " ", _CHECK_ENDINGS)

@@ -1,6 +1,7 @@
 """What a command is for, however it was spelt: `git -C web push -u` is "git push"."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import is_python, program_name
@@ -20,10 +21,11 @@ _WITH_LEADING_OPTIONS = frozenset("git npm pnpm yarn bun docker kubectl helm ter
 _ANY_TASK_NAME = frozenset(("mix", "gradle", "gradlew"))  # As in `mix deps.get` and `gradle :app:spotlessApply`.
 
 
-def intent_of(argv: Sequence[str]) -> tuple[str, int]:
+@lru_cache(maxsize=1024)
+def intent_of(argv: tuple[str, ...]) -> tuple[str, int]:
     """A command's intent, and how many of its words spell that.
 
-    >>> intent_of(["pnpm", "--filter", "web", "add", "zod"]), intent_of(["python3", "try.py"])
+    >>> intent_of(("pnpm", "--filter", "web", "add", "zod")), intent_of(("python3", "try.py"))
     (('pnpm add', 4), ('python script', 1))
     """
     name = program_name(argv[0]) if argv else ""
@@ -51,6 +53,7 @@ def intent_of(argv: Sequence[str]) -> tuple[str, int]:
     return f"{names[0]} {argv[first]}", first + 1
 
 
+@lru_cache(maxsize=256)
 def family_of(program: str) -> str:
     """A program's name without its version."""
     return "python" if program.startswith("py") and is_python(program) else program.replace("pip3", "pip")

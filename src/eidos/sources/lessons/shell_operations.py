@@ -6,10 +6,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
-from eidos.core.text import redact
 from eidos.evidence.facts import Facts
 from eidos.evidence.runners.tools import tool_of
-from eidos.evidence.shell.commands import Command, is_assignment, program_name, split
+from eidos.evidence.shell.commands import Command, is_assignment, program_name
 from eidos.sources.lessons.command_forms import FORMS, needs_bash
 from eidos.sources.lessons.earlier_steps import EarlierSteps, WrittenScript, file_name
 from eidos.sources.lessons.intents import INTERPRETERS, PLAIN, family_of, intent_of, script_of, toolchain_of
@@ -257,17 +256,10 @@ def operations_of(facts: Facts, past: EarlierSteps | None = None) -> list[Operat
     past = past or EarlierSteps(facts)
     if facts.step.kind != "shell":
         return [ToolOperation(facts.step, past)]
-    line = _safe_commands(facts)
+    line = facts.safe_commands
+    if len(line) > _MOST_OPERATIONS:
+        line = line[: _MOST_OPERATIONS // 2] + line[-_MOST_OPERATIONS // 2 :]
     return [ShellOperation(command, line, place, past) for place, command in enumerate(line)]
-
-
-def _safe_commands(facts: Facts) -> tuple[Command, ...]:
-    """A step's commands without secrets, which are no longer recognised once they are split from their names."""
-    line, command = facts.commands, facts.step.command
-    typed = "\n".join([one.text for one in line]) if "<<" in command else command
-    if redact(typed) != typed:
-        line = split(redact(command))
-    return line if len(line) <= _MOST_OPERATIONS else line[: _MOST_OPERATIONS // 2] + line[-_MOST_OPERATIONS // 2 :]
 
 
 @lru_cache(maxsize=128)

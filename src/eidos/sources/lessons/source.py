@@ -8,7 +8,7 @@ from eidos.core.predictions import Outcome
 from eidos.loop.scene import Scene
 from eidos.sources.lessons import cues
 from eidos.sources.lessons.notes import LessonNotes, awaiting
-from eidos.store.queries.lesson_cues import known_cues, scopes_of
+from eidos.store.queries.lesson_cues import cues_by_scope
 
 
 def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
@@ -36,7 +36,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     if moment.name != "after" or (step := moment.step) is None:
         return ()
     notes = scene.notes(LessonNotes)
-    awaited = notes.verdicts or awaiting(notes.open, step)
+    awaited = notes.verdicts or (notes.open and awaiting(notes.open, step))
     if not (awaited or scene.facts(step).failure or cues.may_be_a_check(step.command)):
         return ()
     from eidos.sources.lessons import learning
@@ -53,11 +53,11 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
         from eidos.sources.lessons import advising
 
         return advising.after_failure(scene, moment)
-    known = [(scope, among) for scope in scopes_of(scene.session) if (among := known_cues(scene.store, scope))]
-    if not known:
-        return ()
-    words, idle = cues.cues_in(step), scene.notes(LessonNotes).idle
-    if not (hits := [(scope, cue) for scope, among in known for cue in among & words if cue not in idle]):
+    words, hits = cues.cues_in(step), []
+    for scope, among in cues_by_scope(scene.store, scene.session):
+        if not among.isdisjoint(words):
+            hits += [(scope, cue) for cue in (among & words).difference(scene.notes(LessonNotes).idle)]
+    if not hits:
         return ()
     from eidos.sources.lessons import warning
 

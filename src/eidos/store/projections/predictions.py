@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from eidos.core.events import Event, ulid
 from eidos.core.predictions import AUTHORITY, Subject
-from eidos.store.log import Store, to_json
+from eidos.store.log import Store
 
 _FACTS = ("correlation_id", "session", "thread", "call", "moment", "intent", "exposure", "agent", "model", "base_rate")
 
@@ -61,6 +61,9 @@ class _Result(NamedTuple):
         return AUTHORITY.get(self.observer, 0), self.observed_at, score, self.uptake or "", self.observed_outcome or ""
 
 
+_SETTLE = f"UPDATE predictions SET ({', '.join(_Result._fields)}) = (?, ?, ?, ?, ?) WHERE rowid = ?"
+
+
 def apply(store: Store, event: Event) -> None:
     if event.type == "prediction":
         _add_prediction(store, event)
@@ -100,8 +103,8 @@ def _add_prediction(store: Store, event: Event) -> None:
     row = (
         *(ulid(event.occurred_at, event.key), event.key, *subject, text.get("outcome", "")),
         *(data["confidence"], event.occurred_at, data["expires_at"], *map(data.get, _FACTS), event.about),
-        to_json(data["details"]) if "details" in data else None,
-        to_json(text["evidence"]) if "evidence" in text else None,
+        store.to_json(data["details"]) if "details" in data else None,
+        store.to_json(text["evidence"]) if "evidence" in text else None,
         subject_pool(store, subject),
     )
     store.db.execute(_INSERT, row)
@@ -140,9 +143,7 @@ def _settle(store: Store, key: str, result: _Result) -> bool:
     (rowid, source, scope, pool, session, intent), before = row[:6], _Result(*row[6:])
     if before.observer and before.rank() >= result.rank():
         return True
-    store.db.execute(
-        f"UPDATE predictions SET ({', '.join(_Result._fields)}) = (?, ?, ?, ?, ?) WHERE rowid = ?", (*result, rowid)
-    )
+    store.db.execute(_SETTLE, (*result, rowid))
     store.cache.pop(("open", source, scope), None)
     if result.accuracy is not None or before.accuracy is not None:
         if session is None:
@@ -150,6 +151,7 @@ def _settle(store: Store, key: str, result: _Result) -> bool:
         _count_once(store, pool, session, intent)
         store.cache.pop(("scores", "source", source), None)
         store.cache.pop(("scores", "pool", pool), None)
+        store.cache.pop(("scores", "total", pool), None)
     return True
 
 
@@ -162,12 +164,14 @@ def _count_once(store: Store, pool: str, session: str | None, intent: str | None
         from eidos.store.archive import restore_session
 
         restore_session(store, session)
-    group = "pool = ?1 AND session = ?2 AND intent IS ?3"
-    first = f"SELECT key FROM predictions WHERE {group} AND accuracy IS NOT NULL ORDER BY created_at, key LIMIT 1"
-    store.db.execute(
-        f"UPDATE predictions SET counted = NOT counted WHERE {group} AND counted != (key IS ({first}))",
+    scored = store.db.execute(
+        """SELECT accuracy IS NULL, created_at, key, counted, rowid FROM predictions
+        WHERE pool = ? AND session = ? AND intent IS ? AND (accuracy IS NOT NULL OR counted)""",
         (pool, session, intent),
     )
+    for place, (unscored, _, _, counted, rowid) in enumerate(sorted(scored)):
+        if counted != (counts := not (place or unscored)):
+            store.db.execute("UPDATE predictions SET counted = ? WHERE rowid = ?", (counts, rowid))
 
 
 def _add_alias(store: Store, event: Event) -> None:

@@ -2,13 +2,19 @@
 
 from eidos.core.predictions import Prediction
 from eidos.store.log import Store
-from eidos.store.records import find_predictions
+from eidos.store.records import FOREVER, find_predictions
 
 
 def outcomes_known(store: Store, pool: str, at: float) -> tuple[int, float]:
-    """How many forecasts had been scored by `at`, and the sum of their scores."""
-    query = "SELECT count(*), total(accuracy) FROM predictions WHERE counted AND pool = ? AND observed_at <= ?"
-    outcomes, right = store.db.execute(query, (pool, at)).fetchone()
+    """How many forecasts had been scored by `at`, and the sum of their scores.
+
+    Every stop asks twice, so the answer for all time is kept until the projection says that it changed.
+    """
+    query = """SELECT count(*), total(accuracy), max(observed_at) FROM predictions
+        WHERE counted AND pool = ? AND observed_at <= ?"""
+    if (ever := store.cache.get(("scores", "total", pool))) is None:
+        ever = store.cache["scores", "total", pool] = store.db.execute(query, (pool, FOREVER)).fetchone()
+    outcomes, right, _ = ever if not ever[0] or ever[2] <= at else store.db.execute(query, (pool, at)).fetchone()
     return outcomes, right
 
 

@@ -20,7 +20,8 @@ MOST_FOR_A_CUE = 24
 _MOST_RELATIVES = 50
 _LATEST_SIGHTINGS = 2_000
 _LONGEST_SEARCHED = 16_000
-_LATEST_MARKS = "FROM lesson_marks WHERE lesson = ? AND mark = ? AND at <= ? ORDER BY at DESC, key DESC LIMIT ?"
+# With a bare `mark = ?`, SQLite plans the query again at each call, to see whether a partial index fits the value.
+_LATEST_MARKS = "FROM lesson_marks WHERE lesson = ? AND mark = +? AND at <= ? ORDER BY at DESC, key DESC LIMIT ?"
 
 
 class Version(NamedTuple):
@@ -79,7 +80,7 @@ def texts_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[tu
 def text_of(store: Store, id: str, mark: str, which: Mark) -> tuple[Mapping[str, Any], str]:
     """A mark's text, and the store that wrote it."""
     if (kept := store.cache.get(key := ("mark text", id, mark, which))) is None:
-        where = "lesson = ? AND mark = ? AND at = ? AND session = ? AND fix = ?"
+        where = "lesson = ? AND mark = +? AND at = ? AND session = ? AND fix = ?"
         text, origin = store.db.execute(
             f"SELECT text, origin FROM lesson_marks WHERE {where}", (id, mark, *which)
         ).fetchone()
