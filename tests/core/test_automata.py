@@ -3,21 +3,33 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eidos.core.automata import WordByWord, automaton
+from eidos.core.automata import Automaton
 
 LETTERS = "abé "
+LONG = "x" * 3_000_000
 
 
 @given(st.lists(st.text(LETTERS, min_size=1, max_size=3), unique=True), st.text(LETTERS), st.booleans())
-def test_either_way_finds_every_match_in_the_order_of_their_ends(words, text, as_bytes):
+def test_every_match_is_found_in_the_order_of_their_ends_before_and_after_it_is_built(words, text, as_bytes):
     if as_bytes and words:
         words, text = [word.encode() for word in words], text.encode()
     spans = [(start, end) for end in range(len(text) + 1) for start in range(end) if text[start:end] in words]
     expected = [(words.index(text[start:end]), start, end) for start, end in spans]
-    for finder in (automaton(words), WordByWord(words)):
-        assert finder.find_matches_as_indexes(text, overlapping=True) == expected
+    finder = Automaton(words)
+    assert finder.matches(text) == expected
+    assert finder.matches(LONG.encode() if isinstance(text, bytes) else LONG) == []
+    assert finder.matches(text) == expected
+
+
+def test_the_library_is_loaded_only_for_much_text(monkeypatch):
+    monkeypatch.delitem(sys.modules, "ahocorasick_rs", raising=False)
+    finder = Automaton(["npm"])
+    finder.matches("a npm")
+    assert "ahocorasick_rs" not in sys.modules
+    finder.matches(LONG)
+    assert ("ahocorasick_rs" in sys.modules) == (sys.version_info < (3, 15))
 
 
 def test_the_library_is_not_needed(monkeypatch):
     monkeypatch.setitem(sys.modules, "ahocorasick_rs", None)
-    assert automaton(["npm"]).find_matches_as_indexes("a npm", overlapping=True) == [(0, 2, 5)]
+    assert Automaton(["npm"]).matches(f"a npm{LONG}") == [(0, 2, 5)]

@@ -1,12 +1,12 @@
 """The gate denies a call once, and only with the guard on."""
 
 from eidos.config.settings import Config
-from eidos.core.moments import Advice
+from eidos.core.predictions import Advice
 from eidos.core.steps import Session, Step
 from eidos.core.times import DAY
 from eidos.loop import gate
-from eidos.loop.exposure import in_holdout
 from eidos.loop.scene import Scene
+from eidos.loop.settings import in_holdout
 from eidos.sessions.feed import Live
 from tests.loop.test_stages import Doomsayer
 from tests.support.stores import assert_rebuilds_and_converges

@@ -3,12 +3,11 @@
 import pytest
 
 from eidos.config.settings import Config
-from eidos.core.moments import Advice, Proposal
-from eidos.core.predictions import Outcome, Subject
+from eidos.core.predictions import Advice, Outcome, Proposal, Subject
 from eidos.core.steps import Prompt, Session, Step, Stop
-from eidos.loop.exposure import in_holdout
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
+from eidos.loop.settings import in_holdout
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.feed import Replayed
 from eidos.store.records import find_predictions

@@ -5,7 +5,7 @@ import pytest
 from eidos.config.home import find_home
 from eidos.config.settings import Config
 from eidos.core.errors import StoreBusy
-from eidos.core.moments import Advice
+from eidos.core.predictions import Advice
 from eidos.sessions import faults
 from eidos.sessions.feed import Live
 from eidos.sessions.shield import shielded

@@ -1,6 +1,6 @@
 """Calls with no id, whose identity must survive refusals, rewrites and delays."""
 
-from eidos.core.moments import Advice
+from eidos.core.predictions import Advice
 from eidos.core.steps import Stop
 from eidos.sessions.keys import content_key
 from eidos.store.records import find_predictions

@@ -4,8 +4,7 @@ import pytest
 
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, forgetting, key_of
-from eidos.core.moments import Proposal
-from eidos.core.predictions import Subject, prediction_event
+from eidos.core.predictions import Proposal, Subject, prediction_event
 from eidos.store.exchange import LARGEST, from_document, take, to_document
 from eidos.store.log import Store
 from eidos.store.records import find_predictions

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from eidos.core.errors import StoreBusy, StoreCorrupt, StoreError
 from eidos.core.events import Event, forgetting, key_of
-from eidos.core.moments import Proposal
 from eidos.core.predictions import (
     Outcome,
     Prediction,
     PredictionContext,
+    Proposal,
     Subject,
     alias_event,
     outcome_event,

@@ -2,7 +2,7 @@ import doctest
 import random
 
 from eidos import Eidos
-from eidos.loop.exposure import in_holdout
+from eidos.loop.settings import in_holdout
 from eidos.views import holdout
 from tests.support.payloads import Claude
 

@@ -1,38 +1,55 @@
 """Finding many words in one pass, by Aho-Corasick. Its library is compiled, and a new Python has no wheel of it yet."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, Protocol
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+Matches = list[tuple[int, int, int]]
+"""Each match as its word's index, its start and its end, in the order in which they end. They may overlap."""
+
+# In characters searched for one word. Loading the library and building its automaton take about as long as this,
+_WORTH_BUILDING = 2_000_000
+_A_SEARCH = 50  # and starting a search as long as this.
 
 
-class Automaton(Protocol):
-    def find_matches_as_indexes(self, text: Any, /, *, overlapping: Literal[True]) -> list[tuple[int, int, int]]:
-        """Each match as its word's index, its start and its end, in the order in which they end."""
+class Automaton:
+    """Words in bytes are for a text in bytes.
+
+    A hook often has only a few short texts. So the words are looked for one by one, until building would have paid.
+    """
+
+    def __init__(self, words: Sequence[str] | Sequence[bytes]) -> None:
+        self._words, self._searched = words, 0
+        self._as_text = [_as_text(word) for word in words]
+
+    def matches(self, text: Any) -> Matches:
+        if self._searched <= _WORTH_BUILDING:
+            self._searched += len(self._words) * (len(text) + _A_SEARCH)
+        if self._searched > _WORTH_BUILDING and (find := self._built):
+            return find(text, True)
+        return _word_by_word(self._as_text, _as_text(text))
+
+    @cached_property
+    def _built(self) -> Callable[[Any, bool], Matches] | None:
+        try:
+            from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
+        except ImportError:
+            return None
+        build: Any = BytesAhoCorasick if isinstance(self._words[0], bytes) else AhoCorasick
+        find: Callable[[Any, bool], Matches] = build(self._words).find_matches_as_indexes
+        return find
 
 
-def automaton(words: Sequence[str] | Sequence[bytes]) -> Automaton:
-    """Words in bytes are for a text in bytes."""
-    try:
-        import ahocorasick_rs
-    except ImportError:
-        return WordByWord(words)
-    build: Any = (
-        ahocorasick_rs.BytesAhoCorasick if words and isinstance(words[0], bytes) else ahocorasick_rs.AhoCorasick
-    )
-    found: Automaton = build(words)
-    return found
+def _as_text(text: str | bytes) -> str:
+    """Bytes as one character each, which Python searches much sooner."""
+    return text if isinstance(text, str) else text.decode("latin-1")
 
 
-class WordByWord:
-    """The same overlapping matches, in one pass for each word."""
-
-    def __init__(self, words: Sequence[Any]) -> None:
-        self._words = words
-
-    def find_matches_as_indexes(self, text: Any, /, *, overlapping: Literal[True]) -> list[tuple[int, int, int]]:
-        matches = []
-        for index, word in enumerate(self._words):
-            start = text.find(word)
-            while start >= 0:
-                matches.append((index, start, start + len(word)))
-                start = text.find(word, start + 1)
-        return sorted(matches, key=lambda match: (match[2], match[1]))
+def _word_by_word(words: Sequence[str], text: str) -> Matches:
+    matches = []
+    for index, word in [(index, word) for index, word in enumerate(words) if word in text]:
+        start = text.find(word)
+        while start >= 0:
+            matches.append((index, start, start + len(word)))
+            start = text.find(word, start + 1)
+    return sorted(matches, key=lambda match: (match[2], match[1]))

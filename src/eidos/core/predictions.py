@@ -1,13 +1,11 @@
-"""Predictions, their outcomes, and the events that record them."""
+"""What a source may say, the predictions that are stored, their outcomes, and the events that record them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from eidos.core.events import EVERYWHERE, Event, key_of
 
-if TYPE_CHECKING:
-    from eidos.core.moments import Proposal
-
+Action = Literal["tell", "deny", "rewrite", "revise", "notify"]
 Standing = Literal["new", "trusted", "steady", "review"]
 Exposure = Literal["shown", "quiet", "holdout", "replay"]
 Uptake = Literal["followed", "ignored", "unknown"]
@@ -28,6 +26,51 @@ class Subject(NamedTuple):
     @property
     def id(self) -> str:
         return key_of("subject", *self)[:16]
+
+
+class Advice(NamedTuple):
+    """Something a source would like done. The loop decides whether it is.
+
+    tell     Add `text` to the agent's context.
+    deny     Object to the call, with `text` as the reason. The gate decides whether it is denied.
+    rewrite  Run `command` instead, and tell the agent `text`.
+    revise   Send the agent back with `text`. The user sees `notice` instead if it was sent back this turn already.
+    notify   Show `text` to the user alone.
+
+    Learned advice goes quiet in review and in a holdout; what the user configured always applies.
+    """
+
+    action: Action
+    text: str
+    learned: bool = True
+    command: str = ""
+    notice: str = ""
+    about: str = ""
+
+    def as_notice(self) -> "Advice":
+        """For the user alone, where the agent may not be sent back."""
+        return self._replace(action="notify", text=self.notice or self.text)
+
+
+class Proposal(NamedTuple):
+    """A prediction that a source offers, with the advice that rests on it, if any.
+
+    With no `confidence`, the subject's own is used. A subject scores once for each session and `intent`.
+    `details` is permanent, for numbers and ids. `evidence` is free text, erased when `about` is forgotten.
+    `base_rate` marks a rare risk, whose standing is held against it.
+    """
+
+    subject: Subject
+    outcome: str
+    confidence: float | None = None
+    advice: Advice | None = None
+    intent: str = ""
+    about: str = ""
+    details: Mapping[str, Any] | None = None
+    evidence: Mapping[str, Any] | None = None
+    correlation_id: str = ""
+    base_rate: float | None = None
+    lifetime: float = LIFETIME
 
 
 class Prediction(NamedTuple):
@@ -97,7 +140,7 @@ class PredictionContext(NamedTuple):
 _NOWHERE = PredictionContext()
 
 
-def prediction_event(key: str, said: "Proposal", at: float, context: PredictionContext = _NOWHERE) -> Event:
+def prediction_event(key: str, said: Proposal, at: float, context: PredictionContext = _NOWHERE) -> Event:
     """The event that records a proposal. Its confidence must have been filled in."""
     subject = said.subject
     data = {"source": subject.source, "name": subject.name, "confidence": said.confidence or 0.0}

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from eidos.core.automata import Automaton, automaton
+if TYPE_CHECKING:
+    from eidos.core.automata import Automaton
 
 REDACTED = "[redacted]"
 REDACTION_VERSION = 2  # Raise it when redaction finds more, so that what is already stored is cleaned.
@@ -94,7 +95,7 @@ def quoted(text: str, limit: int = 160) -> str:
 
 def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
     """In one pass, however many cues there are. They must be a constant, since their automaton is kept."""
-    return bool(_automaton(cues).find_matches_as_indexes(text.encode("utf-8", "replace"), overlapping=True))
+    return bool(_automaton(cues).matches(text.encode("utf-8", "replace")))
 
 
 def counted(n: int, noun: str, plural: str = "") -> str:
@@ -111,5 +112,7 @@ def _field(name: str) -> tuple[str, bool]:
 
 
 @cache
-def _automaton(cues: tuple[str, ...]) -> Automaton:
-    return automaton([cue.encode() for cue in cues])
+def _automaton(cues: tuple[str, ...]) -> "Automaton":
+    from eidos.core.automata import Automaton
+
+    return Automaton([cue.encode() for cue in cues])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from eidos.core.automata import Automaton, automaton
+from eidos.core.automata import Automaton
 from eidos.core.patterns import compiled
 from eidos.evidence.faults import (
     BASH_SYNTAX,
@@ -224,7 +224,7 @@ def symptoms_in(output: str, table: str) -> list[Symptom]:
     """The known faults that an output shows, each culprit once. `table` is a key of `TABLES`."""
     cues, spellings = _index(table)
     found: dict[tuple[str, str], Symptom] = {}
-    hits = cues.find_matches_as_indexes(output, overlapping=True)
+    hits = cues.matches(output)
     for cue, start, end in hits if len(hits) <= 2 * _MOST_HITS else hits[:_MOST_HITS] + hits[-_MOST_HITS:]:
         before = output[max(start - LONGEST_LINE, 0) : start].rpartition("\n")[2]
         line = (before + output[start : end + LONGEST_LINE].partition("\n")[0]).strip(FRAME)
@@ -260,4 +260,4 @@ def _index(table: str) -> tuple[Automaton, list[list[tuple[str, str]]]]:
     by_cue: dict[str, list[tuple[str, str]]] = {}
     for fault, cue, pattern, _ in TABLES[table]:
         by_cue.setdefault(cue, []).append((fault, pattern))
-    return automaton(list(by_cue)), list(by_cue.values())
+    return Automaton(list(by_cue)), list(by_cue.values())

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.core.events import Event, key_of
-from eidos.core.moments import Advice, Moment
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice
 from eidos.core.steps import Step
 from eidos.core.times import DAY
 from eidos.loop.exposure import Offer

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome, Prediction, Subject
+from eidos.core.moments import Moment
 from eidos.core.steps import Item, Session, Step, Stop, as_evidence, is_start
 from eidos.loop.notes import Notes
 from eidos.store import working
@@ -16,6 +15,7 @@ from eidos.store.log import Store
 
 if TYPE_CHECKING:  # A hook with nothing to do never loads these.
     from eidos.core.confidence import Record
+    from eidos.core.predictions import Advice, Outcome, Prediction, Proposal, Subject
     from eidos.evidence.facts import Facts, KnownFacts
     from eidos.evidence.timeline import Timeline
 
@@ -142,6 +142,10 @@ class Scene(ThreadSoFar):
             notes = self._typed_notes[kind] = kind.from_stored(self._notes.get(kind.owner, {}))
         return notes
 
+    def has_notes(self, owner: str) -> bool:
+        """Whether an owner's notes held anything when they were last saved."""
+        return bool(self._notes.get(owner))
+
     def configured(self, read: Callable[[Config], T]) -> T:
         """What a function reads from the config, worked out once however many moments ask."""
         kept = self.store.cache.get(read)
@@ -158,13 +162,13 @@ class Scene(ThreadSoFar):
             self._whole = shared[key] = shared.get(key) or Scene(self.store, self.config, whole)
         return self._whole.notes(kind)
 
-    def record(self, subject: Subject, prior: float | None = None) -> "Record":
+    def record(self, subject: "Subject", prior: float | None = None) -> "Record":
         """A subject's track record as it stood at this moment."""
         from eidos.store.records import subject_record
 
         return subject_record(self.store, subject, self.now, prior)
 
-    def open_predictions(self, source: str, name: str | None = None) -> list[Prediction]:
+    def open_predictions(self, source: str, name: str | None = None) -> "list[Prediction]":
         """What a source predicted in this thread that is still open: all of it, or that of one name."""
         from eidos.store.queries.predictions import open_in_thread
 
@@ -226,11 +230,11 @@ class Source(Protocol):
     Its `prepare(store, config, session, at)` is called before a live briefing takes the store's lock.
     """
 
-    def settle(self, scene: Scene, moment: Moment) -> Iterable[Outcome]:
+    def settle(self, scene: Scene, moment: Moment) -> "Iterable[Outcome]":
         """Say what this moment shows about open predictions. Before a call, only `speak` is asked."""
 
     def distill(self, scene: Scene, moment: Moment) -> Iterable[Event]:
         """Say what was learned, as events whose keys derive from the moment's. Each is stored as it is yielded."""
 
-    def speak(self, scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+    def speak(self, scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
         """Predict, and offer advice."""

@@ -5,29 +5,34 @@ predictions, then opens it for new ones. The caller holds the store's write tran
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from eidos.core.events import Event, key_of
-from eidos.core.moments import Advice, Moment, Proposal, Reply
-from eidos.core.predictions import Exposure, Outcome, PredictionContext, outcome_event, prediction_event
-from eidos.loop import gate
-from eidos.loop.exposure import Offer, advice_settings, decide, reply_of
+from eidos.core.moments import Moment, Reply
 from eidos.loop.scene import Scene, Source
+from eidos.loop.settings import advice_settings
+
+if TYPE_CHECKING:  # These are loaded once a source has something to say.
+    from eidos.core.predictions import Advice, Exposure, Outcome, Proposal
+    from eidos.loop.exposure import Offer
 
 _SILENCE = Reply()
 
 
-def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: Exposure) -> Reply:
+def turn(scene: Scene, moment: Moment, sources: Sequence[Source], exposure: "Exposure") -> Reply:
     scene.now = moment.at
     if moment.name != "before":  # A call that has not run shows nothing yet.
         evaluate(scene, moment, observe(scene, moment, sources))
         distill(scene, moment, sources)
     offers: Sequence[Offer] = predict(scene, moment, sources)
-    if exposure != "replay":
+    if exposure != "replay" and (any(map(_objects, offers)) or scene.has_notes("gate")):
+        from eidos.loop import gate
+
         offers = gate.review(scene, moment, offers)
     return act(scene, moment, offers, exposure) if offers else _SILENCE
 
 
-def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Outcome]:
+def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> "list[Outcome]":
     """Ask each source what this moment shows about its open predictions."""
     outcomes: list[Outcome] = []
     for source in sources:
@@ -35,9 +40,11 @@ def observe(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Out
     return outcomes
 
 
-def evaluate(scene: Scene, moment: Moment, outcomes: Sequence[Outcome]) -> None:
+def evaluate(scene: Scene, moment: Moment, outcomes: "Sequence[Outcome]") -> None:
     """Store the outcomes, which moves each subject's accuracy, confidence and standing."""
     for outcome in outcomes:
+        from eidos.core.predictions import outcome_event
+
         scene.store.append(outcome_event(moment.key, outcome, moment.at))
 
 
@@ -48,7 +55,7 @@ def distill(scene: Scene, moment: Moment, sources: Sequence[Source]) -> None:
             scene.store.append(event)
 
 
-def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Offer]:
+def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> "list[Offer]":
     """Let the sources speak, and put each subject's record behind what it said."""
     offers = []  # Most moments have none, and then plain loops cost less than a comprehension.
     for source in sources if moment.name != "end" else ():
@@ -57,8 +64,10 @@ def predict(scene: Scene, moment: Moment, sources: Sequence[Source]) -> list[Off
     return offers
 
 
-def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure) -> Reply:
+def act(scene: Scene, moment: Moment, offers: "Sequence[Offer]", session: "Exposure") -> Reply:
     """Store every prediction, seen or not, and reply with the advice that earned its place."""
+    from eidos.loop.exposure import decide, reply_of
+
     shown = []
     budget = 0 if session == "replay" else advice_settings(scene.config).budget
     for offer, exposure in decide(offers, moment, session, budget):
@@ -68,11 +77,21 @@ def act(scene: Scene, moment: Moment, offers: Sequence[Offer], session: Exposure
             scene.store.append(_told(scene, moment, offer.advice))
             shown.append(offer.advice)
     reply = reply_of(shown, moment) if shown else _SILENCE
-    objections = [advice for advice in shown if advice.action == "deny"]
-    return reply._replace(deny=gate.deny(scene, moment.step, objections)) if objections and moment.step else reply
+    if moment.step and (objections := [advice for advice in shown if advice.action == "deny"]):
+        from eidos.loop import gate
+
+        return reply._replace(deny=gate.deny(scene, moment.step, objections))
+    return reply
 
 
-def _offer(scene: Scene, said: Proposal | Advice) -> Offer:
+def _objects(offer: "Offer") -> bool:
+    return offer.advice is not None and offer.advice.action == "deny"
+
+
+def _offer(scene: Scene, said: "Proposal | Advice") -> "Offer":
+    from eidos.core.predictions import Advice
+    from eidos.loop.exposure import Offer
+
     if isinstance(said, Advice):
         return Offer(None, said)
     record = scene.record(said.subject)
@@ -80,7 +99,9 @@ def _offer(scene: Scene, said: Proposal | Advice) -> Offer:
     return Offer(said, advice, record.confidence if said.confidence is None else said.confidence, record.standing)
 
 
-def _prediction(scene: Scene, moment: Moment, said: Proposal, confidence: float, exposure: Exposure) -> Event:
+def _prediction(scene: Scene, moment: Moment, said: "Proposal", confidence: float, exposure: "Exposure") -> Event:
+    from eidos.core.predictions import PredictionContext, prediction_event
+
     session = scene.session
     context = PredictionContext(
         exposure, moment.name, moment.call, session.id, session.thread, session.agent or session.harness, session.model
@@ -89,7 +110,7 @@ def _prediction(scene: Scene, moment: Moment, said: Proposal, confidence: float,
     return prediction_event(key, said._replace(confidence=confidence), moment.at, context)
 
 
-def _told(scene: Scene, moment: Moment, advice: Advice) -> Event:
+def _told(scene: Scene, moment: Moment, advice: "Advice") -> Event:
     key, session = key_of(moment.key, advice.action, advice.text, "advice"), scene.session
     data = {
         "harness": session.harness,

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome, Proposal
 from eidos.core.steps import Prompt, Step
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from eidos.core.events import Event, key_of
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome, Proposal
 from eidos.core.steps import Step
-from eidos.loop.exposure import advice_settings, in_holdout
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
+from eidos.loop.settings import advice_settings, in_holdout
 
 
 class TallyNotes(Notes):

@@ -7,7 +7,6 @@ from eidos.core.arguments import check_number, check_text
 from eidos.core.confidence import Record
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key
-from eidos.core.moments import Proposal
 from eidos.core.predictions import (
     AUTHORITY,
     LIFETIME,
@@ -15,6 +14,7 @@ from eidos.core.predictions import (
     Outcome,
     Prediction,
     PredictionContext,
+    Proposal,
     Standing,
     Subject,
     outcome_event,

@@ -2,21 +2,23 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from eidos.config.settings import Config
 from eidos.core.events import key_of
 from eidos.core.moments import Moment, MomentName, Reply
-from eidos.core.predictions import Exposure
 from eidos.core.steps import Item, Prompt, Session, Step, Stop
 from eidos.loop import stages
-from eidos.loop.exposure import advice_settings, in_holdout
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene, Source
+from eidos.loop.settings import advice_settings, in_holdout
 from eidos.sessions.keys import content_key, ending, live_key, moment_key, moment_of, numbered, trace_key
 from eidos.sources.registry import sources_at
 from eidos.store import working
 from eidos.store.log import Store
+
+if TYPE_CHECKING:
+    from eidos.core.predictions import Exposure
 
 Sources = Callable[[MomentName, bool], Sequence[Source]]
 
@@ -164,7 +166,7 @@ class Live:
             working.keep_notes(self._store, key, {"marks": marks})
         return item
 
-    def _exposure(self) -> Exposure:
+    def _exposure(self) -> "Exposure":
         return "holdout" if in_holdout(self.session.id, advice_settings(self._config).holdout) else "shown"
 
     def _scene(self, at: float) -> Scene:

@@ -7,8 +7,7 @@ from eidos.config.project import project_id
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import fresh_key, key_of, ulid
-from eidos.core.moments import Proposal
-from eidos.core.predictions import PredictionContext, outcome_event, prediction_event
+from eidos.core.predictions import PredictionContext, Proposal, outcome_event, prediction_event
 from eidos.core.steps import Session
 from eidos.core.text import redact_all
 from eidos.evidence.timeline import Timeline

@@ -1,7 +1,7 @@
 """Checking a whole config at once. A hook meets a wrong setting only when it comes to need it."""
 
 from eidos.config.settings import Config
-from eidos.loop.exposure import advice_settings
+from eidos.loop.settings import advice_settings
 from eidos.sources.changes.settings import change_settings
 from eidos.sources.checkpoints.source import checkpoint_settings
 from eidos.sources.claims.settings import judge_settings

@@ -9,8 +9,8 @@ from eidos.config.home import Home
 from eidos.config.settings import Config, load_config
 from eidos.core.errors import BadInput, StoreError
 from eidos.core.moments import Moment
-from eidos.loop.exposure import advice_settings
 from eidos.loop.scene import Scene, Source
+from eidos.loop.settings import advice_settings
 from eidos.sessions.feed import Sources
 from eidos.sources.registry import sources_at
 

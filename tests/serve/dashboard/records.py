@@ -6,7 +6,7 @@ from itertools import count, islice
 from eidos.config.settings import Config
 from eidos.core.lessons import Lesson
 from eidos.core.steps import Prompt, Session, Stop
-from eidos.loop.exposure import in_holdout
+from eidos.loop.settings import in_holdout
 from eidos.serve.dashboard.view import View
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.examples import replay_examples

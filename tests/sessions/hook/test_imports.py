@@ -11,17 +11,17 @@ from tests.support.payloads import Claude
 # Each module of ours costs about 1% of such a hook. Import lazily before you add one here.
 OURS = {
     "config": "home project settings",
-    "core": "automata errors events lazy moments patterns predictions steps text times",
+    "core": "automata errors events lazy moments patterns steps text",
     "core.secrets": "finding names places recurring shapes",
     "evidence": "facts",
     "harnesses": "calls claude fields harness payloads registry results tails transcripts.claude_results",
-    "loop": "exposure gate notes scene stages",
+    "loop": "notes scene settings stages",
     "sessions": "feed hook.answer hook.process keys shield",
     "sources": "lessons.cues registry",
     "store": "database log migrations queries.lesson_cues working",
 }
 A_SOURCES_ENTRY = ("source", "notes")
-LIBRARIES = "ahocorasick_rs gc hashlib json re signal sqlite3 typing"
+LIBRARIES = "gc hashlib json re signal sqlite3 typing"
 _LIST = "print(*sorted(name for name, module in sys.modules.items() if not hasattr(module, '__path__')))"
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from eidos.core.automata import Automaton, automaton
+from eidos.core.automata import Automaton
 from eidos.core.patterns import compiled
 from eidos.core.secrets.names import CUES, named_value
 from eidos.core.secrets.places import PLACES
@@ -17,7 +17,7 @@ def secret_spans(text: str) -> list[tuple[int, int]]:
     if "\x1b" in text:  # Colours stand between a name and its value. Spaces in their place keep the offsets.
         text = compiled(r"\x1b\[[0-9;]{0,32}[mK]").sub(lambda escape: " " * len(escape[0]), text)
     (cues, shapes_of), lower = _cues(), text.encode("ascii", "replace").lower()
-    if not (matches := cues.find_matches_as_indexes(lower, overlapping=True)):
+    if not (matches := cues.matches(lower)):
         return []
     spans: list[tuple[int, int]] = []
     called_for: set[str] = set()
@@ -50,4 +50,4 @@ def _cues() -> tuple[Automaton, list[list[SecretShape]]]:
     for shape in (*SHAPES, *PLACES):
         for cue in shape.cues:
             shapes.setdefault(cue, []).append(shape)
-    return automaton([cue.encode() for cue in shapes]), list(shapes.values())
+    return Automaton([cue.encode() for cue in shapes]), list(shapes.values())

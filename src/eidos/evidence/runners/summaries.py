@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from eidos.core.automata import Automaton, automaton
+from eidos.core.automata import Automaton
 from eidos.core.literals import may_match
 from eidos.core.patterns import compiled
 from eidos.evidence.runners.formats import BREAKDOWNS, EVERY_KIND, FORMATS, CheckResult, OutputFormat
@@ -86,7 +86,7 @@ def without_colour(output: str) -> str:
 @lru_cache(maxsize=4)
 def _cues_in(output: str) -> frozenset[str]:
     finder, known = _cues()
-    matches = finder.find_matches_as_indexes(output.encode("utf-8", "replace"), overlapping=True)
+    matches = finder.matches(output.encode("utf-8", "replace"))
     return frozenset(known[match[0]] for match in matches)
 
 
@@ -118,7 +118,7 @@ def _formats_of(kind: CheckKind, weak: bool) -> list[OutputFormat]:
 @cache
 def _cues() -> tuple[Automaton, list[str]]:
     cues = list({one.cue for one in (*FORMATS, *BREAKDOWNS)})
-    return automaton([cue.encode() for cue in cues]), cues
+    return Automaton([cue.encode() for cue in cues]), cues
 
 
 def _lines_with(output: str, cue: str) -> Iterator[str]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from eidos.config.judge import auto_revise
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
-from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Proposal
 from eidos.core.steps import Prompt
 from eidos.core.text import quoted
 from eidos.evidence.diffs import Diff, size_of

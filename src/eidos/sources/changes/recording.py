@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eidos.core.events import key_of
-from eidos.core.moments import Proposal
-from eidos.core.predictions import Exposure, Prediction, PredictionContext, prediction_event
+from eidos.core.predictions import Exposure, Prediction, PredictionContext, Proposal, prediction_event
 from eidos.core.times import DAY
 from eidos.sources.changes.anchors import Anchors, Base
 from eidos.sources.changes.findings import ChangeFinding

@@ -4,15 +4,18 @@ It speaks only of something serious.
 """
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene
 
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome, Proposal
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     """Nothing in a session settles these. The repository's history does, through `eidos observe --git`."""
     return ()
 
@@ -21,11 +24,11 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     return _before(scene, moment.step) if moment.step else _at_stop(scene, moment)
 
 
-def _before(scene: Scene, step: Step) -> Iterable[Proposal | Advice]:
+def _before(scene: Scene, step: Step) -> "Iterable[Proposal | Advice]":
     if "commit" not in step.command:
         return ()
     from eidos.loop.gate import is_guarding
@@ -38,7 +41,7 @@ def _before(scene: Scene, step: Step) -> Iterable[Proposal | Advice]:
     return objections_to_commit(scene, scene.facts(step), commits)
 
 
-def _at_stop(scene: Scene, moment: Moment) -> Iterable[Proposal]:
+def _at_stop(scene: Scene, moment: Moment) -> "Iterable[Proposal]":
     from eidos.sources.changes.notes import ChangeNotes
 
     notes = scene.notes(ChangeNotes)

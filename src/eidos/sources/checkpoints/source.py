@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.core.steps import Step
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
+
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome
 
 _LOOKED_AT = 100
 
@@ -39,7 +41,7 @@ def checkpoint_settings(config: Config) -> CheckpointSettings:
     return CheckpointSettings(int(section.number("steps", 20, 0, 100_000)), section.number("minutes", 10, 0, 100_000))
 
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     """A checkpoint reports what has happened, and predicts nothing."""
     return ()
 
@@ -48,7 +50,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Advice]":
     """Count a finished step and, when a checkpoint is due, tell the agent of any new trouble."""
     every = checkpoint_settings(scene.config)
     if moment.name != "after" or not any(every):
@@ -58,6 +60,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Advice]:
     notes.at = moment.at if notes.at is None else notes.at
     if not (0 < every.steps <= notes.steps or 0 < every.minutes <= (moment.at - notes.at) / 60):
         return ()
+    from eidos.core.predictions import Advice
     from eidos.sources.checkpoints.troubles import troubles_in
 
     turn = takewhile(lambda item: isinstance(item, Step), reversed(scene.latest(_LOOKED_AT)))

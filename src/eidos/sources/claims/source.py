@@ -1,18 +1,21 @@
 """The judge in the loop. Every hook loads this file, so the work is imported when its moment comes."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.core.steps import Step
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.claims.notes import JudgeNotes, folder_key
 
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome, Proposal
+
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     """Settle open claims by their own evidence, a later check, the user's reply, a revision or the run's outcome."""
     notes = scene.notes(JudgeNotes)
     if moment.succeeded is not None and notes.stop:
@@ -43,7 +46,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ending_events(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     """Judge the response at a stop."""
     if moment.name != "stop":
         return ()
@@ -60,7 +63,7 @@ def work_ahead(thread: ThreadSoFar, moment: Moment) -> None:
         thread.ahead(judge_stop, moment)
 
 
-def _at_step(scene: Scene, step: Step) -> Iterable[Outcome]:
+def _at_step(scene: Scene, step: Step) -> "Iterable[Outcome]":
     if step.kind != "edit" and (step.kind != "shell" or _only_looks(step.command)):
         return ()
     from eidos.store.queries.claims import awaiting_a_check
@@ -81,7 +84,7 @@ def _only_looks(command: str) -> bool:
     return command.startswith(_LOOKING) and not any(mark in command for mark in ">;&|\n")
 
 
-def _at_prompt(scene: Scene, prompt: str) -> Iterable[Outcome]:
+def _at_prompt(scene: Scene, prompt: str) -> "Iterable[Outcome]":
     """Settle the last response's claims if the prompt right after it says that they do not hold."""
     from eidos.evidence.complaints import complaint_in
 

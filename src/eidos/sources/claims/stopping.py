@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from eidos.core.events import Event, key_of
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome, Subject
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome, Proposal, Subject
 from eidos.core.steps import Stop
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import Timeline

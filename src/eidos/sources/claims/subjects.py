@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from eidos.core.confidence import Record
-from eidos.core.moments import Advice, Proposal
-from eidos.core.predictions import Subject
+from eidos.core.predictions import Advice, Proposal, Subject
 from eidos.core.text import excerpt
 from eidos.sources.claims.findings import ClaimFinding, gist
 from eidos.sources.claims.judgment import Judgment, reasoning

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from eidos.core.events import Event
-from eidos.core.moments import Moment, Proposal
-from eidos.core.predictions import Outcome, Prediction
+from eidos.core.moments import Moment
+from eidos.core.predictions import Outcome, Prediction, Proposal
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.forecast.subjects import CORRECTED, FAILURE, SUCCESS, subject_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.events import key_of
-from eidos.core.moments import Action, Advice
+from eidos.core.predictions import Action, Advice
 from eidos.core.text import quoted
 from eidos.loop.scene import Scene
 from eidos.sources.instructions.book import Instruction, stored_book

@@ -1,15 +1,18 @@
 """Instructions as a source. Every call comes through here, so this only decides whether there is anything to do."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.core.steps import Session, Step
 from eidos.loop.scene import Scene
 from eidos.sources.instructions.notes import InstructionNotes, cued
 from eidos.store.log import Store
+
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome, Proposal
 
 # A command with one of these may be a check that stands for the one that is due.
 _CHECKING = (
@@ -26,7 +29,7 @@ def prepare(store: Store, config: Config, session: Session, at: float) -> None:
     update_book(store, config, session, at)
 
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     notes = _notes(scene, moment)
     if notes.book or notes.stated:
         if moment.name == "stop" and notes.due and not scene.session.thread:
@@ -51,7 +54,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return [adherence_event(scene.session, counts, examples, moment.at)]
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     notes = _notes(scene, moment) if moment.name == "before" else scene.session_notes(InstructionNotes)
     step = moment.step
     if moment.name == "briefing" and moment.text and not notes.stated:  # This very prompt may have stated one.

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from eidos.config.judge import auto_revise
-from eidos.core.moments import Advice, Moment
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome
 from eidos.core.text import quoted
 from eidos.loop.gate import is_guarding
 from eidos.loop.scene import Scene

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Subject
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Proposal, Subject
 from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
 from eidos.loop.scene import Scene

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from eidos.core.lessons import ADVISED, Definition, Fix, fix_subject
-from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Proposal
 from eidos.core.text import counted, excerpt, inert, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.call import call_at

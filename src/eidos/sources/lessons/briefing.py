@@ -6,8 +6,8 @@ A later prompt brings those that were left out, if it names their command.
 from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome, Proposal
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.cues import words_of
 from eidos.sources.lessons.notes import LessonNotes

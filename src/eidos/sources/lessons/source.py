@@ -1,17 +1,20 @@
 """Lessons as a source. Every tool call comes through here, so this only decides whether there is anything to do."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.loop.scene import Scene
 from eidos.sources.lessons import cues
 from eidos.sources.lessons.notes import LessonNotes, awaiting
 from eidos.store.queries.lesson_cues import cues_by_scope
 
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome, Proposal
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     if moment.name != "after" or moment.step is None:
         return ()
     notes = scene.notes(LessonNotes)
@@ -44,7 +47,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return learning.events(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     if (step := moment.step) is None:
         return ()
     if moment.name == "after":

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence, Set
 
 from eidos.core.confidence import Record
 from eidos.core.lessons import ADVISED, WARNED_AT, Definition, Fix, fails_subject, fix_subject
-from eidos.core.moments import Advice, Moment, Proposal
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Proposal
 from eidos.core.text import excerpt
 from eidos.loop import gate
 from eidos.loop.scene import Scene

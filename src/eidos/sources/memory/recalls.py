@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from eidos.core.arguments import check_text
 from eidos.core.errors import BadInput
 from eidos.core.events import Event, fresh_key, ulid
-from eidos.core.moments import Proposal
 from eidos.core.predictions import (
     Observer,
     Outcome,
     Prediction,
     PredictionContext,
+    Proposal,
     Subject,
     outcome_event,
     prediction_event,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Outcome, Proposal
 from eidos.core.steps import Prompt, Step
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.memory.scratch import MemoryNotes

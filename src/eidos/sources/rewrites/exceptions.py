@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice
 from eidos.core.text import counted, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.approvals import known_rules

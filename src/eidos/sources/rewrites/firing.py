@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
-from eidos.core.moments import Advice, Proposal
+from eidos.core.predictions import Advice, Proposal
 from eidos.core.text import counted, excerpt, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.approvals import in_review, known_rules

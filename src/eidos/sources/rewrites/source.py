@@ -1,20 +1,22 @@
 """Rewrite rules as a source. Every hook imports this module, so it only asks whether there could be work."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from eidos.core.automata import automaton
 from eidos.core.events import Event
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Outcome
+from eidos.core.moments import Moment
 from eidos.core.text import REDACTED
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.notes import PROGRAMS, RewriteNotes, is_configured, stamp
 
-_FEW = 64  # Looking for this many one by one costs less than importing Aho-Corasick.
+if TYPE_CHECKING:
+    from eidos.core.predictions import Advice, Outcome, Proposal
+
+_FEW = 64  # Looking for this many one by one costs less than an import.
 _BOUNDARIES = " \t\n;&|()<>\\"
 
 
-def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
+def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     notes = scene.notes(RewriteNotes)
     if moment.name != "after" or not (notes.pending or notes.on_trial):
         return ()
@@ -31,7 +33,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return exceptions.learn_exceptions(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     notes = scene.notes(RewriteNotes)
     if moment.name == "after" and (notes.blamed or notes.doubted):
         from eidos.sources.rewrites import exceptions
@@ -71,6 +73,8 @@ def _configured_programs(scene: Scene, section: object) -> list[str]:
 
 def _names_any(command: str, programs: Sequence[str]) -> bool:
     """One Aho-Corasick pass: whether any of the programs stands in the command as a whole word."""
+    from eidos.core.automata import Automaton
+
     text = f" {command} ".encode("utf-8", "replace").decode()
-    hits = automaton(programs).find_matches_as_indexes(text, overlapping=True)
+    hits = Automaton(programs).matches(text)
     return any(text[start - 1] in _BOUNDARIES and text[end] in _BOUNDARIES for _, start, end in hits)

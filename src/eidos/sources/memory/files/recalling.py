@@ -8,8 +8,8 @@ from itertools import islice
 
 from eidos.config.project import checkout_of
 from eidos.core.events import key_of
-from eidos.core.moments import Advice, Moment, Proposal
-from eidos.core.predictions import Subject
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice, Proposal, Subject
 from eidos.core.text import quoted
 from eidos.core.times import DAY
 from eidos.loop.scene import Scene

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from eidos.core.moments import Advice, Moment
+from eidos.core.moments import Moment
+from eidos.core.predictions import Advice
 from eidos.core.text import quoted
 from eidos.loop.scene import Scene
 from eidos.sources.memory.owner import DEFAULT_AGENT, PREFIX
