@@ -20,7 +20,7 @@ from eidos.store.projections.predictions import ABOUT, SESSION, TABLES
 
 ARCHIVED_AFTER = 14 * DAY
 BATCH = 400
-RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 10_000  # The fewer of these stay, for the dashboard.
+RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 10_000  # The fewer of these stay.
 # Weights are learned from the predictions that have signs: from all their scores, and from the last month's rows.
 # While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
 _ARCHIVABLE = f"""max(created_at, coalesce(observed_at, expires_at - {ARCHIVED_AFTER})) < :before

@@ -12,7 +12,7 @@ from eidos.store.queries.sessions import StoredSession, every_session
 from eidos.views.model_work import Work, work_in
 
 GROUPINGS = ("model", "harness", "week")
-CAVEAT = "The tasks were not the same, so a difference may come from the work and not from who did it."
+CAVEAT = "The tasks were not the same, nor always the instructions: a difference may come from those."
 
 Difference = Literal["better", "worse", "chance", "too few"]
 Group = dict[str, list[Work]]  # by project

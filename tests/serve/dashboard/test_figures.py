@@ -115,6 +115,11 @@ def test_the_other_pages_give_the_figures_of_their_commands(page, visit, store, 
             bounds = [100 * one[end] for one in rates if one["low"] is not None for end in ("low", "high")]
             assert numbers(" ".join(rows[1::2])) == pytest.approx(bounds, abs=0.5)
 
+    page.locator("[data-measure$=false_claims] .rated a").first.click()
+    expect(page.locator("[data-row]")).to_have_count(
+        next(one["false_claims"]["total"] for one in cards if one["false_claims"]["n"])
+    )
+
     profile = cli.json("memory", "weights", "--agent", "builder")
     visit("memories")
     states = [one["state"] for one in cli.json("memory", "list", "--agent", "builder", "--all", "--limit", 999)]

@@ -78,6 +78,8 @@ class Lists:
             rows = [one for one in rows if one.session.id in met]
         if project := asked.get("project"):
             rows = [one for one in rows if one.session.project == project]
+        if group := asked.get("group"):
+            rows = [one for one in rows if group in _groups(one)]
         return listing(
             rows,
             self._asked,
@@ -128,8 +130,12 @@ def _lesson_words(lesson: Lesson) -> list[object]:
 
 def _session_words(row: SessionRow) -> list[object]:
     one = row.session
-    when = wording.when(one.started_at), group_of(one, "week")
-    return [one.id, wording.place(one.project), one.harness, one.agent, *(row.models or [UNKNOWN]), *when]
+    return [one.id, wording.place(one.project), one.agent, wording.when(one.started_at), *_groups(row)]
+
+
+def _groups(row: SessionRow) -> list[str]:
+    """The rows of a comparison that a session counts for."""
+    return [row.session.harness, group_of(row.session, "week"), *(row.models or [UNKNOWN])]
 
 
 def _of_source(source: str) -> Callable[[TrackRecord], bool]:
