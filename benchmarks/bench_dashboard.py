@@ -31,7 +31,7 @@ def run(data: Path | None) -> Iterator[Figure]:
             for name in (*PAGES, "session"):
                 fetch = partial(_fetch, server, _path(server, name))
                 seconds = min(timed(fetch) for _ in range(ROUNDS))
-                yield Figure(f"{name}: seconds at {EVENTS:,} events", seconds, most=LONGEST)
+                yield Figure(f"{name}, at {EVENTS:,} events", seconds, "s", most=LONGEST)
 
 
 def _path(server: Served, name: str) -> str:

@@ -21,6 +21,7 @@ EXAMPLE = ("pytest", "bash: pytest: command not found", 127), ("uv run pytest", 
 
 
 def texts(page, selector):
+    page.wait_for_load_state()
     return [" ".join(one.split()) for one in page.locator(selector).all_text_contents()]
 
 
@@ -54,7 +55,8 @@ def test_the_overview_and_claims_give_the_figures_of_replay(page, visit, cli, st
     assert flagged == [claims["unshown"], claims["claimed"]] and claims["unshown"]
     assert lost[:2] == [sum(one["calls"] for one in lessons), round(sum(one["seconds"] for one in lessons) / 60)]
     assert texts(page, ".repeat strong") == [one["title"].replace("`", "") for one in lessons[:5]]
-    page.locator(".figure", has_text="false claims").click()
+    with page.expect_navigation():
+        page.locator(".figure", has_text="false claims").click()
     assert numbers(texts(page, ".heading p")[0]) == [claims["claimed"], claims["unshown"], claims["minor"]]
     visit("sessions?show=serious+claim")
     expect(page.locator("[data-row]")).to_have_count(claims["unshown"])
@@ -148,7 +150,8 @@ def test_a_flagged_claim_opens_onto_its_evidence_also_late_in_a_long_session_and
         work(store)
     visit("sessions")
     page.get_by_role("link", name="Serious claim 1").click()
-    page.locator("[data-row] a").click()
+    with page.expect_navigation(url=re.compile(r"/session\?")):
+        page.locator("[data-row] a").click()
     rows = every_row(page, ".moment")
     assert len(rows) > 310
     expect(page.locator(".flagged").first).to_contain_text(re.compile("All tests pass.*1 failed", re.DOTALL))
@@ -191,7 +194,7 @@ def test_a_subject_opens_onto_its_predictions(page, visit, store):
         work(store, *EXAMPLE)
     visit("accuracy")
     page.get_by_role("link", name="It fails again").click()
-    assert texts(page, ".moment .tag") == ["came true"] * 2
+    expect(page.locator(".moment .tag")).to_have_text(["came true"] * 2)
 
 
 def test_a_weights_first_move_is_drawn(page, visit, store):

@@ -161,7 +161,7 @@ def test_the_keyboard_reaches_pages_filters_and_the_points_of_a_chart(page, exam
     with page.expect_navigation():
         page.keyboard.press("3")
     expect(page.locator("[aria-current=page]")).to_have_text("Lessons")
-    page.keyboard.type("/alembic")
+    page.keyboard.type("/docker")
     expect(page.locator("[data-row]:visible")).to_have_count(1)
     page.keyboard.type(" 111 zebra")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
