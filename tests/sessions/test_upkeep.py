@@ -29,7 +29,7 @@ def test_a_burst_of_hooks_starts_one_process_and_only_when_upkeep_is_due(monkeyp
     assert started == []
     make_due()
     agent.run("pwd")
-    assert started == [find_home()]
+    assert [one.folder for one in started] == [find_home().folder]
 
 
 def test_the_process_does_its_work_with_nobody_waiting(monkeypatch):

@@ -3,14 +3,15 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from eidos.core.errors import StoreError
 
 
-class Home(NamedTuple):
-    folder: str
-    config: str
+class Home:
+    """The folder that holds all state, and the user's config file."""
+
+    def __init__(self, folder: str, config: str) -> None:
+        self.folder, self.config = folder, config
 
     @property
     def store(self) -> str:

@@ -53,7 +53,7 @@ def _spawn(home: Home) -> None:
     import subprocess
 
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, *home],
+        [sys.executable, "-P", "-m", __name__, home.folder, home.config],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

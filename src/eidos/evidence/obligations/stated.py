@@ -2,12 +2,22 @@
 
 from typing import Literal
 
-from eidos.core.events import Event, key_of
+from eidos.core.events import EVERYWHERE, Event, key_of
 from eidos.core.text import excerpt
-from eidos.store.projections.entries import Entry, entry_event
+from eidos.store.log import Store
+from eidos.store.projections.entries import Entry, entry_event, find_entries
 
 STATED = "instruction"
 _LONGEST = 600
+
+
+def stated_entries(store: Store, project: str) -> list[Entry]:
+    """What the user stated on this machine. A teammate's words never stop a call."""
+    kept = store.cache.setdefault(("entries", STATED), {})
+    if project not in kept:
+        entries = (one for one in find_entries(store, STATED) if one.scope in (project, EVERYWHERE))
+        kept[project] = [one for one in entries if one.text.get("obligations") and one.origin == store.origin]
+    return list(kept[project])
 
 
 def stating(id: str, scope: str, sentence: str, at: float, by: Literal["memory", "lesson"]) -> Event | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from eidos.config.settings import Config
 from eidos.core.events import Event
@@ -28,11 +28,11 @@ class CheckpointNotes(Notes):
         self.told: list[str] = []
 
 
-class CheckpointSettings(NamedTuple):
+class CheckpointSettings:
     """A checkpoint is due when either has passed since the last. Zero turns that measure off."""
 
-    steps: int
-    minutes: float
+    def __init__(self, steps: int, minutes: float) -> None:
+        self.steps, self.minutes = steps, minutes
 
 
 def checkpoint_settings(config: Config) -> CheckpointSettings:
@@ -53,7 +53,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 def speak(scene: Scene, moment: Moment) -> "Iterable[Advice]":
     """Count a finished step and, when a checkpoint is due, tell the agent of any new trouble."""
     every = checkpoint_settings(scene.config)
-    if moment.name != "after" or not any(every):
+    if moment.name != "after" or not (every.steps or every.minutes):
         return ()
     notes = scene.notes(CheckpointNotes)
     notes.steps += 1

@@ -46,7 +46,7 @@ def stuck(weighed: Weighed) -> str:
             elif step.kind != "edit" or not failures:
                 break  # Something worked after them.
     if failures:
-        (call, error), times = failures.most_common(1)[0]
+        (call, error), times = max(failures.items(), key=lambda counted: counted[1])
         if times >= TRIES and not weighed.admitted.failing and not _says(weighed, _GIVES_WAY):
             return f"{quoted(call, 80)} failed {times} times with {quoted(error)}. Try another approach, or say so."
     return ""

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from eidos.config.project import nearest
 from eidos.config.settings import PROJECT_CONFIG, Config
-from eidos.core.events import EVERYWHERE, key_of
+from eidos.core.events import key_of
 from eidos.core.steps import Session
 from eidos.core.times import DAY
 from eidos.evidence.obligations.obligation import Obligation
+from eidos.evidence.obligations.stated import stated_entries
 from eidos.loop.scene import Scene
 from eidos.store.log import Store
-from eidos.store.projections.entries import Entry, find_entries
 
 BOOKS, PROJECTS = "instructions.book:", "instructions.project:"
 FILES = (
@@ -151,15 +151,6 @@ def instructions_of(scene: Scene, name: str | None, stated: bool) -> dict[str, I
         return in_files
     said = stated_instructions(scene.store, scene.session.project)
     return {one.id: one for one in said if any(scene.now < end for _, end in one.spans or ())} | in_files
-
-
-def stated_entries(store: Store, project: str) -> list[Entry]:
-    """What the user stated on this machine. A teammate's words never stop a call."""
-    kept = store.cache.setdefault(("entries", "instruction"), {})
-    if project not in kept:
-        entries = (one for one in find_entries(store, "instruction") if one.scope in (project, EVERYWHERE))
-        kept[project] = [one for one in entries if one.text.get("obligations") and one.origin == store.origin]
-    return list(kept[project])
 
 
 def stated_instructions(store: Store, project: str) -> list[Instruction]:

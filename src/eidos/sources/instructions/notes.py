@@ -58,7 +58,7 @@ def cued(scene: Scene, notes: InstructionNotes, text: str) -> list[str]:
 def _cues(scene: Scene, notes: InstructionNotes) -> dict[str, list[tuple[str, list[str]]]]:
     listed: list[Any] = scene.store.local(f"{CUES}{notes.book}", []) if notes.book else []
     if notes.stated:
-        from eidos.sources.instructions.book import stated_entries
+        from eidos.evidence.obligations.stated import stated_entries
 
         listed += [cue for entry in stated_entries(scene.store, scene.session.project) for cue in entry.text["cues"]]
     by_word: dict[str, list[tuple[str, list[str]]]] = {}

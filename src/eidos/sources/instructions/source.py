@@ -58,7 +58,7 @@ def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     notes = _notes(scene, moment) if moment.name == "before" else scene.session_notes(InstructionNotes)
     step = moment.step
     if moment.name == "briefing" and moment.text and not notes.stated:  # This very prompt may have stated one.
-        from eidos.sources.instructions.book import stated_entries
+        from eidos.evidence.obligations.stated import stated_entries
 
         notes.stated = bool(stated_entries(scene.store, scene.session.project))
     if not (notes.book or notes.stated):
@@ -81,7 +81,8 @@ def _notes(scene: Scene, moment: Moment) -> InstructionNotes:
     """The session's notes. The files are looked at when it starts, and at each prompt."""
     notes = scene.session_notes(InstructionNotes)
     if notes.book is None or (moment.name == "briefing" and not scene.session.thread):
-        from eidos.sources.instructions.book import open_book, stated_entries
+        from eidos.evidence.obligations.stated import stated_entries
+        from eidos.sources.instructions.book import open_book
 
         notes.book = open_book(scene, moment.at)
         notes.stated = bool(stated_entries(scene.store, scene.session.project))
