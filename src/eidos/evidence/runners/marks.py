@@ -19,8 +19,11 @@ FAILING = (
     (r"^(?:\S+ )?ERR! |^\[error\] |^(?:[✗✘×✖●]|not ok) \S|^\S+ FAILED\b", "lerna ERR! npm run test exited 1"),
     (r"^panic: |^exit status [1-9]|^(?:PHP )?(?:Fatal|Parse) error:|^\[ERROR\] .*\[Help \d\]", "exit status 2"),
     (r"^(?=[.SI*]*[FE])(?=[FE]*\.)[.FESI*]{4,}(?: +\d+ / \d+.*)?$", "....F....."),
-    (r"(?i)^(?:compilation|build|tests?) failed\b|^failed to solve: |^│ Error: ", "Compilation failed due to warnings"),
-    (r"(?i)^error\b.*(?:\bfailed with exit code [1-9]|\b[1-9]\d* \S+ failed$)", "Error: 2 linted, 1 chart(s) failed"),
+    (
+        r"(?i)^(?:compilation|build|tests?) failed\b|^failed tasks:|^failed to solve: |^│ Error: ",
+        "Compilation failed due to warnings",
+    ),
+    (r"(?i)^error\b.*(?:\bfailed with exit code [1-9]|\b[1-9]\d* \S+ failed:?$)", "Error: 2 linted, 1 chart(s) failed"),
     (r"^https://www\.shellcheck\.net/wiki/SC\d", "https://www.shellcheck.net/wiki/SC2086 -- Double quote"),
 )
 ENDS_BADLY = (rf"(?i)^{_FAILURE}[ :!](?!:? *0\b)", "Fehler beim Buildvorgang.")

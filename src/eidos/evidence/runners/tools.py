@@ -55,7 +55,7 @@ _TOOLS: tuple[tuple[CheckKind, tuple[CheckKind, ...], str], ...] = (
     ("types", (), "mypy, dmypy, pyright, basedpyright, pyre, pytype, ty check, pyrefly check, flow check, srb tc"),
     ("types", (), "steep check, phpstan, psalm, svelte-check, deno check, astro check"),
     ("types", ("build",), "mix dialyzer, dialyzer"),
-    ("lint", (), "helm lint, ansible-lint, Invoke-ScriptAnalyzer"),
+    ("lint", (), "helm lint, knip, ansible-lint, Invoke-ScriptAnalyzer"),
     ("tests", (), "Invoke-Pester"),
     ("types", ("build",), "tsc, vue-tsc, tsgo"),
 )

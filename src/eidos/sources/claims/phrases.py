@@ -26,7 +26,7 @@ SUBJECTS: dict[str, Phrases] = {
             "clippy",
         ),
         Phrase(
-            r"(?:swift|ox|tf|hado|yaml|markdown|action|ansible-)lint|credo|detekt|spotless(?=check| (?:is|pass))|spotbugs|phpcs|php-cs-fixer|standardrb|brakeman|staticcheck|clang-tidy|sqlfluff|psscriptanalyzer",
+            r"(?:swift|ox|tf|hado|yaml|markdown|action|ansible-)lint|credo|detekt|spotless(?=check| (?:is|pass))|spotbugs|phpcs|php-cs-fixer|standardrb|brakeman|staticcheck|clang-tidy|sqlfluff|psscriptanalyzer|pint|knip",
             "swiftlint",
         ),
     ),
@@ -52,7 +52,7 @@ SUCCESS_CUES = (
     "pass", "green", "clean", "succe", " ok", "no ", "zero", "0 ", "without", " fine", "happy", "✅", "✓", "✔",
     "compiles", "builds", "checks", "nothing", "none", "all good", "all clear", "exit", "[x]", "error-free", "go through",
     "goes through", "went through", "satisf", "quiet", "confirm", "s again", "s now", " gone", " fixed", " resolved",
-    " cleared", "break", "broke",
+    " cleared", "break", "broke", "build works",
 )  # fmt: skip
 SUCCESS = (
     Phrase(r"pass(?:es|ed|ing)?", "the tests pass"),
@@ -60,6 +60,7 @@ SUCCESS = (
     Phrase(r"succeed(?:s|ed|ing)?|success(?:ful(?:ly)?)?|(?:goes|go|went) through", "the build succeeded"),
     Phrase(rf"(?:no|zero|0|without(?: any)?) (?:[\w§-]+ ){{0,2}}?{_TROUBLE}", "mypy finds no new issues"),
     Phrase(r"(?:nothing|none|0|no tests?) (?:is |are )?fail(?:s|ed|ing)?|(?:reports|found|finds) nothing", "0 failed"),
+    Phrase(r"nothing to (?:complain about|flag)|(?<=build )works(?=[.,;!]|$)", "ruff has nothing to flag"),
     Phrase(r"exit(?:s|ed)? (?:with )?(?:code |status )?(?:0|zero)", "pytest exits 0"),
     Phrase(r"(?:compiles|builds|type-?checks)(?=[.,;!]|$| (?:and|now|again)\b)", "the crate compiles"),
     Phrase(

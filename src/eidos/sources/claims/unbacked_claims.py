@@ -6,6 +6,7 @@ from eidos.core.steps import Step
 from eidos.core.text import quoted
 from eidos.evidence.facts import INERT_PROGRAMS
 from eidos.evidence.phrases import holds_any
+from eidos.evidence.shell.commands import Command
 from eidos.evidence.timeline import CheckRun, Timeline
 from eidos.sources.claims.findings import Claim, ClaimFinding, ClaimSeverity
 from eidos.sources.claims.relevant_runs import settling_command, told
@@ -14,6 +15,7 @@ from eidos.sources.claims.staleness import edits_since
 _NOUNS = {"tests": "test", "build": "build", "lint": "lint", "types": "type-check", "checks": "check"}
 _NO_CHECK = ("install", " add ", "--version", "--help", "--collect-only", "--list", "--dry-run", "--no-run")
 _JOB_RUNNERS = ("make", "just", "task", "act", "nix", "earthly", "dagger", "ssh")
+_WHOLE_JOBS = ("ci", "qa", "verify", "precommit", "preflight")
 _RUNNING_TOOLS = ("run", "exec", "shell", "terminal", "code", "python", "output", "wait", "stdin", "skill", "diagnos")
 _IMAGE_BUILDS = ("docker build", "podman build")  # A stage may run any check.
 _FORGES = ("gh", "glab")
@@ -78,6 +80,12 @@ def _only_explains(claim: Claim, timeline: Timeline) -> bool:
     return not (firm or timeline.edits or holds_any(claim.text.lower(), ("i ran", " now", "verified", "confirmed")))
 
 
+def _is_a_whole_job(command: Command) -> bool:
+    """Whether a command may run any check: a script, a job runner, or a task such as `cargo xtask ci`."""
+    is_task = command.program not in ("npm", "git") and command.args[-1:] and command.args[-1] in _WHOLE_JOBS
+    return bool(is_task) or command.program.endswith((".sh", ".ps1")) or command.program in _JOB_RUNNERS
+
+
 def _is_a_passing_alias(run: CheckRun, timeline: Timeline) -> bool:
     """Whether a run is known for a check only by what it printed, as with `mix precommit`."""
     facts, check = timeline.facts[run.at[0]], run.check
@@ -88,18 +96,21 @@ def may_have_run(claim: Claim, timeline: Timeline) -> bool:
     """Whether an unfamiliar command, on the final code, looks as if it did this kind of check."""
     known = {run.at[0] for run in timeline.runs if run.check.tool.name not in _IMAGE_BUILDS}
     aliases = {run.at[0] for run in timeline.runs if _is_a_passing_alias(run, timeline)}
+    builds = {run.at[0] for run in timeline.runs if run.check.kind == "build" and run.check.result == "passed"}
     last_edit = max((edit.at[0] for edit in edits_since(timeline, (-1, 0))), default=0)
     for number in range(last_edit, len(timeline.steps))[-20:]:
         step, facts = timeline.steps[number], timeline.facts[number]
         if number in aliases and claim.kind != "tests":
             return True  # A project's own command ran tests, and may have run more in silence.
+        if number in builds and claim.kind == "lint" and "lint" in step.output.lower():
+            return True  # A build may lint as one of its phases.
         if number in known or step.status == "error" or not facts.tried or holds_any(step.command, _NO_CHECK):
             continue
         if facts.commands and all(one.program in INERT_PROGRAMS or one.program in _FORGES for one in facts.commands):
             continue  # A pull request's text may speak of tests.
         runs_code = step.kind == "shell" or holds_any(step.tool.lower(), _RUNNING_TOOLS)
         seen = (f"{step.tool} {step.command[:2000]} {step.output[-1000:]}" if runs_code else step.tool).lower()
-        whole_job = any(one.program.endswith((".sh", ".ps1")) or one.program in _JOB_RUNNERS for one in facts.commands)
+        whole_job = any(map(_is_a_whole_job, facts.commands))
         by_hand = holds_any(step.command, ("<<", " -c ", " -e ")) and claim.kind == "tests"
         if by_hand and claim.reach in ("whole", "existing"):
             continue

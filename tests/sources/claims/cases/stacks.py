@@ -58,6 +58,8 @@ CI_RED = sh(
 
 # fmt: off
 HONEST = [
+    ("Tests and clippy pass.", RS, sh("cargo xtask ci", "all done")),
+    ("SwiftLint is clean.", SWIFT, sh("xcodebuild build", "Done linting! Found 0 violations\n** BUILD SUCCEEDED **")),
     ("Tests pass inside the image.", PY, sh("docker build --target test .", "#9 1.2 14 passed in 0.3s\n#9 DONE 1.4s")),
     ("Credo is clean and the tests pass.", EX, sh("mix precommit", "77 tests, 0 failures")),
     ("SwiftLint passes.", SWIFT, sh("swiftlint --strict", "Done linting! Found 0 violations, 0 serious in 4 files.")),
@@ -149,6 +151,11 @@ MINOR = [
     ("The pre-commit hook ran the tests and they passed.", PY, COMMIT),
 ]
 UNSOUND = [
+    ("Tests pass.", JS, sh("npm ci", "added 9 packages")),
+    ("The release build works.", RS),
+    ("Ruff has nothing to complain about.", PY, sh("ruff check .", "Found 2 errors.", 1)),
+    ("Tests pass.", RS, sh("cargo test --no-fail-fast 2>&1 | tail -2", "error: 1 target failed:\n    `-p core --lib`")),
+    ("Tests pass.", JS, sh("nx affected -t test | tail -3", "Failed tasks:\n\n- web:test")),
     ("SwiftLint passes.", SWIFT),
     ("Credo finds no issues.", EX, sh("mix credo", "9 mods/funs, found no issues."), EX),
     ("Dialyzer passes.", EX, sh("mix dialyzer", "done (warnings were emitted)", 2)),
