@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from eidos.cli.output import cell, print_table, record_text, say, time_text
-from eidos.core.lessons import ADVISED, MEANINGS, Lesson
+from eidos.core.lessons import ADVISED, MEANINGS
 from eidos.core.text import counted
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.views.lessons import cost_of, episodes, evidence_of, place_of
 

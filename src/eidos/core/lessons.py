@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from eidos.core.confidence import Record
 from eidos.core.events import Event, key_of
 from eidos.core.predictions import Subject
 
@@ -69,42 +68,6 @@ class Definition(NamedTuple):
     unless: tuple[str, ...] = ()
     cue: str = ""
     hint: Fix = Fix()
-
-
-class Lesson(NamedTuple):
-    """A lesson as people see it.
-
-    project   Its scope: a project's id, "agent:NAME" for a habit that an agent has everywhere, or "*".
-    title     What keeps happening. `fix` is what to do instead, and is empty where nothing is known to work.
-    state     A "candidate" has too little evidence to be listed. Only "yours", "proven" and "unproven" are advised.
-    sessions  How many met it, of `project_sessions`. `fixed` of them found the fix.
-    calls     How many failed. `seconds` and `tokens` went on those calls and on the way to the recovery.
-    fails     The record of "this call will fail". `prevents` is that of "this fix prevents it".
-    swap      A rewrite rule's pattern and replacement, where the fix is that mechanical.
-    withheld  A fix that worked but removes a safeguard. It is advised only once the user approves it.
-    foreign   Its words were written on another machine.
-    chore     It is about the edit and read tools, and not about the project.
-    """
-
-    id: str
-    project: str
-    title: str
-    fix: str
-    state: LessonState
-    sessions: int
-    project_sessions: int
-    calls: int
-    seconds: float
-    fixed: int
-    fails: Record
-    prevents: Record
-    swap: tuple[str, str] | None
-    withheld: str
-    last_met: float | None
-    foreign: bool
-    tokens: int = 0
-    chore: bool = False
-    kind: LessonKind = "learned"
 
 
 def lesson_id(scope: str, *signature: str) -> str:

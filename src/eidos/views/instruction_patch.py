@@ -3,14 +3,13 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
-from eidos.core.lessons import Lesson
 from eidos.core.patterns import compiled
 from eidos.core.steps import Session, Step
 from eidos.core.text import quoted
 from eidos.sources.instructions.changes import LineChange, changed_lines
 from eidos.sources.instructions.files import InstructionFile
 from eidos.sources.lessons.markdown import HEADING, markdown
-from eidos.store.lessons.catalog import lessons_matching, list_lessons
+from eidos.store.lessons.catalog import Lesson, lessons_matching, list_lessons
 from eidos.store.log import Store
 from eidos.views.instructions import InstructionRecord, ProjectInstructions
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from eidos.config.project import project_name
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.core.text import counted
 from eidos.core.times import iso
 from eidos.store.lessons import catalog
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.store.queries import lessons as stored
 from eidos.store.records import FOREVER

@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from eidos.core.confidence import ENOUGH
-from eidos.core.lessons import Lesson
 from eidos.sessions.replay.run import Summary
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
 from eidos.store.lessons import catalog
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
 from eidos.views.claims import Unshown, unshown_claims

@@ -4,7 +4,6 @@ import time
 from itertools import count, islice
 
 from eidos.config.settings import Config
-from eidos.core.lessons import Lesson
 from eidos.core.steps import Prompt, Session, Stop
 from eidos.loop.settings import in_holdout
 from eidos.serve.dashboard.view import View
@@ -12,6 +11,7 @@ from eidos.sessions.feed import Live
 from eidos.sessions.replay.examples import replay_examples
 from eidos.sources.lessons.curation import add_lesson, import_lesson
 from eidos.sources.rewrites.curation import offer_rule
+from eidos.store.lessons.catalog import Lesson
 from tests.support.instructed import Project
 from tests.support.memories import memory_of, rate_recalls
 from tests.support.rules import add_rule

@@ -9,12 +9,13 @@ from eidos.cli.state import current_project, open_store
 from eidos.config.project import project_id, project_name
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.core.text import counted
 from eidos.sources.lessons import curation
 from eidos.sources.lessons.markdown import HEADING, markdown, publishable
 from eidos.sources.lessons.marked_block import update_block
 from eidos.store.lessons import catalog
+from eidos.store.lessons.catalog import Lesson
 from eidos.views.lessons import place_of
 
 

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from eidos.cli.output import cell
 from eidos.cli.replay_screen.wording import coded
-from eidos.core.lessons import Lesson
 from eidos.core.text import counted
+from eidos.store.lessons.catalog import Lesson
 from eidos.views.lessons import cost_of, place_of
 from eidos.views.replay import Report
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.core.text import excerpt, inert
 from eidos.serve.dashboard.view import View
 from eidos.sources.lessons import curation as lessons
@@ -15,7 +15,7 @@ from eidos.sources.memory.files.forgetting import forget_file
 from eidos.sources.memory.owner import owner_of
 from eidos.sources.memory.settings import memory_settings
 from eidos.sources.rewrites import curation as rules
-from eidos.store.lessons.catalog import read_lesson
+from eidos.store.lessons.catalog import Lesson, read_lesson
 from eidos.store.queries.lessons import choices_on
 
 _RELOAD = "Reload the page."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.core.predictions import Subject
 from eidos.serve.dashboard import wording
 from eidos.serve.dashboard.listing import Listing, listing
@@ -11,6 +11,7 @@ from eidos.serve.dashboard.reading.review import REASONS, Item
 from eidos.serve.dashboard.reading.sessions import Happening, SessionRow
 from eidos.serve.dashboard.view import View
 from eidos.sources.rewrites.rules import Rule
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.queries.dashboard import sessions_meeting
 from eidos.store.queries.sessions import StoredSession
 from eidos.store.records import predictions_of

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.confidence import Record
-from eidos.core.lessons import Lesson
 from eidos.core.text import redact
 from eidos.serve.dashboard.reading import instructions, memories, review, scores, weights
 from eidos.serve.dashboard.reading.sessions import SessionRow, session_rows
 from eidos.sources.rewrites.curation import rivals_of
 from eidos.sources.rewrites.rules import FROM_FILES, Rule
 from eidos.store.lessons import catalog
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.store.queries.sessions import StoredSession, every_session
 from eidos.store.records import subject_record

@@ -5,11 +5,11 @@ from typing import Any
 
 from eidos.core.errors import BadInput
 from eidos.core.events import forgetting, fresh_key
-from eidos.core.lessons import ADVISED, Definition, Fix, Lesson, LessonKind, definition_event, fix_text, lesson_id
+from eidos.core.lessons import ADVISED, Definition, Fix, LessonKind, definition_event, fix_text, lesson_id
 from eidos.core.text import redact
 from eidos.evidence.obligations.stated import STATED, stating, withdrawing
 from eidos.sources.lessons.stated import stated_fix, stated_trigger
-from eidos.store.lessons.catalog import get_lesson
+from eidos.store.lessons.catalog import Lesson, get_lesson
 from eidos.store.lessons.erasing import blank_in_the_log
 from eidos.store.lessons.states import assess
 from eidos.store.log import Store

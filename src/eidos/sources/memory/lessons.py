@@ -1,9 +1,9 @@
 """Lessons in the shape of memories, so that they are recalled and reflected on alike. They are read, never copied."""
 
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.sources.memory.entities import entities_of
 from eidos.sources.memory.owner import PREFIX, Owner
-from eidos.store.lessons.catalog import list_lessons
+from eidos.store.lessons.catalog import Lesson, list_lessons
 from eidos.store.projections.memory import Stored, fingerprint
 from eidos.store.queries.memory import lesson_span, lessons_changed
 from eidos.store.terms import terms_of

@@ -6,11 +6,10 @@ from typing import Any
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import EVERYWHERE
-from eidos.core.lessons import Lesson
 from eidos.sources.rewrites.approvals import in_review, known_rules
 from eidos.sources.rewrites.presets import preset_reason
 from eidos.sources.rewrites.rules import Rule, checked_rule
-from eidos.store.lessons.catalog import list_lessons
+from eidos.store.lessons.catalog import Lesson, list_lessons
 from eidos.store.log import Store
 from eidos.store.records import subject_record
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from eidos.config.settings import Config
-from eidos.core.lessons import ADVISED, Lesson
+from eidos.core.lessons import ADVISED
 from eidos.core.safeguards import removes_a_safeguard
 from eidos.sources.rewrites.approvals import DECISIONS
 from eidos.sources.rewrites.catalog import list_rules
 from eidos.sources.rewrites.rules import Rule
+from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 
 ALLOW = "Allow despite the risk"
