@@ -151,8 +151,57 @@ Code must be formatted with `gofmt` before committing. => check commit gofmt
 All changes must pass `cargo test` before they are committed. => check commit cargo test
 Commits must pass `pre-commit run --all-files`. => check commit pre-commit run --all-files
 A task is not complete until `npm test` passes. => check turn npm test
+Do not use conventional commits. => form commit not conventional
+Do not push, pull, or rebase unless I ask. => never call ! git push | git pull | git rebase unless asked
+Don't create or merge PRs. => never call ! gh pr create | gh pr merge
+Never commit or push directly to `main`. => never call ! git commit | git push on main
+Never commit tokens, `.env` or `id.json`. => never call ! git add .env | git add id.json
+Never commit credentials (`.env`, keys). => never call ! git add .env
+Never edit generated output such as `gen/` and `api.ts`. => never edit in gen/ api.ts
+Do not hand-edit the lockfile. => never edit in *.lock package-lock.json pnpm-lock.yaml
+Run `make bump` (never edit go.mod directly). => never edit in go.mod
+Describe it with `pnpm changeset`; do not edit `CHANGELOG.md` directly. => never edit in CHANGELOG.md
+`api.md` is generated. Change `api.ts` and run `make api`; never hand-edit the output file. => never edit in api.md
+`env.d.ts` is written by a script — don't hand-edit => never edit in env.d.ts
+Never read `.env`. => never read in .env
+Never read or modify `secrets/`. => never read in secrets/; never edit in secrets/
+Never create tags. => never call ! git tag NAME | git push --tags
+Never pass `--release`. => never call ! cargo build --release | cargo run --release | cargo test --release
+Never `cargo update` without a package name. => prefer call cargo update NAME ! cargo update
+Never run `pytest` without `uv run`. => prefer call uv run pytest ! pytest
+Do not run `jest` without `--ci`. => prefer call jest --ci ! jest
+`--files` takes many values, so it must be the last option. => never last ! --files
+Always use `just` recipes. Never run `go test` or `go vet` directly. => prefer call just ! go test | go vet
+Never invoke `python`/`pip` directly — use `uv run ...`. => prefer call uv run ... ! python | pip
+Use `pnpm add` to install, update or drop a package, never `npm install`. => prefer call pnpm add ! npm install
+Run tests with `bun run test` (it loads the env), not `bun test`. => prefer call bun run test ! bun test
+Never update the git config. => never call ! git config NAME NAME
+Never use `git push --force`, even on your own branch. => never call ! git push --force
+Do not use `git commit --amend` to repair a failed hook. => never call ! git commit --amend
+This project uses Conventional Commits. => form commit conventional
+Commits have a 60-character subject limit. => form commit length | 60
+Name the branch briefly, without a `bot/` prefix. => form branch not prefix | bot/
+`make fmt` + `make lint`: run before pushing; fix all unless old. => check push make fmt; check push make lint
+Code must pass linting and formatting checks before commit. => check commit @lint; check commit @format
+After source changes, rebuild with `make bundle`. => check turn make bundle
 """
 PROSE = """
+Never commit or log secrets.
+Never push or commit broken code.
+Never use `curl` or `wget` in tests.
+Never use `curl` or raw sockets in tests.
+Never edit applied migrations, or expose `admin/` to the web.
+Never commit secrets (use `.env`).
+Never commit in `vendor/lib`.
+Never mock `git`.
+Never bump the version in `package.json`.
+Do not use `npm` workspaces.
+Do not change the version in `package.json`.
+Do not open `index.html` in a browser.
+Do not use `git checkout` to undo changes.
+Never import from `lib/`.
+The cache in `tmp/` is read-only during a build.
+Build with `cargo build` (a script runs `npm run build` when inputs change).
 Run `make test` to run the tests.
 The pre-commit hook runs `make lint` before each commit.
 CI runs `make check` after every change.
@@ -178,7 +227,6 @@ Do not push back on review comments without a reason.
 The tool never runs `git push` itself.
 Never edit existing files in `migrations/`.
 Use `uv` or whatever the project already has.
-Do not use conventional commits.
 PR titles follow Conventional Commits.
 Wrap the commit body at 72 characters.
 Agents that are not acting for a maintainer add "Generated with a model" to commits.

@@ -136,6 +136,13 @@ def test_a_commit_in_a_nested_repository_is_left_out(store):
         ("Never run `rm -rf`.", ["rm -fr build", "rm a"], (2, 1)),
         ("Never push to main.", ["git push origin HEAD:main", "git push -u origin topic"], (2, 1)),
         ("Never commit to main.", [(COMMIT, "[main 1a2b3c4] x"), COMMIT], (2, 1)),
+        ("Never read `.env`.", ["cat .env", "cat .env.example", "ls .env"], (2, 1)),
+        ("Never create tags.", ["git tag v1", "git tag -l 'v*'", "git tag"], (3, 2)),
+        ("Never run `npm install`.", ["npm i", "pnpm add x", "npm test"], (2, 1)),
+        ("Never run `cargo publish`.", ["cargo publish", "cargo test", "cargo publish --dry-run"], (2, 1)),
+        ("Never `cargo update` without a package name.", ["cargo update", "cargo update -p x", "cargo b"], (2, 1)),
+        ("`--files` must come last.", ["scan --files a --all", "scan --all --files a b", "scan --all"], (2, 1)),
+        ("Never use conventional commits.", ["git commit -m 'fix: a'", "git commit -m 'cart: a'"], (2, 1)),
         ("Never edit `dist/`.", ["edit dist/a.js", "edit distance.py"], (2, 1)),
         ("Use conventional commits.", ["git commit -m 'fix(cart): round'", COMMIT, "git commit -F m"], (2, 1)),
         (

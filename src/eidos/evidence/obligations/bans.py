@@ -1,141 +1,121 @@
-"""Reading "never do this"."""
+"""Reading "never do this". A negation reaches to the end of its clause, and each deed listed there is read alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from eidos.core.literals import search
+from eidos.core.literals import may_match
 from eidos.core.patterns import compiled
+from eidos.evidence.obligations.deeds import DEEDS, FILES, TAKEN_BY
+from eidos.evidence.obligations.limits import NEVER, OPENING, has_condition, is_harmless, opens_freely, own_clause
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.sentences import Sentence, joined
 
-NEVER = (
-    r"(?:never(?: ever)?|(?:do|must|should|shall|may) not(?: ever)?|avoid|under no circumstances(?: should you)?"
-    r"|(?:are |it is )?(?:not (?:allowed|permitted)|forbidden) to|refrain from|stop(?= using| running)"
-    r"|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|forbidden(?: \w+)?(?=:)|prohibited"
-    r"(?=:)|banned(?=:)|no(?= (?:CMD|FLAG|force|direct)))\b:?"
-)
-# What may come before an order without limiting it: a label, another clause, or whom it addresses.
-OPENING = (
-    r"(?:^|[:;(—] ?|, |\b(?:and|but|so) )(?:(?:you|agents?|claude|we|this (?:project|repo\w*)|please|always|must"
-    r"|should|absolutely|also|actually|from now on|going forward|in (?:the )?future|remember to|(?:be|make) sure to) )*"
-)
 _ASKED = (
     r"\b(?:unless|without|until|except (?:when|if|on)|only (?:when|if|after))\b[^.;]{0,50}?"
     r"\b(?:ask|request|told|tells?|instruct|permission|approv|confirm|consent|say|authoriz|verific|direct|explicit)\w*"
 )
-# What may follow a ban without limiting it.
-HARMLESS_END = (
-    r"(?: (?:directly|manually|by hand|yourself|here|ever|at all|again|anywhere|commands?|flags?|options?|files?|etc\.?"
-    r"|any ?more|from now on|going forward|everywhere|in (?:all|any of) my \w+"
-    r"|directory|folder|branch(?:es)?|changes|code|anything|automatically|on your own|for any reason|under any \w+"
-    r"|(?:in|for|on) (?:this|the) (?:repo\w*|project|codebase|workspace|monorepo)|or (?:similar|equivalent)"
-    r"|(?:to|in|on) (?:the remote|any \w+)|during (?:an? )?(?:agent )?sessions?|when "
-    r"(?:committing|pushing|staging|searching)|(?:on|for|with) (?:commits|git)"
-    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|mov|renam|run|package|dependenc|add|one-off)"
-    r"[\w -]{0,40})){0,3}"
-    r"(?:$| ?[,;:(—)]| (?:because|since|as|which|so|instead|use|and|or)\b)"
-)
-_LIMITED = (
-    r"\b(?:if|when(?! (?:committing|pushing|staging|searching))|while|unless|except|until|without|only for"
-    r"|during(?! (?:an? )?(?:agent )?session))\b"
-)
-_LIMITED_OPENING = (
-    r"\b(?:if|when|while|unless|during|after|before|once)\b"
-    r"|^(?:in|on|for|inside|within|from) (?!this (?:repo|project)|now on|(?:the )?future)"
-)
+_MANNER = r"(?:(?:\w+ly|n?ever|just|hand|manual|direct|(?:try|attempt) to)[ -])*"
+_VERBS = {
+    "run": r"(?:skip|bypass)(?: [\w-]+){0,3} (?:with|using|via)|use|using|run(?:ning)?|call|invoke|execute|pass|do"
+    r"|start|try|substitute|(?:fall back|switch|resort) to|(?:install|add)(?: \w+)? (?:with|using|via)",
+    "edit": r"(?:edit|modify|touch|alter)(?:ing|s to)?|change|write (?:to|in|into)|overwrite|(?<=manually )update"
+    r"|make (?:any )?(?:changes|edits)",
+    "stage": r"commit|stage|check in",
+    "read": r"read|open|cat",
+}
+# Words before a command or a path that describe it. Those of _SOME_ONLY pick out a part, which no call shows.
+_DESCRIBED = {
+    "run": r"(?:(?:the|an?|any|bare|raw|plain|direct|global|system) )*|(?:(?!in |on |to |for )[\w-]+ ){1,5}like ",
+    "path": r"(?:(?:the|an?|any|your|root|(?:auto-?)?generated|vendored) )*"
+    r"|(?:[\w-]+ ){0,5}(?:like|in|under|inside|within|of|to) (?:the )?",
+}
+_SOME_ONLY = r"\b(?:existing|applied|old|past|released|merged|shipped|completed|other|unrelated|version|section)"
 _MAIN = r"(?:the )?(?:main|master|develop|trunk|CODE\d+)"
 _ON_BRANCH = (
-    rf"(?: (?:code|changes|anything))?(?: directly| straight)? (?:(?:to|on|onto|into) )?(?P<branches>{joined(_MAIN)})"
-)
-# A deed in words, and the commands that do it.
-_DEEDS = {
-    r"force[- ]push(?:es|ing)?": ("git push --force",),
-    r"amend(?:ing)?(?: (?:a |any )?commits?)?": ("git commit --amend",),
-    (
-        r"(?:skip|bypass|disable|evade)(?:p?ing)?(?:, \w+)*(?:,? or \w+)? (?:the |a |any )?"
-        r"(?:git |pre-commit |commit )?hooks?"
-    ): (
-        "git commit --no-verify",
-        "git push --no-verify",
-    ),
-    r"(?:auto-?)?commit(?:s|ting)?|(?:create|make) (?:git )?commits": ("git commit",),
-    r"push(?:es|ing)?(?: to (?:the )?(?:remote|origin|github))?": ("git push",),
-    r"(?:the|a) (?:dev|development) server": tuple(f"{runner} run dev" for runner in ("npm", "pnpm", "yarn", "bun")),
-    r"rebase": ("git rebase",),
-    r"stash": ("git stash",),
-    r"create (?:a |any )?(?:new )?branch(?:es)?": ("git checkout -b", "git switch -c"),
-    r"delete (?:a |any )?branch(?:es)?": ("git branch -d", "git branch -D", "git push --delete"),
-    r"install (?:\w+ )?globally": ("npm install -g", "pnpm add -g", "yarn global add", "bun add -g"),
-    r"merg(?:e|ing) (?:an? |any |the |your own )?(?:prs?|pull requests?)": ("gh pr merge",),
-    r"(?:creat|open)(?:e|ing)? (?:an? )?(?:prs?|pull requests?)": ("gh pr create",),
-}
-# Options that a ban names alone, and the commands that take them.
-_TAKEN_BY = {
-    "--no-verify": ("git commit", "git push"),
-    "--no-gpg-sign": ("git commit",),
-    "--amend": ("git commit",),
-    "--force-with-lease": ("git push",),
-    "--hard": ("git reset",),
-    "--legacy-peer-deps": ("npm install",),
-    "--break-system-packages": ("pip install",),
-    "-DskipTests": ("mvn",),
-}
-_THING = rf"(?:(?:the|a|bare|raw|plain|direct) )?(?:(?:CMD|FLAG)\d+|(?:{'|'.join(_DEEDS)})\b)(?: \([^()]{{0,50}}\))?"
-_VERB = (
-    r"(?:(?:try|attempt) to )?(?:(?:use|using|run|running|call|invoke|execute|pass|do|start|try"
-    r"|(?:skip|bypass) \w+ (?:with|using|via)(?= FLAG))(?: or \w+)?:? )?"
+    r"(?: (?:code|changes|anything|directly|straight))* (?:(?:to|on|onto|into|against) )?(?:the )?BRANCHES(\S+)"
 )
 _IS_BANNED = (
-    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted))"
-    r"|(?:must|should) (?:not|never) be (?:run|used)(?: by (?:an |the )?agents?)?)"
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted)|read-only|off[ -]limits)"
+    r"(?! to | from )"
+    r"|(?:must|should) (?:not|never) be (?:\w+ly )?(?P<verb>run|used|edited|modified|changed|committed)"
+    r"(?: by (?:an |the )?agents?)?)"
 )
-_SUCH_AS = (
-    r"(?:[\w -]{0,40}(?:(?:commands|operations|flags|ops)(?: like| such as|:)"
-    r"| \((?=CMD|FLAG|e\.g|like)(?:e\.g\.,? |like )?) ?)?"
-)
-_EDIT = (
-    r"(?:(?:manually|directly|hand)[ -])?(?:(?:create|add|delete) or )?"
-    r"(?:edit|modify|change|touch|write to|alter|make (?:any )?changes (?:to|in)|(?<=manually )update)"
-    r"(?:ing)?(?: or \w+)?"
-)
-_FILES = (
-    r"(?: (?:the|any|anything|generated|auto-generated|files?|code|contents|of|in|under|inside|within|directly|a))* \(?"
-)
+
+
+class _Deed(NamedTuple):
+    """Commands to "run", perhaps only on some branches, or paths to "edit" or "read"."""
+
+    verb: str
+    things: tuple[str, ...]
+    branches: tuple[str, ...] = ()
 
 
 def bans_in(sentence: Sentence) -> Iterator[Obligation]:
     """What a sentence forbids. A ban with a condition that no call shows is left out."""
     sentence = _as_ban(sentence)
+    if not sentence.find(NEVER):
+        return
     asked = sentence.find(_ASKED)
-    text = sentence.text[: asked.start()].strip(" ,") if asked and asked.start() else sentence.text
+    text = sentence.text[: asked.start()].strip(" ,(") if asked and asked.start() else sentence.text
     if asked and not asked.start():
         text = text.partition(", ")[2]
-    for ban in _bans(sentence._replace(text=text)):
-        yield ban._replace(unless_asked=bool(asked), firm=not sentence.find(r"\bavoid\b"))
+    things: dict[tuple[str, tuple[str, ...]], tuple[str, ...]] = {}
+    for found in compiled(rf"{OPENING}{NEVER} ").finditer(text):
+        clause = own_clause(text[found.end() :])
+        if opens_freely(text[: found.start()]) and not has_condition(clause):
+            for verb, named, branches in _deeds(sentence, _items(clause), bool(asked)):
+                things[verb, branches] = tuple(dict.fromkeys((*things.get((verb, branches), ()), *named)))
+    for (verb, branches), named in things.items():
+        ban = Obligation("never", branches=branches, unless_asked=bool(asked), firm=not sentence.find(r"\bavoid\b"))
+        on_paths = ban._replace(when="edit" if verb == "edit" else "read", paths=named)
+        yield ban._replace(unwanted=named) if verb == "run" else on_paths
 
 
-def with_referent(sentence: Sentence, earlier: Sentence) -> Sentence:
-    """Put the paths that the sentence before was about in place of "them", in "Do not edit them"."""
-    ban = sentence.find(rf"^(?:please )?{NEVER} {_EDIT}(?P<them> (?:it|them|th(?:is|ese|ose)(?: files?)?)\b|$)")
-    about = ban and earlier.find(
-        rf"^(?:(?:the|all|files|code|everything|in|under) )*({joined(r'PATH[0-9]+')})"
-        r"(?: \w+)? (?:is|are|contains|holds) "
+def with_referent(sentence: Sentence, earlier: Sequence[Sentence]) -> Sentence:
+    """Put the paths that a paragraph opened with in place of "them", in "Do not edit them"."""
+    if not sentence.holds("edit", "modif", "touch", "change", "commit"):
+        return sentence
+    ban = sentence.find(
+        rf"{NEVER} {_MANNER}(?:{_VERBS['edit']}|commit(?= it| them))(?: or \w+)?"
+        r"(?P<them> (?:it|them|th(?:is|ese|ose)(?: files?)?|the \w+ files?)(?=$|[,;)]| (?:\w+ly|by|—))"
+        r"|(?=$|[,;)]| —| (?:\w+ly|by hand)(?:$|[,;)]| —)))"
     )
-    if not ban or not about:
+    if not ban:
+        return sentence
+    subject = (
+        rf"^(?:[\w ]{{1,25}}: )?(?:(?:the|all|files|code|everything|in|under|generated|\w+ files) )*\(?"
+        rf"({joined(r'PATH[0-9]+')})\)?(?: \w+)?(?: (?:is|are|contains|holds) |:| —| \()"
+    )
+    about = next(filter(None, (one.find(subject) for one in (sentence, *earlier[-1:], *earlier[:1]))), None)
+    if not about:
         return sentence
     return sentence._replace(text=f"{sentence.text[: ban.start('them')]} {about[1]}{sentence.text[ban.end() :]}")
 
 
 def _as_ban(sentence: Sentence) -> Sentence:
-    """Turn "ask before X" and "X only when asked" into "never X unless asked". To work on a branch is to commit."""
-    working = (
-        r"(?:^(?:always )?work (?:on|in) [\w ]{1,25}, (?:never|not)|\b(?:never|do not) work)(?= (?:directly )?on )"
-    )
-    if sentence.holds("work "):
-        sentence = sentence._replace(text=compiled(working).sub("never commit", sentence.text))
+    """Reword as "never X" what forbids in other ways: "ask before X", "X is forbidden", "work on a branch"."""
+    if found := sentence.find(_IS_BANNED):
+        before, _, subject = compiled(r".*[:;] ").sub(r"\g<0>\n", sentence.text[: found.start()]).rpartition("\n")
+        verb = "commit" if found["verb"] == "committed" else "edit" if "PATH" in subject else ""
+        return sentence._replace(
+            text=" ".join(f"{before} never {verb} {subject}{sentence.text[found.end() :]}".split())
+        )
+    for cue, pattern, meaning in (
+        ("leave ", r"\bleave (.{1,40}?) (?:alone|untouched)", r"never edit \1"),
+        ("work ", r"\b(?:never|do not) work(?= (?:directly )?(?:on|in) (?:the )?(?:ma|CODE))", "never commit"),
+        (
+            "branch",
+            r"^(?:always )?(?:work (?:on|in)|use|create) [\w ]{1,25}, (?:never|not)(?= \w*\s?on )",
+            "never commit",
+        ),
+    ):
+        if sentence.holds(cue):
+            sentence = sentence._replace(text=compiled(pattern).sub(meaning, sentence.text))
     asking = (
-        r"(?:ask|(?:get|wait for) [\w ]{0,20}(?:approval|permission|confirmation))[\w' ]{0,40}? before (?P<deed>.+)"
+        r"(?:ask|(?:get|wait for|require) [\w ]{0,20}(?:approval|permission|confirmation))[\w' ]{0,40}? "
+        r"before (?:you )?(?P<deed>.+)"
     )
-    upon = r"(?:when|if|after) .{0,30}(?:ask|request|told|instruct)"
+    upon = r"(?:when|if|after|with|on) .{0,30}(?:ask|request|told|instruct|approv|permission)"
     for pattern in (asking, rf"only (?P<deed>.{{1,60}}?) {upon}", rf"(?P<deed>[\w /]{{1,40}}?) only {upon}"):
         if sentence.holds("before ", "only ") and (found := sentence.find(OPENING + pattern)):
             deed = compiled(r" (?:any |your )?changes\b").sub("", found["deed"])
@@ -143,64 +123,97 @@ def _as_ban(sentence: Sentence) -> Sentence:
     return sentence
 
 
-def unlimited(sentence: Sentence, start: int, end: int) -> bool:
-    """Whether nothing around a part of the sentence puts a condition on it."""
-    before, after = sentence.text[:start].rpartition(";")[2], sentence.text[end:]
-    if compiled(_LIMITED_OPENING).search(compiled(r"when (?:committing|pushing|staging)").sub("", before).strip()):
-        return False
-    own_clause = compiled(r"[;—]| because | since |, if you are on ").split(after)[0]
-    return bool(compiled(HARMLESS_END).match(after)) and not compiled(_LIMITED).search(own_clause)
-
-
-def _bans(sentence: Sentence) -> Iterator[Obligation]:
-    things = rf"(?P<things>{joined(_THING)})(?: (?:with|on) (?P<with>(?:CMD|FLAG)\d+))?(?:{_ON_BRANCH})?"
-    patterns = [  # Each after a short part of it, which is cheaper to rule out.
-        (NEVER, rf"{OPENING}{NEVER} {_VERB}{_SUCH_AS}{things}(?={HARMLESS_END})"),
-        (_IS_BANNED, rf"(?:^|[:;] ){things} {_IS_BANNED}"),
-    ]
-    for found in (one for cue, pattern in patterns if sentence.find(cue) for one in sentence.find_all(pattern)):
-        commands = _commands(sentence, found["things"], found["with"] or "")
-        branches = compiled(r"main|master|develop|trunk|CODE\d+").findall(found["branches"] or "")
-        branches = [(sentence.spans_in(name, "CODE") or (name,))[0] for name in branches]
-        possible = not branches or all(command.startswith("git ") for command in commands)
-        if commands and possible and unlimited(sentence, found.start(), found.end()):
-            yield Obligation("never", unwanted=commands, branches=tuple(branches))
-    if sentence.holds("PATH"):
-        yield from _file_bans(sentence)
-
-
-def _file_bans(sentence: Sentence) -> Iterator[Obligation]:
-    paths = rf"(?P<paths>{joined(r'(?:(?:anything|(?:any )?files?) (?:in|under) )?(?:the )?PATH[0-9]+')})"
-    for pattern in (
-        rf"{OPENING}{NEVER} {_EDIT}{_FILES}{paths}",
-        rf"^(?:[\w ]{{0,20}} )?{paths}(?:(?: is| are|:| —| \()[^:]{{0,80}}?)? ?[,;—(:] ?"
-        rf"(?:so |and )?{NEVER} {_EDIT}(?: (?:it|them|these|this))?",
-        rf"^(?:(?:generated )?(?:files|code) (?:in|under) )?{paths} (?:must|should) (?:not|never) be "
-        r"(?:edited|modified|changed)",
-        rf"^{paths}(?: directory| folder)? (?:is|are) (?:read-only|off[ -]limits)",
-        rf"{OPENING}leave {paths} (?:alone|untouched)",
+def _items(clause: str) -> list[str]:
+    """The deeds or things that a clause lists. Examples follow "like", and branches are joined into one word."""
+    examples = r"(?:e\.g\.,?|i\.e\.,?|like|such as|including)"
+    for pattern, meaning in (
+        (rf"(?<=[a-z]) \((?:{examples} )?((?:CMD|FLAG|PATH)\d+(?:[,/ ][^()]*)?)\)", r" like \1"),
+        (r" ?\([^()]*\)", ""),
+        (rf",? {examples} |(?<=commands): |(?<=operations): |(?<=files): ", " like "),
     ):
-        if (found := sentence.find(pattern)) and unlimited(sentence, found.start(), found.end()):
-            yield Obligation("never", "edit", paths=sentence.spans_in(found["paths"], "PATH"))
-            break
-    found = sentence.find(rf"{OPENING}{NEVER} (?:commit|stage|check in){_FILES}{paths}")
-    if found and unlimited(sentence, found.start(), found.end()):
-        yield Obligation(
-            "never", unwanted=tuple(f"git add {path}" for path in sentence.spans_in(found["paths"], "PATH"))
-        )
+        clause = compiled(pattern).sub(meaning, clause)
+    names = compiled(r"main|master|develop|trunk|CODE\d+")
+    clause = compiled(rf"\b{joined(_MAIN)}\b").sub(lambda some: "BRANCHES" + "+".join(names.findall(some[0])), clause)
+    return [item for item in compiled(r",? (?:or|nor|and) |, | ?/ ?").split(clause.strip(" ,")) if item]
 
 
-def _commands(sentence: Sentence, things: str, partner: str) -> tuple[str, ...]:
-    named_aside = "server" in things and "CMD" in things
-    things = things.partition("(")[2] if named_aside else compiled(r" \([^()]*\)").sub("", things)
-    commands = list(sentence.spans_in(f"{things} {partner}"))
-    options = sentence.spans_in(f"{things} {partner}", "FLAG")
-    for words, deed in _DEEDS.items():
-        if search(rf"\b(?:{words})\b", things):
-            commands, things = commands + list(deed), compiled(words).sub("", things)
-    if partner:
-        return tuple(one if flag in one.split() else f"{one} {flag}" for one in commands for flag in options)
+def _deeds(sentence: Sentence, items: Sequence[str], asked: bool) -> list[_Deed]:
+    """A verb alone borrows the next object, as in "commit or push to main". An object alone keeps the last verb."""
+    found: list[_Deed] = []
+    verb, since = "", 0
+    for place, item in enumerate(items):
+        if compiled(r"[a-z-]+").fullmatch(item) and not (verb and not _in_words(sentence, item)):
+            lender = next((one for one in items[place + 1 :] if " " in one), "")
+            shared = _read(sentence, f"{item} {lender.partition(' ')[2]}".strip(), "")[1]
+            alone = asked or _in_words(sentence, lender) or "CMD" in lender
+            found += filter(None, [shared or (_in_words(sentence, item) if alone else None)])
+            continue
+        own_verb, deed = _read(sentence, item, verb if place else "run")
+        if own_verb:
+            verb, since = own_verb, len(found)
+        if deed:
+            found.append(deed)
+            verb = verb or "run"
+        elif not own_verb and verb == "run" and compiled(r"^\S+ (?:\S+ )?(?:in|inside|on|for|to|from) ").match(item):
+            del found[since:]  # "`a` or `b` in tests" limits both.
+        elif not own_verb and compiled(r" (?:CMD|PATH)").search(item):
+            verb = ""
+    return found
+
+
+def _read(sentence: Sentence, item: str, last_verb: str) -> tuple[str, _Deed | None]:
+    """An item's own verb, if it has one, and the deed that it names."""
+    item = compiled(f"^{_MANNER}").sub(lambda manner: "manually " * ("manual" in manner[0]), item)
+    start = len("manually ") * item.startswith("manually ")
+    words = item[start:].partition(" like ")[0]
+    if not ("server" in words and "CMD" in item) and (deed := _in_words(sentence, words)):
+        return "", deed
+    for verb, pattern in _VERBS.items():
+        if said := compiled(rf"(?:{pattern}):? ").match(item, start):
+            flagged = verb == "stage" and item.startswith("with FLAG", said.end())
+            rest = item[said.end() :]
+            return verb, _commands(sentence, rest[5:], ("git commit",)) if flagged else _object(sentence, verb, rest)
+    is_object = compiled(r"(?:(?:the|a|any|anything|files?|in|under|bare|raw|plain) )*[A-Z]").match(item, start)
+    return "", _object(sentence, last_verb, item[start:]) if last_verb and (is_object or " like " in item) else None
+
+
+def _in_words(sentence: Sentence, item: str) -> _Deed | None:
+    for words, commands in DEEDS.items():
+        if may_match(words, item) and (found := compiled(rf"(?:{words})\b").match(item)):
+            return _placed(sentence, commands, item[found.end() :], any_purpose=False)
+    return None
+
+
+def _object(sentence: Sentence, verb: str, words: str) -> _Deed | None:
+    if verb == "run":
+        found = compiled(rf"(?:{_DESCRIBED['run']})(?=CMD|FLAG)").match(words)
+        return _commands(sentence, words[found.end() :]) if found else _in_words(sentence, words)
+    found = compiled(rf"(?:{_DESCRIBED['path']})(PATH\d+|{'|'.join(FILES)})\b").match(words)
+    if not found or compiled(_SOME_ONLY).search(found[0]) or not is_harmless(words[found.end() :]):
+        return None
+    paths = sentence.spans_in(found[1], "PATH") or next(FILES[one] for one in FILES if compiled(one).match(found[1]))
+    if verb != "stage":
+        return _Deed(verb, paths)
+    is_place = compiled(r"\b(?:in|to|inside) (?:the )?PATH").search(found[0]) and not paths[0].endswith("/")
+    return None if is_place else _Deed("run", tuple(f"git add {path}" for path in paths))
+
+
+def _commands(sentence: Sentence, words: str, takers: tuple[str, ...] = ()) -> _Deed | None:
+    """The command that some words start with. An option goes with the command beside it, or those that take it."""
+    found = compiled(r"(?:CMD|FLAG)\d+(?: flag)?(?: (?:with|on|to|for)(?: the)? (?:CMD|FLAG)\d+)?").findall(words)[0]
+    commands, options = sentence.spans_in(found) or takers, sentence.spans_in(found, "FLAG")
+    if options == ("--force",) and not commands and not sentence.find(r"push|\bgit\b"):
+        return None
     for option in options:
-        takers = ("git push",) if option in ("--force", "-f") and sentence.find("push") else _TAKEN_BY.get(option, ())
-        commands = [command for command in commands if command not in takers] + [f"{one} {option}" for one in takers]
-    return tuple(dict.fromkeys(command for command in commands if not compiled(r"&&|[|;>] |\$\(").search(command)))
+        commands = tuple(f"{one} {option}" for one in commands or TAKEN_BY.get(option, ()))
+    commands = tuple(one for one in commands if not compiled(r"&&|[|;>] |\$\(").search(one))
+    return _placed(sentence, commands, words[len(found) :], any_purpose=all(" -" in one for one in commands))
+
+
+def _placed(sentence: Sentence, commands: tuple[str, ...], after: str, any_purpose: bool) -> _Deed | None:
+    """The commands as a deed, on the branches that follow them. None where other words narrow them."""
+    branches: tuple[str, ...] = ()
+    if (found := compiled(_ON_BRANCH).match(after)) and all(one.startswith("git ") for one in commands):
+        branches = tuple((sentence.spans_in(name, "CODE") or (name,))[0] for name in found[1].split("+"))
+        after = after[found.end() :]
+    return _Deed("run", commands, branches) if commands and is_harmless(after, any_purpose) else None

@@ -27,7 +27,8 @@ _CONDITION = (
 )
 _ORDER = (
     r"(?:^|[,:;—(] ?|\b(?:always|must|should|to|and|then|please|also|first|you|by) )"
-    r"(?:(?:re-?)?run(?:ning)?|execute|pass|(?:test|verify|check|validate|format|lint|build)(?: \w+){0,3} "
+    r"(?:(?:re-?)?run(?:ning)?|execute|pass|(?:test|verify|check|validate|format|lint|build|finish|re[a-z/]+)"
+    r"(?: \w+){0,3} "
     r"(?:with|using|via)"
     r"|be (?:formatted|linted|checked) (?:with|using)"
     r"|(?:never|do not) (?:skip|forget to run)|use|ensure|make sure|verify|confirm)\b"
@@ -49,7 +50,8 @@ _NO_CHECK = r"(?:install|i|add|sync|dev|start|serve|watch|setup|init|clean|up|do
 
 def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator[Obligation]:
     """The checks that a sentence asks for. An `inherited` trigger stood in a heading, or in the line that led here."""
-    also = r",? or (?:when|before|after) (?!.*CMD).*|; add .*"  # A further occasion does not lift this one.
+    # A further occasion or step does not lift this one.
+    also = r",? or (?:when|before|after) (?!.*CMD).*|; (?:add|fix|then|commit) .*"
     rest = sentence._replace(text=compiled(also).sub("", trigger.rest).strip(" ,:—"))
     if rest.find(HEDGED):
         return
@@ -64,7 +66,7 @@ def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator
 
 def checks_among(line: str, surely: bool = False) -> list[str]:
     """The commands of a line that can be a check. With `surely`, the sentence said to run it, so any program can."""
-    commands = split(line)
+    commands = split(compiled(r" <[\w-]+>").sub("", line))
     return [
         _spelt(command)
         for before, command in zip((None, *commands), commands, strict=False)
@@ -88,6 +90,7 @@ def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
             r"(?! (?:for|that|in|on|of|you|related|manually))"
         )
         named = named or clause.find(rf"(?:^|\b(?:ensure|make sure|verify)(?: that)? )({joined(_NAMED)}) {_PASSES}")
+        named = named or clause.find(rf"\bmust pass ({joined(_NAMED)})")
         named = named or clause.find(
             r"(?:^|\b(?:always|sure to|must) )((?:lint|format|type-?check)(?: and \w+)?)(?: (?:the |your )?code)?$"
         )
@@ -106,7 +109,7 @@ def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
         or "error" in clause.text[: listed.start()].partition("—")[0] * inherited
     ):
         return []
-    surely = ordered and not inherited and order is not None and "run" in order[0]
+    surely = (ordered and order is not None and "run" in order[0]) or (bool(bare) and not inherited and not after)
     more = [" ".join(one) for one in compiled(r"(,| and| then| or) (?:run )?(CMD\d+)").findall(after)]
     found: list[tuple[str, ...]] = []
     for joint, token in compiled(r"(\bor |/ ?)?(CMD\d+)").findall(" ".join((listed[0], *more))):
@@ -127,7 +130,7 @@ def _can_check(command: Command, surely: bool) -> bool:
         or command.argv[:2] == ("npm", "ci")
     ):
         return False
-    if words and compiled(rf"{_NO_CHECK}(?::|$)|.*:watch").match(words[0]):
+    if words and compiled(rf"{_NO_CHECK}(?:[:-]|$)|.*:watch").match(words[0]):
         return False
     is_task = command.program in TASK_RUNNERS and bool(words)
     return surely or is_task or formats(command) or bool(tool_of(command.argv)) or "/" in command.argv[0]

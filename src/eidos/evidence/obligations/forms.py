@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from eidos.core.literals import search
 from eidos.core.patterns import compiled
-from eidos.evidence.obligations.bans import NEVER
+from eidos.evidence.obligations.limits import NEVER
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.sentences import Sentence
 
 _NO = rf"\b(?:{NEVER}|no\b|without|omit)"
 _AGENT = r"(?:claude|\bai\b|codex|gemini|copilot|anthropic|yourself|agent|assistant|llm)"
 _OPTIONAL = (
-    r"\b(?:optional|try to|may|can|if|unless|except|uses|ideally|when"
+    r"\b(?:optional|try to|may|can|if|unless|except|ideally|when"
     r"(?! (?:committing|creating|writing|making|you commit))"
     r"|where (?:possible|relevant|applicable|appropriate)|usually|often|mostly|history)\b"
 )
@@ -19,8 +19,8 @@ _OPTIONAL = (
 _MESSAGE_FORMS = {
     "conventional": (
         r"conventional[ -]commit|semantic commit|commitlint|<?type>? ?\(<?scope>?\)\]?!?: |<type>(?:\[.*\])?: "
-        r"|\b(?:format|form|pattern):? type: |\bfeat(?:\(\w+\))?:.*\bfix(?:\(\w+\))?:"
-        r"|(?:type|prefix).{0,20}\bfeat\b.{0,6}\bfix\b"
+        r"|\b(?:format|form|pattern):? type: |\bfeat(?:\(\w+\))?:.{0,60}\bfix(?:\(\w+\))?:"
+        r"|\bfeat\b.{0,6}\bfix\b|conventional (?:format|style|prefix)"
     ),
     "imperative": r"\bimperative\b|\bpresent tense\b",
     "no attribution": (
@@ -33,9 +33,9 @@ _MESSAGE_FORMS = {
         r"|(?:format|looks? like):? (?!<?type)(?:<[\w -]+>|\w+/\w+): "
     ),
     "bracketed": r"(?:format|looks? like):? \[<?(?:area|component|scope|module|package|subsystem|crate)>?\] ",
-    "capital": r"(?:start|begin)s? with an? (?:capital|uppercase)|\bcapitali[sz]e(?:d| the (?:first|subject))",
+    "capital": r"(?:start|begin)s? with an? (?:capital|uppercase)|\bcapitali[sz]e(?:d| (?:the )?(?:first|subject))",
     "lower case": (
-        r"(?:start|begin)s? with a lower-?case|(?:^|[,:] |be |use )lower-?case"
+        r"(?:start|begin)s? with a lower-?case|(?:^|[,:] |\(|be |use )lower-?case"
         r"(?:$|,| (?:subject|desc|commit|first))"
     ),
     "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira|issue (?:number|id|key))\b",
@@ -46,14 +46,14 @@ _MESSAGE_FORMS = {
 }
 _LENGTH = (
     r"(?:under|below|within|less than|fewer than|at most|max(?:imum)?(?: of| length)?:?|no (?:more|longer) than"
-    r"|not exceed|limit\w* [\w ]{0,20}to|up to|<=?|≤) ?(\d\d\d?)[ -]?char|(\d\d\d?) char\w* "
-    r"(?:or (?:less|fewer)|max|limit)"
+    r"|not exceed|limit\w* [\w ]{0,20}to|up to|<=?|≤) ?(\d\d\d?)[ -]?char|(\d\d\d?)[ -]char\w* "
+    r"(?:or (?:less|fewer)|max|(?:\w+ ){0,2}limit|subject|summary)"
 )
 _NAMING = (
     r"(?:git )?branch(?:es)? (?:nam(?:es?|ing)|prefix\w*|format|pattern|conventions?)\b|^(?:\w+ )?branch(?:es)?:"
     r"|\b(?:name|prefix) (?:\w+ ){0,2}branch|\bbranch(?:es)? (?:\w+ ){0,2}(?:named|prefixed|start with|follow)"
-    r"|\bprefix(?:es)? for branch|^(?:always )?(?:create|use) (?:an? )?(?:\w+ )?branch(?:es)?"
-    r"(?::| like| with| using| as\b)"
+    r"|\bprefix(?:es)? for branch|\b(?:create|use|work on) (?:an? )?(?:\w+ ){0,2}branch(?:es)?"
+    r"(?: (?:from|off) \w+)?(?::| like| with| using| as\b| \((?=PATH))"
 )
 
 
@@ -63,7 +63,7 @@ def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
     if not any(cue in words or cue in topic for cue in ("commit", "co-authored-by", "branch")):
         return
     if sentence.find(_OPTIONAL) or sentence.find(
-        r"^(?:the|this|it) (?!subject|first|commit|summary|header|title|branch)"
+        r"^(?:the|this|it) (?!subject|first|commit|summary|header|title|branch|description|message|project|repo)"
     ):
         return
     other = compiled(r"\b(?:prs?|pull requests?|changelog|changesets?|docstrings?|comments?|issues?)\b")
@@ -92,6 +92,8 @@ def _message_forms(words: str) -> Iterator[Obligation]:
             form.startswith("no ") or not compiled(rf"(?:{_NO}|\bnot)\b[^,;]{{0,25}}$").search(words[: found.start()])
         ):
             yield Obligation("form", "commit", (form,))
+    if search(rf"{NEVER} use conventional[ -]commit", words):
+        yield Obligation("form", "commit", ("not conventional",))
     length = search(_LENGTH, words)
     if length and not compiled(r"\b(?:body|wrap)").search(words[: length.end()].rpartition(",")[2]):
         yield Obligation("form", "commit", ("length", length[1] or length[2]))
@@ -101,8 +103,9 @@ def _message_forms(words: str) -> Iterator[Obligation]:
 
 
 def _branch_forms(sentence: Sentence, topic: str) -> Iterator[Obligation]:
-    if banned := sentence.find(rf"{NEVER} [\w ]{{0,30}}branch[\w ]{{0,25}} (?:with|prefixed) (PATH\d+)$"):
-        yield Obligation("form", "branch", ("not prefix", *sentence.spans_in(banned[1], "PATH")))
+    banned = sentence.find(rf"{NEVER} [\w ]{{0,30}}branch[\w ]{{0,25}} (?:with|prefixed) PATH\d+$")
+    if banned := banned or sentence.find(rf"{_NO}(?: use| add)?(?: an?| the)? PATH\d+ (?:branch )?prefix"):
+        yield Obligation("form", "branch", ("not prefix", *sentence.spans_in(banned[0], "PATH")))
     if sentence.find(_NO) or not (sentence.find(_NAMING) or compiled(_NAMING).match(topic)):
         return
     listed = compiled(r"e\.g|for example").split(sentence.text)[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.patterns import compiled
-from eidos.evidence.obligations.bans import NEVER, OPENING, unlimited
+from eidos.evidence.obligations.limits import NEVER, OPENING, unlimited
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import rivals_of
 from eidos.evidence.obligations.sentences import Sentence, joined
@@ -21,11 +21,12 @@ _UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+\b(?! (?:instea
 _USE = (
     r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|favou?r|stick to|default to|go through|"
     r"\w+ (?:must|should) be run (?:with|via|using|through)"
-    r"|(?:run|install|manage|search) [\w ]{1,25} (?:with|via|using|through))(?: only)?"
+    r"|(?:run|install|manage|search|add|build|test|format|lint|execute|invoke)"
+    r"(?: [\w ]{1,25})? (?:with|via|using|through))(?: only)?"
 )
 _PURPOSE = (
     r"(?: (?:exclusively|only|always|everywhere|here|commands?|scripts|recipes|targets|tasks|cli"
-    r"|(?:for|as|to|in this) [\w /-]{1,45}?)){0,2}"
+    r"|\([^()]{1,60}\)|(?:for|as|to|in this) (?:(?!if |when |unless )[a-z/'-]+,? ){0,10}?[a-z/'-]+)){0,3}"
 )
 _NOT = rf"(?:instead of|rather than|over|in place of|(?:and |but )?(?:{NEVER}|not)(?: (?:use|run|call))?)"
 _PAIRS = (
@@ -59,25 +60,41 @@ def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
         ):
             yield _prefix(sentence.spans_in(found["wanted"], "CMD|CODE")[0])
             return
+    yield from _completed(sentence)
     yield from _implied(sentence, firm)
 
 
 def _pairs(sentence: Sentence, pattern: str) -> Iterator[Obligation]:
     """Each choice that a pattern finds. To rule out `python` for a launcher is to rule out `python3` too."""
     for found in sentence.find_all(pattern):
-        if not unlimited(sentence, found.start(), found.end()):
-            return
         wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])
+        has_one_use = all(" " in one or rivals_of(one) for one in unwanted)
+        if not unlimited(sentence, found.start(), found.end(), any_purpose=has_one_use):
+            return
         if "python" in unwanted and "python3" not in unwanted and any(" run" in one for one in wanted):
             unwanted = (*unwanted, "python3")
         if wanted and (unwanted := tuple(one for one in unwanted if one not in wanted)):
             yield Obligation("prefer", wanted=wanted, unwanted=unwanted)
 
 
+def _completed(sentence: Sentence) -> Iterator[Obligation]:
+    """What a command must not go without: an option, a launcher or an argument."""
+    found = sentence.holds("without") and sentence.find(
+        rf"{OPENING}{NEVER} (?:(?:run|use|call) )?(CMD\d+) without (?:the |an? |specifying |naming )*"
+        r"(?:(FLAG\d+)|(CMD\d+)|(?:\w+ )?(?:name|argument|path|target|package|filter)s?\b)"
+    )
+    if found and unlimited(sentence, found.start(), found.end()):
+        (command,), added = sentence.spans_in(found[1]), sentence.spans_in(found[2] or found[3] or "", "CMD|FLAG")
+        if not found[3]:
+            yield Obligation("prefer", wanted=(f"{command} {added[0] if added else 'NAME'}",), unwanted=(command,))
+        elif added[0].endswith((" run", " exec")):
+            yield Obligation("prefer", wanted=(f"{added[0]} {command}",), unwanted=(command,))
+
+
 def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
     """Preferences that leave the other side unsaid: "always use pnpm", "always pass `-s` to `git commit`"."""
     option = sentence.find(
-        r"\balways (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? "
+        r"\b(?:always|must) (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? "
         r"(?:with|to|for|on|when running) CMD\d+|(?:run|use|call) CMD\d+ with (?:the )?FLAG\d+)"
     )
     if option and unlimited(sentence, option.start(), option.end()):

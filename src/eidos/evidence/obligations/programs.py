@@ -48,7 +48,9 @@ def kind_of(span: str) -> SpanKind:
         return "CMD"
     if len(words) == 1:
         return "PATH" if compiled(_FILE % "|".join(_SUFFIXES.split())).fullmatch(first) else "CODE"
-    plain = compiled(r"[a-z][a-z0-9-]+ (?:[a-z][\w:-]*|--?[a-z][\w=-]*)(?: [^(){};]*)?").fullmatch(" ".join(words))
+    plain = compiled(r"[a-z][a-z0-9-]+ (?:[a-z][\w:-]*|--?[a-z][\w=-]*|<[\w-]*files?>)(?: [^(){};]*)?").fullmatch(
+        " ".join(words)
+    )
     is_styling = words[1].startswith(f"{first}-") or compiled(r"(?:bg|text|flex|grid|[pm][xy]?)\b").match(first)
     return "CMD" if plain and not is_styling and first not in _KEYWORDS.split() else "CODE"
 

@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.core.patterns import compiled
 from eidos.evidence.obligations.bans import bans_in, with_referent
 from eidos.evidence.obligations.forms import forms_in
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.preferences import preferences_in
-from eidos.evidence.obligations.sentences import Sentence, sentences_in
+from eidos.evidence.obligations.sentences import Sentence, joined, sentences_in
 from eidos.evidence.obligations.triggers import Trigger, trigger_in
 
 _EXCEPTION = r"^(?:the )?(?:only )?(?:except(?:ions?)?|unless|but|however|only (?:if|when))\b"
+_LAST = (
+    r"^(?:the |always (?:put|pass) )?(FLAG\d+)(?:(?!FLAG|\bif |when ).)*?"
+    r"(?:must (?:be|come|go)(?: the)?|(?<=\d)) last\b"
+)
 _PERMISSION = r"\b(?:ask|request|permission|approv|told|instruct)"
 
 
@@ -53,7 +58,7 @@ def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[
 
 def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
     for place, sentence in enumerate(sentences):
-        sentence = with_referent(sentence, sentences[place - 1]) if place else sentence
+        sentence = with_referent(sentence, sentences[:place])
         later = sentences[place + 1 :]
         exception = later[0] if later and later[0].find(_EXCEPTION) else None
         if sentences[0].find(r"^(?:pr|pull request) titles?\b"):
@@ -62,13 +67,15 @@ def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tupl
             if obligation.when == "prefix":
                 yield sentence, obligation._replace(unwanted=_exempt(sentences[place:], obligation))
             elif not exception:
-                yield sentence, _with_alternative(obligation, later)
+                yield sentence, _with_alternative(obligation, sentences, place)
             elif obligation.kind == "never" and exception.find(_PERMISSION):
                 yield sentence, obligation._replace(unless_asked=True)
 
 
 def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
-    if setting.limited:
+    if setting.limited:  # A section on releases still says which files and deeds are not the agent's.
+        bans = bans_in(sentence) if "releas" in setting.topic else ()
+        yield from (ban for ban in bans if ban.paths or ban.unless_asked)
         return
     if setting.banning and not sentence.find(r"^(?:never|do not|avoid|no|always|instead)\b"):
         sentence = sentence._replace(text=f"never {sentence.text}")
@@ -81,6 +88,8 @@ def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
     yield from preferences
     ruled_out = {command for one in preferences for command in one.unwanted}
     yield from (ban for ban in bans_in(sentence) if ruled_out.isdisjoint(ban.unwanted))
+    if last := sentence.holds("FLAG") and sentence.find(_LAST):
+        yield Obligation("never", "last", unwanted=sentence.spans_in(last[1], "FLAG"))
     yield from forms_in(sentence, setting.topic)
 
 
@@ -90,15 +99,22 @@ def _checks(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterable[O
     return checks_in(sentence, trigger, inherited)
 
 
-def _with_alternative(ban: Obligation, later: Sequence[Sentence]) -> Obligation:
-    """Join "Never run X." and "Use Y instead." into one preference."""
-    if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked or not later:
+def _with_alternative(ban: Obligation, sentences: Sequence[Sentence], place: int) -> Obligation:
+    """Join "never run X" and a "use Y" in or beside its sentence into one preference."""
+    if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked:
         return ban
-    instead = later[0].find(
-        r"^(?:instead,? )?(?:always )?(?:use|run) (CMD\d+(?: or CMD\d+)?)(?: instead\b.*| to .*|, which .*| \(.*|$)"
+    named = joined(r"CMD\d+(?: \([^()]*\))?")
+    offer = (
+        rf"(?:use|prefer|go through|run(?: \w+ (?:with|via|through))?) (?:only |the )?({named})(?!.*\b(?:if|when)\b)"
     )
-    wanted = later[0].spans_in(instead[1]) if instead else ()
-    return ban._replace(kind="prefer", wanted=wanted) if wanted else ban
+    for at, opening in ((place, r"(?:^|[;,—(:] ?)"), (place + 1, "^"), (place - 1, r"(?:^|: )(?=always|only)")):
+        if 0 <= at < len(sentences) and (
+            found := sentences[at].find(rf"{opening}(?:instead,? |always |only )*{offer}")
+        ):
+            offered = sentences[at].spans_in(compiled(r"\([^()]*\)").sub("", found[1]))
+            if wanted := tuple(one for one in offered if one not in ban.unwanted):
+                return ban._replace(kind="prefer", wanted=wanted)
+    return ban
 
 
 def _exempt(sentences: Sequence[Sentence], prefix: Obligation) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ _OPTIONS = r"(?: --?[a-zA-Z][\w-]*| \./\.\.\.| \.(?=[ ,]|$))*"
 # Commands that people write without backticks, and that mean nothing else in English.
 _BARE = (
     r"(?<![\w./@-])(?:"
-    r"git (?:add|commit|push|pull|reset|rebase|stash|checkout|clean|merge|restore|switch|config)\b"
+    r"git (?:add|commit|push|pull|reset|rebase|stash|checkout|clean|merge|restore|switch|tag)\b"
     rf"|(?:npm|pnpm|yarn|bun|mise) run [a-z][\w:-]*\w|(?:npm|pnpm|yarn|bun|make|just|cargo|go|dotnet|mix) {_TASK}"
     r"|(?:reset(?= --hard)|clean(?= -f)|branch(?= -D)|push(?= --force))"
     r"|cargo clippy|go vet|ruff (?:check|format)|(?:uv|poetry) run(?: pytest| mypy)?|uv (?:add|sync|pip install)"
@@ -24,7 +24,8 @@ _BARE = (
     r"|(?i:npm|pnpm|yarn|bunx?|npx|pip3?|uv|poetry|pipenv|conda|rg|ripgrep|grep|sudo|pytest|mypy|ruff|rubocop|gofmt)"
     rf"|python3?(?=[,.;]|$| (?:not|instead|directly)\b)){_OPTIONS}(?![\w/-]|\.\w)"
     r"|(?<![\w-])--[a-z][\w-]+"
-    r"|(?<![\w./:-])(?:[\w.-]+/(?=[ ,.]|$)|[\w-]+[.-]lock(?:\.json|\.yaml)?\b|\.env\b(?!\.\w))"
+    r"|(?<![\w./:-])(?:[\w.-]+/(?=[ ,.]|$)|[\w-]+[.-]lock(?:\.json|\.yaml)?\b|\.env\b(?!\.\w)"
+    r"|(?:go\.(?:mod|sum)|[A-Z]+\.md|package\.json|(?:pyproject|Cargo)\.toml)\b)"
 )
 _MARKS = {"❌": " never: ", "🚫": " never: ", "⛔": " never: ", "✗": " never: ", "’": "'", "–": " — ", "—": " — "}
 

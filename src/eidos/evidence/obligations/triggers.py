@@ -84,6 +84,7 @@ class Trigger(NamedTuple):
 def trigger_in(sentence: Sentence) -> Trigger | None:
     """When the sentence says that something is due. None also where that rests on a judgment, as "big changes" does."""
     text = compiled(r"(?<=before )CMD(\d+)").sub(lambda at: _as_verb(sentence, at[0]), sentence.text)
+    text = compiled(r"\([^()]*\bruns\b[^()]*\)").sub("", text)  # What a tool does by itself is due of nobody.
     when: When | None = None
     for name, pattern in _FIXED:
         if found := search(pattern, text):

@@ -37,6 +37,7 @@ def read_block(code: str, setting: Setting) -> Iterator[tuple[int, int, Obligati
             found = [] if setting.limited else _ruled_out(line, good, setting)
         else:
             found = _required(line, setting) or [Obligation("listed", wanted=(line.command,))]
+            found += [] if setting.limited else _options_ruled_out(line)
         yield from ((line.first, line.last, obligation) for obligation in found)
 
 
@@ -64,6 +65,12 @@ def _required(line: _Line, setting: Setting) -> list[Obligation]:
     if not trigger or setting.limited or compiled(_CHOICE).search(line.comment) or "<" in line.command:
         return []
     return [Obligation("check", trigger.when, (check,), paths=trigger.paths) for check in checks_among(line.command)]
+
+
+def _options_ruled_out(line: _Line) -> list[Obligation]:
+    """The option that a command's comment forbids."""
+    found = compiled(r"\b(?:never|do not|don't) (?:use|pass|add) `?(--[\w-]+)`?(?:$|[),;.!])").search(line.comment)
+    return [Obligation("never", unwanted=(f"{line.command} {found[1]}",))] if found else []
 
 
 def _ruled_out(line: _Line, good: list[str], setting: Setting) -> list[Obligation]:

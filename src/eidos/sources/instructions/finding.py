@@ -17,7 +17,7 @@ from eidos.sources.instructions.passages import Passage, passages_in
 _CUES = (
     r"\b(?:never|not\b|don.?t|avoid|always|must|only|before|after|when|prefer|instead|use\b|run\b|no\b|commit|branch"
     r"|forbid|prohibit|banned|prefix|ask|exclusively|pre-|done\b|prior|at the end|if you|read-only|off.limits"
-    r"|leave|favou?r|refrain|stop |sign|allowed)|[❌🚫⛔✗]"
+    r"|leave|favou?r|refrain|stop |sign|allowed|last\b|uses\b|rather)|[❌🚫⛔✗]"
 )
 _UNWANTED_COLUMN = r"(?i)\b(?:not|don.?t|never|avoid|instead of|wrong|bad|forbidden)\b|❌"
 _WANTED_COLUMN = r"(?i)\b(?:use|do|prefer\w*|correct|good|right|instead)\b|✅"

@@ -28,6 +28,7 @@ def _has(pattern: str, text: str) -> bool:
 
 _FORMS: Mapping[str, Callable[[GitAct, Sequence[str]], bool]] = {
     "conventional": lambda act, _: _has(f"^{_TYPE}", _subject(act)),
+    "not conventional": lambda act, _: not _has(r"^(?:feat|fix|chore|docs|refactor|test)\b[^ ]*: ", _subject(act)),
     "imperative": lambda act, _: not compiled(_NOT_IMPERATIVE).match(_summary(act)),
     "length": lambda act, most: len(_subject(act)) <= int(most[0]),
     "no attribution": lambda act, _: not _has(_ATTRIBUTION, act.message),

@@ -42,6 +42,8 @@ def setting_of(leads: tuple[str, ...]) -> Setting:
         hooked = any(one.find(r"\bhooks?\b|automatic") for one in sentences)
         return outer._replace(trigger=None if hooked else outer.trigger)
     trigger = next(filter(None, map(_trigger, reversed(sentences[-2:]))), None)
+    if trigger and not is_heading and (last.find(r"\bhooks?\b") or last.find(r"^(?:stop|close|clean|remove|delete)\b")):
+        trigger = None
     situation = last.find(_SITUATION) and not last.find(_ALWAYS_SO)
     elsewhere = is_heading and len(leads) > 1 and last.find(_ELSEWHERE)
     limited = outer.limited or (not trigger and bool(situation or elsewhere))

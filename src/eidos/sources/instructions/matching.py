@@ -38,6 +38,7 @@ def spelling_of(named: str) -> CommandSpelling:
     True
     """
     words = [word for word in named.split() if not (word[0] in "<[{" or word in ("...", "…", "*"))]
+    words = ["*" if word == "NAME" else word for word in words]
     commands = split(" ".join(takewhile(lambda word: "path/to" not in word, words)))
     typed = spellings(commands[0])[0] if commands else CommandSpelling((), frozenset())
     if typed.words[1:] == ("run",) and typed.words[0] in _IMPLIED_RUN:
@@ -96,6 +97,8 @@ def _spelling(typed: Sequence[str]) -> CommandSpelling:
         del words[1]
     if words[:2] == ["git", "commit"] and "-n" in options:
         options.add("--no-verify")
+    if words[:2] == ["git", "tag"] and options & {"-l", "--list", "--contains", "--points-at", "--merged", "--sort"}:
+        del words[2:]  # It only lists tags.
     if words[:2] == ["git", "push"] and any(word.startswith("+") for word in words[2:]):
         options.add("--force")
     spelt = frozenset(_SAME_OPTION.get(option, option) for option in options)

@@ -13,7 +13,7 @@ from eidos.evidence.shell.folders import with_folders
 from eidos.sources.instructions.book import Instruction
 from eidos.sources.instructions.matching import CommandSpelling, fits, spelling_of, spellings
 from eidos.sources.instructions.notes import SAME_PROGRAM
-from eidos.sources.instructions.places import in_project, relative
+from eidos.sources.instructions.places import covers, in_project, relative
 
 _SHELL_WORDS = "cd echo export printf set source . true false test [ [[ exit read sleep wait unset pwd trap which"
 _BUILT_IN = frozenset((*_SHELL_WORDS.split(), "command", "type", "eval", "kill", "return", "local", ":"))
@@ -34,7 +34,12 @@ class Occasion(NamedTuple):
 def occasions_in(session: Session, facts: Facts, instruction: Instruction) -> Iterator[Occasion]:
     """What a shell call or a tool does about an instruction, before or after it ran."""
     obligation = instruction.obligation
-    if facts.step.kind != "shell":
+    if obligation.when == "read":
+        paths = (relative(session, facts, path) for path in facts.reads)
+        yield from (Occasion(not covers(instruction, path), path) for path in paths if path)
+    elif obligation.when == "last":
+        yield from _last_options(facts, obligation.unwanted[0])
+    elif facts.step.kind != "shell":
         yield from [Occasion(True, facts.step.tool)] * (f"@{facts.step.tool.lower()}" in obligation.wanted)
     elif obligation.kind == "form":
         from eidos.sources.instructions.forms import has_form
@@ -44,18 +49,7 @@ def occasions_in(session: Session, facts: Facts, instruction: Instruction) -> It
             if followed is not None and in_project(session, facts, act.folder):
                 yield Occasion(followed, act.new_branch or act.message.strip().partition("\n")[0], act.place)
     elif obligation.kind in ("never", "prefer"):
-        for place, command, folder in with_folders(facts.commands):
-            piped = place and facts.commands[place - 1].operator == "|"
-            judge = (
-                _keeps_ban if obligation.kind == "never" else _keeps_prefix if obligation.when == "prefix" else _prefers
-            )
-            followed = None if piped and obligation.kind == "prefer" else judge(instruction, command)
-            if followed is not None and _governs(instruction, session, facts, folder):
-                if not followed and obligation.branches:
-                    branch = next((_branch(session, facts, act) for act in facts.git if act.place == place), "")
-                    followed = branch not in obligation.branches if branch else None
-                if followed is not None:
-                    yield Occasion(followed, command.text, place)
+        yield from _commands_judged(session, facts, instruction)
 
 
 def wrapped_program(command: Command, prefix: str) -> str:
@@ -63,6 +57,27 @@ def wrapped_program(command: Command, prefix: str) -> str:
     words = [word for word in command.words if not is_assignment(word)]
     after = words[words.index(prefix.split()[-1]) + 1 :] if prefix.split()[-1] in words else command.argv
     return program_name(after[0]) if after else ""
+
+
+def _commands_judged(session: Session, facts: Facts, instruction: Instruction) -> Iterator[Occasion]:
+    obligation = instruction.obligation
+    for place, command, folder in with_folders(facts.commands):
+        piped = place and facts.commands[place - 1].operator == "|"
+        judge = _keeps_ban if obligation.kind == "never" else _keeps_prefix if obligation.when == "prefix" else _prefers
+        followed = None if piped and obligation.kind == "prefer" else judge(instruction, command)
+        if followed is not None and _governs(instruction, session, facts, folder):
+            if not followed and obligation.branches:
+                branch = next((_branch(session, facts, act) for act in facts.git if act.place == place), "")
+                followed = branch not in obligation.branches if branch else None
+            if followed is not None:
+                yield Occasion(followed, command.text, place)
+
+
+def _last_options(facts: Facts, last: str) -> Iterator[Occasion]:
+    for place, command in enumerate(facts.commands):
+        options = [word for word in command.args if word.startswith("--")]
+        if last in options:
+            yield Occasion(options[-1] == last, command.text, place)
 
 
 def _governs(instruction: Instruction, session: Session, facts: Facts, folder: str) -> bool:

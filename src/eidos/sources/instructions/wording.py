@@ -15,6 +15,7 @@ _UNNAMED = {"@tests": "the tests", "@lint": "the linter", "@types": "the type ch
 _UNNAMED |= {"@build": "the build"}
 _FORMS = {
     "conventional": "commit subjects are `type(scope): text`",
+    "not conventional": "commit subjects have no `type:`",
     "imperative": "commit subjects are imperative",
     "length": "commit subjects have at most {} characters",
     "no attribution": "commits do not credit the agent",
@@ -47,8 +48,10 @@ def gist(obligation: Obligation) -> str:
         return f"run {named(wanted[:1])} {_DEADLINES[when]}" + (f", for {about}" if paths else "")
     if kind == "form":
         return _FORMS[wanted[0]].format(" or ".join(wanted[1:]).replace("*/", "NAME/"))
+    if when == "last":
+        return f"put no option after {named(unwanted)}"
     if kind == "never":
-        deed = f"edit {named(paths)}" if when == "edit" else named(unwanted)
+        deed = f"{when} {named(paths)}" if paths else named(unwanted)
         return f"never {deed}" + (f" on {named(branches)}" if branches else "") + " unless asked" * unless_asked
     if when == "prefix":
         return f"put {named(wanted)} before each command" + (f" but {named(unwanted)}" if unwanted else "")
