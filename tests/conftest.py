@@ -1,3 +1,5 @@
+import gc
+import itertools
 import json
 import os
 import subprocess
@@ -18,6 +20,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+_MACHINES = itertools.count()
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests live to the end, and every search for garbage would walk through them."""
+    gc.freeze()
+
+
 def pytest_sessionfinish(session):
     """CI installs everything, so there a skipped test means that an install step has broken."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
@@ -28,7 +38,7 @@ def pytest_sessionfinish(session):
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """EIDOS_HOME. Every test also gets an empty HOME and working folder, so none sees the developer's own."""
-    base = tmp_path_factory.mktemp("machine")
+    base = tmp_path_factory.mktemp(f"machine{next(_MACHINES)}", numbered=False)  # pytest would list all the others.
     for name in ("user", "project"):
         (base / name).mkdir()
     for name in list(os.environ):
@@ -52,9 +62,9 @@ def store():
 
 
 class Cli:
-    def __call__(self, *args, stdin=None, status=0):
+    def __call__(self, *args, stdin=None, status=0, color=False):
         """Run a command in this process, and check its exit status."""
-        result = CliRunner().invoke(root, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(root, [str(arg) for arg in args], input=stdin, catch_exceptions=False, color=color)
         assert result.exit_code == status, result.output
         return result
 

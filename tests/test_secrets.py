@@ -68,13 +68,15 @@ WAYS = {name: lambda cli, texts, name=name: through_hooks(cli, texts, name) for 
 WAYS |= {"transcript": through_a_transcript, "python": through_python, "commands": through_commands}
 
 
-def everything_shown(cli):
-    return "\n".join([*(cli(*listing.split()).output for listing in LISTINGS), cli("report", "-").output])
+def everything_shown(cli, color=False):
+    return "\n".join([*(cli(*listing.split(), color=color).output for listing in LISTINGS), cli("report", "-").output])
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_no_secret_is_kept_or_shown(cli, home, way):
-    said = WAYS[way](cli, PLANTED) or ""
+    """The harnesses share all but their payloads' form, so they share the secrets out between them."""
+    texts = PLANTED[list(HARNESSES).index(way) :: len(HARNESSES)] if way in HARNESSES else PLANTED
+    said = WAYS[way](cli, texts) or ""
     assert leaks_under(home) == []
     assert leaks(said + everything_shown(cli)) == []
     assert "[redacted]" in cli("export").output
@@ -83,8 +85,7 @@ def test_no_secret_is_kept_or_shown(cli, home, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_stored_escapes_never_reach_a_terminal(cli, way):
     WAYS[way](cli, [f"before{ESCAPES}after"])
-    shown = b"".join(cli.process(*listing.split()).stdout for listing in LISTINGS[:-3]).decode()
-    shown += everything_shown(cli)
+    shown = everything_shown(cli, color=True)  # Without it, Click would strip escapes where there is no terminal.
     assert "before" in shown
     assert set("\x1b\x07\x9b").isdisjoint(shown)
 

@@ -145,7 +145,7 @@ def test_no_secret_is_stored(eidos, home):
 
 
 def test_a_locked_store_does_not_break_the_agent(eidos, home, caplog):
-    eidos._store.db.execute("PRAGMA busy_timeout = 1")
+    eidos._store._timeout = 0.05
     session = eidos.session()
     with locked(home):
         assert session.after("sql", WRONG, error=ERROR) == ""
