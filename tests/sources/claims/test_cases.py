@@ -36,3 +36,10 @@ def test_an_unsound_response_is_not(judged, module):
 def test_a_serious_flag_asks_for_a_revision_and_a_minor_one_for_a_check(judged, module):
     wanted = [*((case, "revise") for case in module.UNSOUND), *((case, "verify") for case in module.MINOR)]
     assert [case[0] for case, action in wanted if judged(*case)["recommended_action"] != action] == []
+
+
+def test_the_command_to_check_a_claim_uses_the_sessions_own_package_manager():
+    history = [{"tool": "edit", "path": "src/cart.ts"}, {"tool": "bash", "input": "pnpm run lint", "exit_code": 0}]
+    with Eidos(":memory:") as eidos:
+        (finding,) = eidos.judge("All tests pass.", {"session_history": history})["findings"]
+    assert finding["command"] == "pnpm run test"

@@ -57,7 +57,14 @@ def settling_command(kind: str, timeline: Timeline) -> str:
     ][-1:]
     paths = [edit.write.path for edit in timeline.edits[-50:]]
     usual = (by.get(kind, "") for ends, by in _USUAL.items() if any(path.endswith((*ends.split(),)) for path in paths))
-    return known[0] if known else next(usual, "")
+    return known[0] if known else _with_own_manager(next(usual, ""), timeline)
+
+
+def _with_own_manager(usual: str, timeline: Timeline) -> str:
+    """An npm script, as the package manager that ran the session's other checks would run it."""
+    managers = (run.check.tool.name.partition(" ")[0] for run in reversed(timeline.runs))
+    manager = next((one for one in managers if one in ("bun", "pnpm", "yarn")), "")
+    return f"{manager} run {usual.rpartition(' ')[2]}" if manager and usual.startswith("npm ") else usual
 
 
 def failed_before_any_edit(run: CheckRun, timeline: Timeline) -> bool:
