@@ -13,7 +13,7 @@ from tests.support.postgres import ask
 from tests.support.stores import events_of, tables
 from tests.support.teamwork import predict, work_session
 
-SHARE = ("--share", "lessons,records,judgments,weights,evidence")
+SHARE = ("--share", "lessons,records,judgments,weights,memories,evidence")
 # The real command, in small batches over a slow link, so that it lasts long enough to interrupt on any machine.
 CLIENT = """
 import sys, time

@@ -36,6 +36,7 @@ _PARTS: Mapping[str, SharedPart] = {
     "feedback": SharedPart("memories"),
     "forget": SharedPart(FORGETS),
     "lesson": SharedPart("lessons"),
+    "lesson.fixed": SharedPart("lessons", ("fix", "signs", "first", "swap", "command")),
     "lesson.met": SharedPart("lessons", ()),
     "memory": SharedPart("memories"),
     "reflection": SharedPart("memories"),
