@@ -68,6 +68,15 @@ def test_garbled_pages_cost_only_their_own_events(home, events, seed):
     assert sum(found.get(event.key) == event._replace(text=None) for event in events) > len(events) / 2
 
 
+def test_garbled_text_in_a_sound_page_is_named_and_repaired(cli, home, events):
+    with closing(Store(str(home / "eidos.db"))) as store, store.writing():
+        store.db.execute("UPDATE predictions SET predicted_outcome = CAST(x'61ff' AS TEXT)")
+    assert "eidos doctor --repair" in cli("predictions", status=2).stderr
+    assert "a text is garbled" in cli("doctor", "--strict", status=1).stdout
+    cli("doctor", "--repair", "--strict")
+    assert recovered(home) == events
+
+
 def test_a_file_that_was_cut_short_keeps_its_earlier_events(home, events):
     os.truncate(home / "eidos.db", (home / "eidos.db").stat().st_size * 3 // 4 + 100)
     recovery.repair(str(home / "eidos.db"))

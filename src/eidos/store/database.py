@@ -69,6 +69,8 @@ def explain(error: sqlite3.Error, path: str) -> Exception:
         return StoreBusy(f"the store {path} is locked by another process", "Try again in a moment.")
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return StoreCorrupt(f"the store {path} is corrupt: {error}", "Run: eidos doctor --repair")
+    if str(error).startswith("Could not decode to UTF-8"):  # It has no code, and goes on to quote the garbled text.
+        return StoreCorrupt(f"the store {path} is corrupt: a text is garbled", "Run: eidos doctor --repair")
     if code == sqlite3.SQLITE_FULL:
         return StoreError(f"the disk that holds {path} is full", "Free some space. Nothing stored is lost.")
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):

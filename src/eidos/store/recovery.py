@@ -55,16 +55,24 @@ def check_pages(store: Store) -> None:
     """Read the whole file. Ordinary use meets damage only in the pages that it needs."""
     try:
         with store.reading():
-            (verdict,) = store.db.execute("PRAGMA quick_check(1)").fetchone()
+            (verdict,) = store.db.execute("PRAGMA integrity_check(1)").fetchone()
             if store.db.execute(_GARBLED).fetchone():
                 verdict = "an event is garbled"
             for (body,) in store.db.execute("SELECT body FROM packs UNION ALL SELECT body FROM archived_predictions"):
                 decompress(body)
+            _read_every_row(store)
     except sqlite3.Error as error:
         verdict = str(error)
     if verdict != "ok":
         cause = " ".join(verdict.split())
         raise StoreCorrupt(f"the store {store.path} is corrupt: {cause}", "Run: eidos doctor --repair")
+
+
+def _read_every_row(store: Store) -> None:
+    """SQLite checks how rows are laid out, and not what they hold. Garbled text shows only when it is decoded."""
+    for (table,) in store.db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage").fetchall():
+        for _ in store.db.execute(f'SELECT * FROM "{table}"'):
+            pass
 
 
 def last_loss(store: Store) -> RepairLoss | None:
