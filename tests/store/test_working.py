@@ -5,7 +5,7 @@ from tests.support.secrets import PLANTED, leaks
 
 def test_items_come_back_as_they_went_in(store):
     step = Step("c1", "Edit", "edit", {"path": "a.py", "edits": [{"old": "x"}]}, 2.0, paths=("a.py",), status="ok")
-    items = [Prompt("fix it", 1.0), step, Stop("done", 3.0, finished=True)]
+    items = [Prompt("fix it", 1.0), step, Stop("done", 3.0, finished=True, earlier=((2.5, "One test fails."),))]
     for item in items:
         working.keep_item(store, "thread", item)
     assert (working.load_history(store, "thread"), working.load_history(store, "other")) == (items, [])

@@ -65,6 +65,8 @@ def pack(item: Item) -> list[Any]:
 def unpack(packed: list[Any]) -> Item:
     name, fields = packed
     item: Item = _TYPES[name](**fields)
+    if isinstance(item, Stop):
+        return item._replace(earlier=tuple((at, said) for at, said in item.earlier))
     return item._replace(paths=tuple(item.paths)) if isinstance(item, Step) else item
 
 

@@ -216,7 +216,7 @@ def project_named(store: Store, name: str) -> str:
     if len(named) > 1:
         raise BadInput(f"more than one project is called {name!r}", f"Give one of: {', '.join(named)}")
     if not named and not os.path.isdir(name):
-        raise BadInput(f"no project is called {excerpt(name, 80)!r}", "See them all with: eidos lessons")
+        raise BadInput(f"no project is called {excerpt(name, 80)!r}", "See them all with: eidos projects")
     return named[0] if named else folder
 
 
