@@ -98,6 +98,9 @@ def _build(store: Store, name: str, after: int | None, must_end: Callable[[], bo
     projection, last = projections.load(name), last_seq(store)
     tables = projection.TABLES
     families = [family for family, module in projections.MODULES.items() if module == name]
+    if after is None and last < packs.BLOCK:  # One block is projected at once, so the old tables need not be kept.
+        for table in tables:
+            store.db.execute(f"DROP TABLE IF EXISTS {table}")
     _rename(store, tables, "", _ASIDE)
     if after is None:
         _discard(store, tables, _SPARE)
