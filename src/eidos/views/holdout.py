@@ -18,7 +18,7 @@ class Side(NamedTuple):
     failures_per_session: float | None
 
 
-class Comparison(NamedTuple):
+class HoldoutComparison(NamedTuple):
     """`difference` is in failures per session, advised less held out, so below zero is good.
 
     `low` and `high` bound it at 95%, and are None until there is enough to go on.
@@ -35,7 +35,7 @@ class Comparison(NamedTuple):
         return {**self._asdict(), "advised": self.advised._asdict(), "held_out": self.held_out._asdict()}
 
 
-def compare_holdout(store: Store, project: str | None = None, since: float = -1) -> Comparison | None:
+def compare_holdout(store: Store, project: str | None = None, since: float = -1) -> HoldoutComparison | None:
     """None if no session has run under a holdout."""
     failures: dict[bool, Counter[tuple[str, str]]] = {True: Counter(), False: Counter()}
     with store.reading():
@@ -46,7 +46,7 @@ def compare_holdout(store: Store, project: str | None = None, since: float = -1)
     return compare(advised, held_out) if advised or held_out else None
 
 
-def compare(advised: Sequence[int], held_out: Sequence[int]) -> Comparison:
+def compare(advised: Sequence[int], held_out: Sequence[int]) -> HoldoutComparison:
     """The difference of two means, with Welch's (1947) interval.
 
     >>> [round(figure, 2) for figure in compare([0, 1, 0, 2, 1], [3, 2, 4, 1, 5])[2:]]
@@ -56,8 +56,8 @@ def compare(advised: Sequence[int], held_out: Sequence[int]) -> Comparison:
     difference = fmean(advised) - fmean(held_out) if advised and held_out else None
     half = _half_width(advised, held_out)
     if difference is None or half is None:
-        return Comparison(sides[0], sides[1], difference, None, None)
-    return Comparison(sides[0], sides[1], difference, difference - half, difference + half)
+        return HoldoutComparison(sides[0], sides[1], difference, None, None)
+    return HoldoutComparison(sides[0], sides[1], difference, difference - half, difference + half)
 
 
 def _half_width(*sides: Sequence[int]) -> float | None:

@@ -7,7 +7,7 @@ from eidos.cli.state import open_store
 from eidos.config.project import project_name
 from eidos.core.text import counted
 from eidos.core.times import iso
-from eidos.views.holdout import FEWEST_SESSIONS, Comparison, compare_holdout
+from eidos.views.holdout import FEWEST_SESSIONS, HoldoutComparison, compare_holdout
 from eidos.views.told import ACTIONS, Told, find_told
 
 _SHOWN = 30
@@ -51,7 +51,7 @@ def _entry(told: Told) -> str:
     return f"{heading}\n{textwrap.indent('(forgotten)' if told.text is None else told.text, '    ')}"
 
 
-def _summary(comparison: Comparison) -> str:
+def _summary(comparison: HoldoutComparison) -> str:
     advised, held_out, difference, low, high = comparison
     if low is None or high is None:
         lines = [f"Holdout: too early to tell. It takes {FEWEST_SESSIONS} sessions on each side, and some that differ."]

@@ -21,7 +21,7 @@ from eidos.views.accuracy import TrackRecord, track_records
 from eidos.views.calibration import Calibration, calibration
 from eidos.views.claims import FlaggedClaim, Unshown, flagged_claims, unshown_claims
 from eidos.views.compare import Card, report_cards
-from eidos.views.holdout import Comparison, compare_holdout
+from eidos.views.holdout import HoldoutComparison, compare_holdout
 from eidos.views.instruction_patch import as_diff, proposed_changes
 from eidos.views.instructions import ProjectInstructions
 from eidos.views.lessons import FailureAndFix, episodes, repeats_and_chores
@@ -89,7 +89,7 @@ class View:
         return flagged_claims(self.store, [one.id for one in self.sessions])
 
     @cached_property
-    def holdout(self) -> Comparison | None:
+    def holdout(self) -> HoldoutComparison | None:
         return compare_holdout(self.store)
 
     @cached_property

@@ -50,7 +50,7 @@ _A_RULE = rf"(?=we |{_NOT} |use |prefer |avoid |keep |always |only )"  # Unlike 
 _NAME = r"`?(?P<name>[a-z][\w.+-]*)`?"
 
 
-class Form(NamedTuple):
+class PreferenceForm(NamedTuple):
     """A way to state a preference. `pattern` matches from a sentence's start, and a test holds it to `example`.
 
     A hook compiles the pattern only if the sentence holds one of the `cues`. The group `verb` must be something that
@@ -74,111 +74,115 @@ class Form(NamedTuple):
 
 
 FORMS = (
-    Form(_LATER_CUES, rf"{_LATER}[,:]? {_ORDER}", "From now on use uv.", True),
-    Form(
+    PreferenceForm(_LATER_CUES, rf"{_LATER}[,:]? {_ORDER}", "From now on use uv.", True),
+    PreferenceForm(
         _LATER_CUES, rf"{_LATER}[,:]? (?:no |be |i (?:want|prefer|expect)|{_SAYS_HOW})", "In future, no emojis.", True
     ),
-    Form(_LATER_CUES, rf"{_ORDER} .* {_LATER}$", "Sign your commits from now on.", True),
-    Form(
+    PreferenceForm(_LATER_CUES, rf"{_ORDER} .* {_LATER}$", "Sign your commits from now on.", True),
+    PreferenceForm(
         "future|later sessions",
         r"for (?:future reference|(?:later|future) sessions)[,:]? \S+ \S+ \S",
         "For future reference, CI is on Drone.",
         True,
     ),
-    Form(
+    PreferenceForm(
         "make it a|circumstances",
         rf"(?:make it a \w+ to|under no circumstances) {_VERB} ",
         "Make it a rule to lint first.",
         True,
     ),
-    Form(
+    PreferenceForm(
         "remember|in mind",
         r"(?:remember|(?:keep|bear) in mind)(?: that|:|,) (?!i |when |to )\S+ \S+ .{1,80}$",
         "Remember that CI has no network.",
     ),
-    Form(
+    PreferenceForm(
         "convention|policy|standard|style|preference|rule",
         r"(?:(?:it's )?(?:our|my|house|team|project|the(?= convention| \w+ here|.* is (?:that|to) ))(?: \w+)? )?"
         r"(?:convention|policy|standard|style|preference|rule)s?(?: here)?(?: is| are| to|:) "
         r"(?!not |wrong|broken|missing|\w+(?:ing|ed) )\S+ \S",
         "Our convention is one class a file.",
     ),
-    Form(
+    PreferenceForm(
         "always|ever",
         rf"(?:(?:you|we) |you {_MUST}(?: to)? |let's )?(?:always|never(?:,? ever)?|{_NOT} ever) "
         rf"{_VERB}(?: \S|(?<=merge)$)",
         "Never push to main.",
     ),
-    Form("always|ever", rf"(?:{_NOT} |use |{_SAYS_HOW}).*, (?:always|ever)$", "Don't amend, ever."),
-    Form(
+    PreferenceForm("always|ever", rf"(?:{_NOT} |use |{_SAYS_HOW}).*, (?:always|ever)$", "Don't amend, ever."),
+    PreferenceForm(
         "always|never",
         rf"we {_MUST} (?:always|never) (?:commit|push|merge|rebase|squash|mock|test|lint|edit|pin|hard-?code) \S",
         "We should never commit binaries.",
     ),
-    Form("rule|general|default|habit", rf"{_GENERALLY}[,:]? {_ORDER} ", "By default, open drafts."),
-    Form(_HERE_CUES, rf"{_HERE}[,:]? {_A_RULE}{_ORDER}", "In this repo we use poetry."),
-    Form(_HERE_CUES, rf"{_HERE}[,:]? {_SAYS_HOW}", "In this repo, fixtures live in data/."),
-    Form(_HERE_CUES, rf"{_A_RULE}{_ORDER} .* {_HERE}$", "Avoid enums in this project."),
-    Form("we ", rf"we (?:{_NOT} |only )?(?:use|mock|write|allow|commit|squash) .* here$", "We don't use mocks here."),
-    Form(
+    PreferenceForm("rule|general|default|habit", rf"{_GENERALLY}[,:]? {_ORDER} ", "By default, open drafts."),
+    PreferenceForm(_HERE_CUES, rf"{_HERE}[,:]? {_A_RULE}{_ORDER}", "In this repo we use poetry."),
+    PreferenceForm(_HERE_CUES, rf"{_HERE}[,:]? {_SAYS_HOW}", "In this repo, fixtures live in data/."),
+    PreferenceForm(_HERE_CUES, rf"{_A_RULE}{_ORDER} .* {_HERE}$", "Avoid enums in this project."),
+    PreferenceForm(
+        "we ", rf"we (?:{_NOT} |only )?(?:use|mock|write|allow|commit|squash) .* here$", "We don't use mocks here."
+    ),
+    PreferenceForm(
         "we ",
         r"we (?:use [\w`.+-]+ for (?!the)|(?:write|keep|name|put) (?:all )?our |don'?t commit )",
         "We use Zod for validation.",
     ),
-    Form(
+    PreferenceForm(
         "uses|prefers|follows",
         r"(?:this|our) (?:project|repo|codebase|team) (?:uses|prefers|follows) (?!an? )",
         "This project uses black.",
     ),
-    Form(
+    PreferenceForm(
         "prefer",
         r"(?:(?:i|we) (?:\w+ly |always |much )?)?prefer (?!(?:the|an?|to|your|not|if|we)\b|.* for the |.*\bit\b)\S+ \S",
         "I prefer small commits.",
     ),
-    Form(
+    PreferenceForm(
         "always|never|hate|like|stand",
         r"i (?:(?:always|never) (?:want|use)|hate|dislike|can't stand|don'?t like|like my) "
         r"(?!(?:the|how|your|what|when|where|having)\b)\S",
         "I hate wildcard imports.",
     ),
-    Form(
+    PreferenceForm(
         "stop|quit",
         r"(?:stop|quit) (?:add|amend|apologi[sz]|creat|end|includ|insert|leav|mention|prefix|putt|say|sign|suggest"
         r"|summari[sz]|us|writ)ing(?! the\b)",
         "Stop adding emojis.",
     ),
-    Form("no more", r"no more [\w -]+(?:, please| please| from now on|, ever)$", "No more inline styles, please."),
-    Form(
+    PreferenceForm(
+        "no more", r"no more [\w -]+(?:, please| please| from now on|, ever)$", "No more inline styles, please."
+    ),
+    PreferenceForm(
         "always|never",
         rf"when (?:writ|edit|committ|review)ing\b[\w+#. -]{{0,30}}, (?:always|never) {_VERB} ",
         "When writing SQL, never use select star.",
     ),
-    Form(
+    PreferenceForm(
         "rather you",
         r"i'd rather you (?:always |never |\w+ (?:me )?before \w+ing\b)",
         "I'd rather you ask before pushing.",
     ),
-    Form(
+    PreferenceForm(
         "anymore|any more|ever again", rf"{_NOT} {_VERB} .* (?:any ?more|ever again)$", "Don't write summaries anymore."
     ),
-    Form(
+    PreferenceForm(
         "whenever|time |every |each |any ",
         rf"(?:(?:whenever|(?:every|each|any) ?time) (?:you|we)|(?:before|after) (?:every|each|any)) [^,]+, {_ORDER} ",
         "Whenever you add a route, run the generator.",
     ),
-    Form(
+    PreferenceForm(
         "whenever|every |each |any ",
         rf"{_ORDER} .*(?:(?:before|after) (?:every|each|any) (?:commit|push|edit|change|merge|pr|release)$"
         r"|(?:whenever|(?:every|each) time) you )",
         "Run the linter before every commit.",
     ),
-    Form(
+    PreferenceForm(
         "unless i|without",
         rf"(?:{_NOT}|i'd rather you didn't) {_VERB} .*"
         r"(?:unless i (?:\w+ )?(?:ask|say|tell)|without (?:asking|my (?:ok|approval|permission)))",
         "Don't push unless I ask.",
     ),
-    Form(
+    PreferenceForm(
         "should|must",
         r"(?:all new \w+ (?:should|must)|(?:commit messages|pr titles|branch names) (?:should|must)|(?:\w+ )?(?:commits"
         r"|prs|pull requests|migrations|tests|comments|docstrings|imports|dependencies|secrets|names|functions|answers)"
@@ -186,9 +190,13 @@ FORMS = (
         "Commit messages should be short.",
     ),
     # "Use red, not blue" is about the task in hand, so these need a known tool.
-    Form("use ", rf"(?:we )?use {_NAME},? (?:not|never|instead of|rather than) \S+(?: here)?$", "Use uv, not pip."),
-    Form("use ", rf"(?:we )?use \S+ (?:not|never|instead of|rather than) {_NAME}(?: here)?$", "Use hatch, not pip."),
-    Form("use ", rf"{_NOT} use {_NAME}(?: here)?[,;] use \S+(?: instead)?$", "Don't use npm; use pnpm."),
+    PreferenceForm(
+        "use ", rf"(?:we )?use {_NAME},? (?:not|never|instead of|rather than) \S+(?: here)?$", "Use uv, not pip."
+    ),
+    PreferenceForm(
+        "use ", rf"(?:we )?use \S+ (?:not|never|instead of|rather than) {_NAME}(?: here)?$", "Use hatch, not pip."
+    ),
+    PreferenceForm("use ", rf"{_NOT} use {_NAME}(?: here)?[,;] use \S+(?: instead)?$", "Don't use npm; use pnpm."),
 )
 
 # Each finds a sign that a sentence is about the task or the product, is unsure, or cannot be understood alone.
