@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from eidos.core.literals import required_literals
+from eidos.core.literals import required_literals, search
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,13 @@ def test_every_match_holds_one_of_the_literals():
         for text in ("".join(rng.choices("ab1,", k=6)) for _ in range(30)):
             if match := re.search(pattern, text):
                 assert any(literal in match[0] for literal in literals), (pattern, text)
+
+
+def test_a_named_group_is_read_like_any_other():
+    assert required_literals(r"(?P<verb>commit|push) \w+(?P<rest> now)?") == ("commit", "push")
+    assert search(r"(?P<verb>commit|push) \w+", "never push here")["verb"] == "push"
+    assert search(r"(?P<verb>commit|push) \w+", "never pull here") is None
+
+
+def test_a_reference_to_a_named_group_rules_nothing_out():
+    assert required_literals(r"(?P<quote>['\"])word(?P=quote)") == ("",)
