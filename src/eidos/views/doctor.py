@@ -30,7 +30,7 @@ _LOCK_WAIT = 2.0
 _REPLAY = "Bring back what transcripts still hold with: eidos replay"
 
 
-class Diagnosis(NamedTuple):
+class Checkup(NamedTuple):
     """`at` is when it last happened, where it is about something that happened."""
 
     check: str
@@ -40,31 +40,29 @@ class Diagnosis(NamedTuple):
     at: float | None = None
 
 
-def problem(check: str, error: EidosError) -> Diagnosis:
-    return Diagnosis(check, "problem", redact(str(error)), error.hint)
+def problem(check: str, error: EidosError) -> Checkup:
+    return Checkup(check, "problem", redact(str(error)), error.hint)
 
 
-def check_state(home: Home, folder: str) -> Iterator[Diagnosis]:
+def check_state(home: Home, folder: str) -> Iterator[Checkup]:
     """Everything but the harnesses."""
     if disabled():
-        yield Diagnosis("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
+        yield Checkup("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
     yield from check_store(home)
     if count := len(waiting(home)):
-        yield Diagnosis("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
+        yield Checkup("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
     yield check_config(home, folder)
     for fault in recent_faults(home, time.time() - FAULTS_KEPT_FOR)[:_MOST_FAULTS]:
-        yield Diagnosis(f"{fault.harness} error".strip(), "warning", fault.cause, fault.hint, fault.at)
+        yield Checkup(f"{fault.harness} error".strip(), "warning", fault.cause, fault.hint, fault.at)
 
 
-def repair_store(home: Home) -> Iterator[Diagnosis]:
+def repair_store(home: Home) -> Iterator[Checkup]:
     for set_aside, events in repair(home.store):
         detail = f"recovered {counted(events, 'event')}, and set the corrupt store aside as {set_aside}"
-        yield Diagnosis(
-            "repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten."
-        )
+        yield Checkup("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
 
 
-def check_store(home: Home) -> list[Diagnosis]:
+def check_store(home: Home) -> list[Checkup]:
     """Do as a hook does, read every page besides, and say what the record lacks."""
     try:
         _check_permissions(home)
@@ -74,31 +72,29 @@ def check_store(home: Home) -> list[Diagnosis]:
                 store.set_local("checked_at", store.clock())
             take_in(home, store)
             with store.reading():
-                whole = Diagnosis("store", "ok", f"{counted(count_events(store), 'event')} in {home.store}")
+                whole = Checkup("store", "ok", f"{counted(count_events(store), 'event')} in {home.store}")
                 return [whole, *_losses(store)]
     except EidosError as error:
         return [problem("store", error)]
 
 
-def _losses(store: Store) -> Iterator[Diagnosis]:
+def _losses(store: Store) -> Iterator[Checkup]:
     now = store.clock()
     threads, at = dropped_since(store, now - FAULTS_KEPT_FOR)
     if threads:
         detail = "a hook lost a step that it could neither store nor put aside, so a session's record has a gap"
-        yield Diagnosis("record", "warning", detail, _REPLAY, at)
+        yield Checkup("record", "warning", detail, _REPLAY, at)
     if (loss := last_loss(store)) and loss.at >= now - FAULTS_KEPT_FOR:
         parts = [f"at least {counted(loss.lost, 'event')}"] * bool(loss.lost)
         parts += [f"the text of {counted(loss.wordless, 'event')}"] * bool(loss.wordless)
         detail = f"a repair found {' and '.join(parts) or 'all that the store held'} lost"
-        yield Diagnosis("record", "warning", detail, _REPLAY, loss.at)
+        yield Checkup("record", "warning", detail, _REPLAY, loss.at)
     if count := events_from_the_future(store, now + DAY):
         detail = f"{counted(count, 'event')} dated in the future: a clock is or was wrong"
-        yield Diagnosis(
-            "clock", "warning", detail, "Check this machine's clock. Records leave out what is yet to come."
-        )
+        yield Checkup("clock", "warning", detail, "Check this machine's clock. Records leave out what is yet to come.")
 
 
-def check_config(home: Home, folder: str) -> Diagnosis:
+def check_config(home: Home, folder: str) -> Checkup:
     try:
         config = load_config(home, folder)
         check_settings(config)
@@ -107,7 +103,7 @@ def check_config(home: Home, folder: str) -> Diagnosis:
     except EidosError as error:
         return problem("config", error)
     files = [file for file in (config.user_file, config.project_file) if os.path.exists(file)]
-    return Diagnosis("config", "ok", " and ".join(files) or f"defaults, since there is no {home.config}")
+    return Checkup("config", "ok", " and ".join(files) or f"defaults, since there is no {home.config}")
 
 
 def _check_permissions(home: Home) -> None:

@@ -17,10 +17,10 @@ from eidos.harnesses.install.documents import Document
 from eidos.harnesses.install.setup import hooks_document, installed_hooks
 from eidos.sessions.faults import recent_faults
 from eidos.sessions.hook.answer import PLUGIN, firing_file
-from eidos.views.doctor import Diagnosis, problem
+from eidos.views.doctor import Checkup, problem
 
 
-def check_harness(home: Home, harness: Harness, project: str, present: bool) -> Iterator[Diagnosis]:
+def check_harness(home: Home, harness: Harness, project: str, present: bool) -> Iterator[Checkup]:
     """A harness that is not `present` on this machine is mentioned only if it has our hooks."""
     name, installed, unreadable = harness.name, 0, False
     owners = {harness.path(harness.hooks_file, owner): owner for owner in (project, None)}
@@ -36,16 +36,16 @@ def check_harness(home: Home, harness: Harness, project: str, present: bool) -> 
             yield _check_hooks(harness, document.path, hooks, in_project=owner is not None)
     if installed > 1:
         detail = "installed for both you and this project, so the agent may be told things twice"
-        yield Diagnosis(name, "warning", detail, f"Run: eidos uninstall {name} --project")
+        yield Checkup(name, "warning", detail, f"Run: eidos uninstall {name} --project")
     if not installed and os.path.exists(plugin := firing_file(home, name, PLUGIN)):
         installed = 1
-        yield Diagnosis(name, "ok", "it ran as a plugin", at=os.path.getmtime(plugin))
+        yield Checkup(name, "ok", "it ran as a plugin", at=os.path.getmtime(plugin))
     if installed or present:
         yield from _switched_off(harness, project)
     if installed:
         yield _check_firing(home, harness)
     elif present and not unreadable:
-        yield Diagnosis(name, "warning", "not installed", f"Run: eidos install {name}")
+        yield Checkup(name, "warning", "not installed", f"Run: eidos install {name}")
 
 
 def last_fired(home: Home, harness: Harness) -> dict[str, float | None]:
@@ -54,7 +54,7 @@ def last_fired(home: Home, harness: Harness) -> dict[str, float | None]:
     return {event: os.path.getmtime(file) if os.path.exists(file) else None for event, file in files.items()}
 
 
-def _switched_off(harness: Harness, project: str) -> Iterator[Diagnosis]:
+def _switched_off(harness: Harness, project: str) -> Iterator[Checkup]:
     """Each setting that turns our hooks off, from the file that has the last word on it."""
     templates = (harness.hooks_file, *harness.other_settings)
     own = [harness.path(template, owner) for owner in (None, project) for template in templates]
@@ -66,7 +66,7 @@ def _switched_off(harness: Harness, project: str) -> Iterator[Diagnosis]:
         path, value = next((one for one in reversed(given) if isinstance(one[1], bool)), ("", None))
         if value is off:
             hint = "Ask your administrator to allow them." if path in managed else "Remove that setting."
-            yield Diagnosis(harness.name, "problem", f"{path} turns all hooks off with {'.'.join(setting)}", hint)
+            yield Checkup(harness.name, "problem", f"{path} turns all hooks off with {'.'.join(setting)}", hint)
 
 
 def _value_in(path: str, harness: Harness, setting: tuple[str, ...]) -> object:
@@ -79,19 +79,19 @@ def _value_in(path: str, harness: Harness, setting: tuple[str, ...]) -> object:
     return value
 
 
-def _check_hooks(harness: Harness, path: str, hooks: dict[str, HookCommand], in_project: bool) -> Diagnosis:
+def _check_hooks(harness: Harness, path: str, hooks: dict[str, HookCommand], in_project: bool) -> Checkup:
     name, options = harness.name, next(iter(hooks.values())).options
     reinstall = " ".join(["Run: eidos install", name, *["--project"] * in_project, *options])
     if missing := [event for event in harness.events if event not in hooks]:
-        return Diagnosis(name, "problem", f"{path} has no hook for {', '.join(missing)}", reinstall)
+        return Checkup(name, "problem", f"{path} has no hook for {', '.join(missing)}", reinstall)
     for command in hooks.values():
         if not shutil.which(command.program[0]):
-            return Diagnosis(name, "problem", f"{path} runs {command.program[0]}, which is gone", reinstall)
+            return Checkup(name, "problem", f"{path} runs {command.program[0]}, which is gone", reinstall)
         if list(command.program) != this_program():  # A cloned project may name any program, so it is not tried.
-            return Diagnosis(name, "warning", f"{path} runs another Eidos: {command.program[0]}", reinstall)
+            return Checkup(name, "warning", f"{path} runs another Eidos: {command.program[0]}", reinstall)
     if failure := _try_out(harness, command):
-        return Diagnosis(name, "problem", f"the hook does not work: {failure}", reinstall)
-    return Diagnosis(name, "ok", " ".join([f"installed in {path}", *options]))
+        return Checkup(name, "problem", f"the hook does not work: {failure}", reinstall)
+    return Checkup(name, "ok", " ".join([f"installed in {path}", *options]))
 
 
 def _try_out(harness: Harness, command: HookCommand) -> str:
@@ -116,12 +116,12 @@ def _try_out(harness: Harness, command: HookCommand) -> str:
         return "" if os.path.exists(home.store) else done.stderr.strip().rpartition("\n")[2] or "it stored nothing"
 
 
-def _check_firing(home: Home, harness: Harness) -> Diagnosis:
+def _check_firing(home: Home, harness: Harness) -> Checkup:
     times = last_fired(home, harness)
     fired = {event: at for event, at in times.items() if at is not None}
     if not fired:
         hint = harness.approval or f"Start a new {harness.title} session, then run this again."
-        return Diagnosis(harness.name, "warning", "no hook has fired yet", hint)
+        return Checkup(harness.name, "warning", "no hook has fired yet", hint)
     silent = [event for event in times if event not in fired]
     detail = f"fired: {', '.join(fired)}" + (f"; not yet: {', '.join(silent)}" if silent else "")
-    return Diagnosis(harness.name, "ok", detail, harness.approval, max(fired.values()))
+    return Checkup(harness.name, "ok", detail, harness.approval, max(fired.values()))

@@ -9,7 +9,7 @@ from eidos.core.text import counted
 from eidos.core.times import iso
 from eidos.harnesses.install.setup import detected
 from eidos.harnesses.registry import every_harness
-from eidos.views.doctor import Diagnosis, check_state, repair_store
+from eidos.views.doctor import Checkup, check_state, repair_store
 from eidos.views.probe import check_harness, last_fired
 
 
@@ -42,7 +42,7 @@ def command(repair: bool, strict: bool, as_json: bool) -> None:
         click.get_current_context().exit(1)
 
 
-def _print(findings: list[Diagnosis], problems: int) -> None:
+def _print(findings: list[Checkup], problems: int) -> None:
     """Plain lines, since a table would break the paths and commands that a user copies."""
     warnings = sum(finding.status == "warning" for finding in findings)
     say(f"{counted(problems, 'problem')}, {counted(warnings, 'warning')}." if problems or warnings else "All is well.")

@@ -35,7 +35,7 @@ Progress = Callable[[str, int, int], None]
 Faults = Counter[tuple[tuple[str, str], str]]  # By harness and session, and cause.
 
 
-class Counts(NamedTuple):
+class ReplayCounts(NamedTuple):
     """Sessions, shell calls, and shell calls with a known exit code other than 0."""
 
     sessions: int
@@ -47,11 +47,11 @@ class Summary(NamedTuple):
     """What the files hold, and how much of it the store had not seen."""
 
     held: Holdings
-    new: Counts
+    new: ReplayCounts
 
     @property
-    def total(self) -> Counts:
-        return Counts(len(self.held.sessions), len(self.held.commands), len(self.held.failures))
+    def total(self) -> ReplayCounts:
+        return ReplayCounts(len(self.held.sessions), len(self.held.commands), len(self.held.failures))
 
 
 def unwatched(stage: str, done: int, total: int) -> None:
@@ -94,14 +94,14 @@ def learn(
     selection: Selection,
     progress: Progress = unwatched,
     sources: Sources = sources_at,
-) -> tuple[Counts, Faults]:
+) -> tuple[ReplayCounts, Faults]:
     """Feed a schedule to the loop. Count what was new, and what could not be learned from."""
     feeder, happenings = _Feeder(store, config, selection, sources), schedule.happenings(config)
     while feeder.feed_a_while(happenings):
         progress("Learning", feeder.fed, schedule.length)
         if feeder.is_in_the_way:
             time.sleep(PAUSE)
-    return Counts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
+    return ReplayCounts(len(feeder.sessions), feeder.commands, feeder.failures), feeder.faults
 
 
 @contextmanager
