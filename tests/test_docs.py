@@ -96,6 +96,13 @@ def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
     assert command in (CHECKOUT / ".ci" / "run").read_text()
 
 
+def test_the_readmes_example_is_what_replay_prints(cli):
+    (example,) = re.findall(r"(?ms)^```text\n(.*?)^```$", PAGES[0].read_text("utf-8"))
+    printed = cli.process("replay", env={**os.environ, "COLUMNS": "120"}).stdout.decode()
+    lines = (line.split() for line in printed.splitlines())
+    assert [line for line in example.splitlines() if line.split() not in lines] == []  # In order, too.
+
+
 def test_every_section_of_the_config_is_documented():
     page = (CHECKOUT / "docs" / "configuration.md").read_text("utf-8")
     assert [name for name in SECTIONS if f"| `{name}` |" not in page] == []
