@@ -22,7 +22,8 @@ _TELLING = {
     "source": "sessionStart",
     "reason": "sessionEnd",
 }
-_LAG, _POLLS = 0.02, 30  # The transcript is written about a tenth of a second late.
+# Seconds. The transcript is written about a tenth of a second late, and much later on a busy machine.
+_POLL, _USUAL_WAIT, _LONGEST_WAIT = 0.02, 0.6, 3.0
 
 
 def finished(step: Step, output: str, failed: bool, status: Status | None = None) -> Step:
@@ -72,14 +73,24 @@ def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
 
 
 def _last_message(payload: Row) -> str:
-    """The agent's answer, which only the transcript has. It is there once the row about this very hook is."""
+    """The agent's answer, which only the transcript has. It is there once the row about this very hook is.
+
+    Until then, the last answer may be an earlier turn's, and the file may not exist. A stop without its answer is not
+    judged, and a replay takes it for another, so the wait is longer while there is none.
+    """
     path, own_row = text(payload.get("transcriptPath")), str(payload.get("timestamp") or "")
-    for _ in range(_POLLS if os.path.isfile(path) else 0):
-        if not own_row or next(last_rows(path, own_row), None):
+    began, agent = time.monotonic(), payload.get("agentId")
+    while own_row and os.path.isdir(os.path.dirname(path)) and not next(last_rows(path, own_row), None):
+        waited = time.monotonic() - began
+        if waited >= _LONGEST_WAIT or (waited >= _USUAL_WAIT and _written_answer(path, agent)):
             break
-        time.sleep(_LAG)
+        time.sleep(_POLL)
+    return _written_answer(path, agent)
+
+
+def _written_answer(path: str, agent: object) -> str:
     for row in last_rows(path, '.message"'):
-        if row.get("agentId") == payload.get("agentId") and row.get("type") in ("assistant.message", "user.message"):
+        if row.get("agentId") == agent and row.get("type") in ("assistant.message", "user.message"):
             said = mapping(row.get("data"))
             is_answer = row["type"] == "assistant.message" and not said.get("toolRequests")
             return text(said.get("content")) if is_answer else ""
