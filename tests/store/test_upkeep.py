@@ -97,6 +97,17 @@ def test_a_released_store_gets_the_tables_of_a_new_one(home, store):
         assert schema(migrated) == schema(store)
 
 
+@pytest.mark.parametrize("command", ["predictions", "doctor"])
+@pytest.mark.parametrize("is_large", [True, False])
+def test_the_first_command_says_that_it_migrates_a_large_store(cli, home, monkeypatch, command, is_large):
+    first_format(home)
+    if is_large:
+        monkeypatch.setattr("eidos.cli.state.LARGE_STORE", 2)
+    first, second = cli(command, "--json"), cli(command, "--json")
+    assert ("migrating" in first.stderr, second.stderr) == (is_large, "")
+    assert json.loads(first.stdout)
+
+
 @pytest.mark.parametrize("commits", [1, 2, 4])
 def test_a_migration_that_is_killed_while_16_hooks_arrive_loses_nothing(cli, home, commits):
     path = first_format(home)

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, nullcontext
 
 import click
 
-from eidos.cli.state import current_config, current_project
+from eidos.cli.state import announce_migration, current_config, current_project
 from eidos.config.home import find_home
 from eidos.config.settings import Config
 from eidos.serve.dashboard.view import Look, View
@@ -28,5 +28,5 @@ def viewer(examples: bool) -> Look:
 @contextmanager
 def _own_view() -> Iterator[View]:
     """The store and the config are opened anew, so that a running dashboard follows their change or deletion."""
-    with closing(Store(find_home().store)) as store:
+    with closing(Store(find_home().store, on_migration=announce_migration)) as store:
         yield View(store, current_config(), current_project(), os.getcwd())

@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from eidos.config.home import Home, make_private
-from eidos.core.errors import EidosError
+from eidos.core.errors import EidosError, StoreBusy
 from eidos.core.text import excerpt
 
 JOURNAL = "faults.jsonl"
@@ -28,6 +28,8 @@ class HookFault(NamedTuple):
 def record_fault(home: Home, harness: str, error: BaseException) -> None:
     """Where even this cannot be written, `eidos doctor` finds the cause for itself."""
     hint = error.hint if isinstance(error, EidosError) else ""
+    if isinstance(error, StoreBusy):  # By the time that this is read, there is nothing to try again.
+        hint = "If this is frequent, look for a program that keeps the store open for writing."
     fault = HookFault(time.time(), excerpt(harness, 40), excerpt(_cause(error), _LONGEST_CAUSE), hint)
     path = home.path(JOURNAL)
     with contextlib.suppress(OSError, EidosError):

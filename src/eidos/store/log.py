@@ -46,6 +46,7 @@ class Store:
     Opening finishes a migration's work, and a forget waits until no trace is left. A hook can wait for neither: it
     passes `hurried`, and starts upkeep if `upkeep_is_due`.
     Its `timeout` is then for all its waits together. Such a store is for one thread.
+    `on_migration` is told the number of events before a migration's work begins.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class Store:
         clock: Callable[[], float] = time.time,
         *,
         hurried: bool = False,
+        on_migration: Callable[[int], None] | None = None,
     ) -> None:
         self.path, self.clock = path, clock
         self.cache: dict[Any, Any] = {}
@@ -69,7 +71,7 @@ class Store:
         except sqlite3.Error as error:
             raise explain(error, path) from error
         try:
-            self._bring_up_to_date()
+            self._bring_up_to_date(on_migration)
         except BaseException:
             self.db.close()
             raise
@@ -226,7 +228,7 @@ class Store:
         self._has_forgotten = True
         self.cache.clear()
 
-    def _bring_up_to_date(self) -> None:
+    def _bring_up_to_date(self, on_migration: Callable[[int], None] | None) -> None:
         with self.reading():
             state = self._upkeep_state() if self._format() == len(MIGRATIONS) else {}
         if state.get(VERSIONS_FOUND) != VERSIONS:
@@ -241,7 +243,17 @@ class Store:
                 state = self._upkeep_state()
         self.upkeep_is_due = self._is_stale(state.get(UPKEPT_AT, 0))
         if state.get(UNFINISHED):
+            if on_migration:
+                self._announce(on_migration)
             self._finish()
+
+    def _announce(self, on_migration: Callable[[int], None]) -> None:
+        from eidos.store.queries.events import count_events
+
+        with self.reading():
+            is_erasing, events = self.local(ERASING), count_events(self)
+        if not is_erasing:
+            on_migration(events)
 
     def _is_stale(self, upkept_at: float) -> bool:
         return abs(self.clock() - upkept_at) > _UPKEEP_EVERY

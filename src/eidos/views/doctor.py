@@ -3,7 +3,7 @@
 import importlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
@@ -44,11 +44,11 @@ def problem(check: str, error: EidosError) -> Checkup:
     return Checkup(check, "problem", redact(str(error)), error.hint)
 
 
-def check_state(home: Home, folder: str) -> Iterator[Checkup]:
+def check_state(home: Home, folder: str, on_migration: Callable[[int], None]) -> Iterator[Checkup]:
     """Everything but the harnesses."""
     if disabled():
         yield Checkup("switch", "warning", "EIDOS_DISABLE is set, so hooks do nothing", "Unset it to turn them on.")
-    yield from check_store(home)
+    yield from check_store(home, on_migration)
     if count := len(waiting(home)):
         yield Checkup("spool", "warning", f"{counted(count, 'moment')} put aside until the store can be written")
     yield check_config(home, folder)
@@ -62,11 +62,11 @@ def repair_store(home: Home) -> Iterator[Checkup]:
         yield Checkup("repair", "ok", detail, "Delete that file when you are content: nothing in it can be forgotten.")
 
 
-def check_store(home: Home) -> list[Checkup]:
+def check_store(home: Home, on_migration: Callable[[int], None]) -> list[Checkup]:
     """Do as a hook does, read every page besides, and say what the record lacks."""
     try:
         _check_permissions(home)
-        with closing(Store(home.store, _LOCK_WAIT)) as store:
+        with closing(Store(home.store, _LOCK_WAIT, on_migration=on_migration)) as store:
             check_pages(store)
             with store.writing():
                 store.set_local("checked_at", store.clock())

@@ -79,6 +79,15 @@ def test_a_project_gets_its_own_settings_at_the_top_of_the_work_tree(cli, monkey
     assert not (top / ".gemini" / "settings.json").exists()
 
 
+@pytest.mark.parametrize("name", HARNESSES)
+def test_uninstall_names_the_hooks_that_remain_in_the_other_settings(cli, name):
+    cli("install", name, "--project")
+    assert cli("uninstall", name).stdout.endswith(f"eidos uninstall {name} --project\n")
+    cli("install", name)
+    assert cli("uninstall", name, "--project").stdout.endswith(f"eidos uninstall {name}\n")
+    assert "remain" not in cli("uninstall", name).stdout
+
+
 def test_options_replace_the_earlier_ones(cli):
     cli("install", "claude", "--guard", "--auto-revise")
     assert read_hook_command(command_in(hooks_file("claude"))).options == ["--guard", "--auto-revise"]

@@ -4,6 +4,7 @@ import click
 
 from eidos.cli.installing import project_folder
 from eidos.cli.output import json_option, print_json, say, time_text
+from eidos.cli.state import announce_migration
 from eidos.config.home import find_home
 from eidos.core.text import counted
 from eidos.core.times import iso
@@ -26,7 +27,7 @@ def command(repair: bool, strict: bool, as_json: bool) -> None:
       eidos doctor --repair
     """
     home, present = find_home(), detected()
-    findings = [*(repair_store(home) if repair else ()), *check_state(home, os.getcwd())]
+    findings = [*(repair_store(home) if repair else ()), *check_state(home, os.getcwd(), announce_migration)]
     for harness in every_harness():
         findings += check_harness(home, harness, project_folder(), harness.name in present)
     problems = sum(finding.status == "problem" for finding in findings)

@@ -2,8 +2,9 @@ import click
 
 from eidos.cli import installing
 from eidos.cli.output import json_option
-from eidos.harnesses.install.setup import plan_uninstall
-from eidos.harnesses.registry import HARNESSES
+from eidos.core.errors import EidosError
+from eidos.harnesses.install.setup import hooks_document, installed_hooks, plan_uninstall
+from eidos.harnesses.registry import HARNESSES, harness_named
 
 
 @click.command("uninstall")
@@ -22,4 +23,19 @@ def command(harnesses: tuple[str, ...], project: bool, dry_run: bool, as_json: b
     """
     folder = installing.project_folder() if project else None
     results = installing.carry_out(harnesses or HARNESSES, lambda harness: plan_uninstall(harness, folder), dry_run)
+    results = [one if one.error else one._replace(note=_left_elsewhere(one.harness, project)) for one in results]
     installing.report(results, "removed from", "not installed", dry_run, as_json)
+
+
+def _left_elsewhere(name: str, project: bool) -> str:
+    """Say so if hooks remain in the settings that were not asked for: the project's, or else the user's."""
+    harness, folder = harness_named(name), installing.project_folder()
+    if harness.path(harness.hooks_file, folder) == harness.path(harness.hooks_file):
+        return ""
+    try:
+        other = hooks_document(harness, None if project else folder)
+        if not installed_hooks(harness, other):
+            return ""
+    except EidosError:
+        return ""
+    return f"Hooks remain in {other.path}. To remove them: eidos uninstall {name}{'' if project else ' --project'}"
