@@ -184,8 +184,27 @@ Name the branch briefly, without a `bot/` prefix. => form branch not prefix | bo
 `make fmt` + `make lint`: run before pushing; fix all unless old. => check push make fmt; check push make lint
 Code must pass linting and formatting checks before commit. => check commit @lint; check commit @format
 After source changes, rebuild with `make bundle`. => check turn make bundle
+Don't use npm/yarn. => never call ! npm | yarn
+Tests go through `make test`, not raw `go test`. => prefer call make test ! go test
+For Python always use `uv run`, never bare `python3`. => prefer call uv run ! python3
+The project uses pnpm 10. => prefer call pnpm ! npm | yarn | bun
+Package manager: `bun` => prefer call bun ! npm | pnpm | yarn
+Never push to `origin/main`. => never call ! git push on main
+Stage files by name, not with `git add -A`. => never call ! git add -A
+Never clear a folder with `rm -rf`. => never call ! rm -rf
+Never modify files under the `gen` directory. => never edit in gen
+`schema.rb` is written by a tool and must not be edited by hand. => never edit in schema.rb
+Generated files (`*.pb.go`) should never be edited manually. => never edit in *.pb.go
+Don't run `make up` or start the dev server (`make dev`). => never call ! make up | make dev
+Never add yourself as a co-author. => form commit no attribution
+Commit format: `[SHOP-123] Summary` => form commit ticket
+For commits, see the guide. In short: imperative mood. => form commit imperative
+Branch from `main` using `feat/<name>`. => form branch prefix | feat/
 """
 PROSE = """
+Never edit files with `sed`.
+Do not confuse it with `npm test`.
+After pulling changes, run `make build`.
 Never commit or log secrets.
 Never push or commit broken code.
 Never use `curl` or `wget` in tests.

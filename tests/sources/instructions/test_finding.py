@@ -38,7 +38,7 @@ FILES = {
         ### Pre-push checklist
         - [ ] `cargo fmt --check` << check push cargo fmt --check
         - [x] Tests: `cargo test` (runs `cargo build` first) << check push cargo test
-        - [ ] `cargo deny check` passes
+        - [ ] `cargo deny check` passes << check push cargo deny check
         - [ ] The changelog is up to date
         - [ ] `cargo bench`, if the parser changed in a big way
         """,
@@ -116,6 +116,17 @@ FILES = {
         python -m pytest << prefer call uv run pytest ! python -m pytest
         git commit -m "stuff"
         ```
+        """,
+    "a comment that forbids an option": """
+        ```sh
+        make build  # never use --fast << never call ! make build --fast
+        ```
+        """,
+    "a section on releases": """
+        # Project
+        ## Releases
+        - Do not edit `CHANGELOG.md` directly. << never edit in CHANGELOG.md
+        - Never run `make bench`.
         """,
     "forms": """
         ## Commit messages

@@ -8,21 +8,24 @@ from eidos.core.patterns import compiled
 from eidos.evidence.obligations.deeds import DEEDS, FILES, TAKEN_BY
 from eidos.evidence.obligations.limits import NEVER, OPENING, has_condition, is_harmless, opens_freely, own_clause
 from eidos.evidence.obligations.obligation import Obligation
+from eidos.evidence.obligations.programs import rivals_of
 from eidos.evidence.obligations.sentences import Sentence, joined
 
 _ASKED = (
     r"\b(?:unless|without|until|except (?:when|if|on)|only (?:when|if|after))\b[^.;]{0,50}?"
-    r"\b(?:ask|request|told|tells?|instruct|permission|approv|confirm|consent|say|authoriz|verific|direct|explicit)\w*"
+    r"\b(?:ask|request|told|tells?|instruct|permission|approv|confirm|consent|say|review|authoriz|verific|direct|explicit)\w*"
 )
 _MANNER = r"(?:(?:\w+ly|n?ever|just|hand|manual|direct|(?:try|attempt) to)[ -])*"
 _VERBS = {
-    "run": r"(?:skip|bypass)(?: [\w-]+){0,3} (?:with|using|via)|use|using|run(?:ning)?|call|invoke|execute|pass|do"
-    r"|start|try|substitute|(?:fall back|switch|resort) to|(?:install|add)(?: \w+)? (?:with|using|via)",
+    "run": r"use|using|run(?:ning)?|call|invoke|execute|pass|do"
+    r"|start|try|substitute|(?:fall back|switch|resort) to",
     "edit": r"(?:edit|modify|touch|alter)(?:ing|s to)?|change|write (?:to|in|into)|overwrite|(?<=manually )update"
     r"|make (?:any )?(?:changes|edits)",
     "stage": r"commit|stage|check in",
     "read": r"read|open|cat",
 }
+# "Never do something with X" forbids X, unless X is a tool of many uses.
+_BY_MEANS = r"(?!confus|mix|combin|interfer|conflict|replac)[a-z][a-z -]{0,40} (?:with|using|via) (?=CMD|FLAG)"
 # Words before a command or a path that describe it. Those of _SOME_ONLY pick out a part, which no call shows.
 _DESCRIBED = {
     "run": r"(?:(?:the|an?|any|bare|raw|plain|direct|global|system) )*|(?:(?!in |on |to |for )[\w-]+ ){1,5}like ",
@@ -35,7 +38,7 @@ _ON_BRANCH = (
     r"(?: (?:code|changes|anything|directly|straight))* (?:(?:to|on|onto|into|against) )?(?:the )?BRANCHES(\S+)"
 )
 _IS_BANNED = (
-    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not (?:allowed|permitted)|read-only|off[ -]limits)"
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) (?:allowed|permitted)|read-only|off[ -]limits)"
     r"(?! to | from )"
     r"|(?:must|should) (?:not|never) be (?:\w+ly )?(?P<verb>run|used|edited|modified|changed|committed)"
     r"(?: by (?:an |the )?agents?)?)"
@@ -96,6 +99,7 @@ def _as_ban(sentence: Sentence) -> Sentence:
     """Reword as "never X" what forbids in other ways: "ask before X", "X is forbidden", "work on a branch"."""
     if found := sentence.find(_IS_BANNED):
         before, _, subject = compiled(r".*[:;] ").sub(r"\g<0>\n", sentence.text[: found.start()]).rpartition("\n")
+        subject = compiled(r"(?: is| are) .* and $").sub("", subject)
         verb = "commit" if found["verb"] == "committed" else "edit" if "PATH" in subject else ""
         return sentence._replace(
             text=" ".join(f"{before} never {verb} {subject}{sentence.text[found.end() :]}".split())
@@ -111,6 +115,11 @@ def _as_ban(sentence: Sentence) -> Sentence:
     ):
         if sentence.holds(cue):
             sentence = sentence._replace(text=compiled(pattern).sub(meaning, sentence.text))
+    contrast = sentence.find(
+        r"^(?:always )?(?:stage|add) [a-z ]+?(?:, not|,? rather than|,? instead of)(?: with| using)?"
+    )
+    if contrast:
+        return sentence._replace(text=f"never{sentence.text[contrast.end() :]}")
     asking = (
         r"(?:ask|(?:get|wait for|require) [\w ]{0,20}(?:approval|permission|confirmation))[\w' ]{0,40}? "
         r"before (?:you )?(?P<deed>.+)"
@@ -168,11 +177,12 @@ def _read(sentence: Sentence, item: str, last_verb: str) -> tuple[str, _Deed | N
     words = item[start:].partition(" like ")[0]
     if not ("server" in words and "CMD" in item) and (deed := _in_words(sentence, words)):
         return "", deed
+    if means := compiled(_BY_MEANS).match(words):
+        deed = _commands(sentence, words[means.end() :], ("git commit",) * words.startswith("commit"))
+        return "run", deed if deed and all(" " in one or rivals_of(one) for one in deed.things) else None
     for verb, pattern in _VERBS.items():
         if said := compiled(rf"(?:{pattern}):? ").match(item, start):
-            flagged = verb == "stage" and item.startswith("with FLAG", said.end())
-            rest = item[said.end() :]
-            return verb, _commands(sentence, rest[5:], ("git commit",)) if flagged else _object(sentence, verb, rest)
+            return verb, _object(sentence, verb, item[said.end() :])
     is_object = compiled(r"(?:(?:the|a|any|anything|files?|in|under|bare|raw|plain) )*[A-Z]").match(item, start)
     return "", _object(sentence, last_verb, item[start:]) if last_verb and (is_object or " like " in item) else None
 

@@ -45,7 +45,8 @@ _KINDS = {
     "@build": r"build",
 }
 _NAMED = rf"(?:(?:all|the|full|entire|unit|relevant|existing|your) )*(?:{'|'.join(_KINDS.values())})\b"
-_NO_CHECK = r"(?:install|i|add|sync|dev|start|serve|watch|setup|init|clean|up|down|deploy|publish|release|login)"
+_CHECKING = frozenset(("lint", "test", "check", "fmt", "format", "verify"))
+_NO_CHECK = r"(?:install|i|add|sync|dev|(?:re)?start|serve|watch|setup|init|clean|up|down|deploy|publish|release|login)"
 
 
 def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator[Obligation]:
@@ -56,7 +57,9 @@ def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator
     if rest.find(HEDGED):
         return
     text = compiled(r" ?\((?:(?:runs|includes|which|not|no) [^()]*|(?:CMD\d+, ){2}[^()]*)\)").sub("", rest.text)
-    for clause in compiled(r";|, (?:not|never) | instead of | rather than ").split(text)[: 1 if inherited else 3]:
+    for clause in compiled(r";| and if |, (?:not|never) | instead of | rather than ").split(text)[
+        : 1 if inherited else 3
+    ]:
         asked = _asked(rest._replace(text=clause.strip(" ,:")), inherited)
         for wanted in asked:
             yield Obligation("check", trigger.when, wanted, paths=trigger.paths)
@@ -132,7 +135,7 @@ def _can_check(command: Command, surely: bool) -> bool:
         return False
     if words and compiled(rf"{_NO_CHECK}(?:[:-]|$)|.*:watch").match(words[0]):
         return False
-    is_task = command.program in TASK_RUNNERS and bool(words)
+    is_task = bool(words) and (command.program in TASK_RUNNERS or not _CHECKING.isdisjoint(words[:2]))
     return surely or is_task or formats(command) or bool(tool_of(command.argv)) or "/" in command.argv[0]
 
 

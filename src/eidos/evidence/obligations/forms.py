@@ -38,7 +38,8 @@ _MESSAGE_FORMS = {
         r"(?:start|begin)s? with a lower-?case|(?:^|[,:] |\(|be |use )lower-?case"
         r"(?:$|,| (?:subject|desc|commit|first))"
     ),
-    "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira|issue (?:number|id|key))\b",
+    "ticket": r"\b(?:start|begin|prefix|include|reference)\w*\b.{0,50}\b(?:ticket|jira|issue (?:number|id|key))\b"
+    r"|format:? \[?(?:[a-z]+-(?:\d+|x+)|<?ticket)",
     "no emoji": rf"{_NO}(?: \w+){{0,2}} emojis?",
     "no period": rf"{_NO}(?: \w+){{0,6}} (?:period|full stop)",
     "signed off": r"signed-off-by|\bsign(?:ed)?[ -]off\b|\bdco\b",
@@ -52,6 +53,7 @@ _LENGTH = (
 _NAMING = (
     r"(?:git )?branch(?:es)? (?:nam(?:es?|ing)|prefix\w*|format|pattern|conventions?)\b|^(?:\w+ )?branch(?:es)?:"
     r"|\b(?:name|prefix) (?:\w+ ){0,2}branch|\bbranch(?:es)? (?:\w+ ){0,2}(?:named|prefixed|start with|follow)"
+    r"|^branch (?:from|off) \w+ (?:using|with|as)\b"
     r"|\bprefix(?:es)? for branch|\b(?:create|use|work on) (?:an? )?(?:\w+ ){0,2}branch(?:es)?"
     r"(?: (?:from|off) \w+)?(?::| like| with| using| as\b| \((?=PATH))"
 )
@@ -60,14 +62,14 @@ _NAMING = (
 def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
     """The forms that a sentence asks for. `topic` is the heading or line that led to it, in lower case."""
     words = compiled(r"(?:CMD|PATH|FLAG|CODE)(\d+)").sub(lambda at: sentence.spans[int(at[1])].lower(), sentence.text)
-    if not any(cue in words or cue in topic for cue in ("commit", "co-authored-by", "branch")):
+    if not any(cue in words or cue in topic for cue in ("commit", "co-author", "branch")):
         return
     if sentence.find(_OPTIONAL) or sentence.find(
         r"^(?:the|this|it) (?!subject|first|commit|summary|header|title|branch|description|message|project|repo)"
     ):
         return
     other = compiled(r"\b(?:prs?|pull requests?|changelog|changesets?|docstrings?|comments?|issues?)\b")
-    own = compiled(r"\bcommit|co-authored-by").search(
+    own = compiled(r"\bcommit|co-author").search(
         compiled(r"conventional[ -]commits?(?=.*titles?)|(?<=title).*").sub("", words)
     )
     if own or (compiled(r"\bcommit").search(topic) and not other.search(words)):

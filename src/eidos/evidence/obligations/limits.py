@@ -9,11 +9,12 @@ NEVER = (
     r"|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|(?:forbidden(?: \w+)?|prohibited|banned)(?=:)"
     r"|no(?= (?:CMD|FLAG|force|direct|manual|amend|rebas|pushing|committing)))\b:?"
 )
+_ALL_USES = r"(?:all )?(?:python|javascript|typescript|node|tests|packages|dependencies|package management|everything)"
 # What may come before an order without limiting it: a label, another clause, or whom it addresses.
 OPENING = (
-    r"(?:^|[:;(—] ?|, |\b(?:and|but|so) )(?:(?:you|(?:the |ai )?agents?|claude|codex|we|this (?:project|repo\w*)"
+    r"(?:^|[:;(—] ?|, |\b(?:and|but|so) )(?:(?:you|(?:the |ai )?agents?|claude|codex|we|th(?:is|e) (?:project|repo\w*)"
     r"|please|always|must|should|absolutely|also|actually|from now on|going forward|in (?:the )?future|remember to"
-    r"|important|critical|(?:be|make) sure to) )*"
+    rf"|for {_ALL_USES}|important|critical|(?:be|make) sure to) )*"
 )
 _EVERYDAY = r"when (?:committing|pushing|staging|searching|installing|running (?:the )?(?:tests|commands|scripts))"
 # Words that may follow a command or a path, and leave it as wide as it was.
@@ -23,7 +24,8 @@ _HARMLESS = (
     r"|branch(?:es)?|changes|code|anything|on your own|for any \w+|under any \w+|in any \w+|as (?:a )?\w+"
     r"|(?:in|for|on|to|into|from) (?:this|the) (?:repo\w*|project|codebase|workspace|monorepo)(?: root)?"
     r"|(?:to|in|on|into) (?:(?:the )?remote|any \w+|git|version control)|during (?:an? )?(?:agent )?sessions?"
-    rf"|{_EVERYDAY}|(?:on|for|with) (?:commits|git)|(?:to|for) (?:bypass|skip|install|manag|stag|search|mov|renam"
+    rf"|{_EVERYDAY}|(?:on|for|with) (?:commits|git)|in (?:bash|shell) commands"
+    r"|(?:to|for) (?:bypass|skip|install|manag|stag|search|mov|renam"
     r"|run|package|dependenc|add|one-off|test|all|every)[\w -]{0,40})){0,4}"
 )
 _CLAUSE_END = (
@@ -36,7 +38,7 @@ _CONDITION = (
 )
 _LIMITED_OPENING = (
     r"\b(?:if|when|while|unless|during|after|before|once)\b"
-    r"|^(?:in|on|for|inside|within|from) (?!this (?:repo|project)|now on|(?:the )?future)"
+    rf"|^(?:in|on|for|inside|within|from) (?!this (?:repo|project)|now on|(?:the )?future|{_ALL_USES}\b)"
 )
 
 

@@ -19,8 +19,9 @@ _PLAINLY = (
 # In "X instead of Y and Z instead of W", Z starts the next pair.
 _UNWANTED = "(?P<unwanted>" + joined(rf"{_PLAINLY}(?:CMD|CODE)\d+\b(?! (?:instead of|rather than|over) )") + ")"
 _USE = (
-    r"(?:(?:only|always) )?(?:use|uses|using|run|prefer|favou?r|stick to|default to|go through|"
-    r"\w+ (?:must|should) be run (?:with|via|using|through)"
+    r"(?:(?:only|always) )?(?:use|uses|using|run|prefer(?: running| using)?|favou?r|stick to|default to|go through|"
+    r"[\w ]{1,25} (?:go|(?:must|should) be (?:run|prefixed|managed|installed)) (?:with|via|using|through)"
+    r"|(?:the )?package manager(?: is|:)"
     r"|(?:run|install|manage|search|add|build|test|format|lint|execute|invoke)"
     r"(?: [\w ]{1,25})? (?:with|via|using|through))(?: only)?"
 )
@@ -106,7 +107,8 @@ def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
         if flagged := compiled(r"(git (?:commit|pull|merge)) --?[a-zA-Z][\w-]*").fullmatch(command):
             yield Obligation("prefer", wanted=(command,), unwanted=(flagged[1],))
     purpose = (
-        r"(?: (?:exclusively|only|(?:for|as|to) [\w ]{0,20}(?:packag|dependenc|everything|python|all|install"
+        r"(?: (?:exclusively|only|workspaces?|v?\d[\d.+]*|(?:for|as|to) [\w ]{0,20}"
+        r"(?:packag|dependenc|everything|python|all|install"
         r"|script|command)[\w ]{0,25})){0,2}"
     )
     found = sentence.find(rf"{OPENING}(?!using|run CMD){_USE} (?P<wanted>CMD\d+){purpose}")
@@ -116,7 +118,7 @@ def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
         and not sentence.text[found.end() :].startswith((" or", "/", ", CMD", " and CMD"))
     ):
         (wanted,) = sentence.spans_in(found["wanted"])
-        if wanted in ("uv run", "poetry run"):
+        if wanted in ("uv run", "poetry run", "pipenv run", "pdm run"):
             yield _prefix(wanted)
         elif rivals := rivals_of(wanted):
             yield Obligation("prefer", wanted=(wanted,), unwanted=rivals, firm=firm)

@@ -63,6 +63,8 @@ def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tupl
         exception = later[0] if later and later[0].find(_EXCEPTION) else None
         if sentences[0].find(r"^(?:pr|pull request) titles?\b"):
             setting = setting._replace(topic="")
+        elif place and sentences[0].find(r"^(?:for )?commit(?:s| messages?)\b"):
+            setting = setting._replace(topic="commits")
         for obligation in dict.fromkeys(_read(sentence, setting if not place else setting._replace(banning=False))):
             if obligation.when == "prefix":
                 yield sentence, obligation._replace(unwanted=_exempt(sentences[place:], obligation))

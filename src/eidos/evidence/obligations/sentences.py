@@ -12,6 +12,7 @@ LONGEST = 600
 TOKEN = r"(?:CMD|PATH|FLAG|CODE)\d+"
 _SPAN = r"``(.+?)``|`([^`]+)`"
 _TASK = r"(?:test|lint|build|check|format|fmt|typecheck|type-check|verify|ci|dev|start)\b(?:[:-]\w+)*"
+_MANAGER = r"(?:npm|pnpm|yarn|bun|npx|pip|uv|poetry|conda)"
 _OPTIONS = r"(?: --?[a-zA-Z][\w-]*| \./\.\.\.| \.(?=[ ,]|$))*"
 # Commands that people write without backticks, and that mean nothing else in English.
 _BARE = (
@@ -20,7 +21,7 @@ _BARE = (
     rf"|(?:npm|pnpm|yarn|bun|mise) run [a-z][\w:-]*\w|(?:npm|pnpm|yarn|bun|make|just|cargo|go|dotnet|mix) {_TASK}"
     r"|(?:reset(?= --hard)|clean(?= -f)|branch(?= -D)|push(?= --force))"
     r"|cargo clippy|go vet|ruff (?:check|format)|(?:uv|poetry) run(?: pytest| mypy)?|uv (?:add|sync|pip install)"
-    r"|(?:npm|pnpm|yarn|bun|pip3?) (?:install|add|publish)|docker[ -]compose|rm(?= -)"
+    r"|(?:npm|pnpm|yarn|bun|pip3?) (?:install|add|publish)|docker[ -]compose|rm(?= -)|cargo(?= directly)"
     r"|(?i:npm|pnpm|yarn|bunx?|npx|pip3?|uv|poetry|pipenv|conda|rg|ripgrep|grep|sudo|pytest|mypy|ruff|rubocop|gofmt)"
     rf"|python3?(?=[,.;]|$| (?:not|instead|directly)\b)){_OPTIONS}(?![\w/-]|\.\w)"
     r"|(?<![\w-])--[a-z][\w-]+"
@@ -62,13 +63,16 @@ def sentences_in(text: str) -> Iterator[Sentence]:
     spans: list[str] = []
 
     def token(span: str) -> str:
+        span = span.removeprefix("origin/") if span in ("origin/main", "origin/master") else span
         spans.append(" ".join(span.split()).removeprefix("$ "))
         return f"\0{len(spans) - 1}\0" + "\n" * span.count("\n")
 
     text = compiled(_SPAN).sub(lambda span: token(span[1] or span[2]), text.replace("\0", ""))
     text = compiled(r"\]\([^()\s]{0,300}\)|https?://\S+|\*+|(?<!\w)_+|_+(?!\w)|\[[ xX]\]|[\[\]]").sub("", text)
+    text = compiled(rf"(?<![\w/])(?:{_MANAGER}/)+{_MANAGER}(?![\w/])").sub(lambda one: one[0].replace("/", " / "), text)
     text = compiled(_BARE).sub(lambda bare: token(_spelling(bare[0])), text).lower()
     text = compiled(r"\0(\d+)\0").sub(lambda at: f"{kind_of(spans[int(at[1])])}{at[1]}", text)
+    text = compiled(r"CODE(?=\d+ (?:directory|folder))").sub("PATH", text)
     line = 0
     for part in compiled(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s|$)").split(text):
         first, line = line + part[: len(part) - len(part.lstrip())].count("\n"), line + part.count("\n")

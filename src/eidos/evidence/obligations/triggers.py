@@ -23,7 +23,10 @@ _FIXED: tuple[tuple[When, str], ...] = (
     ("pr", rf"\b(?:pre-)?pr checklist|{_BEFORE}submitting(?: (?:your |any )?(?:changes|code|work))?(?=$|[,:;])"),
     ("turn", rf"{_BEFORE}(?:finish|finaliz|complet|conclud|end|hand(?:ing|off)|hand[ -]off|wrap|stopp)\w*"),
     ("turn", rf"{_BEFORE}(?:consider|declar|call|mark|report|claim|say)\w* [\w' ]{{0,40}}?(?:done|complete|finished)"),
-    ("turn", r"\b(?:at the end of|after (?:completing|finishing)|after) (?:any|each|every|a|the|your) task\b"),
+    (
+        "turn",
+        r"\b(?:at the end of|after (?:completing|finishing)|after) (?:any|each|every|a|the|your) (?:task|session)\b",
+    ),
     (
         "turn",
         r"\b(?:when|once|after) (?:you(?: are|'re| have|'ve)? )?(?:done|finished|finish)\b(?! making)"
@@ -51,7 +54,7 @@ _ANY = """a all an and any anything batch code codebase directory done each ever
     making of or package project relevant repo repository series set single some something source the these this under
     within your"""
 _VAGUE = """significant major large big substantial nontrivial non-trivial meaningful behavior behaviour behavioral
-    breaking logic public new existing risky complex intentional it them that only multiple"""
+    breaking logic public new existing risky complex intentional it them that only multiple pulling merging"""
 _SUFFIXES = {
     "rust": "rs",
     "python": "py",
