@@ -203,6 +203,7 @@ Branch from `main` using `feat/<name>`. => form branch prefix | feat/
 """
 PROSE = """
 Never edit files with `sed`.
+Never commit a `sha`256 sum.
 Do not confuse it with `npm test`.
 After pulling changes, run `make build`.
 Never commit or log secrets.

@@ -38,7 +38,8 @@ _ON_BRANCH = (
     r"(?: (?:code|changes|anything|directly|straight))* (?:(?:to|on|onto|into|against) )?(?:the )?BRANCHES(\S+)"
 )
 _IS_BANNED = (
-    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) (?:allowed|permitted)|read-only|off[ -]limits)"
+    r"(?:(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) (?:allowed|permitted)"
+    r"|read-only|off[ -]limits)"
     r"(?! to | from )"
     r"|(?:must|should) (?:not|never) be (?:\w+ly )?(?P<verb>run|used|edited|modified|changed|committed)"
     r"(?: by (?:an |the )?agents?)?)"

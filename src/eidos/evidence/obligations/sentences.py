@@ -71,7 +71,7 @@ def sentences_in(text: str) -> Iterator[Sentence]:
     text = compiled(r"\]\([^()\s]{0,300}\)|https?://\S+|\*+|(?<!\w)_+|_+(?!\w)|\[[ xX]\]|[\[\]]").sub("", text)
     text = compiled(rf"(?<![\w/])(?:{_MANAGER}/)+{_MANAGER}(?![\w/])").sub(lambda one: one[0].replace("/", " / "), text)
     text = compiled(_BARE).sub(lambda bare: token(_spelling(bare[0])), text).lower()
-    text = compiled(r"\0(\d+)\0").sub(lambda at: f"{kind_of(spans[int(at[1])])}{at[1]}", text)
+    text = compiled(r"\0(\d+)\0(\d*)").sub(lambda at: f"{kind_of(spans[int(at[1])])}{at[1]} {at[2]}".strip(), text)
     text = compiled(r"CODE(?=\d+ (?:directory|folder))").sub("PATH", text)
     line = 0
     for part in compiled(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s|$)").split(text):
