@@ -200,6 +200,9 @@ Never add yourself as a co-author. => form commit no attribution
 Commit format: `[SHOP-123] Summary` => form commit ticket
 For commits, see the guide. In short: imperative mood. => form commit imperative
 Branch from `main` using `feat/<name>`. => form branch prefix | feat/
+Direct pushes are not allowed. => never call ! git push on main master
+Never commit your changes unless asked. => never call ! git commit unless asked
+Do not use risky git commands (`reset`, `clean`). => never call ! git reset | git clean
 """
 PROSE = """
 Never edit files with `sed`.

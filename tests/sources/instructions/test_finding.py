@@ -128,6 +128,20 @@ FILES = {
         - Do not edit `CHANGELOG.md` directly. << never edit in CHANGELOG.md
         - Never run `make bench`.
         """,
+    "a comment about another command": """
+        ```sh
+        # Do not run cargo build directly << never call ! cargo build
+        make build
+        ```
+        """,
+    "a list of files to leave alone": """
+        These are generated and must not be edited:
+        - `api/client.ts` << never edit in api/client.ts
+        - `docs/cli/` (from the help texts) << never edit in docs/cli/
+
+        ## Pre-commit checks
+        Or use this one-liner.
+        """,
     "forms": """
         ## Commit messages
         - Imperative mood << form commit imperative

@@ -17,7 +17,7 @@ _ASKED = (
 )
 _MANNER = r"(?:(?:\w+ly|n?ever|just|hand|manual|direct|(?:try|attempt) to)[ -])*"
 _VERBS = {
-    "run": r"use|using|run(?:ning)?|call|invoke|execute|pass|do"
+    "run": r"use|using|run(?:ning)?|call|type|invoke|execute|pass|do"
     r"|start|try|substitute|(?:fall back|switch|resort) to",
     "edit": r"(?:edit|modify|touch|alter)(?:ing|s to)?|change|write (?:to|in|into)|overwrite|(?<=manually )update"
     r"|make (?:any )?(?:changes|edits)",
@@ -173,11 +173,13 @@ def _deeds(sentence: Sentence, items: Sequence[str], asked: bool) -> list[_Deed]
 
 def _read(sentence: Sentence, item: str, last_verb: str) -> tuple[str, _Deed | None]:
     """An item's own verb, if it has one, and the deed that it names."""
+    is_direct = "direct" in item
     item = compiled(f"^{_MANNER}").sub(lambda manner: "manually " * ("manual" in manner[0]), item)
     start = len("manually ") * item.startswith("manually ")
     words = item[start:].partition(" like ")[0]
     if not ("server" in words and "CMD" in item) and (deed := _in_words(sentence, words)):
-        return "", deed
+        unreviewed = is_direct and deed.things in (("git commit",), ("git push",)) and not deed.branches
+        return "", deed._replace(branches=("main", "master")) if unreviewed else deed
     if means := compiled(_BY_MEANS).match(words):
         deed = _commands(sentence, words[means.end() :], ("git commit",) * words.startswith("commit"))
         return "run", deed if deed and all(" " in one or rivals_of(one) for one in deed.things) else None

@@ -1,6 +1,6 @@
 """The commands and paths that people name in words, and the commands that take an option which they name alone."""
 
-_SOME = r"(?: (?:an?|the|any|new|your own|git|existing|previous|release))*"
+_SOME = r"(?: (?:an?|the|any|new|additional|extra|your own|git|existing|previous|release))*"
 _PR = r"(?:prs?|pull requests?)"
 _CREATE = r"(?:creat(?:e|ing)|mak(?:e|ing)|open(?:ing)?)"
 _NEW_BRANCH = ("git checkout -b", "git switch -c")

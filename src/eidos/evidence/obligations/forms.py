@@ -62,6 +62,7 @@ _NAMING = (
 def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
     """The forms that a sentence asks for. `topic` is the heading or line that led to it, in lower case."""
     words = compiled(r"(?:CMD|PATH|FLAG|CODE)(\d+)").sub(lambda at: sentence.spans[int(at[1])].lower(), sentence.text)
+    topic = compiled(r"pre-?commit|before (?:\w+ )?commit").sub("", topic)  # That leads to checks, not to a message.
     if not any(cue in words or cue in topic for cue in ("commit", "co-author", "branch")):
         return
     if sentence.find(_OPTIONAL) or sentence.find(

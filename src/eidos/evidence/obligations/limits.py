@@ -21,7 +21,8 @@ _EVERYDAY = r"when (?:committing|pushing|staging|searching|installing|running (?
 _HARMLESS = (
     r"(?: (?:(?!only)\w+ly|by hand|yourself|here|ever|at all|again|anywhere|commands?|flags?|options?|files?|etc\.?"
     r"|any ?more|from now on|going forward|everywhere|in (?:all|any of) my \w+|director(?:y|ies)|folders?|contents"
-    r"|branch(?:es)?|changes|code|anything|on your own|for any \w+|under any \w+|in any \w+|as (?:a )?\w+"
+    r"|branch(?:es)?|(?:your |the |any )?changes|code"
+    r"|anything|on your own|for any \w+|under any \w+|in any \w+|as (?:a )?\w+"
     r"|(?:in|for|on|to|into|from) (?:this|the) (?:repo\w*|project|codebase|workspace|monorepo)(?: root)?"
     r"|(?:to|in|on|into) (?:(?:the )?remote|any \w+|git|version control)|during (?:an? )?(?:agent )?sessions?"
     rf"|{_EVERYDAY}|(?:on|for|with) (?:commits|git)|in (?:bash|shell) commands"

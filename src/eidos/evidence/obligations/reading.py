@@ -23,13 +23,13 @@ class Setting(NamedTuple):
     """What the headings and lines above a sentence add to it.
 
     trigger  When the checks below are due.
-    banning  Whether it stands in a list of things not to do.
+    banning  In a list of things not to do, the words that go before each: "never" or "never edit".
     limited  Whether it holds only in some situation, which no call shows.
     topic    The nearest heading and leading line, in lower case.
     """
 
     trigger: Trigger | None = None
-    banning: bool = False
+    banning: str = ""
     limited: bool = False
     topic: str = ""
 
@@ -65,7 +65,7 @@ def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tupl
             setting = setting._replace(topic="")
         elif place and sentences[0].find(r"^(?:for )?commit(?:s| messages?)\b"):
             setting = setting._replace(topic="commits")
-        for obligation in dict.fromkeys(_read(sentence, setting if not place else setting._replace(banning=False))):
+        for obligation in dict.fromkeys(_read(sentence, setting if not place else setting._replace(banning=""))):
             if obligation.when == "prefix":
                 yield sentence, obligation._replace(unwanted=_exempt(sentences[place:], obligation))
             elif not exception:
@@ -75,12 +75,12 @@ def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tupl
 
 
 def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
-    if setting.limited:  # A section on releases still says which files and deeds are not the agent's.
-        bans = bans_in(sentence) if "releas" in setting.topic else ()
+    if setting.limited:  # A recipe for one task still says which files and deeds are not the agent's.
+        bans = bans_in(sentence) if compiled(r"releas|^adding|^updating").search(setting.topic) else ()
         yield from (ban for ban in bans if ban.paths or ban.unless_asked)
         return
     if setting.banning and not sentence.find(r"^(?:never|do not|avoid|no|always|instead)\b"):
-        sentence = sentence._replace(text=f"never {sentence.text}")
+        sentence = sentence._replace(text=f"{setting.banning} {sentence.text}")
     if trigger := trigger_in(sentence):
         paths = trigger.paths or (setting.trigger.paths if setting.trigger else ())
         yield from _checks(sentence, trigger._replace(paths=paths), inherited=False)

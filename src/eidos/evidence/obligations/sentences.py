@@ -12,6 +12,7 @@ LONGEST = 600
 TOKEN = r"(?:CMD|PATH|FLAG|CODE)\d+"
 _SPAN = r"``(.+?)``|`([^`]+)`"
 _TASK = r"(?:test|lint|build|check|format|fmt|typecheck|type-check|verify|ci|dev|start)\b(?:[:-]\w+)*"
+_GIT_VERB = r"(?:checkout|clean|push|rebase|reset|restore|revert|stash)\b"
 _MANAGER = r"(?:npm|pnpm|yarn|bun|npx|pip|uv|poetry|conda)"
 _OPTIONS = r"(?: --?[a-zA-Z][\w-]*| \./\.\.\.| \.(?=[ ,]|$))*"
 # Commands that people write without backticks, and that mean nothing else in English.
@@ -64,6 +65,7 @@ def sentences_in(text: str) -> Iterator[Sentence]:
 
     def token(span: str) -> str:
         span = span.removeprefix("origin/") if span in ("origin/main", "origin/master") else span
+        span = f"git {span}" if "git commands" in text and compiled(_GIT_VERB).match(span) else span
         spans.append(" ".join(span.split()).removeprefix("$ "))
         return f"\0{len(spans) - 1}\0" + "\n" * span.count("\n")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled
+from eidos.evidence.obligations.bans import bans_in
 from eidos.evidence.obligations.checks import checks_among
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import kind_of
@@ -14,7 +15,10 @@ from eidos.sources.instructions.matching import fits, spelling_of
 
 _BAD = r"^\W*(?:❌|✗|🚫|(?:wrong|bad|incorrect|never|do not|don't|avoid|forbidden|not this)\b)|❌"
 _GOOD = r"^\W*(?:(?:correct|good|right|do|always|instead|use)\b)|[✅✓✔]"
-_CHOICE = r"\b(?:or|optional\w*|if|when|only|for|alternativ\w+|single|specific|e\.g|watch|auto-?fix|as needed)\b"
+_CHOICE = (
+    r"\b(?:or|optional\w*|if|when|only|(?<!check )for(?! the (?:full|whole))"
+    r"|alternativ\w+|single|specific|e\.g|watch|auto-?fix|as needed)\b"
+)
 
 
 class _Line(NamedTuple):
@@ -29,8 +33,9 @@ class _Line(NamedTuple):
 def read_block(code: str, setting: Setting) -> Iterator[tuple[int, int, Obligation]]:
     """Each obligation of a block, with its first and last line, counted from 0."""
     yield from _message_template(code, setting)
+    yield from () if setting.limited else _bans_in_comments(code)
     lines = list(_lines(code))
-    bad = [line for line in lines if setting.banning or compiled(_BAD).search(line.comment)]
+    bad = [line for line in lines if setting.banning or _is_bad(line)]
     good = [line.command for line in lines if line not in bad and compiled(_GOOD).search(line.comment)]
     for line in lines:
         if line in bad:
@@ -39,6 +44,21 @@ def read_block(code: str, setting: Setting) -> Iterator[tuple[int, int, Obligati
             found = _required(line, setting) or [Obligation("listed", wanted=(line.command,))]
             found += [] if setting.limited else _options_ruled_out(line)
         yield from ((line.first, line.last, obligation) for obligation in found)
+
+
+def _is_bad(line: _Line) -> bool:
+    """Whether its comment marks a command as a bad example, and is not about some other command or option."""
+    if not compiled(_BAD).search(line.comment):
+        return False
+    named = [one for said in sentences_in(line.comment) for one in said.spans_in(said.text, "CMD|FLAG")]
+    return not named or named[0] in line.command.split() or fits(spelling_of(named[0]), spelling_of(line.command))
+
+
+def _bans_in_comments(code: str) -> Iterator[tuple[int, int, Obligation]]:
+    for number, line in enumerate(code.split("\n")):
+        if compiled(r"(?i)\s*#.*\b(?:never|do not|don't) (?:\w+ly )?(?:run|use)\b").match(line):
+            bans = (ban for said in sentences_in(line.strip("# \t")) for ban in bans_in(said))
+            yield from ((number, number, ban) for ban in bans)
 
 
 def _message_template(code: str, setting: Setting) -> Iterator[tuple[int, int, Obligation]]:

@@ -59,7 +59,7 @@ def _read(passage: Passage) -> Iterator[Finding]:
         return
     text = _as_sentence(passage) if passage.kind == "row" else passage.text
     if passage.kind != "item":
-        setting = setting._replace(banning=False)
+        setting = setting._replace(banning="")
     if passage.kind == "heading":
         setting = Setting(limited=setting.limited)
     if not setting.trigger and (step := _next_step(passage)):

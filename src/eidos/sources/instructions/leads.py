@@ -14,11 +14,15 @@ _BANNING = (
     r"|^(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not allowed)(?: \w+){0,2}(?: \(.*\))?:?$"
     r"|^(?:what|things) (?:not to do|to avoid|(?:you|agents?) (?:must|should) (?:never|not) do):?$"
 )
+_NOT_TO_EDIT = (
+    r"\b(?:never|not)(?: be)?(?: \w+ly)? (?:hand-)?(?:edit|modif|touch)\w*"
+    r"(?: (?:these|the following|files|\w+ly|by hand))*\)?:?$"
+)
 _SITUATION = r"^(?:if|unless|in case|while|during|when|for (?!all|every|any)|to (?!ensure|keep|avoid))\b"
 _ALWAYS_SO = r"^(?:when|while|for) (?:you )?(?:work|writ|mak|commit|creat|us|run|push|git|agents?|ai|claude)"
 _ELSEWHERE = (
     r"\b(?:troubleshooting|releas(?:e|es|ing)|examples?|templates?|optional|failures|end users|for users"
-    r"|deprecated)\b|^(?:adding|creating|updating|upgrading|debugging|migrating|how to) "
+    r"|deprecated)\b|^(?:adding|creating|updating|upgrading|debugging|deploying|migrating|how to) "
     r"(?!commit|branch|(?:a )?prs?\b|(?:a )?pull)"
 )
 _NOT_THE_STEPS = (
@@ -56,7 +60,8 @@ def setting_of(leads: tuple[str, ...]) -> Setting:
     still_banning = (
         outer.banning and not is_heading and not last.find(r"instead|\b(?:use|do|always|allowed|safe|ask)\b")
     )
-    return Setting(trigger, bool(last.find(_BANNING)) or still_banning, limited, topic)
+    banning = "never" if last.find(_BANNING) else "never edit" if last.find(_NOT_TO_EDIT) else ""
+    return Setting(trigger, banning or (outer.banning if still_banning else ""), limited, topic)
 
 
 def _introduces(text: str, last: Sentence) -> bool:
