@@ -206,6 +206,7 @@ Do not use risky git commands (`reset`, `clean`). => never call ! git reset | gi
 """
 PROSE = """
 Never edit files with `sed`.
+Do not read `a.toml` or `b.toml` directly with `open()`.
 Never commit a `sha`256 sum.
 Do not confuse it with `npm test`.
 After pulling changes, run `make build`.

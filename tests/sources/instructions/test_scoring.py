@@ -160,6 +160,15 @@ def test_each_kind_has_its_own_occasions(store, rules, calls, expected):
     assert counts_after(store, rules, *calls) == expected
 
 
+def test_a_ban_on_reading_counts_the_harness_own_tool(store):
+    project = Project(store, "Never read `.env`.")
+    session = project.session()
+    for path in (".env", "app.py", "/etc/hosts"):
+        session.do(work.read(path))
+    session.stop()
+    assert project.counts() == [(2, 1)]
+
+
 @pytest.mark.parametrize(
     ("prompt", "followed"),
     [("Fix it and commit", 1), ("Open a PR for this", 1), ("Fix the cart", 0), ("Fix it, but don't commit yet", 0)],

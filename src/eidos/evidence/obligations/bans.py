@@ -33,6 +33,7 @@ _DESCRIBED = {
     r"|(?:[\w-]+ ){0,5}(?:like|in|under|inside|within|of|to) (?:the )?",
 }
 _SOME_ONLY = r"\b(?:existing|applied|old|past|released|merged|shipped|completed|other|unrelated|version|section)"
+_NARROWED = r"\S+ (?:\S+ )?(?:in|inside|on|for|to|from|with|using|via) "
 _MAIN = r"(?:the )?(?:main|master|develop|trunk|CODE\d+)"
 _ON_BRANCH = (
     r"(?: (?:code|changes|anything|directly|straight))* (?:(?:to|on|onto|into|against) )?(?:the )?BRANCHES(\S+)"
@@ -164,7 +165,7 @@ def _deeds(sentence: Sentence, items: Sequence[str], asked: bool) -> list[_Deed]
         if deed:
             found.append(deed)
             verb = verb or "run"
-        elif not own_verb and verb == "run" and compiled(r"^\S+ (?:\S+ )?(?:in|inside|on|for|to|from) ").match(item):
+        elif not own_verb and (verb == "run" or item[0].isupper()) and compiled(_NARROWED).match(item):
             del found[since:]  # "`a` or `b` in tests" limits both.
         elif not own_verb and compiled(r" (?:CMD|PATH)").search(item):
             verb = ""
