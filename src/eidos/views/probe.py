@@ -14,6 +14,7 @@ from eidos.core.errors import PATIENCE, EidosError
 from eidos.harnesses.harness import Harness
 from eidos.harnesses.install.commands import HookCommand, this_program
 from eidos.harnesses.install.documents import Document
+from eidos.harnesses.install.plugins import plugin_removal
 from eidos.harnesses.install.setup import hooks_document, installed_hooks
 from eidos.sessions.faults import recent_faults
 from eidos.sessions.hook.answer import PLUGIN, firing_file
@@ -40,6 +41,9 @@ def check_harness(home: Home, harness: Harness, project: str, present: bool) -> 
     if not installed and os.path.exists(plugin := firing_file(home, name, PLUGIN)):
         installed = 1
         yield Checkup(name, "ok", "it ran as a plugin", at=os.path.getmtime(plugin))
+    if not installed and plugin_removal(harness):
+        installed = 1
+        yield Checkup(name, "ok", "installed as a plugin")
     if installed or present:
         yield from _switched_off(harness, project)
     if installed:

@@ -40,3 +40,23 @@ def test_a_plugin_is_idle_beside_an_install_that_works(name, cli, home, monkeypa
     hooks_file(name).write_text(hooks_file(name).read_text().replace(Path(sys.executable).parent.as_posix(), "/gone"))
     harness.send(harness.prompt("Moved"))
     assert [item.text for item in payloads.stored_items(home)] == ["Alone", "Moved"]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "content", "is_on"),
+    [
+        ("claude", ".claude/settings.json", '{"enabledPlugins": {"eidos@eidos": true}}', True),
+        ("claude", ".claude/settings.json", '{"enabledPlugins": {"eidos@eidos": false, "other@x": true}}', False),
+        ("claude", ".claude/settings.json", '{"enabledPlugins": []}', False),
+        ("codex", ".codex/config.toml", '[plugins."eidos@eidos"]\nenabled = true\n', True),
+        ("codex", ".codex/config.toml", '[plugins."eidos@eidos"]\nenabled = false\n', False),
+        ("gemini", ".gemini/extensions/eidos/gemini-extension.json", '{"name": "eidos"}', True),
+    ],
+)
+def test_doctor_and_uninstall_know_of_a_plugin_that_has_not_run_yet(cli, name, file, content, is_on):
+    path = Path.home() / file
+    path.parent.mkdir(parents=True)
+    path.write_text(content)
+    assert f"{name}: {'installed as a plugin' if is_on else 'not installed'}" in cli("doctor").stdout
+    assert (f"The plugin remains. To remove it: {name} " in cli("uninstall", name).stdout) == is_on
+    assert path.read_text() == content

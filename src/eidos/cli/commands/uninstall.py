@@ -3,6 +3,7 @@ import click
 from eidos.cli import installing
 from eidos.cli.output import json_option
 from eidos.core.errors import EidosError
+from eidos.harnesses.install.plugins import plugin_removal
 from eidos.harnesses.install.setup import hooks_document, installed_hooks, plan_uninstall
 from eidos.harnesses.registry import HARNESSES, harness_named
 
@@ -28,8 +29,10 @@ def command(harnesses: tuple[str, ...], project: bool, dry_run: bool, as_json: b
 
 
 def _left_elsewhere(name: str, project: bool) -> str:
-    """Say so if hooks remain in the settings that were not asked for: the project's, or else the user's."""
+    """Say so if hooks remain: a plugin's, or those in the settings that were not asked for."""
     harness, folder = harness_named(name), installing.project_folder()
+    if removal := plugin_removal(harness):
+        return f"The plugin remains. To remove it: {removal}"
     if harness.path(harness.hooks_file, folder) == harness.path(harness.hooks_file):
         return ""
     try:

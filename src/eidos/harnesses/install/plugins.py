@@ -1,10 +1,35 @@
-"""Keeping Eidos's plugin for a harness idle where `eidos install` has set up the same things."""
+"""Finding Eidos's plugin for a harness, and keeping it idle where `eidos install` has set up the same things."""
 
 import os
+from collections.abc import Mapping
 
 from eidos.config.project import nearest
 from eidos.core.errors import EidosError
 from eidos.harnesses.harness import Harness
+
+_ID = "eidos@eidos"
+# The user's file that shows a harness to have the plugin, the keys at which it does, and the command that removes it.
+_INSTALLED = {
+    "claude": ("{folder}/settings.json", ("enabledPlugins", _ID), f"claude plugin uninstall {_ID}"),
+    "codex": ("{folder}/config.toml", ("plugins", _ID, "enabled"), f"codex plugin remove {_ID}"),
+    "gemini": ("{folder}/extensions/eidos/gemini-extension.json", ("name",), "gemini extensions uninstall eidos"),
+}
+
+
+def plugin_removal(harness: Harness) -> str:
+    """The harness's own command that removes the plugin, or "" if the user does not have it."""
+    from eidos.harnesses.install.documents import Document
+
+    if harness.name not in _INSTALLED:
+        return ""
+    file, keys, command = _INSTALLED[harness.name]
+    try:
+        value: object = Document(harness.path(file), harness.comments).data
+    except EidosError:
+        return ""
+    for key in keys:
+        value = value.get(key) if isinstance(value, Mapping) else None
+    return command if value else ""
 
 
 def has_installed_hooks(harness: Harness, folder: str) -> bool:
