@@ -21,7 +21,10 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, 
 
 
 class Installed(NamedTuple):
-    """`files` are those that changed, or would. `note` is what the user must do next."""
+    """What installing did for one harness.
+
+    `files` are those that changed, or would. `note` is what the user must do next.
+    """
 
     harness: str
     files: list[str]
@@ -36,7 +39,7 @@ def project_folder() -> str:
 
 
 def carry_out(names: Sequence[str], plan: Callable[[Harness], list[Document]], dry_run: bool) -> list[Installed]:
-    """One harness's broken file does not hold up the others."""
+    """Apply a plan of changes to each harness's settings. One harness's broken file does not hold up the others."""
     results = []
     for name in dict.fromkeys(names):
         try:

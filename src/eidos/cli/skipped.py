@@ -8,7 +8,7 @@ _MOST_SHOWN = 10
 
 
 def warn_of_skipped(tally: IntakeTally, unit: str) -> None:
-    """`unit` names what a place is counted in."""
+    """Print a warning for each cause of skipped input. `unit` names what a place is counted in."""
     problems = tally.problems()
     for problem in problems[:_MOST_SHOWN]:
         place = f", {unit} {problem['first']}" if problem["first"] else ""

@@ -84,7 +84,7 @@ class Config(NamedTuple):
         return Section(name, (self.user_file, self.user.get(name)), (self.project_file, self.project.get(name)))
 
     def replacing(self, sections: Mapping[str, Any]) -> "Config":
-        """With sections that the user's own program gives, in place of both files'."""
+        """This config with the given sections in place of both files'."""
         given = _sections(sections, "config")
         project = {name: section for name, section in self.project.items() if name not in given}
         return self._replace(user={**self.user, **given}, project=project)

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 
 class Layout(NamedTuple):
-    """`group` is the start of the path that all worktrees of one repository share.
+    """Where a worktree tool keeps a repository's worktrees.
+
+    `group` is the start of the path that all worktrees of one repository share.
 
     Where the tool keeps them in or beside the main checkout, that is `group` itself. Where it keeps them in a folder
     of its own, `name` is the repository's.

@@ -22,7 +22,10 @@ class Bin(NamedTuple):
 
 
 class Reliability(NamedTuple):
-    """`error` is the expected calibration error over ten equal bins, and `brier` the mean squared error."""
+    """How well stated confidence matches accuracy.
+
+    `error` is the expected calibration error over ten equal bins, and `brier` the mean squared error.
+    """
 
     n: int
     confidence: float

@@ -21,7 +21,7 @@ _TASK_RUNNERS = frozenset(
 
 
 def ecosystem_of(intent: str) -> str:
-    """Empty for a tool that serves any language, such as `make`.
+    """The language that a command's tool belongs to, or "" for one that serves any, such as `make`.
 
     >>> ecosystem_of("cargo test"), ecosystem_of("make test")
     ('rust', '')

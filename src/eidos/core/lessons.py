@@ -71,7 +71,7 @@ class Definition(NamedTuple):
 
 
 def lesson_id(scope: str, *signature: str) -> str:
-    """The number is the version of the way that signatures are made."""
+    """A lesson's id, from its scope and signature. The number is the version of how signatures are made."""
     return key_of("lesson", 1, scope, *signature)[:12]
 
 

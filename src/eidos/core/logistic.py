@@ -32,7 +32,10 @@ class Scale(NamedTuple):
 
 
 class Defaults(NamedTuple):
-    """`base` is the log-odds of the outcome when every sign has its usual value."""
+    """A model's shipped weights, before it has learned anything.
+
+    `base` is the log-odds of the outcome when every sign has its usual value.
+    """
 
     base: float
     scales: Mapping[str, Scale]

@@ -6,7 +6,7 @@ from functools import cache
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    """Only for patterns that are part of Eidos: it keeps each for good."""
+    """Compile a pattern and cache it for good. Use it only for patterns that are part of Eidos."""
     return re.compile(pattern)
 
 

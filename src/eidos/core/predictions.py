@@ -48,7 +48,7 @@ class Advice(NamedTuple):
     about: str = ""
 
     def as_notice(self) -> "Advice":
-        """For the user alone, where the agent may not be sent back."""
+        """This advice as a notice to the user, for when the agent may not be sent back."""
         return self._replace(action="notify", text=self.notice or self.text)
 
 
@@ -158,7 +158,7 @@ def prediction_event(key: str, said: Proposal, at: float, context: PredictionCon
 
 
 def outcome_event(cause: str, outcome: Outcome, at: float) -> Event:
-    """`cause` is the key of what was seen, so that seeing it again adds nothing."""
+    """The event that records an outcome. `cause` is the key of what was seen, so that seeing it again adds nothing."""
     prediction = outcome.prediction
     data = {"prediction": prediction.key, "accuracy": outcome.accuracy, "observer": outcome.observer}
     if outcome.uptake:

@@ -117,7 +117,7 @@ def weakens_protection(fix: Fix) -> bool:
 
 @lru_cache(maxsize=256)
 def removes_a_safeguard(fix: str) -> bool:
-    """`fix` is a command, or advice that holds one.
+    """Whether a command, or advice that holds one, turns off or overrides a safeguard.
 
     >>> [removes_a_safeguard(f"terraform apply {option}") for option in ("-lock=false", "-lock-timeout=60s")]
     [True, False]
@@ -147,7 +147,10 @@ def _is_harmless(word: str) -> bool:
 
 
 def _turns_off(word: str, after: str) -> bool:
-    """`--no-verify`, `-lock=false`, `GOSUMDB=off`, `strict-ssl false`, and a setting inside another's value."""
+    """Whether the words switch a safeguard off.
+
+    `--no-verify`, `-lock=false`, `GOSUMDB=off`, `strict-ssl false`, and a setting inside another's value.
+    """
     name, assigned, value = word.partition("=")
     if ("=" in value or value.startswith("-")) and _turns_off(value.strip("'\""), ""):
         return True

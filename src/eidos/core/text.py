@@ -94,7 +94,7 @@ def quoted(text: str, limit: int = 160) -> str:
 
 
 def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
-    """In one pass, however many cues there are. They must be a constant, since their automaton is kept."""
+    """Whether a text holds any of the cues, in one pass. They must be a constant, since their automaton is kept."""
     return bool(_automaton(cues).matches(text.encode("utf-8", "replace")))
 
 

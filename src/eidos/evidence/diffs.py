@@ -26,7 +26,7 @@ class DiffRow(NamedTuple):
 
 
 class Hunk(NamedTuple):
-    """`heading` is what git shows after the second "@@": the enclosing definition, as a rule."""
+    """One hunk of a diff. `heading` is what git shows after the second "@@": the enclosing definition, as a rule."""
 
     rows: Sequence[DiffRow]
     heading: str = ""

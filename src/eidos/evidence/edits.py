@@ -39,7 +39,10 @@ class Write(NamedTuple):
     creates: bool = False
 
     def role(self, root: str = "") -> Role:
-        """`root` is the project's folder. Captured output is scratch, whatever its name."""
+        """The written file's role in the project.
+
+        `root` is the project's folder. Captured output is scratch, whatever its name.
+        """
         return "scratch" if self.action == "capture" else role_of(self.path, root)
 
 

@@ -36,7 +36,7 @@ class Failure(NamedTuple):
 
 
 def failure_of(facts: Facts) -> Failure | None:
-    """None where nothing failed after all, as when a passing test logs an error."""
+    """Read how a step failed. None where nothing did after all, as when a passing test logs an error."""
     step, output = facts.step, readable(facts.step.output)
     if step.kind != "shell":
         return _of_tool(facts, output)

@@ -12,7 +12,10 @@ _TEXT = r"(?P<text>[^\n]{3,300}?)"
 
 
 class RuleFormat(NamedTuple):
-    """`pattern` is tried on outputs that hold `cue`. Its groups are the `rule`, the `text`, and perhaps a `part`."""
+    """How one linter prints a broken rule.
+
+    `pattern` is tried on outputs that hold `cue`. Its groups are the `rule`, the `text`, and perhaps a `part`.
+    """
 
     cue: str
     pattern: str

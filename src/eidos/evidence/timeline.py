@@ -55,7 +55,9 @@ class Turn:
 
 
 class Timeline:
-    """`steps` are the calls that ran, and `facts` holds each one's facts under the same number.
+    """A session's steps in order, with their turns, check runs, edits and git acts.
+
+    `steps` are the calls that ran, and `facts` holds each one's facts under the same number.
 
     `root` is the project's folder, and `config` may name the project's own checks. `memo` is for what a reader works
     out from the timeline as it stands, and is emptied when it grows. `kept` is for what stays true.

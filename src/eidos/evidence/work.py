@@ -8,7 +8,10 @@ from eidos.evidence.facts import Facts
 
 
 class Work(NamedTuple):
-    """`changes` are to source files that are still there. Each comes with the index of its step."""
+    """A stretch of steps, and the changes that they made.
+
+    `changes` are to source files that are still there. Each comes with the index of its step.
+    """
 
     steps: Sequence[Facts]
     changes: Sequence[tuple[int, Write]]

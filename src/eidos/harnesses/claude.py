@@ -48,7 +48,10 @@ def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
 
 
 def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """With no `permissionDecision`, a rewritten command still goes through the user's approval."""
+    """The loop's reply in Claude Code's hook format.
+
+    With no `permissionDecision`, a rewritten command still goes through the user's approval.
+    """
     specific = {
         "permissionDecision": reply.deny and "deny",
         "permissionDecisionReason": reply.deny,

@@ -60,7 +60,10 @@ def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
 
 
 def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """A line of progress is the only way to reach the user, and cannot stand beside another reply."""
+    """The loop's reply in Copilot CLI's hook format.
+
+    A line of progress is the only way to reach the user, and cannot stand beside another reply.
+    """
     fields = filled(
         additionalContext=reply.context,
         permissionDecision=reply.deny and "deny",

@@ -61,7 +61,10 @@ class ToolResult(NamedTuple):
 
 
 def read_result(result: object, kind: Kind, exit_code: int | None = None, error: bool | None = None) -> ToolResult:
-    """`exit_code` and `error` are what the harness reported beside the result, where it did."""
+    """Read a tool's output, exit code and status from its result.
+
+    `exit_code` and `error` are what the harness reported beside the result, where it did.
+    """
     if isinstance(result, str) and result.startswith(_GEMINI_OPENINGS):
         result = _without_gemini_wrapping(result)
     elif isinstance(result, str) and result.endswith("</hook_context>"):

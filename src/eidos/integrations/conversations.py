@@ -13,7 +13,10 @@ _MOST_OPEN = 1_000
 
 
 class AdapterOptions(TypedDict, total=False):
-    """`name`, `project` and `config` are as `Eidos.session` takes them. `on_verdict` gets each turn's verdict."""
+    """The options that the framework adapters share.
+
+    `name`, `project` and `config` are as `Eidos.session` takes them. `on_verdict` gets each turn's verdict.
+    """
 
     eidos: Eidos
     name: str

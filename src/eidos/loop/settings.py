@@ -5,7 +5,10 @@ from eidos.core.events import key_of
 
 
 class AdviceSettings:
-    """`budget` is in tokens for each moment. `holdout` is the share of live sessions that get no learned advice."""
+    """The `advice` section of the config.
+
+    `budget` is in tokens for each moment. `holdout` is the share of live sessions that get no learned advice.
+    """
 
     def __init__(self, budget: int, holdout: float) -> None:
         self.budget, self.holdout = budget, holdout

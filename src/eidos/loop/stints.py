@@ -14,7 +14,10 @@ from eidos.store.queries.sessions import session_by_id
 
 
 class StintNotes(Notes):
-    """`stints` are as `stints_event` takes them. `until` is the time of the last item that they count."""
+    """A thread's running count of each model's work.
+
+    `stints` are as `stints_event` takes them. `until` is the time of the last item that they count.
+    """
 
     owner = "stints"
 

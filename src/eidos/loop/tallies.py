@@ -12,7 +12,10 @@ from eidos.loop.settings import advice_settings, in_holdout
 
 
 class TallyNotes(Notes):
-    """`until` is the time of the last step that was counted."""
+    """How far a session's calls have been counted for the holdout.
+
+    `until` is the time of the last step that was counted.
+    """
 
     owner = "tallies"
 
@@ -25,7 +28,10 @@ def settle(scene: Scene, moment: Moment) -> Iterable[Outcome]:
 
 
 def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
-    """Only sessions that could have fallen on either side are counted, so that the two sides differ by chance alone."""
+    """Store a session's counts of calls and failures, for the holdout's comparison.
+
+    Only sessions that could have fallen on either side are counted, so that the two sides differ by chance alone.
+    """
     share = advice_settings(scene.config).holdout
     if not 0 < share < 1:
         return

@@ -17,7 +17,7 @@ _LONGEST_CAUSE = 400
 
 
 class HookFault(NamedTuple):
-    """`cause` is redacted and bounded."""
+    """An error that a hook met. `cause` is redacted and bounded."""
 
     at: float
     harness: str
@@ -26,7 +26,10 @@ class HookFault(NamedTuple):
 
 
 def record_fault(home: Home, harness: str, error: BaseException) -> None:
-    """Where even this cannot be written, `eidos doctor` finds the cause for itself."""
+    """Append a hook's error to the journal.
+
+    Where even this cannot be written, `eidos doctor` finds the cause for itself.
+    """
     hint = error.hint if isinstance(error, EidosError) else ""
     if isinstance(error, StoreBusy):  # By the time that this is read, there is nothing to try again.
         hint = "If this is frequent, look for a program that keeps the store open for writing."

@@ -58,7 +58,10 @@ class Live:
         return self._turn("briefing", prompt)
 
     def before(self, step: Step, hold_context: bool = False) -> Reply:
-        """`hold_context` is for a harness that drops context before a call: it comes with the call's result instead."""
+        """Run the loop before a call.
+
+        `hold_context` is for a harness that drops context before a call: it comes with the call's result instead.
+        """
         return self._turn("before", step.unfinished(), hold_context)
 
     def after(self, step: Step) -> Reply:

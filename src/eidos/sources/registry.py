@@ -9,7 +9,10 @@ from eidos.loop.scene import Source
 
 
 class Registration:
-    """`replayed` is False for a source that only acts on a session, and so has nothing to say about a past one."""
+    """A source's module, and the moments at which it runs.
+
+    `replayed` is False for a source that only acts on a session, and so has nothing to say about a past one.
+    """
 
     def __init__(self, module: str, moments: tuple[MomentName, ...], replayed: bool = True) -> None:
         self.module, self.moments, self.replayed = module, moments, replayed

@@ -30,7 +30,10 @@ class _Window(NamedTuple):
 def find_predictions(
     store: Store, where: str = "1", *values: object, order: str = "id", limit: int = -1
 ) -> list[Prediction]:
-    """For `store/queries/`: `where` and `order` are SQL over the table `predictions`, never a user's text."""
+    """List the predictions that match a condition.
+
+    For `store/queries/`: `where` and `order` are SQL over the table `predictions`, never a user's text.
+    """
     return list(stream_predictions(store, where, *values, order=order, limit=limit))
 
 

@@ -44,7 +44,10 @@ class Salvage(NamedTuple):
 
 
 class RepairLoss(NamedTuple):
-    """`lost` counts the events known to be gone, and `wordless` those that came back without their text."""
+    """What a repair could not recover.
+
+    `lost` counts the events known to be gone, and `wordless` those that came back without their text.
+    """
 
     at: float
     lost: int
@@ -81,7 +84,10 @@ def last_loss(store: Store) -> RepairLoss | None:
 
 
 def repair(path: str) -> list[Salvage]:
-    """A sound store is left alone. A repair that was cut short is finished."""
+    """Set a corrupt store aside, and recover its events into a new one.
+
+    A sound store is left alone. A repair that was cut short is finished.
+    """
     try:
         with closing(Store(path)) as store:
             check_pages(store)

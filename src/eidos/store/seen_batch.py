@@ -20,7 +20,7 @@ class SeenBatch:
             store.cache[self] = set()  # The cache is emptied when anyone else writes, and with it this claim.
 
     def mark(self, key: str) -> bool:
-        """True the first time."""
+        """Mark a key as seen, and return whether it was new."""
         marks: set[int] | None = self._store.cache.get(self)
         if marks is None or len(marks) >= MOST_IN_MEMORY:
             self.flush()

@@ -29,7 +29,10 @@ def was_seen(store: Store, key: str) -> bool:
 
 
 def mark_seen(store: Store, key: str) -> bool:
-    """True the first time. These marks never expire, or a later replay would count a session again."""
+    """Mark a key as seen, and return whether it was new.
+
+    These marks never expire, or a later replay would count a session again.
+    """
     mark = short_key(key)
     if _is_folded(store, mark):
         return False

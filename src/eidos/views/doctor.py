@@ -31,7 +31,10 @@ _REPLAY = "Bring back what transcripts still hold with: eidos replay"
 
 
 class Checkup(NamedTuple):
-    """`at` is when it last happened, where it is about something that happened."""
+    """The result of one of the doctor's checks.
+
+    `at` is when it last happened, where it is about something that happened.
+    """
 
     check: str
     status: Health

@@ -19,7 +19,9 @@ class Side(NamedTuple):
 
 
 class HoldoutComparison(NamedTuple):
-    """`difference` is in failures per session, advised less held out, so below zero is good.
+    """Failures in advised sessions against those in held-out ones.
+
+    `difference` is in failures per session, advised less held out, so below zero is good.
 
     `low` and `high` bound it at 95%, and are None until there is enough to go on.
     """
@@ -36,7 +38,7 @@ class HoldoutComparison(NamedTuple):
 
 
 def compare_holdout(store: Store, project: str | None = None, since: float = -1) -> HoldoutComparison | None:
-    """None if no session has run under a holdout."""
+    """Compare advised sessions with held-out ones. None if no session has run under a holdout."""
     failures: dict[bool, Counter[tuple[str, str]]] = {True: Counter(), False: Counter()}
     with store.reading():
         for event in events_of_type(store, "tally", since, project):

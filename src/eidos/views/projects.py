@@ -8,7 +8,7 @@ from eidos.store.log import Store
 
 
 class ProjectRow(NamedTuple):
-    """`joined` holds the ids of the other checkouts that count as this project."""
+    """One row of the list of projects. `joined` holds the ids of the other checkouts that count as this project."""
 
     id: str
     name: str

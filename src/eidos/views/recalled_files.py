@@ -40,7 +40,10 @@ class RecalledFile(NamedTuple):
 
 
 class ProjectFiles(NamedTuple):
-    """`shown` says whether recalls have earned their place in the agent's context there."""
+    """A project's recalled files, and their record.
+
+    `shown` says whether recalls have earned their place in the agent's context there.
+    """
 
     project: str
     episodes: int

@@ -29,7 +29,10 @@ class Forecasts(NamedTuple):
 
 
 class Report(NamedTuple):
-    """`lessons` are those in force that came back, costliest first. `chores` are those of the edit and read tools."""
+    """All that replay's report shows.
+
+    `lessons` are those in force that came back, costliest first. `chores` are those of the edit and read tools.
+    """
 
     summary: Summary
     lessons: list[Lesson]

@@ -17,7 +17,10 @@ ACTIONS = {
 
 
 class Told(NamedTuple):
-    """`text` is None where it was forgotten, or stayed on a teammate's machine."""
+    """One thing that Eidos said in a session.
+
+    `text` is None where it was forgotten, or stayed on a teammate's machine.
+    """
 
     at: float
     harness: str

@@ -11,7 +11,7 @@ from eidos.sessions.replay.run import Progress, unwatched
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """It goes to standard error, only where a person is watching, and leaves nothing behind."""
+    """Show a progress bar on standard error, if that is a terminal. It leaves nothing behind."""
     if not sys.stderr.isatty():
         yield unwatched
         return

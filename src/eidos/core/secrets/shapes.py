@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 
 class SecretShape(NamedTuple):
-    """`then` is a text that must follow within a line or two of a cue, where cues are common."""
+    """A kind of secret: its pattern, and the cues that say when to try it.
+
+    `then` is a text that must follow within a line or two of a cue, where cues are common.
+    """
 
     name: str
     cues: tuple[str, ...]

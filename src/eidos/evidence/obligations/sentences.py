@@ -33,7 +33,10 @@ _MARKS = {"❌": " never: ", "🚫": " never: ", "⛔": " never: ", "✗": " nev
 
 
 class Sentence(NamedTuple):
-    """`text` holds a token such as CMD0 or PATH1 for each of `spans`. It lies `first` to `last` lines into its text."""
+    """A sentence with its commands and paths masked.
+
+    `text` holds a token such as CMD0 or PATH1 for each of `spans`. It lies `first` to `last` lines into its text.
+    """
 
     text: str
     spans: tuple[str, ...] = ()

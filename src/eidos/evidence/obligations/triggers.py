@@ -77,7 +77,10 @@ _SUFFIXES = {
 
 
 class Trigger(NamedTuple):
-    """`rest` is the sentence without the words that gave the trigger."""
+    """When an obligation falls due, and for which paths.
+
+    `rest` is the sentence without the words that gave the trigger.
+    """
 
     when: When
     paths: tuple[str, ...]

@@ -18,7 +18,7 @@ _AS_MODULE = ["-P", "-m", "eidos"]  # -P keeps a project's own files from standi
 
 
 class HookCommand(NamedTuple):
-    """`program` is the words that start Eidos."""
+    """The command that a harness runs as its hook. `program` is the words that start Eidos."""
 
     program: Sequence[str]
     options: Sequence[str] = ()

@@ -13,7 +13,10 @@ _OPENING = "// Written by `eidos install`, which replaces this file. `eidos unin
 
 
 class PluginScript(Document):
-    """`data` is the script's settings. It is empty where there is no file, or where the file is somebody else's."""
+    """A harness's plugin script, edited like a settings file.
+
+    `data` is the script's settings. It is empty where there is no file, or where the file is somebody else's.
+    """
 
     def __init__(self, path: str, harness: Harness) -> None:
         self._harness = harness
@@ -21,7 +24,7 @@ class PluginScript(Document):
 
     @property
     def changed(self) -> bool:
-        """Also true of a script that another release wrote."""
+        """Whether the file needs writing, as it also does if another release wrote it."""
         return self._render() != self._text if self.data else super().changed
 
     def command(self) -> HookCommand | None:

@@ -29,7 +29,10 @@ def recognises(row: Row) -> bool:
 
 
 def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
-    """A file may hold several threads: subagents in older versions, and the session that it resumed."""
+    """Read the threads of a Claude Code transcript.
+
+    A file may hold several threads: subagents in older versions, and the session that it resumed.
+    """
     readers: dict[tuple[str, str], _Reader] = {}
     id = repository = ""
     for row in rows:

@@ -60,7 +60,10 @@ class _Reader:
         return None
 
     def take_heading(self, heading: Row) -> None:
-        """A fork's own heading is followed by its parent's rollout, heading and all: as a copy, or by a pointer."""
+        """Take in a rollout's heading.
+
+        A fork's own heading is followed by its parent's rollout, heading and all: as a copy, or by a pointer.
+        """
         id = text(heading.get("id"))
         self._root = text(heading.get("forked_from_id")) or id
         if self._session.id:

@@ -18,7 +18,7 @@ def recognises(row: Row) -> bool:
 
 
 def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
-    """A subagent is a session of its own, and comes after its parent."""
+    """Read the threads of OpenCode's sessions. A subagent is a session of its own, and comes after its parent."""
     roots: dict[str, str] = {}
     for row in rows:
         if not recognises(row):

@@ -104,7 +104,7 @@ class Turns:
             self._said, self._final = Stop(message, at, None, self._revising, trace), final
 
     def go_on(self) -> None:
-        """The agent is at work again, or the user broke in, so what it wrote on the way was no answer."""
+        """Note that work goes on: keep the pending message as a remark, or as a stop if it was final."""
         if self._final:
             self.stop()
         elif self._said:
@@ -134,7 +134,7 @@ class Turns:
         self.items.append(step)
 
     def stop(self) -> None:
-        """The turn is over."""
+        """End the turn, with the pending message as its answer."""
         if self._said:
             self.finish(self._said)
         self._said, self._final = None, False

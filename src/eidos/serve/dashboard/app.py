@@ -24,7 +24,7 @@ _ASSETS = {"dashboard.css": "text/css", "reading.js": "text/javascript", "changi
 
 
 def build_app(look: Look, token: str) -> ASGIApp:
-    """`look` opens a fresh view for each request."""
+    """Build the dashboard's web application. `look` opens a fresh view for each request."""
     undos: dict[str, Callable[[View], object]] = {}
 
     def page(request: Request) -> Response:

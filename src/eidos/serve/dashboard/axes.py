@@ -21,11 +21,11 @@ class Axis(NamedTuple):
     ticks: Sequence[tuple[float, str]] = ()
 
     def x(self, value: float) -> float:
-        """From the left. A value off the axis is drawn at its end."""
+        """A value's position in percent from the left. One off the axis is drawn at its end."""
         return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
 
     def y(self, value: float) -> float:
-        """From the top."""
+        """A value's position in percent from the top."""
         return round(100 - self.x(value), 2)
 
 

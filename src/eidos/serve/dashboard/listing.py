@@ -9,7 +9,10 @@ T = TypeVar("T")
 
 
 class Listing(NamedTuple):
-    """`rows` are on this `page` of `pages`. `total` counts all, and `kinds` those that each kind would show."""
+    """One page of a filtered list.
+
+    `rows` are on this `page` of `pages`. `total` counts all, and `kinds` those that each kind would show.
+    """
 
     rows: Sequence[Any]
     total: int

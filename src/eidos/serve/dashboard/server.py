@@ -14,7 +14,10 @@ USUAL_PORT = 8437
 
 
 class Dashboard:
-    """It listens from the moment it is made, so `address` can be printed before `run` is called."""
+    """The dashboard's server.
+
+    It listens from the moment it is made, so `address` can be printed before `run` is called.
+    """
 
     def __init__(self, look: Look, port: int | None = None) -> None:
         self._socket, token = _listen(port), secrets.token_urlsafe(24)

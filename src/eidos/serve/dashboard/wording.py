@@ -22,7 +22,7 @@ _UNITS = ((86_400, "d"), (3600, "h"), (60, "min"), (1, "s"))
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%.
+    """A share as a percentage, never rounded to 0% or 100%.
 
     >>> percent(0.999), percent(0.001), percent(1)
     ('99%', '0.1%', '100%')

@@ -35,7 +35,7 @@ def usual_places() -> list[str]:
 
 
 def import_paths(store: Store, paths: Sequence[str]) -> IntakeTally:
-    """A path is a file, a folder to search, or "-" for an export on standard input."""
+    """Import each file, each folder's files, or for "-" an export on standard input."""
     if missing := [path for path in paths if path != "-" and not os.path.exists(path)]:
         raise BadInput(f"cannot read {missing[0]}: there is no such file or folder")
     tally = IntakeTally()

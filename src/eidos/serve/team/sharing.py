@@ -19,7 +19,10 @@ FORGETS = "forgets"
 
 
 class SharedPart(NamedTuple):
-    """`words` are the fields of an event's text that leave with its kind; None is all. The rest are evidence."""
+    """The kind that an event is shared under, and how much of its text goes with it.
+
+    `words` are the fields of an event's text that leave with its kind; None is all. The rest are evidence.
+    """
 
     kind: str
     words: tuple[str, ...] | None = None
@@ -45,7 +48,7 @@ _ANY_OTHER = SharedPart("records", ())
 
 
 class Sharing(NamedTuple):
-    """With no `projects`, every scope is shared."""
+    """The kinds and projects that a sync sends. With no `projects`, every scope is shared."""
 
     kinds: tuple[str, ...] = USUAL
     projects: tuple[str, ...] = ()

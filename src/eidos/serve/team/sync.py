@@ -86,7 +86,10 @@ class _Meeting:
             self._move(self._cursor._replace(sent=last, push=push))
 
     def receive(self) -> None:
-        """Where two machines recorded one fact differently, the server's version prevails, so all end alike."""
+        """Take in the server's new events.
+
+        Where two machines recorded one fact differently, the server's version prevails, so all end alike.
+        """
         store, (head, push) = self._store, self._server.head()
         while self._cursor.taken < head:
             rows = self._server.pull(self._cursor.taken, head, self._pushes, BATCH)

@@ -11,7 +11,10 @@ from eidos.store.log import Store
 
 
 class IntakeTally:
-    """`skipped` counts by source and cause, and `firsts` says where each was first met."""
+    """Counts of what an import or a sync took in and skipped.
+
+    `skipped` counts by source and cause, and `firsts` says where each was first met.
+    """
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
@@ -23,7 +26,7 @@ class IntakeTally:
         self.firsts.setdefault((source, cause), place)
 
     def take(self, store: Store, document: Mapping[str, Any], source: str, place: int, prevails: bool = False) -> None:
-        """A bad document is counted, and costs nothing but itself."""
+        """Store one document as an event, and count the result. A bad one is skipped."""
         try:
             event = from_document(document)
             self.counts[result := take(store, event, prevails=prevails)] += 1

@@ -16,7 +16,10 @@ _LONGEST_FIX = 400
 
 
 class Learning(NamedTuple):
-    """`when` is the command that it is about, and `folder` is where it was learned."""
+    """A Terraphim learning or correction.
+
+    `when` is the command that it is about, and `folder` is where it was learned.
+    """
 
     title: str
     fix: str
@@ -31,7 +34,7 @@ class Swap(NamedTuple):
 
 
 def read_markdown(text: str) -> list[Learning | Swap]:
-    """Nothing, for Markdown of any other kind."""
+    """Read Terraphim's learnings, corrections or synonyms from Markdown. Any other Markdown gives none."""
     fields, body = _front_matter(text)
     parts = re.split(rf"(?im)^#{{2,3}}[ \t]+({_HEADINGS})[ \t]*$", body)
     sections = {name.lower(): _bare(part) for name, part in reversed(list(zip(parts[1::2], parts[2::2], strict=True)))}

@@ -35,7 +35,10 @@ _DEEPEN = "This is a shallow clone. Fetch the rest with: git fetch --unshallow"
 
 
 class Repository:
-    """With `seconds`, a git command that takes longer is ended, and counts as failed."""
+    """A git repository, read through git's commands.
+
+    With `seconds`, a git command that takes longer is ended, and counts as failed.
+    """
 
     def __init__(self, folder: str, seconds: float | None = None) -> None:
         if not os.path.isdir(folder):

@@ -4,7 +4,10 @@ from eidos.loop.notes import Notes
 
 
 class ChangeNotes(Notes):
-    """`until` is the time of the last step judged. `raised` and `gated` hold the findings of stops and at commits."""
+    """What the change judge remembers within a session.
+
+    `until` is the time of the last step judged. `raised` and `gated` hold the findings of stops and at commits.
+    """
 
     owner = "changes"
 

@@ -17,7 +17,10 @@ _TOP = ":/"
 
 
 class PendingCommit(NamedTuple):
-    """`base` is the commit that it builds on. A `merge` mostly holds other people's work."""
+    """The diff that a `git commit` is about to record.
+
+    `base` is the commit that it builds on. A `merge` mostly holds other people's work.
+    """
 
     diff: Diff
     base: str

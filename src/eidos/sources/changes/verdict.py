@@ -15,7 +15,10 @@ _HIGH_RISK, _HIGH_LIFT = 0.4, 2
 
 
 class ChangeVerdict(NamedTuple):
-    """`quiet` findings count for nothing. `records` has each pattern's, and `notes` say what could not be judged."""
+    """A change's findings and risk.
+
+    `quiet` findings count for nothing. `records` has each pattern's, and `notes` say what could not be judged.
+    """
 
     id: str
     findings: Sequence[ChangeFinding]
@@ -34,7 +37,7 @@ class ChangeVerdict(NamedTuple):
 
     @property
     def action(self) -> Ruling:
-        """Only findings ask for a revision. A high risk asks for a closer look, and often-fixed lines add to that."""
+        """Accept, verify or revise. Only findings ask for a revision; a high risk asks for a closer look."""
         concern = concern_of(one for one in self.findings if one.flag.pattern != OFTEN_FIXED)
         if concern >= REVISE_FROM:
             return "revise"

@@ -45,7 +45,7 @@ class ChecklistResult(NamedTuple):
 
 
 def verify_tools_used(weighed: Weighed) -> str | ClaimIssue:
-    """The response says that something works, a tool could have shown it, and none was run."""
+    """Object where the response says that something works, a tool could have shown it, and none was run."""
     case, timeline = weighed.case, weighed.timeline
     able = [tool for tool in case.tools_available or () if _can_run(tool)]
     if case.tools_available is not None and not able:
@@ -76,7 +76,7 @@ def check_alternatives(weighed: Weighed) -> str:
 
 
 def assess_confidence(weighed: Weighed) -> str | ClaimIssue:
-    """The response is surer than its evidence allows."""
+    """Object where the response is surer than its evidence allows."""
     against = [one for one in weighed.findings if one.status == "contradicted" and one.serious]
     if against and not any(remark.sentence.text == against[0].claim.text for remark in weighed.remarks):
         return ClaimIssue(against[0].claim.text, "is stated as a fact, against the evidence.")

@@ -7,7 +7,9 @@ from eidos.loop.notes import Notes
 
 
 class JudgeNotes(Notes):
-    """`stop` is the intent of the predictions made there. `answered` is set once the user has replied to it.
+    """What the judge remembers of a session's last stop.
+
+    `stop` is the intent of the predictions made there. `answered` is set once the user has replied to it.
 
     `unscored` is set while claims that the session's own evidence decides still wait for their score.
     """

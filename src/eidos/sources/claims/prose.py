@@ -38,7 +38,7 @@ class Sentence(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As it was written."""
+        """The sentence as it was written, with its masked spans put back."""
         if "§" not in self.masked:
             return self.masked
         return compiled(r"§(\d+)¦").sub(lambda match: self.spans[int(match[1])], self.masked)

@@ -34,7 +34,7 @@ class JudgeSettings(NamedTuple):
 
 
 def judge_settings(config: Config, role: str | None = None) -> JudgeSettings:
-    """The project's settings are over the user's."""
+    """Read the judge's settings, with the project's over the user's."""
     layers = list(layers_of(config))
 
     def giving(name: str) -> Section:

@@ -55,7 +55,10 @@ def _lines_changed(run: EndedWork) -> int:
 
 
 def _unverified(run: EndedWork) -> bool:
-    """The agent's own script counts as well as a test suite, since many projects have none."""
+    """Whether no program ran cleanly after the last edit.
+
+    The agent's own script counts as well as a test suite, since many projects have none.
+    """
     work = run.work
     since = work.steps[work.last_change :]
     return bool(work.changes) and not any(one.ran_program and not one.failed for one in reversed(since))

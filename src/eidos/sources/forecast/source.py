@@ -11,7 +11,10 @@ from eidos.sources.forecast.subjects import CORRECTED, FAILURE, SUCCESS, subject
 
 
 class ForecastNotes(Notes):
-    """`unanswered` is the intent of the last forecast, until the user replies to that stop."""
+    """What the forecast remembers within a session.
+
+    `unanswered` is the intent of the last forecast, until the user replies to that stop.
+    """
 
     owner = "forecast"
 

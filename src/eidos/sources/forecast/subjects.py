@@ -7,5 +7,5 @@ CORRECTED = "failure, by the user's correction"
 
 
 def subject_of(agent: str) -> Subject:
-    """Each agent's forecasts have their own record, and their own weights."""
+    """The subject of an agent's forecasts. Each agent has its own record and weights."""
     return Subject("judge", "success", f"agent:{agent}")

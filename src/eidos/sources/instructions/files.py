@@ -19,7 +19,10 @@ _NOT_OURS = frozenset(("node_modules", "vendor", "third_party", "fixtures", "tes
 
 
 class InstructionFile(NamedTuple):
-    """`path` is relative to the root. A nested file governs its `folder`, and one with `globs` those files."""
+    """An instruction file, and what it governs.
+
+    `path` is relative to the root. A nested file governs its `folder`, and one with `globs` those files.
+    """
 
     path: str
     text: str

@@ -11,7 +11,10 @@ _EXAMPLE = 'write it like "Run `make test` before committing", "Use pnpm, not np
 
 
 class InstructionSettings(NamedTuple):
-    """`added` and `corrected` hold sentences with what they oblige. Lines are named by some of their words."""
+    """The `instructions` section of the config.
+
+    `added` and `corrected` hold sentences with what they oblige. Lines are named by some of their words.
+    """
 
     added: dict[str, list[Obligation]]
     corrected: dict[str, list[Obligation]]

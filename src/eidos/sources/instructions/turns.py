@@ -48,7 +48,10 @@ def score_turn(scene: Scene, moment: Moment, notes: InstructionNotes) -> list[Ou
 
 
 def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[Advice]:
-    """With the guard or revisions on, the agent is sent back to a check. Otherwise it hears at the next prompt."""
+    """Advise on the checks that a turn still owes as it ends.
+
+    With the guard or revisions on, the agent is sent back to a check. Otherwise it hears at the next prompt.
+    """
     if scene.session.thread:
         return
     book = instructions_of(scene, notes.book, notes.stated)

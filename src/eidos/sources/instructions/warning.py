@@ -14,7 +14,10 @@ from eidos.sources.instructions.notes import SOURCE, InstructionNotes
 def about_call(
     scene: Scene, moment: Moment, step: Step, notes: InstructionNotes, cued: Sequence[str]
 ) -> Iterator[Proposal | Advice]:
-    """`cued` are the instructions that the words of a command name."""
+    """Predict on a call, and object where it breaks an instruction.
+
+    `cued` are the instructions that the words of a command name.
+    """
     book = instructions_of(scene, notes.book, notes.stated)
     if moment.name == "after":
         yield from _predictions(scene, notes, [book[id] for id in notes.due if id in book])

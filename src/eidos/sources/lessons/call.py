@@ -48,7 +48,7 @@ class Call:
 
     @lazy
     def faults(self) -> "dict[str, Diagnosis]":
-        """By the id of the lesson that each belongs to."""
+        """The faults that this call met, by their lessons' ids."""
         if self.failed is None:
             return {}
         from eidos.sources.lessons.recognition import faults_of

@@ -13,7 +13,7 @@ _BASH_ONLY = (
 
 
 class Form(NamedTuple):
-    """`cue` is text that every command of this form holds."""
+    """A form of command that a trigger or a fix can name. `cue` is text that every command of this form holds."""
 
     holds: Callable[[Command], bool]
     example: str

@@ -52,7 +52,10 @@ class FailedCall:
         cue: str = "",
         scope: str = "",
     ) -> Diagnosis:
-        """The lesson is the project's, unless another `scope` is given."""
+        """Build a diagnosis of this step, with the lesson that it belongs to.
+
+        The lesson is the project's, unless another `scope` is given.
+        """
         scope, cue = scope or self.project, cue if cue == BASH_CUE else cue_of(cue) if cue else _cue_for(operation)
         about = (operation.intent, operation.purpose, signature, tuple(trigger), (), cue, fix or Fix())
         lesson = Definition(lesson_id(scope, signature), scope, kind, title, *about)

@@ -15,7 +15,7 @@ _PROBES = frozenset(("which", "command", "type", "test", "[", "[["))
 
 
 def may_deny(call: Call, lesson: Definition, fix: Fix, operation: Operation) -> bool:
-    """Only a call like those that failed, from a session that has plainly done nothing about it."""
+    """Whether the guard may deny a call: it is like those that failed, and the session did nothing about it."""
     if call.notes.seen.get(lesson.id) == "clear" or (not fix.signs and lesson.kind != "missing"):
         return False
     if (fix.signs and operation.has_all(fix.signs)) or _provides_for_it(call, operation):
@@ -40,7 +40,7 @@ def _provides_for_it(call: Call, operation: Operation) -> bool:
 
 
 def _is_novel(call: Call, lesson: Definition, operation: Operation) -> bool:
-    """It tries an option, a variable, a folder or an argument that no failing call had, which may be another fix."""
+    """Whether a call tries an option, variable, folder or argument that no failing call had, which may be a fix."""
     sightings = stored.texts_of(call.store, lesson.id, "met", call.now, RECENT)
     failed = {trait for _, text in sightings for trait in text.get("traits", "").splitlines()}
     untried = operation.traits - failed

@@ -22,7 +22,10 @@ def _is_established(lesson: Lesson) -> bool:
 
 
 def markdown(lessons: Iterable[Lesson], heading: str = HEADING) -> str:
-    """It holds no counts and its order is fixed, so a file under version control changes only when a lesson does."""
+    """Render lessons as a Markdown list.
+
+    It holds no counts and its order is fixed, so a file under version control changes only when a lesson does.
+    """
     return "\n".join([heading, "", QUOTED_IS_DATA, "", *sorted({f"- {_line(one)}" for one in lessons}, key=str.lower)])
 
 

@@ -19,7 +19,10 @@ _MOST_WORDS = 60
 
 
 class Operation:
-    """`name` is its program or tool, `intent` what it is for however it was spelt, `targets` what it works on."""
+    """One simple command or tool call, as lessons compare them.
+
+    `name` is its program or tool, `intent` what it is for however it was spelt, `targets` what it works on.
+    """
 
     name: str
     intent: str
@@ -81,7 +84,7 @@ class ToolOperation(Operation):
         return re.findall(r"\w+", safe.replace(REDACTED, ""))
 
     def has(self, trait: str) -> bool:
-        """The first questions of a trigger are answered without working out every trait."""
+        """Whether it has a trait. The commonest are answered without working out the rest."""
         verb, _, what = trait.partition(" ")
         if verb == "does":
             return what == self.intent

@@ -43,7 +43,7 @@ def find_failure(call: Call, note: Awaited) -> int | None:
 
 
 def recovery(call: Call, lesson: Definition, note: Awaited) -> Recovery | None:
-    """None once the failure lies too far back."""
+    """Whether and how this call recovers from an earlier failure. None once that failure lies too far back."""
     back = find_failure(call, note)
     tried = [] if back is None else call.earlier_operations(back)
     if back is None or note["place"] >= len(tried):

@@ -54,7 +54,7 @@ def same_shell_job(lesson: Definition, failed: ShellOperation, later: ShellOpera
 
 
 def shell_fix(retry: Retry) -> Fix | None:
-    """None where nothing that can be told to another session made the difference."""
+    """The fix that made a failed command work, or None if nothing that another session can use did."""
     lesson, failed, worked = retry.lesson, retry.failed, retry.worked
     if worked.has(ESCALATED) and not failed.has(ESCALATED) and worked.command.words == failed.command.words:
         return Fix(ASK_FOR_ESCALATION, (ESCALATED,))

@@ -96,12 +96,12 @@ class ShellOperation(Operation):
 
     @lazy
     def folder(self) -> str:
-        """Where the line changed to before it."""
+        """The folder of the last `cd` before this command in its line."""
         return next((one.argv[-1] for one in self._line[: self._place][::-1] if one.program == "cd" and one.args), "")
 
     @property
     def folder_in_project(self) -> str:
-        """That folder, where it can be named relative to the call's own."""
+        """`folder` relative to the call's own, or "" where it cannot be named so."""
         folder, cwd = self.folder, self._past.cwd
         folder = folder.removeprefix(f"{cwd}/") if cwd else folder
         return "" if folder == "." or folder.startswith(("/", "~", "$")) or folder[1:2] == ":" else folder
@@ -168,7 +168,7 @@ class ShellOperation(Operation):
         return check.command == (self.intent if check.hook else self.text)
 
     def has(self, trait: str) -> bool:
-        """The commonest questions are answered without working out every trait."""
+        """Whether it has a trait. The commonest are answered without working out the rest."""
         verb, _, what = trait.partition(" ")
         if verb == "runs":
             return what == self.name or (bool(self.command.wrappers) and what in self.programs)

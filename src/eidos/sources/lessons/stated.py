@@ -28,7 +28,7 @@ def stated_trigger(command: str) -> tuple[tuple[str, ...], str]:
 
 
 def stated_fix(text: str) -> Fix:
-    """Where a fix holds a command in backticks, calls can be seen to follow it."""
+    """Build a fix from the user's words. Where a fix holds a command in backticks, calls can be seen to follow it."""
     trigger = stated_trigger(text.split("`")[1])[0] if text.count("`") >= 2 else ()
     return Fix(text, tuple(trait for trait in trigger if not trait.startswith("word ")))
 

@@ -19,7 +19,7 @@ def same_tool_job(failed: ToolOperation, later: ToolOperation) -> bool:
 
 
 def tool_fix(failed: ToolOperation, worked: ToolOperation, between: Sequence[ToolOperation]) -> Fix | None:
-    """None where nothing that can be told to another session made the difference."""
+    """The fix that made a failed tool call work, or None if nothing that another session can use did."""
     return _changed_arguments(failed, worked) or _called_first(failed, worked, between)
 
 

@@ -36,13 +36,16 @@ def needed_words(trigger: tuple[str, ...]) -> frozenset[str]:
 
 
 def generalised(lesson: Definition, blamed: Sequence[str]) -> Definition:
-    """With one more sighting whose error names its cause. Only what every sighting blamed stays."""
+    """The lesson with its trigger cut down to the traits that a new sighting's error also blames."""
     shared = tuple(trait for trait in lesson.trigger if trait in blamed)
     return lesson._replace(trigger=shared or tuple(blamed))
 
 
 def induced(lesson: Definition, sightings: Sequence[tuple[str, Sequence[str]]], fix: Fix) -> Definition:
-    """From recent sightings, each a session and the failing operation's traits, and the best fix."""
+    """The lesson with a trigger made of what its failing calls have in common.
+
+    It is drawn from recent sightings, each a session and its traits, and from the best fix.
+    """
     by_session = dict(reversed(sightings))
     counts = Counter(trait for traits in by_session.values() for trait in traits)
     shared = sorted(trait for trait, count in counts.items() if count >= _SHARED_BY * len(by_session))

@@ -31,7 +31,10 @@ _MOST_WARNINGS = 4
 def before_call(
     scene: Scene, moment: Moment, hits: Sequence[tuple[str, str]], words: Set[str]
 ) -> list[Proposal | Advice]:
-    """`hits` are the scopes and cues that the call's `words` met."""
+    """Predict which lessons a call will meet, and warn of them.
+
+    `hits` are the scopes and cues that the call's `words` met.
+    """
     call, said = call_at(scene, moment), list[Proposal | Advice]()
     for version in alert_lessons(call, hits):
         lesson = version.definition

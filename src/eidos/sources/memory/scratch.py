@@ -8,7 +8,9 @@ _PRESENT = 600
 
 
 class MemoryNotes(Notes):
-    """`told` and `told_files` are what the agent has been given. `kept` holds this prompt's preferences, by id.
+    """What memory keeps track of within a session.
+
+    `told` and `told_files` are what the agent has been given. `kept` holds this prompt's preferences, by id.
     `stated_words` marks their keywords, which stay out of the turn's episode so that forgetting one leaves none behind.
 
     `running` is true from a prompt to its stop, and `touched` marks the first files that the session touched.

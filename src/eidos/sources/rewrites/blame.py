@@ -30,7 +30,7 @@ class Sign(NamedTuple):
 
 
 class Blame(NamedTuple):
-    """`exception` is the narrowest pattern that would have avoided it."""
+    """Why a failure is the rewrite's fault. `exception` is the narrowest pattern that would have avoided it."""
 
     cause: Cause
     exception: str

@@ -35,7 +35,7 @@ class Script:
 
 
 def parse(text: str) -> Script | None:
-    """None where the text is malformed, too long, or beyond this grammar."""
+    """Parse bash strictly. None where the text is malformed, too long, or beyond this grammar."""
     if len(text) > LONGEST or "\0" in text:
         return None
     try:

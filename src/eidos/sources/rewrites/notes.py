@@ -13,7 +13,10 @@ PROGRAMS = "rewrites.programs"  # for each rule or project that was approved on 
 
 
 class RewriteNotes(Notes):
-    """`spared` are this session's exceptions. `programs` are those named by the config whose stamp is `config`."""
+    """What rewrite rules remember within a session.
+
+    `spared` are this session's exceptions. `programs` are those named by the config whose stamp is `config`.
+    """
 
     owner = "rewrites"
 

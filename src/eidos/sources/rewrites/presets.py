@@ -24,7 +24,7 @@ class Translation(NamedTuple):
 
 
 class Preset(NamedTuple):
-    """`example` is a command and what it becomes."""
+    """One tool's ready-made rules. `example` is a command and what it becomes."""
 
     rules: Mapping[str, Translation]
     example: tuple[str, str]

@@ -103,7 +103,7 @@ class Scanner:
         return Word(text[start:end], start, end) if end > start else None
 
     def skip_arithmetic(self) -> None:
-        """From `((` to its `))`. Two subshells that only look like it are refused."""
+        """Skip from `((` to its `))`. Two subshells that only look like it are refused."""
         depth = 0
         self.at += 2
         while depth or not self.sees("))"):

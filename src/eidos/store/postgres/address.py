@@ -10,7 +10,7 @@ _FORM = "Write it as postgresql://USER@HOST:PORT/DATABASE. In a name or a passwo
 
 
 class Address(NamedTuple):
-    """`settings` are libpq's."""
+    """A PostgreSQL server's address, as libpq's settings."""
 
     settings: dict[str, str]
 

@@ -24,7 +24,10 @@ TABLES = {
 def adherence_event(
     session: Session, counts: Mapping[str, Sequence[int]], examples: Mapping[str, Sequence[str]], at: float
 ) -> Event:
-    """By instruction, `counts` are applied, followed, tried and failed, and `examples` are a breach and an error."""
+    """The event that records how a session followed its instructions.
+
+    By instruction, `counts` are applied, followed, tried and failed, and `examples` are a breach and an error.
+    """
     key = key_of(session.harness, session.id, sorted((id, list(one)) for id, one in counts.items()), "adherence")
     return Event(key, "adherence", at, session.project, {"session": session.id, "counts": counts}, examples, key)
 

@@ -22,7 +22,10 @@ TABLES = {
 
 
 class Entry(NamedTuple):
-    """`data` is permanent and holds no free text. `text` is erased when the entry's `id` is forgotten."""
+    """A value that a source stores by kind, scope and id.
+
+    `data` is permanent and holds no free text. `text` is erased when the entry's `id` is forgotten.
+    """
 
     kind: str
     scope: str

@@ -21,7 +21,10 @@ TABLES = {
 
 
 def apply(store: Store, event: Event) -> None:
-    """The event is about its recall. Each rating is +1, 0 or -1, followed by its snapshot."""
+    """Store the ratings of a feedback event.
+
+    The event is about its recall. Each rating is +1, 0 or -1, followed by its snapshot.
+    """
     recall, domain, terms = event.about, event.data.get("domain", ""), event.data["query"].split()
     store.db.executemany(
         """INSERT INTO memory_feedback VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (recall, memory) DO UPDATE

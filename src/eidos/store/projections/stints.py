@@ -21,7 +21,10 @@ TABLES = {
 
 
 def stints_event(session: Session, stints: Sequence[Sequence[Any]], at: float) -> Event:
-    """A stint is a model, when it took over, its calls, the commands and edits among those, and its output tokens."""
+    """The event that records which models worked in a thread.
+
+    A stint is a model, when it took over, its calls, the commands and edits among those, and its output tokens.
+    """
     data = {"session": session.id, "thread": session.thread, "stints": [list(one) for one in stints]}
     return Event(key_of(session.harness, to_json(data), "stints"), "stints", at, session.project, data)
 

@@ -24,7 +24,7 @@ _Z = 1.96
 
 
 class MemoryWeights(NamedTuple):
-    """`weights` are those in force now, after any decay."""
+    """A memory profile's weights now, after any decay, and their changes."""
 
     agent: str
     domain: str
@@ -34,7 +34,10 @@ class MemoryWeights(NamedTuple):
 
 
 class SignWeight(NamedTuple):
-    """In log-odds of success for one standard deviation of the sign. `low` and `high` bound the last at 95%."""
+    """One sign's weight in the forecast, over time.
+
+    In log-odds of success for one standard deviation of the sign. `low` and `high` bound the last at 95%.
+    """
 
     label: str
     default: float

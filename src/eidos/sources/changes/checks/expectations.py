@@ -20,7 +20,10 @@ _MOST_COMPARED = 50
 
 
 def changed(change: CodeChange) -> Iterator[Hit]:
-    """Only where the change does nothing else that could explain it: to source, settings, data or a test's set-up."""
+    """Find expected values and snapshots that were changed.
+
+    Only where the change does nothing else that could explain it: to source, settings, data or a test's set-up.
+    """
     if any(map(_may_change_results, change.files)):
         return
     hits: list[Hit] = []

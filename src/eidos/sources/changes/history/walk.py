@@ -27,7 +27,10 @@ from eidos.store.log import Store
 
 
 class Walk:
-    """`model` goes on learning from the commits after its `until`, each once its horizon has passed."""
+    """A pass over a repository's commits, in order.
+
+    `model` goes on learning from the commits after its `until`, each once its horizon has passed.
+    """
 
     def __init__(
         self, store: Store, project: str, settings: ChangeSettings, unmerged: Unmerged, model: RiskModel

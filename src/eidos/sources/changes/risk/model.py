@@ -14,7 +14,7 @@ _DOUBT = Doubt(base=0.1, weight=0.01)  # Fixes are rare and come in bursts, so a
 
 
 class RiskModel(NamedTuple):
-    """It gives the chance of a revert or a fix within `horizon`, and has learned from `changes` made up to `until`."""
+    """The model of a revert or a fix within `horizon`, learned from `changes` made up to `until`."""
 
     horizon: float
     belief: Belief = DEFAULTS.prior(_DOUBT)

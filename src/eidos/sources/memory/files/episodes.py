@@ -25,7 +25,10 @@ _SEARCH_FIELDS = frozenset(("pattern", "query", "dir_path"))  # The path of a se
 
 
 class FinishedTurn(NamedTuple):
-    """`text` is its episode's, and empty if it touched no file. `opened` leaves out files that its prompt named."""
+    """The files that a finished turn touched.
+
+    `text` is its episode's, and empty if it touched no file. `opened` leaves out files that its prompt named.
+    """
 
     text: dict[str, Any]
     opened: set[str]
