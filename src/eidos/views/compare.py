@@ -9,13 +9,13 @@ from eidos.core import rates
 from eidos.core.rates import Counts, Rate
 from eidos.store.log import Store
 from eidos.store.queries.sessions import StoredSession, every_session
-from eidos.views.model_work import Work, work_in
+from eidos.views.model_work import SessionCounts, work_in
 
 GROUPINGS = ("model", "harness", "week")
 CAVEAT = "The tasks were not the same, nor always the instructions: a difference may come from those."
 
 Difference = Literal["better", "worse", "chance", "too few"]
-Group = dict[str, list[Work]]  # by project
+Group = dict[str, list[SessionCounts]]  # by project
 
 
 class Measure(NamedTuple):
@@ -23,7 +23,7 @@ class Measure(NamedTuple):
 
     title: str
     meaning: str
-    counts: Callable[[Work], tuple[float, float]]
+    counts: Callable[[SessionCounts], tuple[float, float]]
     out_of: str
     unit: str = ""
     higher_is_better: bool = False
@@ -157,7 +157,7 @@ def _differences(cards: Sequence[Card]) -> Iterator[str]:
                 yield f"In {project_name(project)}, {who}. {measure.title}: {figures}."
 
 
-def _figures(works: Sequence[Work], caution: float = 1.0) -> dict[str, Rate]:
+def _figures(works: Sequence[SessionCounts], caution: float = 1.0) -> dict[str, Rate]:
     return {name: one.estimate([one.counts(work) for work in works], caution) for name, one in MEASURES.items()}
 
 

@@ -12,7 +12,7 @@ from eidos.views.claims import flagged_claims
 UNKNOWN = "unknown"
 
 
-class Work:
+class SessionCounts:
     """What one model, or all of them, did in one session. `tokens` are those written, and `lost` went on `repeats`."""
 
     def __init__(self) -> None:
@@ -20,19 +20,23 @@ class Work:
         self.calls = self.tokens = self.repeats = self.lost = self.followed = self.applied = 0
 
 
-def work_in(store: Store, sessions: Sequence[StoredSession], by_model: bool) -> dict[tuple[str, str], Work]:
+def work_in(store: Store, sessions: Sequence[StoredSession], by_model: bool) -> dict[tuple[str, str], SessionCounts]:
     """The work under each session's id and a model's name, which is "" unless `by_model`.
 
     A claim or a failure goes to the model that was at work in its thread at its time. Instructions are counted by
     session, so they go to a model only if it ran all of that session's commands and edits.
     """
     stints, named = stored.stints_by_session(store), {one.id: one.model for one in sessions}
-    work: dict[tuple[str, str], Work] = defaultdict(Work)
+    work: dict[tuple[str, str], SessionCounts] = defaultdict(SessionCounts)
 
-    def of(session: str, model: str) -> Work:
-        return work[session, (model or named[session] or UNKNOWN) if by_model else ""] if session in named else Work()
+    def of(session: str, model: str) -> SessionCounts:
+        return (
+            work[session, (model or named[session] or UNKNOWN) if by_model else ""]
+            if session in named
+            else SessionCounts()
+        )
 
-    def during(one: Occurrence) -> Work:
+    def during(one: Occurrence) -> SessionCounts:
         thread = stints.get(one.session, {}).get(one.thread, ())
         return of(one.session, next((it.model for it in reversed(thread) if it.start <= one.at), ""))
 

@@ -24,7 +24,7 @@ _RULE_VERBS = {"approve": rules.approve_rule, "mute": rules.mute_rule, "remove":
 Fields = Mapping[str, str]
 
 
-class Done(NamedTuple):
+class ActionResult(NamedTuple):
     """What was done, and how to take it back. Only erasing cannot be."""
 
     message: str
@@ -42,7 +42,7 @@ def fields_of(request: Any) -> Fields:
     return {name: value.encode(errors="replace").decode() for name, value in request.items()}
 
 
-def act(view: View, fields: Fields) -> Done:
+def act(view: View, fields: Fields) -> ActionResult:
     """Carry out a request in one transaction."""
     for name, action in (("lesson", _on_lesson), ("rule", _on_rule)):
         if name in fields:
@@ -52,11 +52,11 @@ def act(view: View, fields: Fields) -> Done:
         return _on_memory(view, fields)
     if "file" in fields:
         forget_file(view.store, fields.get("project", ""), fields["file"])
-        return Done(f"Forgotten: {fields['file']}")
+        return ActionResult(f"Forgotten: {fields['file']}")
     raise BadInput("a request must name a lesson or a rule, a memory or a file")
 
 
-def _on_lesson(view: View, fields: Fields) -> Done:
+def _on_lesson(view: View, fields: Fields) -> ActionResult:
     store, id, verb = view.store, fields["lesson"], fields.get("verb")
     if (lesson := read_lesson(store, id)) is None:
         raise BadInput("this lesson is gone", _RELOAD)
@@ -80,7 +80,7 @@ def _on_lesson(view: View, fields: Fields) -> Done:
             _check_unchanged(choices_on(later.store, id), made)
             lessons.restore_choices(later.store, earlier, lesson.withheld)
 
-    return Done(message, undo)
+    return ActionResult(message, undo)
 
 
 def _changed(typed: str | None, shown: str) -> str | None:
@@ -88,7 +88,7 @@ def _changed(typed: str | None, shown: str) -> str | None:
     return None if typed is None or typed.split() == inert(shown).split() else typed
 
 
-def _on_rule(view: View, fields: Fields) -> Done:
+def _on_rule(view: View, fields: Fields) -> ActionResult:
     store, verb = view.store, fields.get("verb", "")
     if (rule := next((one for one in view.rules if one.fingerprint == fields["rule"]), None)) is None:
         raise BadInput("this rule is gone, or has changed", _RELOAD)
@@ -115,10 +115,10 @@ def _on_rule(view: View, fields: Fields) -> Done:
             for one, decision in earlier:
                 rules.restore_rule(later.store, one, decision)
 
-    return Done(message, undo)
+    return ActionResult(message, undo)
 
 
-def _on_memory(view: View, fields: Fields) -> Done:
+def _on_memory(view: View, fields: Fields) -> ActionResult:
     id, agent, verb = fields["memory"], fields.get("agent", ""), fields.get("verb")
 
     def revise(seen: View, text: str, expected: str) -> str:
@@ -130,13 +130,13 @@ def _on_memory(view: View, fields: Fields) -> Done:
         old = notes.find(owner := owner_of(view.store, agent), id).text
     if verb == "forget":
         Memory(owner, memory_settings(view.config)).forget(id)
-        return Done("Forgotten.")
+        return ActionResult("Forgotten.")
     if verb != "edit":
         raise BadInput("a memory can be edited or forgotten")
     if (typed := _changed(fields.get("text"), old)) is None:
         raise BadInput("there is nothing to change")
     new = revise(view, typed, old)
-    return Done(f"Saved: {excerpt(new, 200)}", lambda later: revise(later, old, new))
+    return ActionResult(f"Saved: {excerpt(new, 200)}", lambda later: revise(later, old, new))
 
 
 def _check_unchanged(now: object, then: object) -> None:

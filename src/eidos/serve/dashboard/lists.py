@@ -7,8 +7,8 @@ from eidos.core.predictions import Subject
 from eidos.serve.dashboard import wording
 from eidos.serve.dashboard.listing import Listing, listing
 from eidos.serve.dashboard.reading import memories, sessions
-from eidos.serve.dashboard.reading.review import REASONS, Item
-from eidos.serve.dashboard.reading.sessions import Happening, SessionRow
+from eidos.serve.dashboard.reading.review import REASONS, ReviewItem
+from eidos.serve.dashboard.reading.sessions import SessionRow, TimelineRow
 from eidos.serve.dashboard.view import View
 from eidos.sources.rewrites.rules import Rule
 from eidos.store.lessons.catalog import Lesson
@@ -20,7 +20,7 @@ from eidos.views.claims import STATUS_WORDS
 from eidos.views.compare import group_of
 from eidos.views.model_work import UNKNOWN
 
-_HAPPENINGS_A_PAGE = 200
+_TIMELINE_ROWS_A_PAGE = 200
 
 
 class Lists:
@@ -95,13 +95,15 @@ class Lists:
 
     def timeline(self, session: StoredSession) -> Listing:
         rows = sessions.timeline_of(self._view.store, session, self._view.instructions)
-        return listing(rows, self._asked, Happening.words, {"notable": lambda one: one.is_notable}, _HAPPENINGS_A_PAGE)
+        return listing(
+            rows, self._asked, TimelineRow.words, {"notable": lambda one: one.is_notable}, _TIMELINE_ROWS_A_PAGE
+        )
 
     def predictions(self, subject: Subject) -> Listing:
         return listing(
             map(sessions.predicted, predictions_of(self._view.store, subject)),
             self._asked,
-            Happening.words,
+            TimelineRow.words,
             {"came true": _scored(True), "did not": _scored(False)},
         )
 
@@ -117,7 +119,7 @@ class Lists:
             },
         )
 
-    def _item_words(self, item: Item) -> list[object]:
+    def _item_words(self, item: ReviewItem) -> list[object]:
         about = _lesson_words(item.lesson) if item.lesson else self._rule_words(item.rule) if item.rule else []
         return [REASONS[item.reason].label, *about]
 
@@ -143,7 +145,7 @@ def _of_source(source: str) -> Callable[[TrackRecord], bool]:
     return lambda one: one.record.source == source
 
 
-def _scored(true: bool) -> Callable[[Happening], bool]:
+def _scored(true: bool) -> Callable[[TimelineRow], bool]:
     return lambda row: (
         (one := row.prediction) is not None and one.accuracy is not None and (one.accuracy >= 0.5) == true
     )

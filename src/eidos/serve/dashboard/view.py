@@ -73,7 +73,7 @@ class View:
         return review.every_rule(self.store, self.config, self.project, self.lessons)
 
     @cached_property
-    def queue(self) -> list[review.Item]:
+    def queue(self) -> list[review.ReviewItem]:
         return review.review_queue(self.store, self.lessons, self.rules)
 
     @cached_property

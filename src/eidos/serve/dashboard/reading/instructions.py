@@ -14,7 +14,7 @@ from eidos.views.projects import list_projects
 _LONGEST_UNFOLDED = 8  # lines
 
 
-class Passage(NamedTuple):
+class LineGroup(NamedTuple):
     """Lines of a file from `line` on, and the records of the instructions that end in them."""
 
     line: int
@@ -40,7 +40,7 @@ def every_project(store: Store, config: Config, folder: str | None) -> list[Proj
     return [one for one in (*near, *others) if one.files or one.records]
 
 
-def passages(project: ProjectInstructions, file: InstructionFile) -> Iterator[Passage]:
+def passages(project: ProjectInstructions, file: InstructionFile) -> Iterator[LineGroup]:
     """A file cut into the lines that instructions stand on, and the prose between them."""
     ending: dict[int, list[InstructionRecord]] = {}
     owner: dict[int, int] = {}
@@ -54,7 +54,7 @@ def passages(project: ProjectInstructions, file: InstructionFile) -> Iterator[Pa
         lines = _aligned(whole, lines)
     for last, group in groupby(enumerate(lines, 1), lambda line: owner.get(line[0], 0)):
         numbers, texts = zip(*group, strict=True)
-        yield Passage(numbers[0], list(texts), ending.get(last, []) if last == numbers[-1] else [])
+        yield LineGroup(numbers[0], list(texts), ending.get(last, []) if last == numbers[-1] else [])
 
 
 def _aligned(whole: list[str], redacted: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from eidos.views.memory import list_notes
 from eidos.views.recalled_files import ProjectFiles
 
 
-class Remembered(NamedTuple):
+class MemoryRow(NamedTuple):
     """A note or a preference, with the recalls in which it `helped`, or a file, with the `recalls` that named it."""
 
     kind: str
@@ -27,13 +27,13 @@ def agents_with_memories(store: Store) -> list[str]:
     return [scope.removeprefix(PREFIX) for scope in memory_scopes(store)]
 
 
-def remembered(store: Store, projects: Sequence[ProjectFiles]) -> list[Remembered]:
+def remembered(store: Store, projects: Sequence[ProjectFiles]) -> list[MemoryRow]:
     """Preferences, then notes, each the latest first, then files."""
     helped = times_helped(store)
     notes = [
-        Remembered(note.kind, note.text, note.project or "", agent, note, helped.get(note.id, 0))
+        MemoryRow(note.kind, note.text, note.project or "", agent, note, helped.get(note.id, 0))
         for agent in agents_with_memories(store)
         for note in list_notes(store, agent, -1)
     ]
-    files = [Remembered("file", one.path, own.project, recalls=one.recalls) for own in projects for one in own.files]
+    files = [MemoryRow("file", one.path, own.project, recalls=one.recalls) for own in projects for one in own.files]
     return sorted(notes, key=lambda one: one.kind != "preference") + files

@@ -39,7 +39,7 @@ REASONS: Mapping[str, Reason] = {
 }
 
 
-class Item(NamedTuple):
+class ReviewItem(NamedTuple):
     """It holds a lesson or a rule."""
 
     reason: str
@@ -58,10 +58,10 @@ def is_risky(rule: Rule) -> bool:
     return removes_a_safeguard(rule.replacement) and not removes_a_safeguard(rule.pattern)
 
 
-def review_queue(store: Store, lessons: Iterable[Lesson], rules: Iterable[Rule]) -> list[Item]:
+def review_queue(store: Store, lessons: Iterable[Lesson], rules: Iterable[Rule]) -> list[ReviewItem]:
     decided = store.local(DECISIONS, {})
-    items = [Item(reason, lesson=one) for one in lessons if (reason := _about_lesson(one))]
-    items += [Item(reason, rule=one) for one in rules if (reason := _about_rule(one, one.fingerprint in decided))]
+    items = [ReviewItem(reason, lesson=one) for one in lessons if (reason := _about_lesson(one))]
+    items += [ReviewItem(reason, rule=one) for one in rules if (reason := _about_rule(one, one.fingerprint in decided))]
     return sorted(items, key=lambda item: list(REASONS).index(item.reason))
 
 

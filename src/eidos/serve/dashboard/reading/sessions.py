@@ -13,7 +13,7 @@ from eidos.store.queries.sessions import StoredSession
 from eidos.store.records import FOREVER
 from eidos.views.claims import FlaggedClaim, claims_by_session, flagged_claim
 from eidos.views.instructions import Breach, InstructionRecord, ProjectInstructions
-from eidos.views.model_work import Work, work_in
+from eidos.views.model_work import SessionCounts, work_in
 from eidos.views.told import Told, find_told
 
 _CLOCKS_MAY_DIFFER = 86_400.0
@@ -25,7 +25,7 @@ class SessionRow(NamedTuple):
     session: StoredSession
     models: list[str]
     claims: str
-    work: Work
+    work: SessionCounts
 
 
 class LessonSeen(NamedTuple):
@@ -37,7 +37,7 @@ class LessonSeen(NamedTuple):
     error: str
 
 
-class Happening(NamedTuple):
+class TimelineRow(NamedTuple):
     """It holds one of the four. A prediction that flags a claim also has its `flag`."""
 
     at: float
@@ -75,25 +75,25 @@ def session_rows(store: Store, sessions: Sequence[StoredSession]) -> list[Sessio
     return rows
 
 
-def predicted(prediction: Prediction) -> Happening:
-    return Happening(prediction.created_at, prediction, flag=flagged_claim(prediction))
+def predicted(prediction: Prediction) -> TimelineRow:
+    return TimelineRow(prediction.created_at, prediction, flag=flagged_claim(prediction))
 
 
-def timeline_of(store: Store, session: StoredSession, instructions: Sequence[ProjectInstructions]) -> list[Happening]:
+def timeline_of(store: Store, session: StoredSession, instructions: Sequence[ProjectInstructions]) -> list[TimelineRow]:
     """Everything that is on record of a session, in order."""
     rows = list(map(predicted, session_predictions(store, session.id)))
     told = find_told(store, session.id, between=(session.started_at - _CLOCKS_MAY_DIFFER, FOREVER))
-    rows += [Happening(one.at, told=one) for one in told if one.session == session.id]
+    rows += [TimelineRow(one.at, told=one) for one in told if one.session == session.id]
     for at, id, text in lessons_met_in(store, session.id):
         if lesson := stored.definition_of(store, id, FOREVER):
             title = stored.choices_on(store, id).text.get("title", lesson.title)
-            rows.append(Happening(at, fault=LessonSeen(id, title, text.get("call", ""), text.get("error", ""))))
+            rows.append(TimelineRow(at, fault=LessonSeen(id, title, text.get("call", ""), text.get("error", ""))))
     for record in (one for project in instructions for one in project.records if not one.repeated):
-        rows += [Happening(one.at, breach=(record, one)) for one in record.breaches if one.session == session.id]
+        rows += [TimelineRow(one.at, breach=(record, one)) for one in record.breaches if one.session == session.id]
     return sorted(rows, key=_order)
 
 
-def _order(row: Happening) -> tuple[float, bool, bool]:
+def _order(row: TimelineRow) -> tuple[float, bool, bool]:
     """The moments of one call often share a time. What was said before it comes first, then its fault."""
     said = row.prediction or row.told
     return row.at, not (said and said.moment in ("briefing", "before")), not row.fault
