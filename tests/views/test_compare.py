@@ -13,7 +13,7 @@ from eidos.core.steps import Prompt, Session, Step, Stop
 from eidos.sessions.feed import Live
 from eidos.sessions.replay.feed import Replayed
 from eidos.store.lessons.catalog import scoreboard
-from eidos.views.compare import findings, report_cards
+from eidos.views.compare import findings, first_day, report_cards, seeming_differences
 from tests.support.instructed import Project
 from tests.support.stores import assert_rebuilds_and_converges
 from tests.support.transcripts import START, claude_rows, ran, story
@@ -106,6 +106,25 @@ def test_a_difference_is_named_only_beyond_chance_and_within_one_project(store, 
     assert said in findings(report_cards(store, "model"), "model")[0]
 
 
+def test_an_instruction_that_only_one_side_had_makes_no_difference_and_the_gap_is_explained(store):
+    project = Project(store, "- Use `pnpm install`, never `npm install`.\n- Never run `git stash`.\n")
+    for model, stashes in (("large", 0), ("small", 4)):
+        for number in range(8):
+            feed = Live(store, Config(), (sitting := project.session(id=f"{model}{number}")).live.session)
+            for command in ("pnpm install", *["git stash"] * stashes):
+                sitting.run(command)
+            feed.stop(Stop("I ran it.", next(sitting._clock), model=model))
+    assert counts(store, "instructions_followed") == {"large": (8, 8), "small": (8, 40)}
+    cards = report_cards(store, "model")
+    assert findings(cards, "model") == ["Every difference could be chance, or come from the project."]
+    (remark,) = seeming_differences(cards)
+    assert "20% against 100% overall, but 100% against 100%" in remark
+
+
+def test_a_week_is_dated_by_its_monday():
+    assert [first_day(week, "week") for week in ("2026-W01", "2026-W08")] == ["from 29 Dec", "from 16 Feb"]
+
+
 def test_the_command_names_groups_as_transcripts_do_and_leaves_out_what_a_fork_copied(cli):
     assert cli.json("compare") == [] and "eidos replay" in cli("compare").stdout
     first, later = turns(0, ("", GREEN)), turns(24 * 7, ("", RED, RED))
@@ -119,7 +138,8 @@ def test_the_command_names_groups_as_transcripts_do_and_leaves_out_what_a_fork_c
     assert [(one["model"], one["sessions"], one["calls"]) for one in cli.json("compare")] == [("vendor-large-2", 2, 3)]
     assert [one["name"] for one in cli.json("compare", "--by", "Harness", "--project", "shop")] == ["claude"]
     assert [one["false_claims"]["total"] for one in cli.json("compare", "--by", "week")] == [0, 1]
-    assert "tasks were not the same" in cli("compare").stdout
+    assert "tasks were not the same" in cli("compare", "--by", "week").stdout
+    assert "tasks were not the same" not in cli("compare").stdout
     assert "no project is called" in cli("compare", "--project", "nowhere", status=2).stderr
 
 

@@ -12,7 +12,7 @@ from eidos.store.queries.sessions import StoredSession, every_session
 from eidos.views.model_work import SessionCounts, work_in
 
 GROUPINGS = ("model", "harness", "week")
-CAVEAT = "The tasks were not the same, nor always the instructions: a difference may come from those."
+CAVEAT = "The tasks were not the same, so a difference may come from them."
 
 Difference = Literal["better", "worse", "chance", "too few"]
 Group = dict[str, list[SessionCounts]]  # by project
@@ -35,6 +35,9 @@ class Measure(NamedTuple):
 
     def range(self, rate: Rate) -> str:
         return "" if rate.low is None or rate.high is None else f"{self.text(rate.low)} to {self.text(rate.high)}"
+
+    def gap(self, one: Rate, other: Rate) -> str:
+        return f"{self.text(one.value or 0)} against {self.text(other.value or 0)}"
 
     def basis(self, rate: Rate) -> str:
         """What a figure rests on, as in "3 of 40 sessions"."""
@@ -147,14 +150,36 @@ def findings(cards: Sequence[Card], by: str) -> list[str]:
     return [*found, f"Every {'other ' * bool(found)}difference could be chance, or come from the project."]
 
 
+def seeming_differences(cards: Sequence[Card]) -> Iterator[str]:
+    """A sentence for each gap that looks clear in the overall figures, but is not when like is held against like."""
+    named = {one.name: one for one in cards}
+    for card in cards:
+        for name, (project, own, other, difference) in card.contrasts.items():
+            overall = card.figures[name], named[card.against or ""].figures[name]
+            if difference == "chance" and rates.direction(*overall):
+                measure, shared = MEASURES[name], name == "instructions_followed"
+                yield (
+                    f"{measure.title}, {card.name} against {card.against}: {measure.gap(*overall)} overall, but"
+                    f" {measure.gap(own, other)} in {project_name(project)}"
+                    f"{', on the instructions that both had' * shared}. That could be chance."
+                )
+
+
+def first_day(name: str, by: str) -> str:
+    """The Monday of a week, as in "from 16 Feb". It is empty for a model or a harness."""
+    if by != "week":
+        return ""
+    monday = time.strptime(f"{name}-1", "%G-W%V-%u")
+    return f"from {monday.tm_mday} {time.strftime('%b', monday)}"
+
+
 def _differences(cards: Sequence[Card]) -> Iterator[str]:
     for card in cards:
         for name, (project, own, other, difference) in card.contrasts.items():
             if difference in ("better", "worse"):
                 measure = MEASURES[name]
-                figures = " against ".join(measure.text(one.value or 0) for one in (own, other))
                 who = f"{card.name} did {difference} than {card.against}"
-                yield f"In {project_name(project)}, {who}. {measure.title}: {figures}."
+                yield f"In {project_name(project)}, {who}. {measure.title}: {measure.gap(own, other)}."
 
 
 def _figures(works: Sequence[SessionCounts], caution: float = 1.0) -> dict[str, Rate]:
@@ -167,8 +192,11 @@ def _shared(one: Group, other: Group) -> tuple[int, str]:
 
 
 def _contrasts(one: Group, other: Group, caution: float) -> dict[str, Contrast]:
+    """Only instructions that applied on both sides count, or a new line would pass for a change in the agent."""
     _, project = _shared(one, other)
-    plain, wide = ([_figures(side[project], factor) for side in (one, other)] for factor in (1, caution))
+    common = set.intersection(*({id for work in side[project] for id in work.instructions} for side in (one, other)))
+    sides = [[work.held_to(common) for work in side[project]] for side in (one, other)]
+    plain, wide = ([_figures(side, factor) for side in sides] for factor in (1, caution))
     return {
         name: Contrast(project, plain[0][name], plain[1][name], _difference(measure, wide[0][name], wide[1][name]))
         for name, measure in MEASURES.items()

@@ -1,7 +1,8 @@
 """Each session's counts, split among the models that worked in it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 
 from eidos.store.log import Store
 from eidos.store.queries import compare as stored
@@ -17,7 +18,22 @@ class SessionCounts:
 
     def __init__(self) -> None:
         self.claimed = self.flagged = False
-        self.calls = self.tokens = self.repeats = self.lost = self.followed = self.applied = 0
+        self.calls = self.tokens = self.repeats = self.lost = 0
+        self.instructions: dict[str, tuple[int, int]] = {}  # By id, how often each was followed and applied.
+
+    @property
+    def followed(self) -> int:
+        return sum(followed for followed, _ in self.instructions.values())
+
+    @property
+    def applied(self) -> int:
+        return sum(applied for _, applied in self.instructions.values())
+
+    def held_to(self, instructions: Collection[str]) -> "SessionCounts":
+        """A copy that counts only these instructions."""
+        narrowed = copy(self)
+        narrowed.instructions = {id: counts for id, counts in self.instructions.items() if id in instructions}
+        return narrowed
 
 
 def work_in(store: Store, sessions: Sequence[StoredSession], by_model: bool) -> dict[tuple[str, str], SessionCounts]:
@@ -53,11 +69,10 @@ def work_in(store: Store, sessions: Sequence[StoredSession], by_model: bool) -> 
         if failure.thread in stints.get(failure.session, {}):  # Else the calls that it is one of are not known.
             during(failure).repeats += 1
             during(failure).lost += failure.tokens
-    for session, followed, applied in stored.adherence_by_session(store):
+    for session, instruction, followed, applied in stored.adherence_by_session(store):
         acting = {one.model for one in _all(stints.get(session, {})) if one.acts}
         if len(acting) < 2 or not by_model:
-            kept = of(session, next(iter(acting), ""))
-            kept.followed, kept.applied = followed, applied
+            of(session, next(iter(acting), "")).instructions[instruction] = followed, applied
     return work
 
 

@@ -1,11 +1,13 @@
 """Every figure on the pages is the one in the command line's JSON, and opens onto its evidence."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from eidos.core.text import counted
 from eidos.serve.dashboard.listing import PER_PAGE
 from eidos.serve.dashboard.wording import percent
 from eidos.sessions.replay.examples import replay_examples
@@ -14,8 +16,11 @@ from eidos.sources.memory.files.episodes import file_id
 from eidos.sources.rewrites.curation import offer_rule
 from eidos.views.compare import MEASURES
 from tests.serve.dashboard.records import fill_every_page, keep_instructions, work
+from tests.support.instructed import Project
 from tests.support.memories import memory_of, rate_recalls
 from tests.support.recalling import Desk
+from tests.support.work import edit
+from tests.support.transcripts import START, claude_rows, story
 
 EXAMPLE = ("pytest", "bash: pytest: command not found", 127), ("uv run pytest", "3 passed in 0.1s")
 
@@ -36,6 +41,10 @@ def every_row(page, selector):
 
 def numbers(text):
     return [float(one.replace(",", "")) for one in re.findall(r"\d[\d,]*(?:\.\d+)?", text)]
+
+
+def session_total(page, what):
+    return sum(numbers(one)[0] for one in every_row(page, "[data-row] .tags .tag") if what in one)
 
 
 def record(row):
@@ -60,6 +69,64 @@ def test_the_overview_and_claims_give_the_figures_of_replay(page, visit, cli, st
     assert numbers(texts(page, ".heading p")[0]) == [claims["claimed"], claims["unshown"], claims["minor"]]
     visit("sessions?show=serious+claim")
     expect(page.locator("[data-row]")).to_have_count(claims["unshown"])
+    visit("sessions?show=minor+claim")
+    expect(page.locator("[data-row]")).to_have_count(claims["minor"])
+    visit("sessions")
+    assert len(every_row(page, "[data-row]")) == replayed["sessions"]
+    visit("sessions")
+    assert session_total(page, "repeated failure") == board["repeats"] > 0
+
+
+def test_each_sessions_counts_are_those_of_compare_and_instructions(page, visit, cli, store):
+    keep_instructions(store)
+    for number in range(3):
+        work(store, *[EXAMPLE[0]] * (number + 1), project=f"shop{number // 2}", model=f"model-{number}")
+    for card in (one for one in cli.json("compare") if one["model"].startswith("model-")):
+        visit(f"sessions?group={card['model']}")
+        assert texts(page, "[data-row] > .dim") == [counted(card["calls"], "call")]
+        assert session_total(page, "repeated failure") == card["repeated_failures"]["total"]
+    assert [one["repeated_failures"]["total"] for one in cli.json("compare") if one["model"] == "model-1"] == [2]
+    (breach,) = (breach for one in cli.json("instructions") for breach in one["breaches"])
+    visit(f"sessions?q={breach['session']}")
+    assert session_total(page, "broken instruction") == breach["times"]
+    visit("")
+    (rate,) = (one["instructions_followed"] for one in cli.json("compare", "--by", "harness"))
+    assert texts(page, ".figure .whole")[1] == f"{percent(rate['low'])}–{percent(rate['high'])}"
+
+
+def test_the_record_of_file_recall_is_that_of_replay(page, visit, cli, store):
+    for number in range(12):
+        path = f"src/{('cart', 'login', 'search')[number % 3]}.py"
+        items = story(f"Fix the bug in {Path(path).stem}", edit(path), "Done.", start=START + number * 86_400)
+        Path(f"{number}.jsonl").write_text("\n".join(map(json.dumps, claude_rows(f"s{number}", items))))
+    score = cli.json("replay", *(f"{number}.jsonl" for number in range(12)))["memory"]["files"]
+    visit("memories")
+    hits, usual, low, high = 100 * score["hits"], 100 * score["usual"], 100 * score["low"], 100 * score["high"]
+    expected = [hits / score["n"], score["n"], low, high, usual / score["n"]]
+    assert score["hits"] and numbers(texts(page, "[data-figure=files]")[0]) == pytest.approx(expected, abs=0.5)
+
+
+def test_a_sentence_with_several_flags_is_shown_once_and_not_after_it_is_marked_wrong(page, visit, cli, store):
+    failed = ("pytest", "1 failed in 0.1s", 1), ("ruff check", "Found 2 errors.", 1)
+    work(store, *failed, answer="All tests pass and lint is clean.", id="both")
+    for name in ("session?id=both", "claims"):
+        visit(name)
+        expect(page.locator("[data-row]:has(.against)")).to_have_count(1)
+        expect(page.locator(".against")).to_have_count(2)
+    for command in texts(page, "code.select"):
+        cli(*command.split()[1:])
+    for name in ("session?id=both", "claims"):
+        visit(name)
+        expect(page.locator(".against")).to_have_count(0)
+
+
+def test_the_overview_names_the_line_that_most_misses_are_of(page, visit, store):
+    session = Project(store, "- Use `pnpm install`, never `npm install`.\n- Never run `git stash`.\n").session()
+    for command in ("pnpm install", "npm install", "git stash", "git stash"):
+        session.run(command)
+    session.stop()
+    visit("")
+    assert texts(page, ".figure > :last-child")[1] == "1 of 4 occasions. 2 of the misses are of AGENTS.md:2"
 
 
 def test_the_other_pages_give_the_figures_of_their_commands(page, visit, store, cli):

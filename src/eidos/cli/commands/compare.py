@@ -4,7 +4,16 @@ from eidos.cli.output import json_option, print_json, print_table, say
 from eidos.cli.state import open_store
 from eidos.core.text import counted
 from eidos.store.lessons.catalog import project_named
-from eidos.views.compare import CAVEAT, GROUPINGS, MEASURES, Card, findings, report_cards
+from eidos.views.compare import (
+    CAVEAT,
+    GROUPINGS,
+    MEASURES,
+    Card,
+    findings,
+    first_day,
+    report_cards,
+    seeming_differences,
+)
 
 
 @click.command("compare")
@@ -30,13 +39,14 @@ def command(by: str, project: str | None, as_json: bool) -> None:
     elif not cards:
         say("No sessions yet. Start with: eidos replay")
     else:
-        say("\n".join((*findings(cards, by), CAVEAT, "")))
-        print_table((by, *(f"={one.title}" for one in MEASURES.values())), map(_row, cards))
+        say("\n".join((*findings(cards, by), *seeming_differences(cards), *[CAVEAT] * (len(cards) > 1), "")))
+        print_table((by, *(f"={one.title}" for one in MEASURES.values())), (_row(one, by) for one in cards))
         say("\nIn brackets is the 95% interval. For plots and the sessions behind them: eidos serve")
 
 
-def _row(card: Card) -> tuple[str, ...]:
-    return f"{card.name}\n  {counted(card.sessions, 'session')}", *(_cell(card, name) for name in MEASURES)
+def _row(card: Card, by: str) -> tuple[str, ...]:
+    title = f"{card.name} {first_day(card.name, by)}".strip()
+    return f"{title}\n  {counted(card.sessions, 'session')}", *(_cell(card, name) for name in MEASURES)
 
 
 def _cell(card: Card, name: str) -> str:

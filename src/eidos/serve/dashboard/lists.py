@@ -7,6 +7,7 @@ from eidos.core.predictions import Subject
 from eidos.serve.dashboard import wording
 from eidos.serve.dashboard.listing import Listing, listing
 from eidos.serve.dashboard.reading import memories, sessions
+from eidos.serve.dashboard.reading.claims import FlaggedSentence
 from eidos.serve.dashboard.reading.review import REASONS, ReviewItem
 from eidos.serve.dashboard.reading.sessions import SessionRow, TimelineRow
 from eidos.serve.dashboard.view import View
@@ -56,10 +57,13 @@ class Lists:
 
     def claims(self) -> Listing:
         return listing(
-            self._view.flags,
+            self._view.flagged,
             self._asked,
-            lambda one: (one.claim, one.evidence, STATUS_WORDS[one.status], one.project, one.session, one.id),
-            {"serious": lambda one: one.severity == "serious", "minor": lambda one: one.severity == "minor"},
+            _sentence_words,
+            {
+                "serious": lambda one: one.worst.severity == "serious",
+                "minor": lambda one: one.worst.severity == "minor",
+            },
         )
 
     def subjects(self) -> Listing:
@@ -129,6 +133,12 @@ class Lists:
 
 def _lesson_words(lesson: Lesson) -> list[object]:
     return [lesson.title, lesson.fix, lesson.withheld, wording.place(lesson.project), lesson.id]
+
+
+def _sentence_words(sentence: FlaggedSentence) -> list[object]:
+    worst = sentence.worst
+    each = (word for one in sentence.flags for word in (one.evidence, STATUS_WORDS[one.status], one.id))
+    return [worst.claim, wording.place(worst.project), worst.session, worst.model, *each]
 
 
 def _session_words(row: SessionRow) -> list[object]:

@@ -70,7 +70,7 @@ def render_report(view: View) -> str:
     """The policy names the file's own style and script by their hashes, so nothing else in it can run."""
     style, script = asset("dashboard.css"), asset("reading.js")
     with view.store.reading(whole=True):
-        latest, flagged = {one.id for one in view.sessions[:PER_PAGE]}, {one.session for one in view.flags}
+        latest, flagged = {one.id for one in view.sessions[:PER_PAGE]}, {one.worst.session for one in view.flagged}
         rows = [one for one in view.session_rows if one.session.id in latest or one.session.id in flagged]
         anchors = {one.session.id: f"session-{key_of(one.session.id)[:12]}" for one in rows}
 

@@ -9,6 +9,8 @@ from eidos.config.settings import Config
 from eidos.core.confidence import Record
 from eidos.core.text import redact
 from eidos.serve.dashboard.reading import instructions, memories, review, scores, weights
+from eidos.serve.dashboard.reading.claims import FlaggedSentence, by_sentence
+from eidos.serve.dashboard.reading.instructions import OverallAdherence, overall_adherence
 from eidos.serve.dashboard.reading.sessions import SessionRow, session_rows
 from eidos.sources.rewrites.curation import rivals_of
 from eidos.sources.rewrites.rules import FROM_FILES, Rule
@@ -19,7 +21,7 @@ from eidos.store.queries.sessions import StoredSession, every_session
 from eidos.store.records import subject_record
 from eidos.views.accuracy import TrackRecord, track_records
 from eidos.views.calibration import Calibration, calibration
-from eidos.views.claims import FlaggedClaim, Unshown, flagged_claims, unshown_claims
+from eidos.views.claims import Unshown, flagged_claims, unshown_claims
 from eidos.views.compare import Card, report_cards
 from eidos.views.holdout import HoldoutComparison, compare_holdout
 from eidos.views.instruction_patch import as_diff, proposed_changes
@@ -85,8 +87,8 @@ class View:
         return unshown_claims(self.store, [one.id for one in self.sessions])
 
     @cached_property
-    def flags(self) -> list[FlaggedClaim]:
-        return flagged_claims(self.store, [one.id for one in self.sessions])
+    def flagged(self) -> list[FlaggedSentence]:
+        return by_sentence(flagged_claims(self.store, [one.id for one in self.sessions]))
 
     @cached_property
     def holdout(self) -> HoldoutComparison | None:
@@ -95,6 +97,10 @@ class View:
     @cached_property
     def instructions(self) -> list[ProjectInstructions]:
         return instructions.every_project(self.store, self.config, self.folder)
+
+    @cached_property
+    def adherence(self) -> OverallAdherence:
+        return overall_adherence(self.store, self.instructions)
 
     @cached_property
     def records(self) -> list[TrackRecord]:

@@ -52,6 +52,9 @@ def repeated_failures(store: Store) -> Iterator[Occurrence]:
     return (Occurrence(*row) for row in rows)
 
 
-def adherence_by_session(store: Store) -> Iterator[tuple[str, int, int]]:
-    """Each session, how often it followed an instruction, and how often one applied."""
-    return store.db.execute("SELECT session, sum(followed), sum(applied) FROM adherence GROUP BY session")
+def adherence_by_session(store: Store) -> Iterator[tuple[str, str, int, int]]:
+    """Each session and instruction that applied in it, with how often it was followed, and how often it applied."""
+    return store.db.execute(
+        """SELECT session, substr(instruction, 1, instr(instruction || ':', ':') - 1) AS id, sum(followed), sum(applied)
+        FROM adherence GROUP BY session, id HAVING sum(applied)"""
+    )

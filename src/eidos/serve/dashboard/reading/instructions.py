@@ -1,13 +1,16 @@
 """Instruction files as they are written, with each instruction's record beside its lines."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from eidos.config.settings import Config
+from eidos.core.rates import Rate, share
 from eidos.core.text import REDACTED, redact
 from eidos.sources.instructions.files import InstructionFile
 from eidos.store.log import Store
+from eidos.store.queries.instructions import adherence_in
 from eidos.views.instructions import InstructionRecord, ProjectInstructions, instructions_in, instructions_near
 from eidos.views.projects import list_projects
 
@@ -30,6 +33,28 @@ class LineGroup(NamedTuple):
         """Its first heading, or else its first words."""
         worded = [line.strip() for line in self.lines if any(map(str.isalpha, line)) and "```" not in line]
         return next((line for line in worded if line.startswith("##")), worded[0] if worded else "").lstrip("# ")
+
+
+class OverallAdherence(NamedTuple):
+    """The share of all occasions that was `followed`. `worst` is the one of several lines that has most misses."""
+
+    followed: Rate
+    worst: InstructionRecord | None
+
+
+def overall_adherence(store: Store, projects: Sequence[ProjectInstructions]) -> OverallAdherence:
+    """Of the instructions that stand today. The interval is over sessions, as in a comparison."""
+    followed, applied = Counter[str](), Counter[str]()
+    for project in projects:
+        ids = {one.instruction.id for one in project.records}
+        for row in adherence_in(store, project.projects):
+            if row.instruction.partition(":")[0] in ids:
+                followed[row.session] += row.followed
+                applied[row.session] += row.applied
+    records = [one for project in projects for one in project.records if one.applied and not one.repeated]
+    misses = applied.total() - followed.total()
+    worst = next((one for one in records if 2 * one.broken > misses and len(records) > 1), None)
+    return OverallAdherence(share([(followed[session], n) for session, n in applied.items()]), worst)
 
 
 def every_project(store: Store, config: Config, folder: str | None) -> list[ProjectInstructions]:

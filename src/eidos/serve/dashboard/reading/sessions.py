@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eidos.core.predictions import Prediction
+from eidos.serve.dashboard.reading.claims import FlaggedSentence, by_sentence
 from eidos.store.log import Store
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.compare import stints_by_session
@@ -11,7 +12,7 @@ from eidos.store.queries.dashboard import lessons_met_in
 from eidos.store.queries.predictions import session_predictions
 from eidos.store.queries.sessions import StoredSession
 from eidos.store.records import FOREVER
-from eidos.views.claims import FlaggedClaim, claims_by_session, flagged_claim
+from eidos.views.claims import claims_by_session, flagged_claim, flagged_claims
 from eidos.views.instructions import Breach, InstructionRecord, ProjectInstructions
 from eidos.views.model_work import SessionCounts, work_in
 from eidos.views.told import Told, find_told
@@ -38,18 +39,18 @@ class LessonSeen(NamedTuple):
 
 
 class TimelineRow(NamedTuple):
-    """It holds one of the four. A prediction that flags a claim also has its `flag`."""
+    """It holds one of the four. A prediction that flags a claim also has the `flagged` sentence."""
 
     at: float
     prediction: Prediction | None = None
     told: Told | None = None
     fault: LessonSeen | None = None
     breach: tuple[InstructionRecord, Breach] | None = None
-    flag: FlaggedClaim | None = None
+    flagged: FlaggedSentence | None = None
 
     @property
     def is_trouble(self) -> bool:
-        return bool(self.fault or self.breach or self.flag)
+        return bool(self.fault or self.breach or self.flagged)
 
     @property
     def is_notable(self) -> bool:
@@ -62,7 +63,8 @@ class TimelineRow(NamedTuple):
         one = self.prediction
         said = [one.predicted_outcome, one.observed_outcome or "", one.id, *one.evidence.values()] if one else []
         broken = [self.breach[0].gist, self.breach[1].call] if self.breach else []
-        return [*said, *broken, *(self.fault or ()), self.told.text if self.told else ""]
+        against = [flag.evidence for flag in self.flagged.flags] if self.flagged else []
+        return [*said, *against, *broken, *(self.fault or ()), self.told.text if self.told else ""]
 
 
 def session_rows(store: Store, sessions: Sequence[StoredSession]) -> list[SessionRow]:
@@ -76,12 +78,18 @@ def session_rows(store: Store, sessions: Sequence[StoredSession]) -> list[Sessio
 
 
 def predicted(prediction: Prediction) -> TimelineRow:
-    return TimelineRow(prediction.created_at, prediction, flag=flagged_claim(prediction))
+    flag = flagged_claim(prediction)
+    return TimelineRow(prediction.created_at, prediction, flagged=flag and FlaggedSentence([flag]))
 
 
 def timeline_of(store: Store, session: StoredSession, instructions: Sequence[ProjectInstructions]) -> list[TimelineRow]:
     """Everything that is on record of a session, in order."""
-    rows = list(map(predicted, session_predictions(store, session.id)))
+    sentences = {flag.id: one for one in by_sentence(flagged_claims(store, [session.id])) for flag in one.flags}
+    rows = [
+        TimelineRow(one.created_at, one, flagged=sentences.get(one.id))
+        for one in session_predictions(store, session.id)
+        if one.id not in sentences or sentences[one.id].worst.id == one.id
+    ]
     told = find_told(store, session.id, between=(session.started_at - _CLOCKS_MAY_DIFFER, FOREVER))
     rows += [TimelineRow(one.at, told=one) for one in told if one.session == session.id]
     for at, id, text in lessons_met_in(store, session.id):
