@@ -17,6 +17,7 @@ from eidos.views.compare import findings, first_day, report_cards, seeming_diffe
 from tests.support.instructed import Project
 from tests.support.stores import assert_rebuilds_and_converges
 from tests.support.transcripts import START, claude_rows, ran, story
+from tests.support.work import edit
 
 MISSING = ran("jq . a.json", "bash: jq: command not found", 127)
 RED, GREEN = ran("pytest", "1 failed, 2 passed in 0.1s", 1), ran("pytest", "3 passed in 0.1s")
@@ -119,6 +120,15 @@ def test_an_instruction_that_only_one_side_had_makes_no_difference_and_the_gap_i
     assert findings(cards, "model") == ["Every difference could be chance, or come from the project."]
     (remark,) = seeming_differences(cards)
     assert "20% against 100% overall, but 100% against 100%" in remark
+
+
+def test_a_projects_repeats_leave_out_the_tool_slips_of_other_projects(store):
+    slip = edit()._replace(output="String to replace not found in file.", status="error")
+    for number, project in enumerate(("shop", "shop", "shop", "blog")):
+        replay(store, f"s{number}", turns(number, ("large", slip)), project)
+    for project, repeats in (("shop", 2), ("blog", 1), (None, 3)):
+        (card,) = report_cards(store, "harness", project)
+        assert scoreboard(store, project).repeats == card.figures["repeated_failures"].total == repeats
 
 
 def test_a_week_is_dated_by_its_monday():

@@ -19,8 +19,8 @@ from tests.serve.dashboard.records import fill_every_page, keep_instructions, wo
 from tests.support.instructed import Project
 from tests.support.memories import memory_of, rate_recalls
 from tests.support.recalling import Desk
-from tests.support.work import edit
 from tests.support.transcripts import START, claude_rows, story
+from tests.support.work import edit
 
 EXAMPLE = ("pytest", "bash: pytest: command not found", 127), ("uv run pytest", "3 passed in 0.1s")
 

@@ -157,13 +157,15 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
 def scoreboard(store: Store, project: Projects = None, since: float = -1) -> RepeatScore:
     """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
     where, scopes = _within(store, project)
+    # An agent's lessons span projects, but only these projects' sessions count.
+    own = "1" if project is None else f"met.session IN (SELECT id FROM sessions WHERE project {_AMONG})"
     repeats, called = store.db.execute(
         f"""WITH met AS (SELECT * FROM lesson_marks WHERE mark = 'met' AND {where} AND at > ?),
         earliest AS (SELECT lesson, session, min(at) FROM met GROUP BY +lesson)
         SELECT count(*), total(called) FROM (
             SELECT max(called) AS called FROM met JOIN earliest USING (lesson) WHERE met.session != earliest.session
-            GROUP BY met.session, call)""",
-        (*scopes, since),
+            AND {own} GROUP BY met.session, call)""",
+        (*scopes, since, *scopes),
     ).fetchone()
     (false_alarms,) = store.db.execute(
         f"""SELECT count(*) FROM (SELECT 1 FROM predictions
