@@ -168,9 +168,9 @@ class Facts:
         return self
 
     def before(self, unfinished: Step) -> "Facts":
-        """The facts of the same call before it ran. They share nothing but the parsed commands."""
-        facts = Facts(unfinished)
-        for part in ("commands", "safe_commands"):
+        """The facts of the same call before it ran. They share only what the command's text decides."""
+        facts, ran = Facts(unfinished), self.step.kind == "shell" and self.step.status != "denied"
+        for part in ("commands", "safe_commands", "writes") if ran else ("commands", "safe_commands"):
             if part in vars(self):
                 vars(facts)[part] = vars(self)[part]
         return facts

@@ -82,7 +82,10 @@ def weights_events(store: Store, agent: str, cause: str, at: float) -> list[Even
 
 
 def _stored(store: Store, scope: str) -> Entry | None:
-    return next(iter(find_entries(store, _KIND, scope, _ID)), None)
+    kept: dict[str, Entry | None] = store.cache.setdefault(("entries", _KIND), {})  # The projection drops this key.
+    if scope not in kept:
+        kept[scope] = next(iter(find_entries(store, _KIND, scope, _ID)), None)
+    return kept[scope]
 
 
 def _fits(weights: Mapping[str, Any], size: int) -> bool:
