@@ -21,7 +21,7 @@ _NICENESS = 5
 _PATIENCE = 0.02
 _BATCH = MEGABYTE
 _AHEAD = 8 * MEGABYTE
-RARE_COLLECTIONS = 100_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
+RARE_COLLECTIONS = 500_000  # Objects between searches for garbage. Transcripts make very many, and no cycles.
 
 
 class Workers:
