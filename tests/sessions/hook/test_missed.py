@@ -221,3 +221,22 @@ def test_a_stop_knows_what_was_said_on_the_way_even_before_its_own_row_is_writte
     claude.finish("Done.")
     stops = [item for item in stored_items(home) if isinstance(item, Stop)]
     assert [[words for _, words in stop.earlier] for stop in stops] == [["The old text is gone."], []]
+
+
+def test_a_result_finds_its_call_in_a_part_that_was_read_before_whatever_names_it_first(claude, home):
+    slow = claude.use("r1", "Read", written=False, file_path="cart.py")
+    claude.edit("e1", REFUSAL)
+    claude.write(slow, slice(1))
+    claude.use("s1", "Bash", written=False, command="ls")  # Its hook reads the transcript, for the refusal.
+    with claude.transcript.open("a") as file:
+        print(json.dumps({"type": "call-started", "id": "r1"}), file=file)
+    claude.write(slow, slice(1, None))
+    claude.finish()
+    assert "r1" in calls(home)
+
+
+def test_a_step_that_the_transcript_lacks_keeps_its_place(claude, home):
+    claude.use("s1", "Bash", written=False, command="make")
+    claude.use("s2", "Bash", command="ls")
+    claude.finish()
+    assert calls(home) == ["Prompt", "s1", "s2", "Stop"]

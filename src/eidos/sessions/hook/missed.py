@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from eidos.core.steps import Item, Step, Stop
 from eidos.harnesses.fields import Row
@@ -22,12 +23,23 @@ _USAGE = ("model", "input_tokens", "cached_tokens", "output_tokens")
 
 
 def threads_in(harness: Harness, path: str, start: int, part: bytes, thread: str) -> list[Thread]:
-    """What the part of a transcript that begins at byte `start` holds of one thread."""
-    lines = [*_earlier_calls(harness, path, start, part), *part.split(b"\n")]
+    """What the part of a transcript that begins at byte `start` holds of one thread.
+
+    A result whose call lies before that part is read with the earlier lines that name it.
+    """
+    lines = part.split(b"\n")
+    threads = _read(harness, path, lines)
+    read = {item.call.encode() for one in threads for item in one.items if isinstance(item, Step)}
+    if start and (without_call := set(re.findall(harness.result_ids, part)) - read):
+        earlier = [line for line in part_before(path, start).split(b"\n") if any(id in line for id in without_call)]
+        threads = _read(harness, path, earlier + lines) if earlier else threads
+    return [one for one in threads if one.session.thread in ("", thread)]
+
+
+def _read(harness: Harness, path: str, lines: Sequence[bytes]) -> list[Thread]:
     origin = Origin(os.path.abspath(path), 0.0, lambda cause: None)
     __import__(harness.reader)
-    threads = sys.modules[harness.reader].read(filter(None, map(row_in, lines)), origin)
-    return [one for one in threads if one.session.thread in ("", thread)]
+    return list(sys.modules[harness.reader].read(filter(None, map(row_in, lines)), origin))
 
 
 def catch_up(store: Store, live: Live, threads: Sequence[Thread], bookmark: Row, item: Item) -> Item:
@@ -65,12 +77,16 @@ def _fill_in(store: Store, live: Live, items: Sequence[Item], placed: str, now: 
     stored = turn_order.latest_calls(store, thread, placed)
     for row, _ in stored.values():
         turn_order.set_aside(store, row)
+    recorded = {step.call for step in steps}
     try:
         missed: list[tuple[str, Step]] = []
         for call, step in _numbered(steps):
             if call not in stored:
                 missed.append((call, step))
                 continue
+            for earlier in list(takewhile(call.__ne__, stored)):
+                if earlier not in recorded:  # The transcript lacks it, so it keeps its place.
+                    turn_order.put_last(store, thread, stored.pop(earlier)[0])
             live.missed([*missed, (call, step)])
             missed.clear()
             row, status = stored.pop(call)
@@ -93,10 +109,3 @@ def _numbered(steps: Sequence[Step]) -> Iterator[tuple[str, Step]]:
     for step in steps:
         yield numbered(step.call, occurrences[step.call]), step
         occurrences[step.call] += 1
-
-
-def _earlier_calls(harness: Harness, path: str, start: int, part: bytes) -> list[bytes]:
-    """The lines before `start` about calls whose result is the first that this part says of them."""
-    results = re.finditer(harness.result_ids, part) if start else ()
-    ids = {found[1] for found in results if part.find(found[1]) == found.start(1)}
-    return [line for line in part_before(path, start).split(b"\n") if any(id in line for id in ids)] if ids else []
