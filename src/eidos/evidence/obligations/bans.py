@@ -9,7 +9,7 @@ from eidos.evidence.obligations.deeds import DEEDS, FILES, TAKEN_BY
 from eidos.evidence.obligations.limits import NEVER, OPENING, has_condition, is_harmless, opens_freely, own_clause
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import rivals_of
-from eidos.evidence.obligations.sentences import Sentence, joined
+from eidos.evidence.obligations.sentences import RuleSentence, joined
 
 _ASKED = (
     r"\b(?:unless|without|until|except (?:when|if|on)|only (?:when|if|after))\b[^.;]{0,50}?"
@@ -55,7 +55,7 @@ class _Deed(NamedTuple):
     branches: tuple[str, ...] = ()
 
 
-def bans_in(sentence: Sentence) -> Iterator[Obligation]:
+def bans_in(sentence: RuleSentence) -> Iterator[Obligation]:
     """What a sentence forbids. A ban with a condition that no call shows is left out."""
     sentence = _as_ban(sentence)
     if not sentence.find(NEVER):
@@ -76,7 +76,7 @@ def bans_in(sentence: Sentence) -> Iterator[Obligation]:
         yield ban._replace(unwanted=named) if verb == "run" else on_paths
 
 
-def with_referent(sentence: Sentence, earlier: Sequence[Sentence]) -> Sentence:
+def with_referent(sentence: RuleSentence, earlier: Sequence[RuleSentence]) -> RuleSentence:
     """Put the paths that a paragraph opened with in place of "them", in "Do not edit them"."""
     if not sentence.holds("edit", "modif", "touch", "change", "commit"):
         return sentence
@@ -97,7 +97,7 @@ def with_referent(sentence: Sentence, earlier: Sequence[Sentence]) -> Sentence:
     return sentence._replace(text=f"{sentence.text[: ban.start('them')]} {about[1]}{sentence.text[ban.end() :]}")
 
 
-def _as_ban(sentence: Sentence) -> Sentence:
+def _as_ban(sentence: RuleSentence) -> RuleSentence:
     """Reword as "never X" what forbids in other ways: "ask before X", "X is forbidden", "work on a branch"."""
     if found := sentence.find(_IS_BANNED):
         before, _, subject = compiled(r".*[:;] ").sub(r"\g<0>\n", sentence.text[: found.start()]).rpartition("\n")
@@ -148,7 +148,7 @@ def _items(clause: str) -> list[str]:
     return [item for item in compiled(r",? (?:or|nor|and) |, | ?/ ?").split(clause.strip(" ,")) if item]
 
 
-def _deeds(sentence: Sentence, items: Sequence[str], asked: bool) -> list[_Deed]:
+def _deeds(sentence: RuleSentence, items: Sequence[str], asked: bool) -> list[_Deed]:
     """A verb alone borrows the next object, as in "commit or push to main". An object alone keeps the last verb."""
     found: list[_Deed] = []
     verb, since = "", 0
@@ -172,7 +172,7 @@ def _deeds(sentence: Sentence, items: Sequence[str], asked: bool) -> list[_Deed]
     return found
 
 
-def _read(sentence: Sentence, item: str, last_verb: str) -> tuple[str, _Deed | None]:
+def _read(sentence: RuleSentence, item: str, last_verb: str) -> tuple[str, _Deed | None]:
     """An item's own verb, if it has one, and the deed that it names."""
     is_direct = "direct" in item
     item = compiled(f"^{_MANNER}").sub(lambda manner: "manually " * ("manual" in manner[0]), item)
@@ -191,14 +191,14 @@ def _read(sentence: Sentence, item: str, last_verb: str) -> tuple[str, _Deed | N
     return "", _object(sentence, last_verb, item[start:]) if last_verb and (is_object or " like " in item) else None
 
 
-def _in_words(sentence: Sentence, item: str) -> _Deed | None:
+def _in_words(sentence: RuleSentence, item: str) -> _Deed | None:
     for words, commands in DEEDS.items():
         if may_match(words, item) and (found := compiled(rf"(?:{words})\b").match(item)):
             return _placed(sentence, commands, item[found.end() :], any_purpose=False)
     return None
 
 
-def _object(sentence: Sentence, verb: str, words: str) -> _Deed | None:
+def _object(sentence: RuleSentence, verb: str, words: str) -> _Deed | None:
     if verb == "run":
         found = compiled(rf"(?:{_DESCRIBED['run']})(?=CMD|FLAG)").match(words)
         return _commands(sentence, words[found.end() :]) if found else _in_words(sentence, words)
@@ -212,7 +212,7 @@ def _object(sentence: Sentence, verb: str, words: str) -> _Deed | None:
     return None if is_place else _Deed("run", tuple(f"git add {path}" for path in paths))
 
 
-def _commands(sentence: Sentence, words: str, takers: tuple[str, ...] = ()) -> _Deed | None:
+def _commands(sentence: RuleSentence, words: str, takers: tuple[str, ...] = ()) -> _Deed | None:
     """The command that some words start with. An option goes with the command beside it, or those that take it."""
     found = compiled(r"(?:CMD|FLAG)\d+(?: flag)?(?: (?:with|on|to|for)(?: the)? (?:CMD|FLAG)\d+)?").findall(words)[0]
     commands, options = sentence.spans_in(found) or takers, sentence.spans_in(found, "FLAG")
@@ -224,7 +224,7 @@ def _commands(sentence: Sentence, words: str, takers: tuple[str, ...] = ()) -> _
     return _placed(sentence, commands, words[len(found) :], any_purpose=all(" -" in one for one in commands))
 
 
-def _placed(sentence: Sentence, commands: tuple[str, ...], after: str, any_purpose: bool) -> _Deed | None:
+def _placed(sentence: RuleSentence, commands: tuple[str, ...], after: str, any_purpose: bool) -> _Deed | None:
     """The commands as a deed, on the branches that follow them. None where other words narrow them."""
     branches: tuple[str, ...] = ()
     if (found := compiled(_ON_BRANCH).match(after)) and all(one.startswith("git ") for one in commands):

@@ -6,7 +6,7 @@ from eidos.core.patterns import compiled
 from eidos.evidence.facts import INERT_PROGRAMS
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import TASK_RUNNERS, formats
-from eidos.evidence.obligations.sentences import Sentence, joined
+from eidos.evidence.obligations.sentences import RuleSentence, joined
 from eidos.evidence.obligations.triggers import Trigger
 from eidos.evidence.runners.tools import tool_of
 from eidos.evidence.shell.commands import Command, split
@@ -49,7 +49,7 @@ _CHECKING = frozenset(("lint", "test", "check", "fmt", "format", "verify"))
 _NO_CHECK = r"(?:install|i|add|sync|dev|(?:re)?start|serve|watch|setup|init|clean|up|down|deploy|publish|release|login)"
 
 
-def checks_in(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterator[Obligation]:
+def checks_in(sentence: RuleSentence, trigger: Trigger, inherited: bool) -> Iterator[Obligation]:
     """The checks that a sentence asks for. An `inherited` trigger stood in a heading, or in the line that led here."""
     # A further occasion or step does not lift this one.
     also = r",? or (?:when|before|after) (?!.*CMD).*|; (?:add|fix|then|commit) .*"
@@ -77,7 +77,7 @@ def checks_among(line: str, surely: bool = False) -> list[str]:
     ]
 
 
-def _asked(clause: Sentence, inherited: bool) -> list[tuple[str, ...]]:
+def _asked(clause: RuleSentence, inherited: bool) -> list[tuple[str, ...]]:
     """Each check that is asked for, as the commands that would do."""
     order = clause.find(_ORDER)
     listed = clause.find(joined(r"CMD\d+(?: \([^()]{0,60}\))?"))

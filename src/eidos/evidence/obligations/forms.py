@@ -6,7 +6,7 @@ from eidos.core.literals import search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.limits import NEVER
 from eidos.evidence.obligations.obligation import Obligation
-from eidos.evidence.obligations.sentences import Sentence
+from eidos.evidence.obligations.sentences import RuleSentence
 
 _NO = rf"\b(?:{NEVER}|no\b|without|omit)"
 _AGENT = r"(?:claude|\bai\b|codex|gemini|copilot|anthropic|yourself|agent|assistant|llm)"
@@ -59,7 +59,7 @@ _NAMING = (
 )
 
 
-def forms_in(sentence: Sentence, topic: str) -> Iterator[Obligation]:
+def forms_in(sentence: RuleSentence, topic: str) -> Iterator[Obligation]:
     """The forms that a sentence asks for. `topic` is the heading or line that led to it, in lower case."""
     words = compiled(r"(?:CMD|PATH|FLAG|CODE)(\d+)").sub(lambda at: sentence.spans[int(at[1])].lower(), sentence.text)
     topic = compiled(r"pre-?commit|before (?:\w+ )?commit").sub("", topic)  # That leads to checks, not to a message.
@@ -105,7 +105,7 @@ def _message_forms(words: str) -> Iterator[Obligation]:
         yield Obligation("form", "commit", ("trailer", trailer[1]))
 
 
-def _branch_forms(sentence: Sentence, topic: str) -> Iterator[Obligation]:
+def _branch_forms(sentence: RuleSentence, topic: str) -> Iterator[Obligation]:
     banned = sentence.find(rf"{NEVER} [\w ]{{0,30}}branch[\w ]{{0,25}} (?:with|prefixed) PATH\d+$")
     if banned := banned or sentence.find(rf"{_NO}(?: use| add)?(?: an?| the)? PATH\d+ (?:branch )?prefix"):
         yield Obligation("form", "branch", ("not prefix", *sentence.spans_in(banned[0], "PATH")))

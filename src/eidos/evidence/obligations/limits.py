@@ -1,7 +1,7 @@
 """Whether the words around an order put a condition on it, which no call would show."""
 
 from eidos.core.patterns import compiled
-from eidos.evidence.obligations.sentences import Sentence
+from eidos.evidence.obligations.sentences import RuleSentence
 
 NEVER = (
     r"(?:never(?: ever)?|(?:do|must|should|shall|may) not(?: ever)?|avoid|under no circumstances(?: should you)?"
@@ -43,7 +43,7 @@ _LIMITED_OPENING = (
 )
 
 
-def unlimited(sentence: Sentence, start: int, end: int, any_purpose: bool = False) -> bool:
+def unlimited(sentence: RuleSentence, start: int, end: int, any_purpose: bool = False) -> bool:
     """Whether nothing around a part of the sentence puts a condition on it."""
     after = own_clause(sentence.text[end:])
     next_words = compiled(r" ?[,(:]| (?:instead|use|and|or)\b").split(after)[0]

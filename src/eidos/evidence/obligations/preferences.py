@@ -6,7 +6,7 @@ from eidos.core.patterns import compiled
 from eidos.evidence.obligations.limits import NEVER, OPENING, unlimited
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.programs import rivals_of
-from eidos.evidence.obligations.sentences import Sentence, joined
+from eidos.evidence.obligations.sentences import RuleSentence, joined
 
 _TOOL = r"(?:the )?(?:built-in )?(?:read|grep|glob|edit|write|CMD\d+|CODE\d+) tool"
 _ASIDE = r"(?: \([^()]{0,30}\)(?=,? (?:not|never|instead|over|rather|for)))?"
@@ -46,7 +46,7 @@ _PREFIXES = (
 _PYTHON = ("python", "python3", "pytest", "mypy", "ruff")
 
 
-def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
+def preferences_in(sentence: RuleSentence) -> Iterator[Obligation]:
     """What a sentence wants run in place of something else."""
     if not sentence.holds("CMD", "CODE"):
         return
@@ -65,7 +65,7 @@ def preferences_in(sentence: Sentence) -> Iterator[Obligation]:
     yield from _implied(sentence, firm)
 
 
-def _pairs(sentence: Sentence, pattern: str) -> Iterator[Obligation]:
+def _pairs(sentence: RuleSentence, pattern: str) -> Iterator[Obligation]:
     """Each choice that a pattern finds. To rule out `python` for a launcher is to rule out `python3` too."""
     for found in sentence.find_all(pattern):
         wanted, unwanted = _wanted(sentence, found["wanted"]), sentence.spans_in(found["unwanted"])
@@ -78,7 +78,7 @@ def _pairs(sentence: Sentence, pattern: str) -> Iterator[Obligation]:
             yield Obligation("prefer", wanted=wanted, unwanted=unwanted)
 
 
-def _completed(sentence: Sentence) -> Iterator[Obligation]:
+def _completed(sentence: RuleSentence) -> Iterator[Obligation]:
     """What a command must not go without: an option, a launcher or an argument."""
     found = sentence.holds("without") and sentence.find(
         rf"{OPENING}{NEVER} (?:(?:run|use|call) )?(CMD\d+) without (?:the |an? |specifying |naming )*"
@@ -92,7 +92,7 @@ def _completed(sentence: Sentence) -> Iterator[Obligation]:
             yield Obligation("prefer", wanted=(f"{added[0]} {command}",), unwanted=(command,))
 
 
-def _implied(sentence: Sentence, firm: bool) -> Iterator[Obligation]:
+def _implied(sentence: RuleSentence, firm: bool) -> Iterator[Obligation]:
     """Preferences that leave the other side unsaid: "always use pnpm", "always pass `-s` to `git commit`"."""
     option = sentence.find(
         r"\b(?:always|must) (?:(?:use|pass|add|include) (?:the )?FLAG\d+(?: flag| option)? "
@@ -131,7 +131,7 @@ def _prefix(wrapper: str) -> Obligation:
     return Obligation("prefer", "prefix", (wrapper,), firm=False)
 
 
-def _wanted(sentence: Sentence, part: str) -> tuple[str, ...]:
+def _wanted(sentence: RuleSentence, part: str) -> tuple[str, ...]:
     named = sentence.spans_in(part, "CMD|CODE")
     if " tool" in part:
         return tuple(

@@ -8,7 +8,7 @@ from eidos.evidence.obligations.bans import bans_in, with_referent
 from eidos.evidence.obligations.forms import forms_in
 from eidos.evidence.obligations.obligation import Obligation
 from eidos.evidence.obligations.preferences import preferences_in
-from eidos.evidence.obligations.sentences import Sentence, joined, sentences_in
+from eidos.evidence.obligations.sentences import RuleSentence, joined, sentences_in
 from eidos.evidence.obligations.triggers import Trigger, trigger_in
 
 _EXCEPTION = r"^(?:the )?(?:only )?(?:except(?:ions?)?|unless|but|however|only (?:if|when))\b"
@@ -43,7 +43,7 @@ def obligations_in(text: str) -> list[Obligation]:
     return [obligation for _, obligation in read_sentences(list(sentences_in(text)), Setting())]
 
 
-def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
+def read_sentences(sentences: Sequence[RuleSentence], setting: Setting) -> Iterator[tuple[RuleSentence, Obligation]]:
     """What the sentences of one paragraph oblige, each with the sentence that says so.
 
     A ban on what one of its preferences rules out already is the same instruction, and is left out.
@@ -56,7 +56,7 @@ def read_sentences(sentences: Sequence[Sentence], setting: Setting) -> Iterator[
             yield sentence, one
 
 
-def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[Sentence, Obligation]]:
+def _read_each(sentences: Sequence[RuleSentence], setting: Setting) -> Iterator[tuple[RuleSentence, Obligation]]:
     for place, sentence in enumerate(sentences):
         sentence = with_referent(sentence, sentences[:place])
         later = sentences[place + 1 :]
@@ -74,7 +74,7 @@ def _read_each(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tupl
                 yield sentence, obligation._replace(unless_asked=True)
 
 
-def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
+def _read(sentence: RuleSentence, setting: Setting) -> Iterator[Obligation]:
     if setting.limited:  # A recipe for one task still says which files and deeds are not the agent's.
         bans = bans_in(sentence) if compiled(r"releas|^adding|^updating").search(setting.topic) else ()
         yield from (ban for ban in bans if ban.paths or ban.unless_asked)
@@ -95,13 +95,13 @@ def _read(sentence: Sentence, setting: Setting) -> Iterator[Obligation]:
     yield from forms_in(sentence, setting.topic)
 
 
-def _checks(sentence: Sentence, trigger: Trigger, inherited: bool) -> Iterable[Obligation]:
+def _checks(sentence: RuleSentence, trigger: Trigger, inherited: bool) -> Iterable[Obligation]:
     from eidos.evidence.obligations.checks import checks_in  # It loads the runners, which few sentences need.
 
     return checks_in(sentence, trigger, inherited)
 
 
-def _with_alternative(ban: Obligation, sentences: Sequence[Sentence], place: int) -> Obligation:
+def _with_alternative(ban: Obligation, sentences: Sequence[RuleSentence], place: int) -> Obligation:
     """Join "never run X" and a "use Y" in or beside its sentence into one preference."""
     if ban.kind != "never" or ban.when != "call" or ban.branches or ban.unless_asked:
         return ban
@@ -119,7 +119,7 @@ def _with_alternative(ban: Obligation, sentences: Sequence[Sentence], place: int
     return ban
 
 
-def _exempt(sentences: Sequence[Sentence], prefix: Obligation) -> tuple[str, ...]:
+def _exempt(sentences: Sequence[RuleSentence], prefix: Obligation) -> tuple[str, ...]:
     """The programs that a paragraph exempts from its prefix."""
     exceptions = ((one, one.find(r"\b(?:except|exception|never|do not)\b.*")) for one in sentences)
     named = (name for one, found in exceptions if found for name in one.spans_in(found[0], "CMD|CODE"))

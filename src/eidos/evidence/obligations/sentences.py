@@ -32,7 +32,7 @@ _BARE = (
 _MARKS = {"❌": " never: ", "🚫": " never: ", "⛔": " never: ", "✗": " never: ", "’": "'", "–": " — ", "—": " — "}
 
 
-class Sentence(NamedTuple):
+class RuleSentence(NamedTuple):
     """A sentence with its commands and paths masked.
 
     `text` holds a token such as CMD0 or PATH1 for each of `spans`. It lies `first` to `last` lines into its text.
@@ -58,7 +58,7 @@ class Sentence(NamedTuple):
         return tuple(dict.fromkeys(self.spans[int(at)] for at in compiled(rf"(?:{kinds})(\d+)").findall(part)))
 
 
-def sentences_in(text: str) -> Iterator[Sentence]:
+def sentences_in(text: str) -> Iterator[RuleSentence]:
     """The sentences of a paragraph. One that is too long to be an instruction is left out.
 
     >>> [one.text for one in sentences_in("**Never** use npm. Don't edit `dist/`!")]
@@ -82,7 +82,7 @@ def sentences_in(text: str) -> Iterator[Sentence]:
     for part in compiled(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\bvs)[.!?](?=\s|$)").split(text):
         first, line = line + part[: len(part) - len(part.lstrip())].count("\n"), line + part.count("\n")
         if part.strip() and len(part) <= LONGEST:
-            yield Sentence(_plain(part), tuple(spans), first, line)
+            yield RuleSentence(_plain(part), tuple(spans), first, line)
 
 
 def joined(item: str) -> str:

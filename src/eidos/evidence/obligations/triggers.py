@@ -5,7 +5,7 @@ from typing import NamedTuple
 from eidos.core.literals import search
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.obligation import When
-from eidos.evidence.obligations.sentences import Sentence
+from eidos.evidence.obligations.sentences import RuleSentence
 
 _BEFORE = (
     r"\b(?:before|prior to|ahead of) (?:you |we |each |every |any |all |a |an |the |your |ever |making |creating )*"
@@ -87,7 +87,7 @@ class Trigger(NamedTuple):
     rest: str
 
 
-def trigger_in(sentence: Sentence) -> Trigger | None:
+def trigger_in(sentence: RuleSentence) -> Trigger | None:
     """When the sentence says that something is due. None also where that rests on a judgment, as "big changes" does."""
     text = compiled(r"(?<=before )CMD(\d+)").sub(lambda at: _as_verb(sentence, at[0]), sentence.text)
     text = compiled(r"\([^()]*\bruns\b[^()]*\)").sub("", text)  # What a tool does by itself is due of nobody.
@@ -106,12 +106,12 @@ def trigger_in(sentence: Sentence) -> Trigger | None:
     return Trigger(when, paths, " ".join(text.split())) if when and paths is not None else None
 
 
-def _as_verb(sentence: Sentence, token: str) -> str:
+def _as_verb(sentence: RuleSentence, token: str) -> str:
     (command,) = sentence.spans_in(token)
     return command if command in ("git commit", "git push") else token
 
 
-def _paths(sentence: Sentence, edited: str) -> tuple[str, ...] | None:
+def _paths(sentence: RuleSentence, edited: str) -> tuple[str, ...] | None:
     """Patterns for the files that some words name. "~a b" stands for any path that holds both words."""
     if named := sentence.spans_in(edited, "PATH|CMD"):
         return named if not any(" " in path for path in named) else None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from eidos.core.patterns import compiled
 from eidos.evidence.obligations.checks import HEDGED
 from eidos.evidence.obligations.reading import Setting
-from eidos.evidence.obligations.sentences import Sentence, sentences_in
+from eidos.evidence.obligations.sentences import RuleSentence, sentences_in
 from eidos.evidence.obligations.triggers import Trigger, trigger_in
 
 _BANNING = (
@@ -64,7 +64,7 @@ def setting_of(leads: tuple[str, ...]) -> Setting:
     return Setting(trigger, banning or (outer.banning if still_banning else ""), limited, topic)
 
 
-def _introduces(text: str, last: Sentence) -> bool:
+def _introduces(text: str, last: RuleSentence) -> bool:
     """Whether a paragraph leads into what follows: it ends in a colon, is all bold, or is short."""
     return (
         last.text.endswith(":")
@@ -74,7 +74,7 @@ def _introduces(text: str, last: Sentence) -> bool:
     )
 
 
-def _trigger(sentence: Sentence) -> Trigger | None:
+def _trigger(sentence: RuleSentence) -> Trigger | None:
     trigger = trigger_in(sentence)
     if trigger is None or compiled(rf"{HEDGED}|\bhooks?\b|^if\b|\b(?:runs|CMD\d+)\b").search(trigger.rest):
         return None
