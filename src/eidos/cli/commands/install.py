@@ -14,7 +14,7 @@ from eidos.harnesses.registry import HARNESSES, harness_named
 @installing.harnesses_argument
 @installing.project_option
 @installing.dry_run_option
-@click.option("--guard", is_flag=True, help="Deny, once, a call that breaks an instruction or is bound to fail.")
+@click.option("--guard", is_flag=True, help="Deny once a call that breaks a rule, commits a cheat or will fail.")
 @click.option("--auto-revise", is_flag=True, help="Send the agent back, once, when its answer does not hold.")
 @click.option("--mcp", is_flag=True, help="Also register Eidos's MCP server.")
 @json_option

@@ -13,14 +13,14 @@ from eidos.views.instructions import instructions_near
 
 
 @click.command("instructions")
-@click.argument("line", required=False, metavar="[[FILE:]LINE]")
+@click.argument("line", required=False, metavar="[LINE]")
 @click.option("--patch", is_flag=True, help="Print the proposed changes as a diff.")
 @click.option("--apply", is_flag=True, help="Make the proposed changes in the files.")
 @json_option
 def command(line: str | None, patch: bool, apply: bool, as_json: bool) -> None:
     """Show which lines of CLAUDE.md or AGENTS.md work.
 
-    It also names those that do harm or are dead. With a LINE, show the sessions that broke it.
+    It also names those that do harm or are dead. With a LINE or FILE:LINE, show the sessions that broke it.
     Outside a known project, it lists every project's.
 
     \b
