@@ -143,7 +143,7 @@ def test_secrets_in_imported_files_are_not_stored_or_printed(cli, home, terraphi
     for number, secret in enumerate(PLANTED):
         text = LEARNING.replace("make ship", f"ship{number}; {secret}").replace("make release", secret)
         (terraphim / f"learning-{number}.md").write_text(text.replace("error: there", f"error: {secret} there"))
-    (terraphim / "rule.md").write_text(f"# deploy {PLANTED[0]}\nsynonyms:: ship\n")
+    (terraphim / "rule.md").write_text(f"# git push {PLANTED[0]}\nsynonyms:: ship\n")
     assert "holds a secret" in cli("import").output
     assert leaks_under(home) == []
 
@@ -155,6 +155,14 @@ def test_what_cannot_be_read_is_bad_input_with_its_cause(cli):
     assert "no such file" in cli("import", "absent.jsonl", status=2).output
     assert "neither an Eidos export nor" in cli("import", "notes.md", status=2).output
     assert "lacks its Original or its Corrected" in cli("import", "broken.md", status=2).output
+
+
+@pytest.mark.parametrize(("title", "offered"), [("rg", 1), ("acme -q", 1), ("Git Flow", 0), ("knowledge graph", 0)])
+def test_only_a_command_is_offered_as_a_rule(cli, tmp_path, title, offered):
+    (tmp_path / "term.md").write_text(f"# {title}\nsynonyms:: grep\n")
+    (tmp_path / "other.md").write_text("# bunx\nsynonyms:: npx\n")
+    cli("import", tmp_path)
+    assert [rule["replacement"] for rule in cli.json("rules") if rule["pattern"] == "grep"] == [title] * offered
 
 
 def test_synonyms_may_stand_in_the_front_matter_and_not_in_code():

@@ -85,6 +85,8 @@ def _import_items(store: Store, file: str, items: Iterable[Learning | Swap], tal
             try:
                 if isinstance(item, Learning):
                     tally.counts[_add_lesson(store, item, _scope(home or item.folder))] += 1
+                elif item.replacement and not item.is_command:
+                    tally.skip(file, "it names a search concept, or a program that is not installed")
                 elif item.pattern.lower().split() != item.replacement.lower().split():  # A term lists itself too.
                     tally.counts["imported rules" if offer_rule(store, *item, _scope(home)) else "known"] += 1
             except BadInput as error:

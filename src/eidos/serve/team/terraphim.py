@@ -1,11 +1,13 @@
 """Terraphim's learnings, corrections and rules, as lessons and rules of ours. Nothing in them is ever run."""
 
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from eidos.core.errors import BadInput
+from eidos.core.patterns import words_in
 from eidos.core.text import excerpt, quoted
 from eidos.core.times import seconds
 from eidos.evidence.errors import error_line, first_line
@@ -13,6 +15,10 @@ from eidos.evidence.errors import error_line, first_line
 _FIELDS = "id type command exit_code source captured_at working_dir correction tags hostname failing_subcommand"
 _HEADINGS = "command|full chain|error output|suggested correction|original|corrected|context"
 _LONGEST_FIX = 400
+_USUAL_PROGRAMS = words_in(  # These count also where they are not installed.
+    """bat bun bunx cargo deno docker eza fd gh git go jj just mise npm npx pipx pixi pnpm podman poetry rg ruff tofu uv
+    uvx yarn"""
+)
 
 
 class Learning(NamedTuple):
@@ -31,6 +37,14 @@ class Learning(NamedTuple):
 class Swap(NamedTuple):
     pattern: str
     replacement: str
+
+    @property
+    def is_command(self) -> bool:
+        """Whether the replacement is a command. Terraphim writes its search concepts in the same form."""
+        program, *rest = self.replacement.split() or [""]
+        if any(word.startswith("-") for word in rest) or program.startswith(("./", "/")):
+            return True
+        return program.islower() and (program in _USUAL_PROGRAMS or shutil.which(program) is not None)
 
 
 def read_markdown(text: str) -> list[Learning | Swap]:
