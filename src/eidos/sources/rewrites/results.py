@@ -12,7 +12,7 @@ from eidos.core.steps import Step
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.noted_calls import BlamedRewrite, NotedMatch, OriginalOnTrial, PendingCall
 from eidos.sources.rewrites.notes import RewriteNotes, stamp
-from eidos.store.queries.rewrites import rewrites_by_id
+from eidos.store.queries.predictions import prediction_by_id
 
 if TYPE_CHECKING:
     from eidos.sources.rewrites.blame import Blame
@@ -89,16 +89,16 @@ def _compare(scene: Scene, trial: OriginalOnTrial, step: Step) -> list[Outcome]:
     from eidos.sources.rewrites.rules import noted_rule
 
     edit, rule = trial["edit"], noted_rule(trial["edit"]["rule"])
-    predictions = rewrites_by_id(scene.store, trial["prediction"])
+    prediction = prediction_by_id(scene.store, trial["prediction"])
     if trial["whole"]:
         blame = Blame("compared", narrowest_exception(rule, edit["arguments"]), "it failed where the original worked")
-        return [_blamed(scene, one, edit, blame, told=True) for one in predictions if _succeeded(step, edit)]
+        return [_blamed(scene, prediction, edit, blame, told=True)] if prediction and _succeeded(step, edit) else []
     own = find_blame(rule._replace(replacement=rule.pattern), edit["arguments"], step.output, step.exit_code)
     if _succeeded(step, edit) or own is None or own.exception != trial["exception"]:
         return []
     notes = scene.notes(RewriteNotes)
     notes.spared = [pattern for pattern in notes.spared if pattern != own.exception]
-    return [Outcome(one, None, "the original refused the same argument") for one in predictions]
+    return [Outcome(prediction, None, "the original refused the same argument")] if prediction else []
 
 
 def _blamed(scene: Scene, prediction: Prediction, edit: NotedMatch, blame: "Blame", told: bool = False) -> Outcome:

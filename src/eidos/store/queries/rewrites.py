@@ -14,8 +14,3 @@ def scores_since(store: Store, rule: Subject, since: float, limit: int) -> list[
 def failures_alike(store: Store, rule: Subject, observed: str) -> list[Prediction]:
     """A rule's predictions that failed in the same way."""
     return find_predictions(store, "pool = ? AND accuracy = 0 AND observed_outcome = ?", rule.id, observed)
-
-
-def rewrites_by_id(store: Store, id: str) -> list[Prediction]:
-    """The prediction with this id, if it is still there."""
-    return find_predictions(store, "id = ?", id)
