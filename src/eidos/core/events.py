@@ -50,6 +50,17 @@ def ulid(at: float, key: str) -> str:
     return "".join([_CROCKFORD[(number >> shift) & 31] for shift in range(125, -1, -5)])
 
 
+def key_in(id: str) -> str:
+    """The start of the key that a ULID was made from. Empty for any other text.
+
+    >>> key_in(ulid(1.7e9, "0123456789abcdef0123456789abcdef")), key_in("job-7")
+    ('0123456789abcdef0123', '')
+    """
+    if len(id) != 26 or id.strip(_CROCKFORD):
+        return ""
+    return f"{sum(_CROCKFORD.index(digit) << 5 * place for place, digit in enumerate(id[:9:-1])):020x}"
+
+
 def forgetting(about: str, at: float) -> Event:
     """The tombstone that erases everything about a thing, and keeps it from coming back."""
     return Event(key_of("forget", about), "forget", at, EVERYWHERE, {"about": about})

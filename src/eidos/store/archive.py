@@ -12,11 +12,12 @@ from itertools import groupby
 from typing import Any
 
 from eidos.core.confidence import WINDOW
+from eidos.core.events import key_in, ulid
 from eidos.core.predictions import LIFETIME
 from eidos.core.times import DAY
 from eidos.store.log import Store, to_json
 from eidos.store.packs import compress, decompress
-from eidos.store.projections.predictions import ABOUT, SESSION, TABLES
+from eidos.store.projections.predictions import ABOUT, COLUMNS, CREATED_AT, SESSION, TABLES
 
 ARCHIVED_AFTER = 14 * DAY
 BATCH = 400
@@ -113,8 +114,9 @@ def _start_of_recent(store: Store) -> float:
 
 
 def _add_batch(store: Store, rows: list[Any]) -> None:
+    """A row's id is left out, since its time and its key give it."""
     if rows:
-        body = compress(list(zip(*rows, strict=True)))
+        body = compress(row[1:] for row in rows)
         batch = store.db.execute("INSERT INTO archived_predictions VALUES (NULL, ?)", [body]).lastrowid
         sessions = [(session, batch) for session, _ in groupby(row[SESSION] for row in rows)]
         store.db.executemany("INSERT INTO archived_sessions VALUES (?, ?)", sessions)
@@ -132,7 +134,8 @@ def _take_batch(store: Store, batch: int) -> list[Any]:
 
 def _rows(store: Store, batch: int, forgotten_too: bool = False) -> list[Any]:
     found = store.db.execute("SELECT body FROM archived_predictions WHERE batch = ?", [batch]).fetchone()
-    rows = zip(*json.loads(decompress(found[0])), strict=True) if found else ()
+    columns = json.loads(decompress(found[0]))[1 - COLUMNS :] if found else ()  # An earlier release kept the id too.
+    rows = ((ulid(row[CREATED_AT - 1], row[0]), *row) for row in zip(*columns, strict=True))
     return [row for row in rows if forgotten_too or not store.forgotten(row[ABOUT])]
 
 
@@ -143,5 +146,6 @@ def _insert(store: Store, rows: list[Any]) -> None:
 
 def _mentioning(store: Store, values: list[str]) -> list[int]:
     needles = [to_json(value).encode() for value in values]
+    needles += [f'"{start}'.encode() for value in values if (start := key_in(value))]
     contents = ((batch, decompress(body)) for batch, body in store.db.execute("SELECT * FROM archived_predictions"))
     return [batch for batch, content in contents if any(needle in content for needle in needles)]

@@ -1,4 +1,4 @@
-"""Folding the marks of what was seen into a third of their space. They never expire, and a call leaves three."""
+"""Folding the marks of what was seen into a third of their space. They never expire, and a call leaves up to three."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -4,9 +4,8 @@ Advice is packed, and the types that have a projection. The others are read from
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from typing import Any
 
 from eidos.core.errors import StoreCorrupt
 from eidos.core.events import Event
@@ -17,17 +16,23 @@ from eidos.store.log import Store, short_key, to_json
 BLOCK = 512  # places in the log
 PACKED_AFTER = 7 * DAY
 LATEST_KEPT = 1_000  # of each type, for the pages that draw recent history
-_LEVEL = 9
+_LEVEL = 15
 _PACKABLE = """recorded_at < ? AND occurred_at < (SELECT value FROM json_each(?) WHERE json_each.key = events.type)
     AND (type != 'advice' OR json_extract(data, '$.action') != 'deny')"""
 
 PackBlock = dict[int, Event]  # by their places in the log
 
 
-def compress(rows: object) -> bytes:
+def compress(rows: Iterable[Sequence[object]]) -> bytes:
+    """Rows as a JSON array of their columns. Each is coded apart, since keys, times and words have little alike."""
     import zstandard
 
-    return zstandard.ZstdCompressor(_LEVEL, write_checksum=True).compress(to_json(rows).encode())
+    columns = zip(*rows, strict=True)
+    parts = [f"{',' if place else '['}{to_json(column)}".encode() for place, column in enumerate(columns)]
+    parts[-1] += b"]"
+    coder = zstandard.ZstdCompressor(_LEVEL, write_checksum=True).compressobj(sum(map(len, parts)))
+    blocks = [coder.compress(part) + coder.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for part in parts]
+    return b"".join(blocks) + coder.flush()
 
 
 def decompress(body: bytes) -> bytes:
@@ -51,12 +56,11 @@ def read_pack(store: Store, block: int) -> PackBlock:
 
 
 def write_pack(store: Store, block: int, events: PackBlock) -> None:
-    """Values of one field stand together, which compresses better."""
-    columns: list[Any] = list(zip(*((seq, *event) for seq, event in sorted(events.items())), strict=True))
+    body = compress((seq, *event) for seq, event in sorted(events.items()))
     families = sorted({one.type.partition(".")[0] for one in events.values()})
     scopes = sorted({one.scope for one in events.values()})
     times = [one.occurred_at for one in events.values()]
-    row = block, len(events), to_json(families), to_json(scopes), min(times), max(times), compress(columns)
+    row = block, len(events), to_json(families), to_json(scopes), min(times), max(times), body
     store.db.execute("INSERT OR REPLACE INTO packs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 

@@ -39,6 +39,12 @@ def mark_seen(store: Store, key: str) -> bool:
     return store.db.execute("INSERT OR IGNORE INTO seen VALUES (?)", [mark]).rowcount > 0
 
 
+def take_mark(store: Store, key: str) -> bool:
+    """Remove a mark that is no longer needed, and return whether it was there."""
+    mark = short_key(key)
+    return store.db.execute("DELETE FROM seen WHERE moment = ?", [mark]).rowcount > 0 or _is_folded(store, mark)
+
+
 def folded_form(mark: int) -> tuple[int, bytes]:
     """A mark's bucket, and the 40 bits of it that are kept there.
 
@@ -88,9 +94,8 @@ def load_notes(store: Store, thread: str) -> str | None:
 
 
 def keep_notes(store: Store, thread: str, notes: Mapping[str, Any]) -> None:
-    store.db.execute(
-        "INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (thread, store.clock(), to_json(redact_all(notes)))
-    )
+    body = store.to_json(redact_all(notes))
+    store.db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (thread, store.clock(), body))
 
 
 def trim(store: Store) -> None:

@@ -32,7 +32,7 @@ MODULES = {
     "session": "sessions",
     "stints": "stints",
 }
-VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"predictions": 2}
+VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"lessons": 2, "predictions": 3}
 
 
 class Projection(Protocol):

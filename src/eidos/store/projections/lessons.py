@@ -32,12 +32,13 @@ TABLES = {
             PRIMARY KEY (scope, cue, lesson)) WITHOUT ROWID""",
     ),
     "lesson_marks": (
+        # These are never compacted, so they are kept small: `key` is only enough of one to break a tie in `at`.
         """CREATE TABLE lesson_marks (
             lesson TEXT NOT NULL, mark TEXT NOT NULL, at REAL NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL,
             session TEXT NOT NULL, call TEXT NOT NULL, seconds REAL NOT NULL, called INTEGER NOT NULL,
             fix TEXT NOT NULL, text TEXT NOT NULL, origin TEXT NOT NULL, tokens INTEGER NOT NULL,
             thread TEXT NOT NULL)""",
-        "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at, key, session, fix)",
+        "CREATE INDEX marks_by_lesson ON lesson_marks (lesson, mark, at)",
         "CREATE INDEX marks_by_scope ON lesson_marks (scope, at) WHERE mark = 'met'",
         "CREATE INDEX marks_by_time ON lesson_marks (at) WHERE mark = 'met'",
     ),
@@ -53,11 +54,11 @@ class Mark(NamedTuple):
 
 
 def apply(store: Store, event: Event) -> None:
-    data, text, mark = event.data, to_json(event.text or {}), event.type.partition(".")[2]
+    data, text, mark = event.data, store.to_json(event.text or {}), event.type.partition(".")[2]
     if mark == "defined":
         _add_version(store, event, text)
         return
-    row = (event.about, mark, event.occurred_at, event.key, event.scope, data["session"], data.get("call", ""))
+    row = (event.about, mark, event.occurred_at, event.key[:8], event.scope, data["session"], data.get("call", ""))
     store.db.execute(
         "INSERT INTO lesson_marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
@@ -66,7 +67,7 @@ def apply(store: Store, event: Event) -> None:
             data.get("called", 0),
             data.get("fix", ""),
             text,
-            event.origin,
+            event.origin if "fix" in data else "",  # Only who worded a fix is asked.
             data.get("tokens", 0),
             data.get("thread", ""),
         ),
@@ -108,7 +109,14 @@ def without_quotes(value: Any, quotes: Sequence[str]) -> Any:
 
 
 def _add_version(store: Store, event: Event, text: str) -> None:
-    row = (event.about, event.occurred_at, event.key, event.scope, event.data.get("family", ""), to_json(event.data))
+    row = (
+        event.about,
+        event.occurred_at,
+        event.key,
+        event.scope,
+        event.data.get("family", ""),
+        to_json(event.data),
+    )
     store.db.execute("INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text, event.origin))
     store.cache.pop(("lesson", event.about), None)
     store.cache.pop((RELATIVES, event.scope, event.data.get("family", "")), None)

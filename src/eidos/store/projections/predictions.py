@@ -42,7 +42,8 @@ TABLES = {
 }
 
 
-SESSION, ABOUT = 10, 19  # their places in a row
+CREATED_AT, SESSION, ABOUT = 7, 10, 19  # their places in a row
+COLUMNS = 29
 _INSERT = f"INSERT INTO predictions VALUES ({'?, ' * 23}NULL, NULL, NULL, NULL, NULL, 0)"
 
 
