@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from eidos.core.steps import Status, Step
-from eidos.evidence.facts import Facts
+from eidos.evidence.facts import Facts, work_out
 
 
 def shell(command: str, output: str = "", status: Status = "ok") -> Facts:
@@ -19,12 +19,13 @@ def test_importing_facts_loads_no_parser() -> None:
 
 
 def test_facts_that_were_worked_out_travel_with_their_step() -> None:
-    facts = pickle.loads(pickle.dumps(shell("echo x > a.py && pytest", "1 failed in 0.1s").work_out()))
+    work_out([facts := shell("echo x > a.py && pytest", "1 failed in 0.1s")])
+    facts = pickle.loads(pickle.dumps(facts))
     assert (vars(facts)["checks"][0].result, vars(facts)["writes"][0].path) == ("failed", "a.py")
 
 
 def test_the_facts_before_a_call_do_not_show_its_result() -> None:
-    after = shell("pytest && git push", "1 failed in 0.1s", "error").work_out()
+    work_out([after := shell("pytest && git push", "1 failed in 0.1s", "error")])
     before = after.before(after.step.unfinished())
     assert before.commands is after.commands
     assert (before.failed, before.checks[0].result, before.git[0].went_through) == (False, "unknown", None)

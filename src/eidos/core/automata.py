@@ -1,7 +1,6 @@
 """Finding many words in one pass, by Aho-Corasick. Its library is compiled, and a new Python has no wheel of it yet."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 Matches = list[tuple[int, int, int]]
@@ -21,23 +20,28 @@ class Automaton:
     def __init__(self, words: Sequence[str] | Sequence[bytes]) -> None:
         self._words, self._searched = words, 0
         self._as_text = [_as_text(word) for word in words]
+        self._find: Callable[[Any, bool], Matches] | None = None
 
     def matches(self, text: Any) -> Matches:
+        if self._find:
+            return self._find(text, True)
         if self._searched <= _WORTH_BUILDING:
             self._searched += len(self._words) * (len(text) + _A_SEARCH)
-        if self._searched > _WORTH_BUILDING and (find := self._built):
-            return find(text, True)
+            if self._searched > _WORTH_BUILDING:
+                self._find = _built(self._words)
+                return self.matches(text)
         return _word_by_word(self._as_text, _as_text(text))
 
-    @cached_property
-    def _built(self) -> Callable[[Any, bool], Matches] | None:
-        try:
-            from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
-        except ImportError:
-            return None
-        build: Any = BytesAhoCorasick if isinstance(self._words[0], bytes) else AhoCorasick
-        find: Callable[[Any, bool], Matches] = build(self._words).find_matches_as_indexes
-        return find
+
+def _built(words: Sequence[str] | Sequence[bytes]) -> Callable[[Any, bool], Matches] | None:
+    try:
+        from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
+    except ImportError:
+        return None
+    build: Any = BytesAhoCorasick if isinstance(words[0], bytes) else AhoCorasick
+    # For over 100 words the library would choose a smaller automaton, which searches a third as fast.
+    find: Callable[[Any, bool], Matches] = build(words, implementation=Implementation.DFA).find_matches_as_indexes
+    return find
 
 
 def _as_text(text: str | bytes) -> str:

@@ -3,6 +3,7 @@
 Importing this costs a hook nothing: each part is worked out, and its parser loaded, when it is first asked for.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
@@ -29,8 +30,8 @@ _TROUBLE = (
     *(" option", " argument", " flag: ", "not permitted", "refused", "internet connection", "Could not ", "Diff in "),
     *(" issues", " offense", " violation", " error.", " errors", "reformat", "bash: ", "sh: ", "CategoryInfo"),
 )
-_OF_ANY_STEP = ("failed", "tried", "unnamed_check", "failure")
-_OF_A_COMMAND_OR_EDIT = ("commands", "safe_commands", "checks", "writes", "git", "scripts", *_OF_ANY_STEP)
+_FOR_REPLAY = "commands safe_commands checks writes git scripts ran_program failed tried unnamed_check failure"
+_OF_NO_COMMAND = {"commands": (), "safe_commands": (), "checks": (), "git": (), "ran_program": False}
 
 
 class Facts:
@@ -149,7 +150,7 @@ class Facts:
         """`checks`, where a project's own commands count as checks too."""
         if self.step.kind != "shell":
             return ()
-        if not own and "checks" in vars(self):
+        if not own and "checks" in self.__dict__:
             return self.checks
         from eidos.evidence.runners.tools import tool_of
 
@@ -159,14 +160,6 @@ class Facts:
 
         return checks_of(self.step, own)
 
-    def work_out(self) -> "Facts":
-        """Work out now the parts that replay needs, so that they are pickled with the step."""
-        if is_plain := self.step.kind in ("read", "other") and not self.step.command:
-            vars(self).update(commands=(), checks=(), writes=(), git=(), scripts=(), ran_program=False)
-        for part in _OF_ANY_STEP if is_plain else _OF_A_COMMAND_OR_EDIT:
-            getattr(self, part)
-        return self
-
     def before(self, unfinished: Step) -> "Facts":
         """The facts of the same call before it ran. They share only what the command's text decides."""
         facts, ran = Facts(unfinished), self.step.kind == "shell" and self.step.status != "denied"
@@ -174,6 +167,19 @@ class Facts:
             if part in vars(self):
                 vars(facts)[part] = vars(self)[part]
         return facts
+
+
+def work_out(steps: Sequence[Facts], parts: str = _FOR_REPLAY) -> None:
+    """Work out parts of many steps' facts now, one part at a time. A part that raises is left to raise again."""
+    for facts in steps:
+        if facts.step.kind != "shell" and not facts.step.command:
+            vars(facts).update(_OF_NO_COMMAND)
+    for part in parts.split():
+        for facts in steps:
+            try:
+                getattr(facts, part)
+            except Exception:
+                continue
 
 
 def may_have_failed(step: Step) -> bool:

@@ -21,8 +21,8 @@ def eager(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
 
-def process_of(_):
-    return os.getpid()
+def process_of(jobs):
+    return [os.getpid() for _ in jobs]
 
 
 def test_a_small_job_starts_no_process():
@@ -48,7 +48,7 @@ def test_the_jobs_of_a_killed_worker_are_still_done(eager):
     others = set(multiprocessing.active_children())
     with closing(Workers()) as pool:
         pool.start_for(1)
-        results = filter(None, pool.map(abs, ((-number, 10_000) for number in range(1, 20))))
+        results = filter(None, pool.map(list, ((number, 10_000) for number in range(1, 20))))
         first = next(results)
         (set(multiprocessing.active_children()) - others).pop().kill()
         assert [first, *results] == list(range(1, 20))
@@ -57,5 +57,5 @@ def test_the_jobs_of_a_killed_worker_are_still_done(eager):
 def test_a_worker_that_is_still_starting_does_not_keep_its_caller_from_other_things(eager):
     with closing(Workers()) as pool:
         pool.start_for(1)
-        *waits, result = pool.map(str, [("done", 1)])
+        *waits, result = pool.map(list, [("done", 1)])
     assert (set(waits), result) == ({None}, "done")

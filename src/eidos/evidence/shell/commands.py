@@ -115,7 +115,7 @@ class Command(NamedTuple):
         return {word.partition("=")[0]: word.partition("=")[2] for word in leading if is_assignment(word)}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def split(line: str) -> tuple[Command, ...]:
     """The simple commands in order, with those inside groups, loops and `bash -c`. Reads the first megabyte.
 

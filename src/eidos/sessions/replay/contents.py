@@ -1,7 +1,6 @@
 """Reading one file into packed threads. It needs no store, so a worker process can do it."""
 
 import os
-import pickle
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from eidos.harnesses.transcripts.threads import UNDATED, Thread
 from eidos.sessions.replay.clues import Clues, clues_in
 from eidos.sessions.replay.files import SUFFIXES, Problem, Transcript
 from eidos.sessions.replay.finding import Candidate
+from eidos.sessions.replay.pickling import pickled
 
 LONGEST_OUTPUT = 100_000
 TICK = 0.001
@@ -62,8 +62,8 @@ def stream_file(job: FileToRead) -> Iterator[PackedThread | FileReport]:
     yield FileReport(transcript.recognised, _problems(transcript, job.file))
 
 
-def read_file(job: FileToRead) -> list[PackedThread | FileReport]:
-    return list(stream_file(job))
+def read_files(jobs: list[FileToRead]) -> list[list[PackedThread | FileReport]]:
+    return [list(stream_file(job)) for job in jobs]
 
 
 def pack_thread(thread: Thread) -> PackedThread:
@@ -73,7 +73,7 @@ def pack_thread(thread: Thread) -> PackedThread:
     marks = [key_of(call.trace or (session.id, session.thread, call.call, call.at))[:MARK_LENGTH] for call in calls]
     failures = [mark for mark, call in zip(marks, calls, strict=True) if call.exit_code]
     marks = [mark for mark, call in zip(marks, calls, strict=True) if not call.late]
-    packed = pickle.dumps(items, pickle.HIGHEST_PROTOCOL)
+    packed = pickled(items)
     times = start and items[0].at, items[-1].at
     clues = clues_in(items, session.cwd) if session.cwd and session.harness not in _IN_CONTAINERS else None
     return PackedThread(session, packed, len(items), *times, marks, failures, thread.repository, clues)

@@ -9,7 +9,7 @@ from eidos.config.project import own_project_id, project_name
 from eidos.core.events import key_of
 from eidos.core.steps import Session
 from eidos.core.text import redact
-from eidos.sessions.replay.contents import FileReport, PackedThread, read_file, stream_file
+from eidos.sessions.replay.contents import FileReport, PackedThread, read_files, stream_file
 from eidos.sessions.replay.files import Problem, given_name
 from eidos.sessions.replay.finding import Candidate
 from eidos.sessions.replay.holdings import Holdings
@@ -102,7 +102,7 @@ class Intake:
     ) -> list[_ReadFile]:
         workers.start_for(sum(file.size for file in files))
         jobs = ((file.job, file.size) for file in files if file.suits_a_worker)
-        from_workers = filter(None, workers.map(read_file, jobs))
+        from_workers = filter(None, workers.map(read_files, jobs))
         read = []
         for done, file in enumerate(files):
             progress(done, len(files))

@@ -3,14 +3,13 @@
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple
 
 from eidos.config.settings import Config
 from eidos.core.moments import Moment, MomentName
 from eidos.core.secrets.recurring import Marks, conceal
 from eidos.core.steps import Item, Prompt, Session, Step, Stop, as_evidence, is_start
-from eidos.evidence.facts import Facts
+from eidos.evidence.facts import Facts, work_out
 from eidos.loop.scene import ThreadSoFar
 from eidos.sessions.keys import content_key, moment_key, moment_of, numbered, trace_key
 from eidos.sessions.replay.contents import in_order
@@ -61,24 +60,25 @@ class Preparer:
         self._occurrences = {content_key(session, Prompt("", 0.0)): 0}  # The start comes before any compaction.
         self._secrets: Marks = []
 
-    def of(self, item: Item) -> PreparedItem:
+    def of(self, item: Item, facts: Facts | None = None) -> PreparedItem:
+        """`facts` are a step's, where some are worked out already."""
         session = self._session
         base = item.call if isinstance(item, Step) and item.call else content_key(session, item)
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
         call, trace = numbered(base, occurrence), item.trace and trace_key(session, item)
         key = moment_key(session, _moment_name(item), call)
         if isinstance(item, Step):
-            facts = self.facts_of(item)
+            facts = self.concealed(facts or Facts(item))
             return PreparedItem(facts.step, facts, call, key, moment_key(session, "before", call), trace)
-        return PreparedItem(conceal(item, self._secrets), None, call, key, "", trace)
+        return PreparedItem(conceal(item, self._secrets), None, call, key, "", trace, worked_out={})
 
-    def facts_of(self, step: Step) -> Facts:
+    def concealed(self, facts: Facts) -> Facts:
         """The facts of a step, once it is without the secrets that this thread has shown so far."""
-        facts = Facts(step)
-        if _shows_only_source(facts):
-            concealed = conceal(step._replace(output=""), self._secrets) if step.command else step
-            if concealed.command == step.command:
-                return facts
+        step = facts.step
+        if _shows_only_source(facts) and (
+            not step.command or conceal(step.unfinished(), self._secrets).command == step.command
+        ):
+            return facts
         concealed = conceal(step, self._secrets)
         return facts if concealed is step else Facts(concealed)
 
@@ -91,52 +91,54 @@ class ThreadToUnpack(NamedTuple):
     subagents: dict[str, list[Share]]
 
 
-def unpack_thread(job: ThreadToUnpack) -> list[PreparedItem]:
-    """A thread's items with their keys. The rest is worked out when a source asks for it."""
-    maker, ready = Preparer(job.session), []
-    items = _items(job.shares, bool(job.session.thread))
+def unpack_threads(jobs: list[ThreadToUnpack]) -> list[list[PreparedItem]]:
+    """Each thread's items with their keys. The rest is worked out when a source asks for it."""
+    threads = [_items(job.shares, bool(job.session.thread)) for job in jobs]
+    facts = [[Facts(item) if isinstance(item, Step) else None for item in items] for items in threads]
+    work_out([one for thread in facts for one in thread if one and one.step.command], "commands")
+    return list(map(_prepared, jobs, threads, facts))
+
+
+def work_out_threads(config: Config, jobs: list[ThreadToUnpack]) -> list[list[PreparedItem]]:
+    """Each thread's items, with their facts and the sources' own work done.
+
+    One kind of work is done for all threads before the next, which keeps its code in the processor's cache.
+    A bug is passed over here. It comes up again in the loop, which names it with its file.
+    """
+    threads = unpack_threads(jobs)
+    work_out([prepared.facts for thread in threads for prepared in thread if prepared.facts])
+    for source in dict.fromkeys((*sources_at("briefing", False), *sources_at("stop", False))):
+        if work_ahead := getattr(source, "work_ahead", None):
+            for job, thread in zip(jobs, threads, strict=True):
+                _work_through(ThreadSoFar(config, job.session, []), thread, work_ahead)
+    return threads
+
+
+def _prepared(job: ThreadToUnpack, items: list[Item], facts: list[Facts | None]) -> list[PreparedItem]:
+    preparer, ready = Preparer(job.session), []
     waiting = _subagent_steps(job.subagents, items)
-    for item in items:
+    for item, its_facts in zip(items, facts, strict=True):
         done = []
         while waiting and waiting[-1].at < item.at:
-            done.append(maker.facts_of(waiting.pop()))
-        prepared = maker.of(item)
+            done.append(preparer.concealed(Facts(waiting.pop())))
+        prepared = preparer.of(item, its_facts)
         ready.append(prepared._replace(subagent_steps=tuple(done)) if done else prepared)
     return ready
 
 
-def work_out_thread(config: Config, job: ThreadToUnpack) -> list[PreparedItem]:
-    """A thread's items, with their facts and the sources' own work done.
-
-    A bug is passed over here. It comes up again in the loop, which names it with its file.
-    """
-    history: list[Item] = []
-    thread, ready = ThreadSoFar(config, job.session, history), []
-    unpacked = unpack_thread(job)
-    for prepared in unpacked:  # A pass of its own keeps this code in the processor's cache.
-        if prepared.facts:
-            with suppress(Exception):
-                prepared.facts.work_out()
-    for prepared in unpacked:
+def _work_through(
+    thread: ThreadSoFar, items: list[PreparedItem], work_ahead: Callable[[ThreadSoFar, Moment], object]
+) -> None:
+    """Give each prompt and stop what one source works out for it."""
+    history = thread.history
+    for prepared in items:
         prepared.show_facts(thread)
         if not is_start(prepared.item):
             history.append(prepared.item)
-        ready.append(prepared if prepared.facts else _with_work_done(thread, prepared))
-    return ready
-
-
-def _with_work_done(thread: ThreadSoFar, prepared: PreparedItem) -> PreparedItem:
-    """A prompt or a stop, with what the sources work out for it."""
-    moment, thread.worked_out = prepared.moment(thread.session), {}
-    with suppress(Exception):
-        for work_ahead in _work_ahead_at(moment.name):
-            work_ahead(thread, moment)
-    return prepared._replace(worked_out=thread.worked_out)
-
-
-@cache
-def _work_ahead_at(moment: MomentName) -> list[Callable[[ThreadSoFar, Moment], object]]:
-    return [work for source in sources_at(moment, False) if (work := getattr(source, "work_ahead", None))]
+        if prepared.worked_out is not None:
+            thread.worked_out = prepared.worked_out
+            with suppress(Exception):
+                work_ahead(thread, prepared.moment(thread.session))
 
 
 def _moment_name(item: Item) -> MomentName:

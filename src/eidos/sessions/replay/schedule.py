@@ -16,7 +16,7 @@ from eidos.config.settings import Config
 from eidos.core.errors import StoreError
 from eidos.core.steps import Session
 from eidos.sessions.replay.contents import PackedThread
-from eidos.sessions.replay.preparing import PreparedItem, Share, ThreadToUnpack, unpack_thread, work_out_thread
+from eidos.sessions.replay.preparing import PreparedItem, Share, ThreadToUnpack, unpack_threads, work_out_threads
 from eidos.sessions.replay.workers import Workers
 
 MOST_AT_ONCE = 48 * MEGABYTE
@@ -95,7 +95,7 @@ class Schedule:
         """
         threads = sorted(map(sorted, self._parts.values()))
         sizes = [sum(part.size for part in parts) for parts in threads]
-        unpack = partial(work_out_thread, config) if self._workers.started else unpack_thread
+        unpack = partial(work_out_threads, config) if self._workers.started else unpack_threads
         unpacked = self._workers.map(unpack, self._jobs(threads))
         heap: list[tuple[float, int, int, list[PreparedItem]]] = []
         held = begun = 0

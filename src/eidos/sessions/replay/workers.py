@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
@@ -11,9 +12,12 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from typing import TypeVar
 
 from eidos.config.files import MEGABYTE
+from eidos.sessions.replay.pickling import pickled
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Work = Callable[[list[Job]], list[Done]]
+"""A function from a batch of jobs to their results."""
 
 WORTH_STARTING_FOR = 12 * MEGABYTE
 WORKERS = 2  # Each costs about 50 MB, and a third would mostly wait for the loop.
@@ -45,32 +49,32 @@ class Workers:
         except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
             return
 
-    def map(self, function: Callable[[Job], Done], jobs: Iterable[tuple[Job, int]]) -> Iterator[Done | None]:
+    def map(self, work: Work[Job, Done], jobs: Iterable[tuple[Job, int]]) -> Iterator[Done | None]:
         """Each job's result, in order. A job comes with its size in bytes, and only a few megabytes are done ahead.
 
         While a result is not ready, None comes now and then, so that the caller can let go of what it holds.
         """
         if not self._pool:
-            yield from (function(job) for job, _ in jobs)
+            yield from (work([job])[0] for job, _ in jobs)
             return
-        under_way: deque[tuple[list[Job], Future[list[Done]] | None]] = deque()
+        under_way: deque[tuple[list[Job], Future[list[bytes]] | None]] = deque()
         sizes: deque[int] = deque()
         for batch, size in _batches(jobs):
-            under_way.append((batch, self._submit(function, batch)))
+            under_way.append((batch, self._submit(work, batch)))
             sizes.append(size)
             while len(sizes) > WORKERS and sum(sizes) > _AHEAD:
                 sizes.popleft()
-                yield from _results(function, *under_way.popleft())
+                yield from _results(work, *under_way.popleft())
         while under_way:
-            yield from _results(function, *under_way.popleft())
+            yield from _results(work, *under_way.popleft())
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def _submit(self, function: Callable[[Job], Done], batch: list[Job]) -> Future[list[Done]] | None:
+    def _submit(self, work: Work[Job, Done], batch: list[Job]) -> Future[list[bytes]] | None:
         try:
-            return self._pool.submit(_run, function, batch) if self._pool else None
+            return self._pool.submit(_run, work, batch) if self._pool else None
         except (OSError, BrokenExecutor):
             return None
 
@@ -87,21 +91,20 @@ def _batches(jobs: Iterable[tuple[Job, int]]) -> Iterator[tuple[list[Job], int]]
         yield batch, held
 
 
-def _results(
-    function: Callable[[Job], Done], batch: list[Job], future: Future[list[Done]] | None
-) -> Iterator[Done | None]:
+def _results(work: Work[Job, Done], batch: list[Job], future: Future[list[bytes]] | None) -> Iterator[Done | None]:
     """A batch whose worker could not start, or was killed, is done in this process."""
     while future and not wait([future], _PATIENCE).done:
         yield None
     try:
-        results = future.result() if future else _run(function, batch)
+        results = map(pickle.loads, future.result()) if future else work(batch)
     except BrokenExecutor:
-        results = _run(function, batch)
+        results = work(batch)
     yield from results
 
 
-def _run(function: Callable[[Job], Done], batch: list[Job]) -> list[Done]:
-    return [function(job) for job in batch]
+def _run(work: Work[Job, Done], batch: list[Job]) -> list[bytes]:
+    """Results wait pickled, which takes less memory."""
+    return list(map(pickled, work(batch)))
 
 
 def _start_worker() -> None:

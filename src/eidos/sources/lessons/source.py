@@ -21,9 +21,9 @@ def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
     watching = notes.watched and (moment.step.status != "ok" or awaiting(notes.watched, moment.step))
     if not watching and moment.call not in notes.expected:
         return ()
-    from eidos.sources.lessons import scoring
+    from eidos.sources.lessons.scoring import outcomes
 
-    return scoring.outcomes(scene, moment)
+    return outcomes(scene, moment)
 
 
 def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
@@ -33,18 +33,18 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
 
         if not moment.typed or (correction := correction_in(moment.text)) is None:
             return ()
-        from eidos.sources.lessons import stated
+        from eidos.sources.lessons.stated import proposal_events
 
-        return stated.proposal_events(scene, moment, correction)
+        return proposal_events(scene, moment, correction)
     if moment.name != "after" or (step := moment.step) is None:
         return ()
     notes = scene.notes(LessonNotes)
     awaited = notes.verdicts or (notes.open and awaiting(notes.open, step))
     if not (awaited or scene.facts(step).failure or cues.may_be_a_check(step.command)):
         return ()
-    from eidos.sources.lessons import learning
+    from eidos.sources.lessons.learning import events
 
-    return learning.events(scene, moment)
+    return events(scene, moment)
 
 
 def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
@@ -53,15 +53,15 @@ def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
     if moment.name == "after":
         if not scene.notes(LessonNotes).met_now:
             return ()
-        from eidos.sources.lessons import advising
+        from eidos.sources.lessons.advising import after_failure
 
-        return advising.after_failure(scene, moment)
+        return after_failure(scene, moment)
     words, hits = cues.cues_in(step), []
     for scope, among in cues_by_scope(scene.store, scene.session):
         if not among.isdisjoint(words):
             hits += [(scope, cue) for cue in (among & words).difference(scene.notes(LessonNotes).idle)]
     if not hits:
         return ()
-    from eidos.sources.lessons import warning
+    from eidos.sources.lessons.warning import before_call
 
-    return warning.before_call(scene, moment, sorted(hits), words)
+    return before_call(scene, moment, sorted(hits), words)
