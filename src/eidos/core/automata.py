@@ -8,7 +8,8 @@ Matches = list[tuple[int, int, int]]
 
 # In characters searched for one word. Loading the library and building its automaton take about as long as this,
 _WORTH_BUILDING = 2_000_000
-_A_SEARCH = 50  # and starting a search as long as this.
+_WORTH_A_DFA = 30_000_000  # building one that searches three times as fast repays itself after this,
+_A_SEARCH = 50  # and starting a search takes as long as this.
 
 
 class Automaton:
@@ -18,29 +19,27 @@ class Automaton:
     """
 
     def __init__(self, words: Sequence[str] | Sequence[bytes]) -> None:
-        self._words, self._searched = words, 0
+        self._words, self._searched, self._next_build = words, 0, _WORTH_BUILDING
         self._as_text = [_as_text(word) for word in words]
         self._find: Callable[[Any, bool], Matches] | None = None
 
     def matches(self, text: Any) -> Matches:
-        if self._find:
-            return self._find(text, True)
-        if self._searched <= _WORTH_BUILDING:
+        if self._next_build:
             self._searched += len(self._words) * (len(text) + _A_SEARCH)
-            if self._searched > _WORTH_BUILDING:
-                self._find = _built(self._words)
-                return self.matches(text)
-        return _word_by_word(self._as_text, _as_text(text))
+            if self._searched > self._next_build:
+                as_dfa = self._searched > _WORTH_A_DFA
+                self._find, self._next_build = _built(self._words, as_dfa), 0 if as_dfa else _WORTH_A_DFA
+        return self._find(text, True) if self._find else _word_by_word(self._as_text, _as_text(text))
 
 
-def _built(words: Sequence[str] | Sequence[bytes]) -> Callable[[Any, bool], Matches] | None:
+def _built(words: Sequence[str] | Sequence[bytes], as_dfa: bool) -> Callable[[Any, bool], Matches] | None:
     try:
         from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
     except ImportError:
         return None
     build: Any = BytesAhoCorasick if isinstance(words[0], bytes) else AhoCorasick
-    # For over 100 words the library would choose a smaller automaton, which searches a third as fast.
-    find: Callable[[Any, bool], Matches] = build(words, implementation=Implementation.DFA).find_matches_as_indexes
+    kind = Implementation.DFA if as_dfa else Implementation.NoncontiguousNFA
+    find: Callable[[Any, bool], Matches] = build(words, implementation=kind).find_matches_as_indexes
     return find
 
 

@@ -55,6 +55,14 @@ class Step(NamedTuple):
     cut: bool = False  # the end of the output is missing
     subagent: str = ""  # in a parent's timeline, the thread of the subagent that made the call
 
+    @property
+    def could_fail_unseen(self) -> bool:
+        """Whether it is a command whose status may not tell of a failure: one that is unknown, or a later part's."""
+        if self.kind != "shell" or self.status != "ok":
+            return self.kind == "shell" and self.status == "unknown"
+        command = self.command
+        return "|" in command or ";" in command or "\n" in command or "git commit" in command
+
     def unfinished(self) -> "Step":
         """The call as it looked before it ran."""
         return Step(self.call, self.tool, self.kind, self.input, self.at, self.command, self.paths, self.cwd)

@@ -186,11 +186,7 @@ def may_have_failed(step: Step) -> bool:
     """Whether a step failed, or holds a sign of trouble where its exit code is hidden or unknown."""
     if step.status in ("error", "timeout"):
         return True
-    if step.kind != "shell" or step.status in ("denied", "interrupted"):
-        return False
-    if step.status == "ok" and not any(map(step.command.__contains__, ("|", ";", "\n", "git commit"))):
-        return False
-    return holds_cue(
+    return step.could_fail_unseen and holds_cue(
         step.output if len(step.output) <= 16_000 else step.output[:8_000] + step.output[-8_000:], _TROUBLE
     )
 

@@ -198,9 +198,9 @@ class Scene(ThreadSoFar):
             self._whole.save()
         self._notes |= {kind.owner: notes.to_stored() for kind, notes in self._typed_notes.items()}
         notes = {owner: kept for owner, kept in self._notes.items() if kept}
-        if self._saved is None or notes != json.loads(self._saved):
-            working.keep_notes(self.store, self._thread, notes)
-            self._saved = json.dumps(notes)
+        stored = json.loads(self._saved) if self._saved else None
+        if notes != stored:
+            self._saved = working.keep_notes(self.store, self._thread, notes, stored)
 
     def _stored_history(self, most: int) -> list[Item]:
         return working.load_history(self.store, self._thread, most)

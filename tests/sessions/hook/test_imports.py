@@ -11,9 +11,8 @@ from tests.support.payloads import Claude
 # Each module of ours costs about 1% of such a hook. Import lazily before you add one here.
 OURS = {
     "config": "home project settings",
-    "core": "automata errors events lazy moments patterns steps text",
+    "core": "automata errors events moments patterns steps text",
     "core.secrets": "finding names places recurring shapes",
-    "evidence": "facts",
     "harnesses": "calls claude fields harness payloads registry results tails transcripts.claude_results",
     "loop": "notes scene settings stages",
     "sessions": "feed hook.answer hook.process keys shield",

@@ -23,7 +23,7 @@ _STARTS = r"(?<![A-Za-z0-9])\S|(?<=\s-[a-zA-Z])\S"
 def conceal(item: _Item, marks: Marks) -> _Item:
     """Add an item's secrets to a session's `marks`, and return it without those that redaction alone would leave."""
     for text in _texts(item):
-        for start, end in secret_spans(text):
+        for start, end in secret_spans(text) if redact(text) != text else ():  # Storing it will ask the same.
             value = text[start:end]
             if _SHORTEST <= len(value) <= _LONGEST and is_like_a_password(value) and _mark(value) not in marks:
                 marks[:] = [*marks[1 - _MOST :], _mark(value)]
