@@ -1,12 +1,12 @@
 """Making untrusted text safe to store, to show and to quote."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from eidos.core.automata import Automaton
+    from eidos.core.automata import Automaton, Matches
 
 REDACTED = "[redacted]"
 REDACTION_VERSION = 2  # Raise it when redaction finds more, so that what is already stored is cleaned.
@@ -27,9 +27,7 @@ def _redact(text: str) -> str:
         text = text.encode("utf-8", "replace").decode().replace("\0", "?")
     if len(text) < _SHORTEST_WITH_A_SECRET:
         return text
-    from eidos.core.secrets.finding import secret_spans
-
-    if not (spans := secret_spans(text)):
+    if not (spans := _finder()(text)):
         return text
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     return REDACTED.join([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
@@ -48,18 +46,20 @@ def redact_all(value: Any, depth: int = 0) -> Any:
         return "..."
     if isinstance(value, (list, tuple)):
         return [redact(item) if isinstance(item, str) else redact_all(item, depth + 1) for item in value]
-    if isinstance(value, (dict, Mapping)):
-        redacted = {}
-        for name, item in value.items():
-            shown, secret = _field(name) if isinstance(name, str) else (redact(str(name)), False)
-            if type(item) in _NOT_TEXT:
-                redacted[shown] = item
-            elif isinstance(item, str):
-                redacted[shown] = REDACTED if secret and len(item) > 2 else redact(item)
-            else:
-                redacted[shown] = redact_all(item, depth + 1)
-        return redacted
-    return redact(str(value))
+    if not isinstance(value, (dict, Mapping)):
+        return redact(str(value))
+    redacted = {}
+    for name, item in value.items():
+        shown, secret = _field(name) if isinstance(name, str) else (redact(str(name)), False)
+        if type(item) in _NOT_TEXT:
+            redacted[shown] = item
+        elif not isinstance(item, str):
+            redacted[shown] = redact_all(item, depth + 1)
+        elif secret and len(item) > 2:
+            redacted[shown] = REDACTED
+        else:
+            redacted[shown] = _redact_recurring(item) if len(item) <= _LONGEST_RECURRING else _redact(item)
+    return redacted
 
 
 def excerpt(text: str, limit: int) -> str:
@@ -98,9 +98,22 @@ def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
     return bool(_automaton(cues).matches(text.encode("utf-8", "replace")))
 
 
+def cues_at(text: bytes, cues: tuple[str, ...]) -> "Matches":
+    """Where each of some constant cues stands in a text's UTF-8."""
+    return _automaton(cues).matches(text)
+
+
 def counted(n: int, noun: str, plural: str = "") -> str:
     """A number with its noun: "1 session", "2,000 sessions"."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+@cache
+def _finder() -> Callable[[str], list[tuple[int, int]]]:
+    """Loaded at first use. An import statement would cost as much each time as searching a short text does."""
+    from eidos.core.secrets.finding import secret_spans
+
+    return secret_spans
 
 
 @lru_cache(maxsize=1024)

@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+from functools import lru_cache
+
 from eidos.core.patterns import compiled
 from eidos.evidence.phrases import Phrase, any_of, holds_any
 
@@ -41,6 +43,7 @@ _NOT_A_REPORT_ABROAD = (
 )
 
 
+@lru_cache(maxsize=1)  # Two sources ask about each prompt.
 def complaint_in(prompt: str) -> str:
     """The sentence that says so.
 

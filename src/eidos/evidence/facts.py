@@ -209,7 +209,7 @@ class KnownFacts:
             return known
         if self._unfinished and self._unfinished.step is step:
             return self._unfinished
-        if self._expected and step.status == "unknown" and step.command == self._expected.step.command:
+        if self._expected and step.status == "unknown" and step[:8] == self._expected.step[:8]:
             self._unfinished = self._expected.before(step)
             return self._unfinished
         facts = self._by_id[id(step)] = Facts(step)

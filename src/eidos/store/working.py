@@ -93,9 +93,7 @@ def load_notes(store: Store, thread: str) -> str | None:
     return str(row[0]) if row else None
 
 
-def keep_notes(
-    store: Store, thread: str, notes: Mapping[str, Any], stored: Mapping[str, Any] | None = None
-) -> str:
+def keep_notes(store: Store, thread: str, notes: Mapping[str, Any], stored: Mapping[str, Any] | None = None) -> str:
     """Store notes, and return them as they are stored. Parts that are as in `stored` were redacted then."""
     same = {name: part for name, part in (stored or {}).items() if notes.get(name) == part}
     body = store.to_json(same | redact_all({name: part for name, part in notes.items() if name not in same}))

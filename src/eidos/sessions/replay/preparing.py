@@ -111,7 +111,14 @@ def work_out_threads(config: Config, jobs: list[ThreadToUnpack]) -> list[list[Pr
         if work_ahead := getattr(source, "work_ahead", None):
             for job, thread in zip(jobs, threads, strict=True):
                 _work_through(ThreadSoFar(config, job.session, []), thread, work_ahead)
-    return threads
+    return [list(map(_lightened, thread)) for thread in threads]
+
+
+def _lightened(prepared: PreparedItem) -> PreparedItem:
+    """Without the facts of a read or an edit that went well. The loop seldom asks, and they are quickly worked out."""
+    if prepared.facts and prepared.facts.step.kind != "shell" and not prepared.facts.failed:
+        return PreparedItem(prepared.item, None, *prepared[2:])
+    return prepared
 
 
 def _prepared(job: ThreadToUnpack, items: list[Item], facts: list[Facts | None]) -> list[PreparedItem]:

@@ -22,7 +22,7 @@ _COMMAND = r"(?:\./[\w./-]+|[a-z][\w.-]* -{0,2}[a-z][\w./:-]*)(?: [\w./:=@-]+)*"
 
 def find(prose: Prose, case: Case) -> Iterator[Claim]:
     """Find the claims that a quoted command, which is no known check, succeeded."""
-    for sentence in prose.holding("§"):
+    for sentence in prose.holding(("§",)):
         words = sentence.words
         if not any(" " in span or span.startswith("`./") for span in sentence.spans):
             continue

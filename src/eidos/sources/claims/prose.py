@@ -1,11 +1,13 @@
 """A response as sentences. Code and quotes are set aside, since wording inside them is not the agent's own."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from eidos.core.patterns import compiled, words_in
-from eidos.core.text import inert
+from eidos.core.text import cues_at, inert
 from eidos.evidence.phrases import holds_any
 
 LONGEST_SENTENCE = 600
@@ -68,23 +70,17 @@ class Prose:
 
     def __init__(self, sentences: Sequence[Sentence] = (), blocks: Sequence[Block] = ()) -> None:
         self.sentences, self.blocks = sentences, blocks
-        self._words = "\n".join(sentence.words for sentence in sentences) + "\n"
+        lines = [sentence.words.encode("utf-8", "replace") + b"\n" for sentence in sentences]
+        self._words, self._ends = b"".join(lines), list(accumulate(map(len, lines)))
 
-    def places_of(self, cues: Iterable[str]) -> list[int]:
-        """The numbers of the sentences whose words hold one of some cues, in order.
+    def places_of(self, cues: tuple[str, ...]) -> list[int]:
+        """The numbers of the sentences whose words hold one of some constant cues, in order.
 
         Most sentences hold none, and one search of them all is far cheaper than one of each.
         """
-        places, words = set(), self._words
-        for cue in cues:
-            place, start, at = 0, 0, words.find(cue)
-            while at >= 0:
-                places.add(place := place + words.count("\n", start, at))
-                start = words.find("\n", at)
-                at = words.find(cue, start)
-        return sorted(places)
+        return sorted({bisect_right(self._ends, start) for _, start, _ in cues_at(self._words, cues)})
 
-    def holding(self, cues: Iterable[str]) -> list[Sentence]:
+    def holding(self, cues: tuple[str, ...]) -> list[Sentence]:
         """The sentences whose words hold one of some cues."""
         return [self.sentences[place] for place in self.places_of(cues)]
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from eidos.core.predictions import Advice, Outcome, Proposal
 
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
+_MORE_THAN_LOOKING = frozenset(">;&|\n")
 
 
 def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
@@ -68,11 +69,7 @@ def _at_step(scene: Scene, step: Step) -> "Iterable[Outcome]":
         return ()
     from eidos.store.queries.claims import awaiting_a_check
 
-    store, project, here = scene.store, scene.session.project, folder_key(scene.session.cwd)
-    waiting = [
-        one for source in ("agent", "judge") for one in awaiting_a_check(store, source, project, here, scene.now)
-    ]
-    if not waiting:
+    if not (waiting := awaiting_a_check(scene.store, scene.session.project, folder_key(scene.session.cwd), scene.now)):
         return ()
     from eidos.sources.claims.settling import by_step
 
@@ -81,7 +78,7 @@ def _at_step(scene: Scene, step: Step) -> "Iterable[Outcome]":
 
 def _only_looks(command: str) -> bool:
     """Whether a command plainly only looks at files. This spares the commonest calls a parser."""
-    return command.startswith(_LOOKING) and not any(mark in command for mark in ">;&|\n")
+    return command.startswith(_LOOKING) and _MORE_THAN_LOOKING.isdisjoint(command)
 
 
 def _at_prompt(scene: Scene, prompt: str) -> "Iterable[Outcome]":

@@ -68,6 +68,7 @@ RULES = (
         (Phrase(r"(?<!not )(?<!n't )(?<!as )(?<!you can )(?<!almost )always|never(?! mind| ran| got|theless)", "never"),),
     ),
 )  # fmt: skip
+_CUES = tuple(cue for rule in RULES for cue in rule.cues)
 CERTAIN = (
     Phrase(
         r"(?:definitely|certainly)(?![,!.])|guaranteed?|undoubtedly|without (?:a |any )?doubt|no doubt", "definitely"
@@ -103,7 +104,7 @@ _PLAIN, _HEDGED, _CERTAIN = 0.9, 0.6, 0.99
 
 def remarks(prose: Prose) -> Iterator[Remark]:
     """Find the wording that a rule applies to."""
-    for sentence in prose.holding(cue for rule in RULES for cue in rule.cues):
+    for sentence in prose.holding(_CUES):
         words = sentence.words
         for rule in RULES:
             match = any_of(rule.phrases).search(words) if holds_any(words, rule.cues) else None
@@ -126,7 +127,7 @@ def stated_confidence(prose: Prose, found: Sequence[Remark]) -> float:
 
     A figure where the response gives one. Otherwise what a certain, a hedged or a plain statement stands for.
     """
-    for words in (sentence.words for sentence in prose.holding("%")):
+    for words in (sentence.words for sentence in prose.holding(("%",))):
         if figure := compiled(
             r"\b(100|\d\d?) ?% (?:sure|confiden|certain)|confidence\W{1,3}(?:is )?(100|\d\d?) ?%"
         ).search(words):

@@ -1,7 +1,9 @@
 """The forecast for a history and its last message."""
 
 from collections.abc import Mapping
+from itertools import islice
 from math import inf
+from operator import mul
 from typing import NamedTuple
 
 from eidos.core.moments import Moment
@@ -69,12 +71,12 @@ def forecast_from(signs: Mapping[str, float], store: Store | None, agent: str, a
     """`forecast`, for signs that are already read."""
     learned = learned_by(store, agent, at) if store else Learned(DEFAULTS.prior(), 0)
     vector = DEFAULTS.vector(signs)
-    reasons = [
-        ForecastReason(SIGNS[name].say(signs[name], scale.usual), round(weight * score, 2))
-        for (name, scale), weight, score in zip(
-            DEFAULTS.scales.items(), learned.belief.mean[1:], vector[1:], strict=True
-        )
-        if abs(weight * score) >= _WORTH_SAYING
-    ]
-    top = sorted((reason for reason in reasons if reason.text), key=lambda reason: -abs(reason.effect))
-    return Forecast(round(learned.belief.probability(vector), 4), tuple(top[:_MOST_REASONS]), learned.outcomes, signs)
+    effects = zip(DEFAULTS.scales, map(mul, learned.belief.mean[1:], vector[1:]), strict=True)
+    telling = [(name, round(effect, 2)) for name, effect in effects if abs(effect) >= _WORTH_SAYING]
+    reasons = (
+        ForecastReason(text, effect)
+        for name, effect in sorted(telling, key=lambda told: -abs(told[1]))
+        if (text := SIGNS[name].say(signs[name], DEFAULTS.scales[name].usual))
+    )
+    top = tuple(islice(reasons, _MOST_REASONS))
+    return Forecast(round(learned.belief.probability(vector), 4), top, learned.outcomes, signs)

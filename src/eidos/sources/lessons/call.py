@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from eidos.core.lazy import lazy
 from eidos.core.moments import Moment
-from eidos.core.predictions import Prediction
 from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
 from eidos.loop.scene import Scene
@@ -64,9 +63,9 @@ class Call:
             kept[facts] = operations_of(facts, self.past.of(back))
         return kept[facts]
 
-    def rewrites(self, call: str) -> list[Prediction]:
-        """What the rules that rewrote a call predicted of it."""
-        return stored.rewrites_of(self.store, self.scene.session.id, call)
+    def rewrite_scores(self, call: str) -> list[float | None]:
+        """The score of each rule that rewrote a call."""
+        return stored.rewrite_scores(self.store, self.scene.session.id, call)
 
 
 def call_at(scene: Scene, moment: Moment) -> Call:

@@ -44,7 +44,7 @@ def events(scene: Scene, moment: Moment) -> Iterator[Event]:
         yield from _in_hindsight(call) if id == RED_CHECK else _recovered(call, id)
     for id, verdict in verdicts.items():
         yield from _confirmation(call, id, verdict)
-    if call.faults and any(rewrite.accuracy == 0 for rewrite in call.rewrites(call.moment.call)):
+    if call.faults and 0 in call.rewrite_scores(call.moment.call):
         return  # A rewrite was to blame, and that rule learns from it.
     for id, fault in call.faults.items():
         if not call.store.forgotten(id):

@@ -54,7 +54,7 @@ def recovery(call: Call, lesson: Definition, note: Awaited) -> Recovery | None:
     worked = next((one for one in call.operations if _same_job(lesson, failed, one) and _got_on(call, one, note)), None)
     between = done_between(call, back, worked) if worked else []
     fix = _difference(call, lesson, back, mends, failed, worked, between) if worked else None
-    if fix and worked and worked.name != failed.name and call.rewrites(note.get("call", "")):
+    if fix and worked and worked.name != failed.name and call.rewrite_scores(note.get("call", "")):
         return Recovery(worked)  # Going back on the user's rule is for its exceptions to decide.
     if follower := _follower(call, lesson, failed, worked, between):
         swap = fix.swap if fix and worked and worked.has_all(lesson.hint.signs) else None

@@ -44,6 +44,7 @@ TABLES = {
 
 CREATED_AT, SESSION, ABOUT = 7, 10, 19  # their places in a row
 COLUMNS = 29
+OPEN_AT_STOPS = "open at stops"  # With a scope, in the cache: for each folder a time, and predictions by their keys.
 _INSERT = f"INSERT INTO predictions VALUES ({'?, ' * 23}NULL, NULL, NULL, NULL, NULL, 0)"
 
 
@@ -109,7 +110,8 @@ def _add_prediction(store: Store, event: Event) -> None:
         subject_pool(store, subject),
     )
     store.db.execute(_INSERT, row)
-    store.cache.pop(("open", subject.source, subject.scope), None)
+    if data.get("moment") == "stop":
+        store.cache.pop((OPEN_AT_STOPS, subject.scope), None)
     if store.has_rows("outcomes"):
         query = "SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?"
         for outcome in store.db.execute(query, [event.key]).fetchall():
@@ -145,7 +147,8 @@ def _settle(store: Store, key: str, result: _Result) -> bool:
     if before.observer and before.rank() >= result.rank():
         return True
     store.db.execute(_SETTLE, (*result, rowid))
-    store.cache.pop(("open", source, scope), None)
+    for _, still_open in store.cache.get((OPEN_AT_STOPS, scope), {}).values():
+        still_open.pop(key, None)
     if result.accuracy is not None or before.accuracy is not None:
         if session is None:
             store.db.execute("UPDATE predictions SET counted = accuracy IS NOT NULL WHERE rowid = ?", [rowid])

@@ -161,9 +161,10 @@ def open_predictions(store: Store, session: Session, name: str) -> list[Predicti
     return find_predictions(store, where, session.id, name, SOURCE, session.thread or None, order="+id")
 
 
-def rewrites_of(store: Store, session: str, call: str) -> list[Prediction]:
-    """What the rules that rewrote a call predicted of it."""
-    return find_predictions(store, "session = ? AND call = ? AND +source = 'hook'", session, call, order="+id")
+def rewrite_scores(store: Store, session: str, call: str) -> list[float | None]:
+    """The score of each rule that rewrote a call."""
+    query = "SELECT accuracy FROM predictions WHERE session = ? AND call = ? AND +source = 'hook'"
+    return [accuracy for (accuracy,) in store.db.execute(query, (session, call))]
 
 
 def _read_version(store: Store, id: str, at: float) -> Version | None:
