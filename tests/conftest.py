@@ -4,14 +4,18 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from eidos.cli.root import root
+from eidos.core.events import fresh_key
 from eidos.sessions import upkeep
+from eidos.store import database, log
 from eidos.store.log import Store
 
 settings.register_profile(
@@ -26,6 +30,12 @@ _MACHINES = itertools.count()
 def pytest_collection_finish():
     """Thousands of collected tests live to the end, and every search for garbage would walk through them."""
     gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a process or the disk."""
+    return psutil.cpu_count() + 1
 
 
 def pytest_sessionfinish(session):
@@ -46,12 +56,29 @@ def home(tmp_path_factory, monkeypatch):
             ("EIDOS_", "XDG_", "CLAUDE", "CODEX_", "GEMINI_", "ANTHROPIC_", "OPENAI_", "GIT_", "COPILOT_", "PI_")
         ):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each process would compile Eidos anew.
     monkeypatch.setenv("HOME", str(base / "user"))
     monkeypatch.setenv("USERPROFILE", str(base / "user"))
     monkeypatch.setenv("EIDOS_HOME", str(base / "eidos"))
     monkeypatch.chdir(base / "project")
     monkeypatch.setattr(upkeep, "_spawn", lambda home: None)  # It would outlive the test.
     return base / "eidos"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _copied_tables():
+    """A store in memory starts as a copy of an empty one, ten times sooner. A store in a file makes its own tables."""
+
+    def connect(path, timeout):
+        db = database.connect(path, timeout)
+        if path == database.IN_MEMORY:
+            empty.db.backup(db)
+            db.execute("UPDATE local SET value = json_quote(?) WHERE name = 'origin'", [fresh_key()[:16]])
+        return db
+
+    with closing(Store()) as empty, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(log, "connect", connect)
+        yield
 
 
 @pytest.fixture

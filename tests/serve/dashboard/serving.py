@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-ABSENT = "no Chromium is on PATH (on Debian: apt-get install chromium)"
+ABSENT = "no Chromium is on PATH (on Debian: apt-get install chromium-headless-shell)"
 
 
 class Served(NamedTuple):
@@ -56,12 +56,17 @@ def serving(*arguments, **options):
 
 
 def find_chromium():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """The headless shell comes first, since it starts and loads pages sooner."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-gpu"]) as browser,
+    ):
         yield browser
