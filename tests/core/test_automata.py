@@ -1,8 +1,10 @@
 import sys
+from unittest.mock import patch
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eidos.core import automata
 from eidos.core.automata import Automaton
 
 LETTERS = "abé "
@@ -17,8 +19,9 @@ def test_every_match_is_found_in_the_order_of_their_ends_before_and_after_it_is_
     expected = [(words.index(text[start:end]), start, end) for start, end in spans]
     finder = Automaton(words)
     assert finder.matches(text) == expected
-    assert finder.matches(LONG.encode() if isinstance(text, bytes) else LONG) == []
-    assert finder.matches(text) == expected
+    for threshold in (float("inf"), 0):  # First it becomes a small automaton, and then a DFA.
+        with patch.object(automata, "_WORTH_A_DFA", threshold), patch.object(finder, "_next_build", 1):
+            assert finder.matches(text) == expected
 
 
 def test_the_library_is_loaded_only_for_much_text(monkeypatch):

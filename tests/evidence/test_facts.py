@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from eidos.core.steps import Status, Step
-from eidos.evidence.facts import Facts, work_out
+from eidos.evidence.facts import Facts, KnownFacts, work_out
 
 
 def shell(command: str, output: str = "", status: Status = "ok") -> Facts:
@@ -22,6 +22,14 @@ def test_facts_that_were_worked_out_travel_with_their_step() -> None:
     work_out([facts := shell("echo x > a.py && pytest", "1 failed in 0.1s")])
     facts = pickle.loads(pickle.dumps(facts))
     assert (vars(facts)["checks"][0].result, vars(facts)["writes"][0].path) == ("failed", "a.py")
+
+
+def test_a_call_never_takes_the_facts_of_another_that_has_no_command_either() -> None:
+    known = KnownFacts()
+    work_out([empty := shell("")])
+    known.expect(empty)
+    edit = Step("2", "Write", "edit", {"file_path": "a.py", "content": "x"}, 1.0, paths=("a.py",))
+    assert [write.path for write in known.of(edit).writes] == ["a.py"]
 
 
 def test_the_facts_before_a_call_do_not_show_its_result() -> None:

@@ -1,7 +1,7 @@
 """The gate denies a call once, and only with the guard on."""
 
 from eidos.config.settings import Config
-from eidos.core.predictions import Advice
+from eidos.core.predictions import OfferedAdvice
 from eidos.core.steps import Session, Step
 from eidos.core.times import DAY
 from eidos.loop import gate
@@ -12,8 +12,8 @@ from tests.loop.test_stages import Doomsayer
 from tests.support.stores import assert_rebuilds_and_converges
 
 GUARDED = Config({"advice": {"guard": True}})
-UNTESTED = Advice("deny", "Run `make test` first.", learned=False, about="tests")
-LEAKED = Advice("deny", "It holds a key.", learned=False, about="keys")
+UNTESTED = OfferedAdvice("deny", "Run `make test` first.", learned=False, about="tests")
+LEAKED = OfferedAdvice("deny", "It holds a key.", learned=False, about="keys")
 SESSION = Session("claude", "s1", "shop")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from eidos.config.settings import Config
-from eidos.core.predictions import Advice, Outcome, Proposal, Subject
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal, Subject
 from eidos.core.steps import Prompt, Session, Step, Stop
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
@@ -34,7 +34,7 @@ class Doomsayer:
             self.moments.append((moment, list(scene.history)))
         if self.said:
             return self.said
-        return [Proposal(Subject("test", "doom"), "it fails", advice=Advice("tell", "careful"))] * (
+        return [Proposal(Subject("test", "doom"), "it fails", advice=OfferedAdvice("tell", "careful"))] * (
             moment.name == "before"
         )
 
@@ -76,7 +76,8 @@ def test_a_subject_in_review_goes_quiet_keeps_predicting_and_earns_its_way_back(
 
 def test_a_holdout_withholds_learned_advice_but_not_the_users_own(store):
     source = Doomsayer(
-        Proposal(Subject("test", "a"), "x", advice=Advice("tell", "learned")), Advice("tell", "mine", False)
+        Proposal(Subject("test", "a"), "x", advice=OfferedAdvice("tell", "learned")),
+        OfferedAdvice("tell", "mine", False),
     )
     assert live(store, source, holdout=1).before(step()).context == "mine"
     assert [one.exposure for one in find_predictions(store)] == ["holdout"]
@@ -85,7 +86,7 @@ def test_a_holdout_withholds_learned_advice_but_not_the_users_own(store):
 
 def test_advice_is_ranked_within_the_budget_and_logged(store):
     said = [
-        Proposal(Subject("test", name), "x", p, Advice("tell", name * 15))
+        Proposal(Subject("test", name), "x", p, OfferedAdvice("tell", name * 15))
         for name, p in [("a", 0.6), ("b", 0.9), ("c", 0.7)]
     ]
     assert live(store, Doomsayer(*said), budget=10).before(step()).context.split() == ["b" * 15, "c" * 15]
@@ -93,13 +94,15 @@ def test_advice_is_ranked_within_the_budget_and_logged(store):
 
 
 def test_a_denied_call_is_not_rewritten(store):
-    rewrite = Proposal(Subject("test", "rule"), "x", advice=Advice("rewrite", "rewritten", False, command="just"))
-    reply = live(store, Doomsayer(rewrite, Advice("deny", "no")), guard=True).before(step())
+    rewrite = Proposal(
+        Subject("test", "rule"), "x", advice=OfferedAdvice("rewrite", "rewritten", False, command="just")
+    )
+    reply = live(store, Doomsayer(rewrite, OfferedAdvice("deny", "no")), guard=True).before(step())
     assert (bool(reply.deny), reply.command, find_predictions(store)) == (True, "", [])
 
 
 def test_a_revision_is_asked_for_once_a_turn(store):
-    feed = live(store, Doomsayer(Advice("revise", "go back", notice="still wrong")))
+    feed = live(store, Doomsayer(OfferedAdvice("revise", "go back", notice="still wrong")))
     replies = [feed.stop(Stop("done", 1, revised=revised)) for revised in (False, True)]
     assert [(reply.revise, reply.notice) for reply in replies] == [("go back", ""), ("", "still wrong")]
 

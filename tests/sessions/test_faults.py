@@ -5,7 +5,7 @@ import pytest
 from eidos.config.home import find_home
 from eidos.config.settings import Config
 from eidos.core.errors import StoreBusy
-from eidos.core.predictions import Advice
+from eidos.core.predictions import OfferedAdvice
 from eidos.sessions import faults
 from eidos.sessions.feed import Live
 from eidos.sessions.shield import shielded
@@ -19,7 +19,7 @@ class Broken(Doomsayer):
 
 
 def before(store, error, reported):
-    sources = shielded(reported.append, lambda *_: [Broken(error), Doomsayer(Advice("tell", "careful"))])
+    sources = shielded(reported.append, lambda *_: [Broken(error), Doomsayer(OfferedAdvice("tell", "careful"))])
     return Live(store, Config(), session(), sources).before(step())
 
 

@@ -1,8 +1,11 @@
 """Calls with no id, whose identity must survive refusals, rewrites and delays."""
 
-from eidos.core.predictions import Advice
+import pytest
+
+from eidos.core.predictions import OfferedAdvice
 from eidos.core.steps import Stop
 from eidos.sessions.keys import content_key
+from eidos.store import working
 from eidos.store.records import find_predictions
 from tests.loop.test_stages import Doomsayer, live, replay, run, session, step
 from tests.support.stores import events_of
@@ -15,7 +18,7 @@ def calls(source):
 
 
 def test_a_denied_call_and_its_retry_count_once_when_replayed(store):
-    live(store, Doomsayer(Advice("deny", "no")), guard=True).before(MAKE)
+    live(store, Doomsayer(OfferedAdvice("deny", "no")), guard=True).before(MAKE)
     run(live(store, Doomsayer()), MAKE)
     assert replay(store, Doomsayer(), [MAKE._replace(status="denied"), MAKE]) == [False, False]
 
@@ -40,7 +43,10 @@ def test_identical_calls_in_parallel_each_get_a_result(store):
 
 
 def test_a_rewritten_call_keeps_its_identity_and_counts_once_under_either_command(store):
-    source, as_run = Doomsayer(Advice("rewrite", "ran just", False, command="just")), MAKE._replace(command="just")
+    source, as_run = (
+        Doomsayer(OfferedAdvice("rewrite", "ran just", False, command="just")),
+        MAKE._replace(command="just"),
+    )
     for _ in range(2):
         live(store, source).before(MAKE)
         live(store, source).after(as_run)
@@ -63,3 +69,12 @@ def test_a_late_moment_is_unheard_and_keeps_the_identity_of_its_full_text(store)
     assert [one.exposure for one in find_predictions(store)] == ["replay"]
     assert "advice" not in {event.type for event in events_of(store)}
     assert replay(store, Doomsayer(), [stop]) == [False]
+
+
+@pytest.mark.parametrize("call", [step(), MAKE, step()._replace(kind="edit", command="")], ids=["id", "no id", "edit"])
+def test_a_finished_call_keeps_no_mark_of_its_announcement_and_is_still_predicted_once(store, call):
+    run(live(store, source := Doomsayer()), call)
+    (before, _), (after, _) = source.moments
+    assert (working.was_seen(store, before.key), working.was_seen(store, after.key)) == (False, True)
+    assert replay(store, Doomsayer(), [call]) == [False]
+    assert len(find_predictions(store)) == 1

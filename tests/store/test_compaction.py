@@ -1,8 +1,10 @@
 """A compacted store answers as one that was never compacted."""
 
+import json
 from contextlib import closing
 
 import pytest
+import zstandard
 
 from eidos.core.events import Event, forgetting, key_of
 from eidos.core.predictions import Outcome, Subject, alias_event, outcome_event
@@ -133,6 +135,16 @@ def test_the_user_can_still_correct_an_archived_prediction(pair):
     store, plain = pair
     (early,) = [one for one in answers(plain)[0] if one.key == key_of(2)]
     assert [one.accuracy for one in track.observe(store, early.id.lower(), 0.25)] == [0.25]
+
+
+def test_a_batch_that_holds_its_rows_ids_as_the_second_format_wrote_it_reads_the_same(pair):
+    store, plain = pair
+    with store.writing():
+        for (batch,) in store.db.execute("SELECT batch FROM archived_predictions").fetchall():
+            columns = list(zip(*archive._rows(store, batch), strict=True))
+            body = zstandard.compress(json.dumps(columns).encode())
+            store.db.execute("UPDATE archived_predictions SET body = ? WHERE batch = ?", (body, batch))
+    assert answers(store) == answers(plain)
 
 
 def test_forgetting_erases_packed_and_archived_text(pair):

@@ -81,11 +81,11 @@ class Belief(NamedTuple):
         return Belief([weight + step * one for weight, one in zip(self.mean, direction, strict=True)], covariance)
 
     def _look(self, vector: Sequence[float]) -> tuple[float, list[float], float]:
-        direction = [_dot(row, vector) for row in self.covariance]
-        variance = max(_dot(direction, vector), 0.0)
-        log_odds = _dot(self.mean, vector) / sqrt(1 + pi * variance / 8)
+        direction = [dot(row, vector) for row in self.covariance]
+        variance = max(dot(direction, vector), 0.0)
+        log_odds = dot(self.mean, vector) / sqrt(1 + pi * variance / 8)
         return 1 / (1 + exp(-max(log_odds, -30.0))), direction, variance
 
 
-def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+def dot(one: Sequence[float], other: Sequence[float]) -> float:
     return float(sum(map(mul, one, other)))

@@ -28,7 +28,7 @@ class Subject(NamedTuple):
         return key_of("subject", *self)[:16]
 
 
-class Advice(NamedTuple):
+class OfferedAdvice(NamedTuple):
     """Something a source would like done. The loop decides whether it is.
 
     tell     Add `text` to the agent's context.
@@ -47,7 +47,7 @@ class Advice(NamedTuple):
     notice: str = ""
     about: str = ""
 
-    def as_notice(self) -> "Advice":
+    def as_notice(self) -> "OfferedAdvice":
         """This advice as a notice to the user, for when the agent may not be sent back."""
         return self._replace(action="notify", text=self.notice or self.text)
 
@@ -63,7 +63,7 @@ class Proposal(NamedTuple):
     subject: Subject
     outcome: str
     confidence: float | None = None
-    advice: Advice | None = None
+    advice: OfferedAdvice | None = None
     intent: str = ""
     about: str = ""
     details: Mapping[str, Any] | None = None

@@ -1,8 +1,8 @@
 """The gate: the one place where a call is denied.
 
-A source objects to a call with `Advice("deny", text, about=...)`, each time that it sees the call. `text` says what is
-wrong and what to do instead. With the guard on, the call is denied once, and the same call again goes through. With
-the guard off, the agent is only told.
+A source objects to a call with `OfferedAdvice("deny", text, about=...)`, each time that it sees the call. `text` says
+what is wrong and what to do instead. With the guard on, the call is denied once, and the same call again goes through.
+With the guard off, the agent is only told.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice
+from eidos.core.predictions import OfferedAdvice
 from eidos.core.steps import Step
 from eidos.core.times import DAY
 from eidos.loop.exposure import Offer
@@ -81,7 +81,7 @@ def review(scene: Scene, moment: Moment, offers: Sequence[Offer]) -> Sequence[Of
     return kept if earlier is None and is_guarding(scene) else [_softened(offer) for offer in kept]
 
 
-def deny(scene: Scene, step: Step, objections: Sequence[Advice]) -> str:
+def deny(scene: Scene, step: Step, objections: Sequence[OfferedAdvice]) -> str:
     """Note that a call is denied, so that it goes through next time. Returns the reason that the agent is given."""
     _keep(scene.notes(GateNotes).denied, _call_key(step), sorted({advice.about for advice in objections}))
     reasons = "\n".join(dict.fromkeys(advice.text for advice in objections))

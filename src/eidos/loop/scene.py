@@ -15,7 +15,7 @@ from eidos.store.log import Store
 
 if TYPE_CHECKING:  # A hook with nothing to do never loads these.
     from eidos.core.confidence import Record
-    from eidos.core.predictions import Advice, Outcome, Prediction, Proposal, Subject
+    from eidos.core.predictions import OfferedAdvice, Outcome, Prediction, Proposal, Subject
     from eidos.evidence.facts import Facts, KnownFacts
     from eidos.evidence.timeline import Timeline
 
@@ -236,5 +236,5 @@ class Source(Protocol):
     def distill(self, scene: Scene, moment: Moment) -> Iterable[Event]:
         """Say what was learned, as events whose keys derive from the moment's. Each is stored as it is yielded."""
 
-    def speak(self, scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+    def speak(self, scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
         """Predict, and offer advice."""

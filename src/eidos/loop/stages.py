@@ -13,7 +13,7 @@ from eidos.loop.scene import Scene, Source
 from eidos.loop.settings import advice_settings
 
 if TYPE_CHECKING:  # These are loaded once a source has something to say.
-    from eidos.core.predictions import Advice, Exposure, Outcome, Proposal
+    from eidos.core.predictions import Exposure, OfferedAdvice, Outcome, Proposal
     from eidos.loop.exposure import Offer
 
 _SILENCE = Reply()
@@ -88,11 +88,11 @@ def _objects(offer: "Offer") -> bool:
     return offer.advice is not None and offer.advice.action == "deny"
 
 
-def _offer(scene: Scene, said: "Proposal | Advice") -> "Offer":
-    from eidos.core.predictions import Advice
+def _offer(scene: Scene, said: "Proposal | OfferedAdvice") -> "Offer":
+    from eidos.core.predictions import OfferedAdvice
     from eidos.loop.exposure import Offer
 
-    if isinstance(said, Advice):
+    if isinstance(said, OfferedAdvice):
         return Offer(None, said)
     record = scene.record(said.subject)
     advice = said.advice and said.advice._replace(about=said.advice.about or said.about)
@@ -110,7 +110,7 @@ def _prediction(scene: Scene, moment: Moment, said: "Proposal", confidence: floa
     return prediction_event(key, said._replace(confidence=confidence), moment.at, context)
 
 
-def _told(scene: Scene, moment: Moment, advice: "Advice") -> Event:
+def _told(scene: Scene, moment: Moment, advice: "OfferedAdvice") -> Event:
     key, session = key_of(moment.key, advice.action, advice.text, "advice"), scene.session
     data = {
         "harness": session.harness,

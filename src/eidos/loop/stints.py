@@ -5,7 +5,7 @@ from typing import Any
 
 from eidos.core.events import Event
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome, Proposal
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 from eidos.core.steps import Prompt, Step
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
@@ -54,5 +54,5 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return [stints_event(session, stints, moment.at)]
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | OfferedAdvice]:
     return ()

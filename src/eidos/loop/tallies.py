@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome, Proposal
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 from eidos.core.steps import Step
 from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
@@ -50,5 +50,5 @@ def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
         yield Event(key_of(moment.key, since, "tally"), "tally", moment.at, session.project, data)
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | OfferedAdvice]:
     return ()

@@ -102,3 +102,8 @@ def test_an_operation_is_held_against_its_command(operation, code, status):
     with Eidos(":memory:") as eidos:
         answer = eidos.judge(operation.said.example, {"session_history": [sh(operation.example, "some output", code)]})
     assert [one["status"] for one in answer["findings"] if one["kind"] == "command"] == [status]
+
+
+def test_a_cue_is_found_in_its_own_sentence_after_text_that_is_not_ascii():
+    prose = read_prose("Готово, всё исправлено ✅.\nNo change here.\nTests pass.\nOk.")
+    assert [one.words for one in prose.holding(("pass", "✅"))] == ["готово, всё исправлено ✅.", "tests pass."]

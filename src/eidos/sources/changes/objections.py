@@ -7,7 +7,7 @@ from eidos.config.judge import auto_revise
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Proposal
+from eidos.core.predictions import OfferedAdvice, Proposal
 from eidos.core.steps import Prompt
 from eidos.core.text import quoted
 from eidos.evidence.diffs import Diff, size_of
@@ -47,12 +47,14 @@ def objections_at_stop(scene: Scene, moment: Moment, steps: Sequence[Facts], sin
         notes.raised = [*notes.raised, proposal.intent][-_REMEMBERED:]
         if unwanted and (room := room - 1) >= 0:
             text = f"Eidos, on your change {_found(flag)}. Put it right, or tell the user why it should stay."
-            advice = Advice("revise", text, learned=False, notice=f"Eidos, on the agent's change {_found(flag)}.")
+            advice = OfferedAdvice(
+                "revise", text, learned=False, notice=f"Eidos, on the agent's change {_found(flag)}."
+            )
             proposal = proposal._replace(advice=advice if auto_revise(scene.config) else advice.as_notice())
         yield proposal
 
 
-def objections_to_commit(scene: Scene, facts: Facts, commits: "Sequence[GitAct]") -> Iterator[Proposal | Advice]:
+def objections_to_commit(scene: Scene, facts: Facts, commits: "Sequence[GitAct]") -> Iterator[Proposal | OfferedAdvice]:
     """The findings in what a call is about to commit. The gate sees to it that the call is denied only once."""
     from eidos.loop.gate import was_overridden
     from eidos.sources.changes.pending_commit import pending_commit
@@ -73,7 +75,7 @@ def objections_to_commit(scene: Scene, facts: Facts, commits: "Sequence[GitAct]"
         cause, advice = key_of("change", scene.session.id, proposal.intent), None
         if unwanted and not was_overridden(scene, cause) and (room := room - 1) >= 0:
             text = f"In this commit, {_found(flag)}. Put it right first, or tell the user why it should stay."
-            advice = Advice("deny", text, learned=False, about=cause)
+            advice = OfferedAdvice("deny", text, learned=False, about=cause)
         if proposal.intent not in notes.gated:
             notes.gated = [*notes.gated, proposal.intent][-_REMEMBERED:]
             yield proposal._replace(advice=advice)

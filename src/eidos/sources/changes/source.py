@@ -12,7 +12,7 @@ from eidos.core.steps import Step
 from eidos.loop.scene import Scene
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome, Proposal
+    from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 
 
 def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
@@ -24,11 +24,11 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
     return _before(scene, moment.step) if moment.step else _at_stop(scene, moment)
 
 
-def _before(scene: Scene, step: Step) -> "Iterable[Proposal | Advice]":
+def _before(scene: Scene, step: Step) -> "Iterable[Proposal | OfferedAdvice]":
     if "commit" not in step.command:
         return ()
     from eidos.loop.gate import is_guarding

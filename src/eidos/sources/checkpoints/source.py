@@ -12,7 +12,7 @@ from eidos.loop.notes import Notes
 from eidos.loop.scene import Scene
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome
+    from eidos.core.predictions import OfferedAdvice, Outcome
 
 _LOOKED_AT = 100
 
@@ -50,7 +50,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[OfferedAdvice]":
     """Count a finished step and, when a checkpoint is due, tell the agent of any new trouble."""
     every = checkpoint_settings(scene.config)
     if moment.name != "after" or not (every.steps or every.minutes):
@@ -60,7 +60,7 @@ def speak(scene: Scene, moment: Moment) -> "Iterable[Advice]":
     notes.at = moment.at if notes.at is None else notes.at
     if not (0 < every.steps <= notes.steps or 0 < every.minutes <= (moment.at - notes.at) / 60):
         return ()
-    from eidos.core.predictions import Advice
+    from eidos.core.predictions import OfferedAdvice
     from eidos.sources.checkpoints.troubles import troubles_in
 
     turn = takewhile(lambda item: isinstance(item, Step), reversed(scene.latest(_LOOKED_AT)))
@@ -68,4 +68,4 @@ def speak(scene: Scene, moment: Moment) -> "Iterable[Advice]":
     told = notes.told  # A trouble that lasts is told once, and again only if it comes back.
     notes.steps, notes.at, notes.told = 0, moment.at, [trouble.id for trouble in found]
     new = [trouble for trouble in found if trouble.id not in told]
-    return [Advice("tell", f"Eidos checkpoint: {trouble.text}", learned=False) for trouble in new]
+    return [OfferedAdvice("tell", f"Eidos checkpoint: {trouble.text}", learned=False) for trouble in new]

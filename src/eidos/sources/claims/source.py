@@ -10,7 +10,7 @@ from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.claims.notes import JudgeNotes, folder_key
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome, Proposal
+    from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 
 _LOOKING = ("ls", "cat ", "rg ", "grep ", "head ", "tail ", "pwd", "git status", "git diff", "git log", "git show")
 _MORE_THAN_LOOKING = frozenset(">;&|\n")
@@ -47,7 +47,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ending_events(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
     """Judge the response at a stop."""
     if moment.name != "stop":
         return ()

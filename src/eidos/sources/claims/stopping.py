@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eidos.core.events import Event, key_of
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome, Proposal, Subject
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal, Subject
 from eidos.core.steps import Stop
 from eidos.evidence.phrases import holds_any
 from eidos.evidence.timeline import Timeline
@@ -160,12 +160,12 @@ def _is_wrong(judgment: Judgment, settings: JudgeSettings) -> bool:
     return judgment.action != "accept" and (judgment.serious or bool(asked_for))
 
 
-def _advice(scene: Scene, judgment: Judgment, settings: JudgeSettings) -> Advice:
+def _advice(scene: Scene, judgment: Judgment, settings: JudgeSettings) -> OfferedAdvice:
     first, *others = objections_text(judgment) or ["Nothing in the session backs the response."]
     notice = f"Eidos: {first}" + (f" (and {len(others)} more)" if others else "")
     if not settings.auto_revise:
-        return Advice("notify", notice, learned=False)
+        return OfferedAdvice("notify", notice, learned=False)
     from eidos.sources.claims.precedents import precedents
 
     request = revision_request(judgment, precedents(scene.store, scene.session, judgment, scene.now))
-    return Advice("revise", request, learned=False, notice=notice)
+    return OfferedAdvice("revise", request, learned=False, notice=notice)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from eidos.core.confidence import Record
-from eidos.core.predictions import Advice, Proposal, Subject
+from eidos.core.predictions import OfferedAdvice, Proposal, Subject
 from eidos.core.text import excerpt
 from eidos.sources.claims.findings import ClaimFinding, gist
 from eidos.sources.claims.judgment import Judgment, reasoning
@@ -31,7 +31,12 @@ def in_review(store: Store, project: str, weighed: Weighed, at: float) -> set[st
 
 
 def proposals(
-    store: Store, project: str, judgment: Judgment, at: float, advice: Advice | None = None, trail: Sequence[str] = ()
+    store: Store,
+    project: str,
+    judgment: Judgment,
+    at: float,
+    advice: OfferedAdvice | None = None,
+    trail: Sequence[str] = (),
 ) -> Iterator[Proposal]:
     """The verdict, then each finding, and the agent's own claims.
 

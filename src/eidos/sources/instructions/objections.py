@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eidos.core.events import key_of
-from eidos.core.predictions import Action, Advice
+from eidos.core.predictions import Action, OfferedAdvice
 from eidos.core.text import quoted
 from eidos.loop.scene import Scene
 from eidos.sources.instructions.book import Instruction, stored_book
@@ -12,7 +12,9 @@ from eidos.sources.instructions.wording import gist, named
 from eidos.store.queries.instructions import adherence_in
 
 
-def objections(scene: Scene, notes: InstructionNotes, instruction: Instruction, action: Action) -> Iterator[Advice]:
+def objections(
+    scene: Scene, notes: InstructionNotes, instruction: Instruction, action: Action
+) -> Iterator[OfferedAdvice]:
     """The advice on a breach, unless the line itself is at fault."""
     notes.told += [instruction.id] * (instruction.id not in notes.told)
     if not is_sound(scene, notes, instruction):
@@ -25,7 +27,7 @@ def objections(scene: Scene, notes: InstructionNotes, instruction: Instruction, 
         ask = " Ask the user first." if obligation.unless_asked else ""
         text = f"This breaks an instruction: {gist(obligation)}.{ask} {citation(instruction)}"
     cause = cause_of(scene.session.project, instruction.id)
-    yield Advice(action, text if action == "deny" else f"Eidos: {text}", learned=False, about=cause)
+    yield OfferedAdvice(action, text if action == "deny" else f"Eidos: {text}", learned=False, about=cause)
 
 
 def is_sound(scene: Scene, notes: InstructionNotes, instruction: Instruction) -> bool:

@@ -12,7 +12,7 @@ from eidos.sources.instructions.notes import InstructionNotes, cued
 from eidos.store.log import Store
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome, Proposal
+    from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 
 # A command with one of these may be a check that stands for the one that is due.
 _CHECKING = (
@@ -54,7 +54,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return [adherence_event(scene.session, counts, examples, moment.at)]
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
     notes = _notes(scene, moment) if moment.name == "before" else scene.session_notes(InstructionNotes)
     step = moment.step
     if moment.name == "briefing" and moment.text and not notes.stated:  # This very prompt may have stated one.

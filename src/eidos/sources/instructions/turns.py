@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from eidos.config.judge import auto_revise
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome
+from eidos.core.predictions import OfferedAdvice, Outcome
 from eidos.core.text import quoted
 from eidos.loop.gate import is_guarding
 from eidos.loop.scene import Scene
@@ -16,7 +16,7 @@ from eidos.sources.instructions.permission import asked_for, hear_prompt
 _MOST_REMINDERS = 3
 
 
-def at_prompt(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[Advice]:
+def at_prompt(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[OfferedAdvice]:
     """A briefing without a prompt, in a session that has had one, follows a compaction or a resume."""
     if scene.session.thread:
         return
@@ -47,7 +47,7 @@ def score_turn(scene: Scene, moment: Moment, notes: InstructionNotes) -> list[Ou
     return tally.outcomes
 
 
-def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[Advice]:
+def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[OfferedAdvice]:
     """Advise on the checks that a turn still owes as it ends.
 
     With the guard or revisions on, the agent is sent back to a check. Otherwise it hears at the next prompt.
@@ -60,7 +60,9 @@ def at_stop(scene: Scene, moment: Moment, notes: InstructionNotes) -> Iterator[A
         yield from _owed(scene, notes, book, at_stop=True)
 
 
-def _owed(scene: Scene, notes: InstructionNotes, book: dict[str, Instruction], at_stop: bool) -> Iterator[Advice]:
+def _owed(
+    scene: Scene, notes: InstructionNotes, book: dict[str, Instruction], at_stop: bool
+) -> Iterator[OfferedAdvice]:
     owed, notes.owed = [id for id in dict.fromkeys(notes.owed) if id in book and id not in notes.told], []
     for id in owed:
         from eidos.sources.instructions.objections import objections
@@ -68,7 +70,7 @@ def _owed(scene: Scene, notes: InstructionNotes, book: dict[str, Instruction], a
         yield from objections(scene, notes, book[id], "revise" if at_stop else "tell")
 
 
-def _most_broken(scene: Scene, notes: InstructionNotes, book: dict[str, Instruction]) -> Iterator[Advice]:
+def _most_broken(scene: Scene, notes: InstructionNotes, book: dict[str, Instruction]) -> Iterator[OfferedAdvice]:
     """This session's breaches count first, then the project's."""
     from eidos.sources.instructions.objections import is_sound
     from eidos.sources.instructions.wording import gist
@@ -80,6 +82,6 @@ def _most_broken(scene: Scene, notes: InstructionNotes, book: dict[str, Instruct
     here = {id: counts[0] - counts[1] for id, counts in notes.counts.items()}
     ranked = sorted((id for id in book if here.get(id) or broken[id]), key=lambda id: (-here.get(id, 0), -broken[id]))
     for id in [id for id in ranked[: 2 * _MOST_REMINDERS] if is_sound(scene, notes, book[id])][:_MOST_REMINDERS]:
-        yield Advice(
+        yield OfferedAdvice(
             "tell", f"Often broken here: {gist(book[id].obligation)} ({quoted(book[id].place)}).", learned=False
         )

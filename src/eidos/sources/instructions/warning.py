@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Proposal, Subject
+from eidos.core.predictions import OfferedAdvice, Proposal, Subject
 from eidos.core.steps import Step
 from eidos.evidence.facts import Facts
 from eidos.loop.scene import Scene
@@ -13,7 +13,7 @@ from eidos.sources.instructions.notes import SOURCE, InstructionNotes
 
 def about_call(
     scene: Scene, moment: Moment, step: Step, notes: InstructionNotes, cued: Sequence[str]
-) -> Iterator[Proposal | Advice]:
+) -> Iterator[Proposal | OfferedAdvice]:
     """Predict on a call, and object where it breaks an instruction.
 
     `cued` are the instructions that the words of a command name.

@@ -5,7 +5,7 @@ from typing import Any
 
 from eidos.core.lessons import ADVISED, Definition, Fix, fix_subject
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Proposal
+from eidos.core.predictions import OfferedAdvice, Proposal
 from eidos.core.text import counted, excerpt, inert, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.call import call_at
@@ -20,7 +20,7 @@ _SIGN_CUES = {"background": "&", "venv": "install", "is a read": "read", "escala
 _SIGN_CUES |= {name: form.cue for name, form in FORMS.items()}
 
 
-def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
+def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | OfferedAdvice]:
     """For each lesson that the step met and another session had met before, its fix."""
     call = call_at(scene, moment)
     met, call.notes.met_now = call.notes.met_now, []
@@ -36,13 +36,13 @@ def after_failure(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
                 moment,
                 lesson,
                 assessment,
-                Advice("tell", f"Eidos has seen this before. {advice_text(assessment)}"),
+                OfferedAdvice("tell", f"Eidos has seen this before. {advice_text(assessment)}"),
             )
 
 
 def offer(
-    scene: Scene, moment: Moment, lesson: Definition, assessment: Assessment, advice: Advice
-) -> Proposal | Advice:
+    scene: Scene, moment: Moment, lesson: Definition, assessment: Assessment, advice: OfferedAdvice
+) -> Proposal | OfferedAdvice:
     """Offer a fix. It comes with a prediction where a later call can be seen to follow it."""
     advice, fix = (
         advice._replace(learned=advice.action == "deny" or assessment.state != "yours", about=lesson.id),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.core.events import Event
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome, Proposal
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 from eidos.loop.scene import Scene
 from eidos.sources.lessons.cues import words_of
 from eidos.sources.lessons.notes import LessonNotes
@@ -29,7 +29,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return ()
 
 
-def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | OfferedAdvice]:
     """Brief a session at its start, or at its first prompt where the harness announced no start."""
     notes, scopes = scene.notes(LessonNotes), scopes_of(scene.session)
     if moment.text and notes.briefed:
@@ -47,7 +47,7 @@ def speak(scene: Scene, moment: Moment) -> Iterable[Proposal | Advice]:
     return _offers(scene, moment, ids, MOST_LESSONS) if ids else ()
 
 
-def _offers(scene: Scene, moment: Moment, ids: Sequence[str], most: int) -> Iterator[Proposal | Advice]:
+def _offers(scene: Scene, moment: Moment, ids: Sequence[str], most: int) -> Iterator[Proposal | OfferedAdvice]:
     """The user's own lessons among `ids`, and the first `most` learned ones that have something to say."""
     from eidos.core.lessons import ADVISED, is_chore
     from eidos.sources.lessons.advising import advice_text, offer
@@ -78,4 +78,4 @@ def _offers(scene: Scene, moment: Moment, ids: Sequence[str], most: int) -> Iter
             ):
                 continue  # It adds nothing to do, or would crowd out the rest.
             remedies.append(remedy)
-        yield offer(scene, moment, lesson, assessment, Advice("tell", f"- {advice_text(assessment)}"))
+        yield offer(scene, moment, lesson, assessment, OfferedAdvice("tell", f"- {advice_text(assessment)}"))

@@ -11,7 +11,7 @@ from eidos.sources.lessons.notes import LessonNotes, awaiting
 from eidos.store.queries.lesson_cues import cues_by_scope
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome, Proposal
+    from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 
 
 def settle(scene: Scene, moment: Moment) -> "Iterable[Outcome]":
@@ -48,7 +48,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return events(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
     if (step := moment.step) is None:
         return ()
     if moment.name == "after":

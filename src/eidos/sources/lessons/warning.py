@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from eidos.core.confidence import Record
 from eidos.core.lessons import ADVISED, WARNED_AT, Definition, Fix, fails_subject, fix_subject
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Proposal
+from eidos.core.predictions import OfferedAdvice, Proposal
 from eidos.core.text import excerpt
 from eidos.loop import gate
 from eidos.loop.scene import Scene
@@ -30,12 +30,12 @@ _MOST_WARNINGS = 4
 
 def before_call(
     scene: Scene, moment: Moment, hits: Sequence[tuple[str, str]], words: Set[str]
-) -> list[Proposal | Advice]:
+) -> list[Proposal | OfferedAdvice]:
     """Predict which lessons a call will meet, and warn of them.
 
     `hits` are the scopes and cues that the call's `words` met.
     """
-    call, said = call_at(scene, moment), list[Proposal | Advice]()
+    call, said = call_at(scene, moment), list[Proposal | OfferedAdvice]()
     for version in alert_lessons(call, hits):
         lesson = version.definition
         if call.step.kind == "shell" and not words >= needed_words(lesson.trigger):
@@ -45,7 +45,7 @@ def before_call(
     return said
 
 
-def _warning(call: Call, version: Version, operation: Operation) -> Iterator[Proposal | Advice]:
+def _warning(call: Call, version: Version, operation: Operation) -> Iterator[Proposal | OfferedAdvice]:
     lesson = version.definition
     if stored.choices_on(call.store, lesson.id).data.get("muted") or _is_no_trial(call, lesson, operation):
         return
@@ -56,11 +56,11 @@ def _warning(call: Call, version: Version, operation: Operation) -> Iterator[Pro
     advice = None
     if confidence >= TOLD_AT and (assessment := _with_a_sound_fix(call, version)):
         if record.standing == "trusted" and _is_guarded(call, lesson, assessment.fix, operation):
-            advice = Advice("deny", advice_text(assessment), about=lesson.id)
+            advice = OfferedAdvice("deny", advice_text(assessment), about=lesson.id)
             yield offer(call.scene, call.moment, lesson._replace(intent=operation.intent), assessment, advice)
         elif lesson.id not in call.notes.warned:
             keep(call.notes.warned, lesson.id, 1)
-            advice = Advice("tell", f"Eidos expects this call to fail. {advice_text(assessment)}")
+            advice = OfferedAdvice("tell", f"Eidos expects this call to fail. {advice_text(assessment)}")
     subject, evidence = fails_subject(lesson.id, lesson.scope), {"call": excerpt(operation.text, 120)}
     outcome = f"This call will fail: {lesson.title}"
     yield Proposal(subject, outcome, confidence, advice, about=lesson.id, evidence=evidence)
@@ -132,9 +132,9 @@ def _with_a_sound_fix(call: Call, version: Version) -> Assessment | None:
     return assessment if sound and assessment.state in ADVISED else None
 
 
-def _reminder(call: Call, version: Version) -> Iterator[Advice]:
+def _reminder(call: Call, version: Version) -> Iterator[OfferedAdvice]:
     """The user's own lesson claims no failure, so it predicts none."""
     assessment, id = assess(call.store, version, call.now), version.definition.id
     if assessment.state == "yours" and id not in call.notes.warned:
         keep(call.notes.warned, id, 1)
-        yield Advice("tell", f"Eidos: {advice_text(assessment)}", learned=False, about=id)
+        yield OfferedAdvice("tell", f"Eidos: {advice_text(assessment)}", learned=False, about=id)

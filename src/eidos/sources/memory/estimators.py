@@ -7,10 +7,10 @@ chance, from -0.5 to 0.5. The running sums say, as a z-score, whether that is mo
 
 import math
 from collections.abc import Callable, Sequence
-from operator import mul
 from statistics import median
 from typing import NamedTuple
 
+from eidos.core.logistic import dot
 from eidos.sources.memory.rated_recalls import RatedRecall, preferences
 from eidos.sources.memory.weights import DIMENSIONS
 
@@ -45,7 +45,7 @@ def _count_tally(recall: RatedRecall) -> Sums:
         middle = median(values)
         above = _centred([_wins(value, middle) for value in values])
         sums.append(sum(share for share, one in zip(above, recall.shown, strict=True) if one.rating > 0))
-        sums.append(positives * (n - positives) / (n - 1) * _dot(above, above) / n)
+        sums.append(positives * (n - positives) / (n - 1) * dot(above, above) / n)
     return sums
 
 
@@ -63,7 +63,7 @@ def _regression_tally(recall: RatedRecall) -> Sums:
     columns = [
         _centred(values) for values in zip(*((*one.dimensions, one.rating) for one in recall.shown), strict=True)
     ]
-    return [len(recall.shown) - 1, *(_dot(one, other) for one in columns for other in columns)]
+    return [len(recall.shown) - 1, *(dot(one, other) for one in columns for other in columns)]
 
 
 def _regression_estimate(new: Sums, running: Sums) -> list[Estimate]:
@@ -82,8 +82,8 @@ def _regress(sums: Sums) -> list[tuple[float, float]]:
     spreads = [math.sqrt(products[n][n]) if products[n][n] > 1e-12 else 0.0 for n in range(_N + 1)]
     correlations = [[_ratio(products[i][j], spreads[i] * spreads[j]) for j in range(_N + 1)] for i in range(_N + 1)]
     inverse = _inverse([[1 + _RIDGE if i == j else correlations[i][j] for j in range(_N)] for i in range(_N)])
-    coefficients = [_dot(row, correlations[_N]) for row in inverse]
-    noise = max(1 - _dot(coefficients, correlations[_N]), 0) / max(sums[0] - _N, 1)
+    coefficients = [dot(row, correlations[_N]) for row in inverse]
+    noise = max(1 - dot(coefficients, correlations[_N]), 0) / max(sums[0] - _N, 1)
     return [(coefficient, math.sqrt(noise * inverse[n][n])) for n, coefficient in enumerate(coefficients)]
 
 
@@ -134,10 +134,6 @@ def _wins(one: float, other: float) -> float:
 def _centred(values: Sequence[float]) -> list[float]:
     mean = sum(values) / len(values)
     return [value - mean for value in values]
-
-
-def _dot(one: Sequence[float], other: Sequence[float]) -> float:
-    return float(sum(map(mul, one, other)))
 
 
 def _ratio(top: float, bottom: float) -> float:

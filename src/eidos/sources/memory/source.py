@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eidos.core.events import Event
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Outcome, Proposal
+from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 from eidos.core.steps import Prompt, Step
 from eidos.loop.scene import Scene, ThreadSoFar
 from eidos.sources.memory.scratch import MemoryNotes
@@ -35,7 +35,7 @@ def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
             yield from keep(scene, moment, sentence)
 
 
-def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | Advice]:
+def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | OfferedAdvice]:
     """Files are recalled at the first few prompts, and until one is touched. Later the agent knows its way."""
     notes = scene.notes(MemoryNotes)
     if not _is_prompt(moment):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from eidos.config.settings import Config
 from eidos.core.events import Event
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice
+from eidos.core.predictions import OfferedAdvice
 from eidos.core.text import counted, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.approvals import known_rules
@@ -32,20 +32,24 @@ def learn_exceptions(scene: Scene, moment: Moment) -> Iterator[Event]:
             yield rule_event(moment.key, exception, moment.at)
 
 
-def explain(scene: Scene) -> Iterator[Advice]:
+def explain(scene: Scene) -> Iterator[OfferedAdvice]:
     """Tell the agent that a rewrite caused its failure, or may have, and the user of a new exception."""
     notes = scene.notes(RewriteNotes)
     doubted, every_blamed, notes.doubted, notes.blamed = notes.doubted, notes.blamed, [], []
     if doubted:
         text = f"{_ran(noted_rule(doubted))}, and it has failed twice. If the rewrite may be the cause, run your"
-        yield Advice("tell", f"{text} original command next; that once, it will not be rewritten.", learned=False)
+        yield OfferedAdvice(
+            "tell", f"{text} original command next; that once, it will not be rewritten.", learned=False
+        )
     for blamed in every_blamed:
         if not blamed["told"]:
             text = f"{_ran(noted_rule(blamed['rule']))}, and that caused this failure: {blamed['reason']}."
-            yield Advice("tell", f"{text} Run your original command again; it will not be rewritten.", learned=False)
+            yield OfferedAdvice(
+                "tell", f"{text} Run your original command again; it will not be rewritten.", learned=False
+            )
         if id := blamed["learned"]:
             notice = f"Eidos no longer rewrites {quoted(blamed['exception'])} in this project: {blamed['reason']}."
-            yield Advice("notify", f"{notice} To undo that, run: eidos rules undo {id}", learned=False)
+            yield OfferedAdvice("notify", f"{notice} To undo that, run: eidos rules undo {id}", learned=False)
 
 
 def _ran(rule: Rule) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from eidos.config.settings import Config
 from eidos.core.errors import BadInput
 from eidos.core.events import key_of
-from eidos.core.predictions import Advice, Proposal
+from eidos.core.predictions import OfferedAdvice, Proposal
 from eidos.core.text import counted, excerpt, quoted
 from eidos.loop.scene import Scene
 from eidos.sources.rewrites.approvals import in_review, known_rules
@@ -28,7 +28,7 @@ def plan(store: Store, rules: Sequence[Rule], command: str) -> tuple[list[RuleMa
     return [edit for edit in edits if edit.rule not in stopped], stopped
 
 
-def fire(scene: Scene, call: str, command: str) -> list[Proposal | Advice]:
+def fire(scene: Scene, call: str, command: str) -> list[Proposal | OfferedAdvice]:
     notes, project = scene.notes(RewriteNotes), scene.session.project
     if notes.on_trial and notes.on_trial["command"] == stamp(command) and notes.on_trial["whole"]:
         return []
@@ -38,7 +38,9 @@ def fire(scene: Scene, call: str, command: str) -> list[Proposal | Advice]:
         return [*_notify_once(scene, _broken(error))]
     rules += [Rule(pattern, "", project) for pattern in notes.spared]
     edits, stopped = plan(scene.store, rules, command)
-    said: list[Proposal | Advice] = [notice for rule in stopped for notice in _notify_once(scene, _stopped(rule))]
+    said: list[Proposal | OfferedAdvice] = [
+        notice for rule in stopped for notice in _notify_once(scene, _stopped(rule))
+    ]
     if not edits:
         return said
     pending = PendingCall(call=call, command=stamp(command), edits=[_noted(edit) for edit in edits[:_MOST_EDITS]])
@@ -50,7 +52,7 @@ def fire(scene: Scene, call: str, command: str) -> list[Proposal | Advice]:
     return said + [_proposal(edit, project, "" if n else rewritten) for n, edit in enumerate(firsts.values())]
 
 
-def check_config(scene: Scene) -> list[Advice]:
+def check_config(scene: Scene) -> list[OfferedAdvice]:
     """Tell the user of rules in a config file that will not fire."""
     try:
         rules = known_rules(scene.store, scene.config, scene.session.project)
@@ -91,19 +93,19 @@ def _proposal(edit: RuleMatch, project: str, command: str) -> Proposal:
     return Proposal(
         rule.subject,
         f"`{rule.replacement}` will succeed in place of `{rule.pattern}`",
-        advice=Advice("rewrite" if command else "tell", text, learned=False, command=command),
+        advice=OfferedAdvice("rewrite" if command else "tell", text, learned=False, command=command),
         intent=key_of(*edit.arguments)[:16],
         about=rule.fingerprint,
         details={"project": stamp(project)},
     )
 
 
-def _notify_once(scene: Scene, text: str) -> list[Advice]:
+def _notify_once(scene: Scene, text: str) -> list[OfferedAdvice]:
     told = scene.notes(RewriteNotes).told
     if stamp(text) in told:
         return []
     told.append(stamp(text))
-    return [Advice("notify", text, learned=False)]
+    return [OfferedAdvice("notify", text, learned=False)]
 
 
 def _stopped(rule: Rule) -> str:

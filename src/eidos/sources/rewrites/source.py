@@ -10,7 +10,7 @@ from eidos.loop.scene import Scene
 from eidos.sources.rewrites.notes import PROGRAMS, RewriteNotes, is_configured, stamp
 
 if TYPE_CHECKING:
-    from eidos.core.predictions import Advice, Outcome, Proposal
+    from eidos.core.predictions import OfferedAdvice, Outcome, Proposal
 
 _FEW = 64  # Looking for this many one by one costs less than an import.
 _BOUNDARIES = " \t\n;&|()<>\\"
@@ -33,7 +33,7 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
     return exceptions.learn_exceptions(scene, moment)
 
 
-def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | Advice]":
+def speak(scene: Scene, moment: Moment) -> "Iterable[Proposal | OfferedAdvice]":
     notes = scene.notes(RewriteNotes)
     if moment.name == "after" and (notes.blamed or notes.doubted):
         from eidos.sources.rewrites import exceptions

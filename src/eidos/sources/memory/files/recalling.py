@@ -9,7 +9,7 @@ from itertools import islice
 from eidos.config.project import checkout_of
 from eidos.core.events import key_of
 from eidos.core.moments import Moment
-from eidos.core.predictions import Advice, Proposal, Subject
+from eidos.core.predictions import OfferedAdvice, Proposal, Subject
 from eidos.core.text import quoted
 from eidos.core.times import DAY
 from eidos.loop.scene import Scene
@@ -83,11 +83,11 @@ def _is_eligible(scene: Scene, notes: MemoryNotes, path: str) -> bool:
     return not is_present(scene) or os.path.isfile(os.path.join(checkout_of(scene.session.cwd), path))
 
 
-def _advice(index: EpisodeIndex, paths: Sequence[str]) -> Advice:
+def _advice(index: EpisodeIndex, paths: Sequence[str]) -> OfferedAdvice:
     text = f"- Earlier work of this kind was in: {', '.join(quoted(path, 200) for path in paths)}."
     checks = Counter(check for path in paths for one in index.files[path].episodes for check in one.checks)
     check = max(checks, key=checks.__getitem__, default="")
-    return Advice("tell", text + (check and f" A check that passed there: {quoted(check)}."))
+    return OfferedAdvice("tell", text + (check and f" A check that passed there: {quoted(check)}."))
 
 
 def _profile(scene: Scene) -> Profile:
