@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from eidos.store.log import Store
+from eidos.store.log import VERSIONS, VERSIONS_FOUND, Store
 from eidos.store.migrations import FORMAT_1_ENDED, MIGRATIONS
 from tests.compatibility.tour import NOTE, REMOTE, Tour
 from tests.support.payloads import Claude
@@ -55,6 +55,15 @@ def test_todays_format_has_its_store(cli, home):
     if os.environ.get("RECORD") and not Path(f"{stem}.db.gz").exists():
         record(cli, home, stem)
     assert Path(f"{stem}.db.gz").exists(), "run: RECORD=1 pytest tests/compatibility"
+
+
+def test_tables_change_only_with_the_format(home):
+    """Otherwise two releases would open one store, and each would keep building the other's tables back."""
+    home.mkdir()
+    (home / "eidos.db").write_bytes(gzip.decompress((STORES / f"format-{len(MIGRATIONS)}.db.gz").read_bytes()))
+    with closing(sqlite3.connect(home / "eidos.db")) as db:
+        (recorded,) = db.execute("SELECT value FROM local WHERE name = ?", [VERSIONS_FOUND]).fetchone()
+    assert json.loads(recorded) == VERSIONS, "append a step to store/migrations.py, which may be empty"
 
 
 @pytest.mark.parametrize("number", range(1, len(MIGRATIONS) + 1))

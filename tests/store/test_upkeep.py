@@ -80,7 +80,7 @@ def test_a_forget_during_a_rebuild_leaves_no_trace_in_the_spare_tables(path):
 
 
 @pytest.mark.parametrize("steps_before_the_kill", [0, 3])
-def test_a_changed_projection_is_built_without_a_migration(path, monkeypatch, steps_before_the_kill):
+def test_a_changed_projection_is_built_from_the_log(path, monkeypatch, steps_before_the_kill):
     create, *indexes = sessions.TABLES["sessions"]
     monkeypatch.setitem(sessions.TABLES, "sessions", (create.replace("model TEXT", "engine TEXT"), *indexes))
     monkeypatch.setitem(log.VERSIONS, "sessions", 2)

@@ -134,7 +134,7 @@ def _take_batch(store: Store, batch: int) -> list[Any]:
 
 def _rows(store: Store, batch: int, forgotten_too: bool = False) -> list[Any]:
     found = store.db.execute("SELECT body FROM archived_predictions WHERE batch = ?", [batch]).fetchone()
-    columns = json.loads(decompress(found[0]))[1 - COLUMNS :] if found else ()  # An earlier release kept the id too.
+    columns = json.loads(decompress(found[0]))[1 - COLUMNS :] if found else ()  # Format 2 kept the id too.
     rows = ((ulid(row[CREATED_AT - 1], row[0]), *row) for row in zip(*columns, strict=True))
     return [row for row in rows if forgotten_too or not store.forgotten(row[ABOUT])]
 

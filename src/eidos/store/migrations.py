@@ -1,7 +1,7 @@
 """The store's format, as an append-only list of steps. A store's `user_version` is how many it has had.
 
-A step may run inside a hook, so it must be quick however large the store is. Projections need none: see
-`projections/__init__.py`.
+A step may run inside a hook, so it must be quick however large the store is. A changed projection needs only
+an empty one: see `projections/__init__.py`.
 """
 
 import sqlite3
@@ -53,4 +53,8 @@ def _second_format(db: sqlite3.Connection) -> None:
         db.execute("INSERT INTO local VALUES (?, ?)", (FORMAT_1_ENDED, repr(last[0])))
 
 
-MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format)
+def _third_format(db: sqlite3.Connection) -> None:
+    """Lessons' marks are narrower, and archived predictions leave out their ids. Older archives still read."""
+
+
+MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (_first_format, _second_format, _third_format)

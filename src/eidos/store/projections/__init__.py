@@ -4,7 +4,7 @@ A projection must end with the same tables in whatever order its events arrive, 
 converge. It must take an event whose `text` was left behind on another machine, and read no table but its own.
 
 To add one, name it in MODULES. To change one after a release, raise its number in VERSIONS. Either is then built from
-the log when a store is next opened, with no migration.
+the log when a store is next opened. It needs only an empty migration, which keeps an earlier release out.
 """
 
 import sys
@@ -32,7 +32,7 @@ MODULES = {
     "session": "sessions",
     "stints": "stints",
 }
-VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"lessons": 2, "predictions": 3}
+VERSIONS = dict.fromkeys(sorted(MODULES.values()), 1) | {"lessons": 2, "predictions": 2}
 
 
 class Projection(Protocol):
