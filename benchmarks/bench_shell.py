@@ -16,6 +16,7 @@ from eidos.sources.rewrites.presets import PRESETS, preset_rules
 # Each is a start, and a piece that is repeated after it.
 _SHAPES = (
     *(("", piece) for piece in ("npx a; ", "npx a | ", "npx a && ", "A=1 ", "env ", "! ", "( ", "{ ", "if ", "\n")),
+    *(("", piece) for piece in ("dotenv ", "python -m ", "docker exec a ", "./docker exec ", "go tool ", "pnpm ")),
     *(("", piece) for piece in ("a >b; ", "cd a; ", "pytest; ", "cat <<E\nE\n", "f() { a; }; ", "bash -c a; ", "1")),
     *(
         ("npx ", piece)

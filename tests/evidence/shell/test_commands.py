@@ -72,3 +72,9 @@ def test_any_text_is_read_without_an_error():
         assert all(one.text in line or one.wrappers for one in split(line))
     for piece in pieces:
         assert len(split(piece * 5_000)) <= 5_000
+
+
+@pytest.mark.parametrize("wrapper", ["env", "dotenv"])
+def test_only_so_many_wrappers_are_seen_through(wrapper):
+    (few,), (endless,) = (split(f"{wrapper} " * count + "pytest") for count in (3, 5_000))
+    assert (few.program, endless.program, len(endless.wrappers)) == ("pytest", wrapper, 16)

@@ -68,6 +68,7 @@ _FORMATTERS = frozenset(("black", "isort", "prettier", "ruff format", "cargo fmt
 _CHECK_ONLY = frozenset(("--check", "--check-only", "--verify-no-changes", "--check-formatted"))
 _CONTAINERS = frozenset(("docker", "docker-compose", "podman", "kubectl", "ddev", "lando", "sail", "devbox", "fvm"))
 _MOST_CONTAINER_WORDS = 24
+_DEEPEST = 2
 _FIRST_WORDS = {
     name.partition(" ")[0]
     for name in (*TOOLS, *_FORMATTERS, *_INTERPRETERS, *TASK_RUNNERS, *_JVM, *_CONTAINERS, "cmake")
@@ -77,33 +78,33 @@ _NOT_A_RUN = frozenset(
 )
 
 
-def tool_of(argv: Sequence[str]) -> Tool | None:
-    """The check that a simple command runs, if it runs one.
+def tool_of(argv: Sequence[str], depth: int = 0) -> Tool | None:
+    """The check that a simple command runs, if it runs one. `depth` counts the programs that it is run through.
 
     >>> tool_of(["pytest", "-q", "tests/test_cart.py"])
     Tool(name='pytest', kind='tests', also=(), targets=('tests/test_cart.py',), script=False)
     """
-    return _tool_of(tuple(argv)) if argv and _may_check(argv[0]) else None
+    return _tool_of(tuple(argv), depth) if argv and depth <= _DEEPEST and _may_check(argv[0]) else None
 
 
 @lru_cache(maxsize=1024)
-def _tool_of(argv: Sequence[str]) -> Tool | None:
+def _tool_of(argv: Sequence[str], depth: int) -> Tool | None:
     path, rest = argv[0], argv[2:] if argv[1:2] and argv[1][:1] == "+" else argv[1:]  # cargo +nightly test
     name = _program(path)
-    if name in _CONTAINERS and (inner := _inside_container(name, rest)):
+    if name in _CONTAINERS and (inner := _inside_container(name, rest, depth + 1)):
         return inner
     if name in ("docker", "docker-compose") and "build" in rest[:2] and rest[0] in ("build", "compose"):
         name, rest = "docker", rest[rest.index("build") :]
     if rest[:1] and (name, rest[0]) in (("node", "--run"), ("deno", "task")):
-        return _task(name, rest[1:])
+        return _task(name, rest[1:], depth)
     if rest[:1] and (name, rest[0]) == ("go", "tool"):
-        return tool_of(rest[1:])
+        return tool_of(rest[1:], depth + 1)
     if name in _INTERPRETERS and "--test" not in rest:
         script = after_options(rest)
         if not script or not _INLINE.isdisjoint(rest[: len(rest) - len(script)]):
             return None
         path, name, rest = f"./{script[0]}", _program(script[0]), script[1:]
-    tool = _recognise(path, name, f"{name} {rest[0]}" if rest else name, rest)
+    tool = _recognise(path, name, f"{name} {rest[0]}" if rest else name, rest, depth)
     return tool if tool and _NOT_A_RUN.isdisjoint(rest) else None
 
 
@@ -113,7 +114,7 @@ def _may_check(path: str) -> bool:
     return "/" in path or _program(path).partition(" ")[0] in _FIRST_WORDS
 
 
-def _recognise(path: str, name: str, pair: str, rest: Sequence[str]) -> Tool | None:
+def _recognise(path: str, name: str, pair: str, rest: Sequence[str], depth: int) -> Tool | None:
     if name in _FORMATTERS or pair in _FORMATTERS:
         return Tool(name, "lint") if _CHECK_ONLY.intersection(rest) else None
     if name == "xcodebuild" and {"test", "test-without-building"}.intersection(rest):
@@ -125,7 +126,7 @@ def _recognise(path: str, name: str, pair: str, rest: Sequence[str]) -> Tool | N
     if name in _JVM:
         return _jvm_goal(name.removesuffix("w"), rest)
     if name in TASK_RUNNERS:
-        return _task(name, rest)
+        return _task(name, rest, depth)
     if pair == "cmake --build":
         return Tool("cmake", "build", ("types",))
     return _script(name, rest) if "/" in path else None
@@ -136,26 +137,28 @@ def _program(word: str) -> str:
     return "python" if is_python(name) else name
 
 
-def _inside_container(name: str, words: Sequence[str]) -> Tool | None:
+def _inside_container(name: str, words: Sequence[str], depth: int) -> Tool | None:
     """The check that a container runs. It starts at the first word from which the rest is a known check."""
     if name in ("docker", "docker-compose", "podman", "kubectl") and {"exec", "run"}.isdisjoint(words[:8]):
         return None
     for at, word in enumerate(words[:_MOST_CONTAINER_WORDS]):
         if word not in _CONTAINERS and _may_check(word):
             line = " ".join(words[at:]) if "".join(words[at + 1 : at + 2]) not in ("-c", "-lc") else words[-1]
-            if tool := next((tool for one in split(line) if (tool := tool_of(one.argv)) and not tool.script), None):
+            tools = (tool_of(one.argv, depth) for one in split(line))
+            if tool := next((tool for tool in tools if tool and not tool.script), None):
                 return tool
     return None
 
 
-def _task(runner: str, arguments: Sequence[str]) -> Tool | None:
+def _task(runner: str, arguments: Sequence[str], depth: int) -> Tool | None:
     """The check that a task runner's task stands for, going by the task's name."""
     words, parts = task_call(runner, arguments)
     if not words or words[0] == "all":
         by_default = {"make": Tool("make", "build", ("types",)), "rake": Tool("rake", "tests", ("lint",))}
         return by_default.get(runner)
     task = "test" if words[0] == "t" else words[0]
-    if runner in PACKAGE_MANAGERS - {"npm"} and task != "build" and (tool := tool_of(words[task == "exec" :])):
+    runs_programs = runner in PACKAGE_MANAGERS - {"npm"} and task != "build"
+    if runs_programs and (tool := tool_of(words[task == "exec" :], depth + 1)):
         return tool._replace(targets=(*parts, *tool.targets))
     named = [(one, found) for one in (task, *further_tasks(runner, words)) if (found := kind_of_task(one))]
     if not named or (runner, task) == ("npm", "ci") or task in ("install", "add", "remove", "help"):

@@ -9,6 +9,7 @@ from eidos.evidence.shell.syntax import Clause, Redirect, clauses
 LONGEST = 1 << 20
 SHELLS = frozenset(("sh", "bash", "zsh", "dash", "ksh"))
 _DEEPEST = 3
+_MOST_WRAPPERS = 16  # Each may search the rest of the command, so this keeps a long one linear.
 _KEYWORDS = frozenset(("if", "then", "elif", "else", "while", "until", "do", "!", "{"))
 _NOT_COMMANDS = frozenset(("for", "select", "case", "function", "fi", "done", "esac", "}"))
 
@@ -188,8 +189,8 @@ def _without_keywords(words: tuple[str, ...], text: str) -> tuple[tuple[str, ...
 
 
 def _see_through(words: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    at, wrappers = 0, []
-    while at < len(words):
+    at, wrappers = 0, list[str]()
+    while at < len(words) and len(wrappers) < _MOST_WRAPPERS:
         if is_assignment(words[at]):
             at += 1
             continue
