@@ -1,4 +1,7 @@
-"""The size of the store after a year of heavy use, with upkeep running as it would."""
+"""The size of the store after a year of heavy use, with upkeep running as it would.
+
+The target is for `--data`. Generated sessions fail far more often than recorded ones, and leave four times the events.
+"""
 
 import math
 import os
@@ -18,14 +21,15 @@ from eidos.store.queries.events import count_events
 from eidos.store.upkeep import keep_up
 
 YEAR = 365 * DAY
+MOST_MEGABYTES = 150
 
 
 def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        yield from a_year_of(record_period(data, Path(folder)), f"{folder}/eidos.db")
+        yield from a_year_of(record_period(data, Path(folder)), f"{folder}/eidos.db", MOST_MEGABYTES if data else None)
 
 
-def a_year_of(period: Period, path: str) -> Iterator[Figure]:
+def a_year_of(period: Period, path: str, most: float | None) -> Iterator[Figure]:
     copies = math.ceil(YEAR / period.seconds)
     now = time.time() - copies * period.seconds
     with closing(Store(path, clock=lambda: now)) as store:
@@ -33,16 +37,16 @@ def a_year_of(period: Period, path: str) -> Iterator[Figure]:
             repeat(store, period, copy, now, with_steps=(copies - copy - 1) * period.seconds < KEPT_FOR)
             now += period.seconds
             keep_up(store)
-        yield from _sizes(store, copies * period.calls)
+        yield from _sizes(store, copies * period.calls, most)
 
 
-def _sizes(store: Store, calls: int) -> Iterator[Figure]:
+def _sizes(store: Store, calls: int, most: float | None) -> Iterator[Figure]:
     """Raw steps are bounded, and so are measured apart from what grows."""
     with store.reading():
         detail = f"{calls:,} calls, {count_events(store):,} events"
     whole, report = os.path.getsize(store.path), timed(lambda: accuracy(store), clock=time.process_time)
     store.db.executescript("DELETE FROM steps; DELETE FROM notes; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
     kept = os.path.getsize(store.path)
-    yield Figure(f"kept after a year of {CALLS_A_DAY:,} calls a day", kept / 1e6, "MB", 150, detail)
+    yield Figure(f"kept after a year of {CALLS_A_DAY:,} calls a day", kept / 1e6, "MB", most, detail)
     yield Figure("the whole file, with raw steps and free pages", whole / 1e6, "MB")
     yield Figure("a report over the whole year", report, "s")

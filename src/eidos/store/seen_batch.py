@@ -3,7 +3,7 @@
 from eidos.store import working
 from eidos.store.log import Store, short_key
 
-MOST_IN_MEMORY = 200_000
+MOST_IN_MEMORY = 100_000
 
 
 class SeenBatch:

@@ -26,7 +26,8 @@ class PackedThread(NamedTuple):
     """A thread's pickled items, and what must be known of them to put the thread in its place.
 
     `start` is `UNDATED` where the file has no times. `commands` and `failures` hold a mark for each shell call,
-    which is the same in every copy of it. `repository` and `clues` help to find the project of a folder that is gone.
+    one after another. It is the same in every copy of the call. `repository` and `clues` help to find the project of a
+    folder that is gone.
     """
 
     session: Session
@@ -34,8 +35,8 @@ class PackedThread(NamedTuple):
     length: int
     start: float
     end: float
-    commands: list[str]
-    failures: list[str]
+    commands: str
+    failures: str
     repository: str = ""
     clues: Clues | None = None
 
@@ -71,12 +72,12 @@ def pack_thread(thread: Thread) -> PackedThread:
     items = in_order([_bounded(item) for item in thread.items], start)
     calls = [item for item in items if isinstance(item, Step) and item.kind == "shell"]
     marks = [key_of(call.trace or (session.id, session.thread, call.call, call.at))[:MARK_LENGTH] for call in calls]
-    failures = [mark for mark, call in zip(marks, calls, strict=True) if call.exit_code]
-    marks = [mark for mark, call in zip(marks, calls, strict=True) if not call.late]
+    failures = "".join(mark for mark, call in zip(marks, calls, strict=True) if call.exit_code)
+    commands = "".join(mark for mark, call in zip(marks, calls, strict=True) if not call.late)
     packed = pickled(items)
     times = start and items[0].at, items[-1].at
     clues = clues_in(items, session.cwd) if session.cwd and session.harness not in _IN_CONTAINERS else None
-    return PackedThread(session, packed, len(items), *times, marks, failures, thread.repository, clues)
+    return PackedThread(session, packed, len(items), *times, commands, failures, thread.repository, clues)
 
 
 def in_order(items: list[Item], start: float) -> list[Item]:

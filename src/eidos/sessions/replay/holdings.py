@@ -1,6 +1,6 @@
 """Counting what transcripts hold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from eidos.core.text import redact
@@ -13,22 +13,22 @@ class Holdings:
 
     def __init__(self) -> None:
         self.sessions: dict[tuple[str, str], str] = {}  # each harness and id, with its project
-        self.commands: set[str] = set()
-        self.failures: set[str] = set()
+        self.commands: set[int] = set()
+        self.failures: set[int] = set()
         self.problems: list[Problem] = []
         self.transcripts = 0
 
     def count(self, thread: PackedThread) -> None:
         session = thread.session
         self.sessions.setdefault((session.harness, session.id), session.project)
-        self.commands.update(thread.commands)
-        self.failures.update(thread.failures)
+        self.commands.update(_marks_in(thread.commands))
+        self.failures.update(_marks_in(thread.failures))
 
     def pack(self) -> dict[str, Any]:
         return {
             "sessions": [[*key, project] for key, project in self.sessions.items()],
-            "commands": "".join(sorted(self.commands)),
-            "failures": "".join(sorted(self.failures)),
+            "commands": _as_text(self.commands),
+            "failures": _as_text(self.failures),
             "problems": [[redact(problem.cause), *problem[2:]] for problem in self.problems],
             "transcripts": self.transcripts,
         }
@@ -36,7 +36,16 @@ class Holdings:
     def include(self, packed: Mapping[str, Any], path: str, joined: Mapping[str, str]) -> None:
         """Add what a file holds. `joined` gives the project that another now counts as."""
         self.sessions |= {(harness, id): joined.get(project, project) for harness, id, project in packed["sessions"]}
-        for marks, text in ((self.commands, packed["commands"]), (self.failures, packed["failures"])):
-            marks.update(text[start : start + MARK_LENGTH] for start in range(0, len(text), MARK_LENGTH))
+        self.commands.update(_marks_in(packed["commands"]))
+        self.failures.update(_marks_in(packed["failures"]))
         self.problems += [Problem(path, *problem) for problem in packed["problems"]]
         self.transcripts += packed["transcripts"]
+
+
+def _marks_in(text: str) -> Iterator[int]:
+    """As numbers, which take half the memory."""
+    return (int(text[start : start + MARK_LENGTH], 16) for start in range(0, len(text), MARK_LENGTH))
+
+
+def _as_text(marks: set[int]) -> str:
+    return "".join(f"{mark:0{MARK_LENGTH}x}" for mark in sorted(marks))
