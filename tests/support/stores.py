@@ -3,6 +3,7 @@
 import random
 
 from eidos.store import projections, search
+from eidos.store.exchange import from_document, to_document
 from eidos.store.log import Store
 from eidos.store.shapes import fault_of
 
@@ -28,6 +29,8 @@ def assert_rebuilds_and_converges(store, seed=0):
     """
     before, events = tables(store), events_of(store)
     assert {(event.type, fault) for event in events if (fault := fault_of(event))} == set()
+    assert [event.about for event in events if " " in event.about] == []
+    assert [from_document(to_document(event)).key for event in events] == [event.key for event in events]
     store.rebuild()
     assert tables(store) == before
     random.Random(seed).shuffle(events)

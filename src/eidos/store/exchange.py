@@ -22,12 +22,18 @@ _MISREAD = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError,
 _UNSTORABLE = (sqlite3.IntegrityError, sqlite3.ProgrammingError, sqlite3.InterfaceError, sqlite3.DataError)
 
 _NAMES_A_COMMIT = re.compile(r"[a-z :,]+ [0-9a-f]{12}").fullmatch  # as the change judge words an outcome
+_IS_AN_ENDING = re.compile(r"[0-9a-f]{16} (?:passed|failed)").fullmatch
 _is_key, _is_name = re.compile(r"[0-9a-f]{32}").fullmatch, re.compile(r"[!-~]{0,200}").fullmatch
 
 
 def _name(value: object) -> bool:
     """These fields are stored as they come, so they must be short and hold no secret."""
     return isinstance(value, str) and bool(_is_name(value)) and redact(value) == value
+
+
+def _about(value: object) -> bool:
+    """Write only names, since earlier releases refuse any other. Format 2 wrote two words for a check's ending."""
+    return _name(value) or (isinstance(value, str) and bool(_IS_AN_ENDING(value)))
 
 
 _DOCUMENT: Shape = {
@@ -37,7 +43,7 @@ _DOCUMENT: Shape = {
     "scope": TEXT,
     "data": MAPPING,
     "text?": (MAPPING, NOTHING),
-    "about?": _name,
+    "about?": _about,
     "version?": lambda value: type(value) is int and 0 < value < 1 << 31,
     "recorded_at?": TIME,
     "origin?": _name,

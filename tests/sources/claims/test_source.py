@@ -1,5 +1,6 @@
 """The judge in the loop: what it says at a stop, and how later evidence scores it."""
 
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -9,8 +10,11 @@ from eidos.core.steps import Prompt, Session, Stop
 from eidos.harnesses.transcripts.histories import history_of
 from eidos.sessions.feed import Live
 from eidos.sessions.judging import judge_response
+from eidos.store.exchange import export_documents, from_document, take
+from eidos.store.log import Store
 from eidos.store.records import find_predictions
 from tests.sources.claims.entries import GREEN, ONE_FILE, PY, RED, edit, sh
+from tests.support.stores import assert_rebuilds_and_converges
 
 _TIMES = count(1)
 
@@ -220,3 +224,28 @@ def test_only_the_users_own_word_is_a_correction(store, prompt, corrects):
     agent.says("Tests pass.")
     agent.live.prompt(prompt._replace(at=agent.now()))
     assert bool(find_predictions(store, "observer = 'user'")) == corrects
+
+
+def _ends_red_behind_a_pipe(store):
+    return Agent(store, "later").does(PY, sh("make test | tail -1", "2 widgets wobbled")).says("Tests pass.").notice
+
+
+def test_how_a_check_ended_reaches_a_teammate_and_reads_a_run_whose_exit_code_is_hidden(store):
+    Agent(store).does(PY, sh("make test", "3 widgets wobbled", 2)).says("I could not fix it.")
+    assert_rebuilds_and_converges(store)
+    with closing(Store()) as teammate, closing(Store()) as stranger:
+        with teammate.writing():
+            for document in export_documents(store):
+                take(teammate, from_document(document))
+        assert "contradicted" in _ends_red_behind_a_pipe(teammate)
+        assert "contradicted" not in _ends_red_behind_a_pipe(stranger)
+
+
+def test_an_ending_as_format_2_wrote_it_is_still_taken_and_read(store):
+    Agent(store).does(PY, sh("make test", "3 widgets wobbled", 2)).says("I could not fix it.")
+    (ending,) = (one for one in export_documents(store) if one["type"] == "entry.check-ending")
+    id = ending["about"].replace(":", " ")
+    with closing(Store()) as teammate:
+        with teammate.writing():
+            take(teammate, from_document({**ending, "about": id, "data": {**ending["data"], "id": id}}))
+        assert "contradicted" in _ends_red_behind_a_pipe(teammate)

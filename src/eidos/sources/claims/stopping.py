@@ -107,7 +107,7 @@ def ending_events(scene: Scene, moment: Moment) -> Iterator[Event]:
     """Store how this turn's checks ended, so that a later session can read a run whose exit code is hidden."""
     project = scene.session.project
     for ending, result in scene.ahead(judge_stop, moment).learned:
-        entry = Entry(_ENDING, project, f"{ending} {result}", {})
+        entry = Entry(_ENDING, project, f"{ending}:{result}", {})
         yield entry_event(key_of(_ENDING, project, entry.id), entry, moment.at)
 
 
@@ -132,7 +132,8 @@ def _recall_endings(scene: Scene, unread: tuple[str, ...]) -> bool:
         (ending, result)
         for ending in set(unread)
         for result in ("passed", "failed")
-        for entry in find_entries(scene.store, _ENDING, scene.session.project, f"{ending} {result}")
+        for id in (f"{ending}:{result}", f"{ending} {result}")  # The second is how format 2 wrote it.
+        for entry in find_entries(scene.store, _ENDING, scene.session.project, id)
         if entry.at <= scene.now
     ]
     for ending, result in known:
