@@ -19,7 +19,9 @@ def test_every_match_is_found_in_the_order_of_their_ends_before_and_after_it_is_
     expected = [(words.index(text[start:end]), start, end) for start, end in spans]
     finder = Automaton(words)
     assert finder.matches(text) == expected
-    for threshold in (float("inf"), 0):  # First it becomes a small automaton, and then a DFA.
+    assert finder.matches(LONG.encode() if isinstance(text, bytes) else LONG) == []
+    assert finder.matches(text) == expected
+    for threshold in (float("inf"), 0):  # As a small automaton, and as a DFA.
         with patch.object(automata, "_WORTH_A_DFA", threshold), patch.object(finder, "_next_build", 1):
             assert finder.matches(text) == expected
 

@@ -58,7 +58,7 @@ def redact_all(value: Any, depth: int = 0) -> Any:
         elif secret and len(item) > 2:
             redacted[shown] = REDACTED
         else:
-            redacted[shown] = _redact_recurring(item) if len(item) <= _LONGEST_RECURRING else _redact(item)
+            redacted[shown] = redact(item)
     return redacted
 
 
@@ -95,7 +95,7 @@ def quoted(text: str, limit: int = 160) -> str:
 
 def holds_cue(text: str, cues: tuple[str, ...]) -> bool:
     """Whether a text holds any of the cues, in one pass. They must be a constant, since their automaton is kept."""
-    return bool(_automaton(cues).matches(text.encode("utf-8", "replace")))
+    return bool(cues_at(text.encode("utf-8", "replace"), cues))
 
 
 def cues_at(text: bytes, cues: tuple[str, ...]) -> "Matches":

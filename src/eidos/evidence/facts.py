@@ -150,7 +150,7 @@ class Facts:
         """`checks`, where a project's own commands count as checks too."""
         if self.step.kind != "shell":
             return ()
-        if not own and "checks" in self.__dict__:
+        if not own and "checks" in vars(self):
             return self.checks
         from eidos.evidence.runners.tools import tool_of
 

@@ -126,12 +126,12 @@ class Live:
 
     def _unannounced(self, scene: Scene, step: Step, call: str) -> None:
         """Let the sources predict, unheard, about a call that started no hook, before they see its result."""
-        if not self._was_announced(call) and not step.late:
+        if not self._take_announcement(call) and not step.late:
             moment = moment_of(self.session, "before", step.unfinished(), call)
             stages.turn(scene, moment, self._sources("before", False), "replay")
 
-    def _was_announced(self, call: str) -> bool:
-        """Whether a finished call was seen before it ran. From now on, its result's mark stands for that one too."""
+    def _take_announcement(self, call: str) -> bool:
+        """Remove the mark that a call was seen before it ran, and say if there was one. Its result's stands for it."""
         return working.take_mark(self._store, moment_key(self.session, "before", call))
 
     def _turn(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
@@ -201,7 +201,7 @@ class Live:
         if name == "after" and isinstance(item, Step) and item.kind != "shell":
             self._unannounced(scene, item, call)
         elif name == "after":
-            self._was_announced(call)
+            self._take_announcement(call)
         if name != "before":
             scene.add(item)
         return moment_of(self.session, name, item, call)

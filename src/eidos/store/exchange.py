@@ -32,7 +32,7 @@ def _name(value: object) -> bool:
 
 
 def _about(value: object) -> bool:
-    """Write only names, since earlier releases refuse any other. Format 2 wrote two words for a check's ending."""
+    """Whether it is a name, or the two words that format 2 wrote for a check's ending."""
     return _name(value) or (isinstance(value, str) and bool(_IS_AN_ENDING(value)))
 
 

@@ -40,8 +40,8 @@ def distill(scene: Scene, moment: Moment) -> Iterable[Event]:
         return ()
     notes = scene.notes(LessonNotes)
     awaited = notes.verdicts or (notes.open and awaiting(notes.open, step))
-    failure = (step.status != "ok" or step.could_fail_unseen) and scene.facts(step).failure
-    if not (awaited or failure or cues.may_be_a_check(step.command)):
+    in_doubt = step.status != "ok" or step.could_fail_unseen
+    if not (awaited or (in_doubt and scene.facts(step).failure) or cues.may_be_a_check(step.command)):
         return ()
     from eidos.sources.lessons.learning import events
 

@@ -109,14 +109,7 @@ def without_quotes(value: Any, quotes: Sequence[str]) -> Any:
 
 
 def _add_version(store: Store, event: Event, text: str) -> None:
-    row = (
-        event.about,
-        event.occurred_at,
-        event.key,
-        event.scope,
-        event.data.get("family", ""),
-        to_json(event.data),
-    )
+    row = (event.about, event.occurred_at, event.key, event.scope, event.data.get("family", ""), to_json(event.data))
     store.db.execute("INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text, event.origin))
     store.cache.pop(("lesson", event.about), None)
     store.cache.pop((RELATIVES, event.scope, event.data.get("family", "")), None)
