@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from eidos.core.steps import Step
-from eidos.core.text import holds_cue
 
 BASH_CUE = "<bash>"
 ESCALATION_CUE = "<escalated>"
@@ -11,19 +10,7 @@ LONGEST_READ = 16_000
 _MODES = ("command", "action", "method", "operation", "op", "mode", "verb")
 _BASH_SIGNS = ("${", "<(", "<<<", "=(", "pipefail", "((")
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or chr(byte) in "_-" else 32 for byte in range(256))
-_CHECK_ENDINGS = (
-    "test ",
-    "tests.py ",
-    "tests.sh ",
-    "test.sh ",
-    "build ",
-    "lint ",
-    "check ",
-    "jest ",
-    "mocha ",
-    "spec ",
-    "tsc ",
-)
+_CHECK_ENDINGS = ("test", "tests.py", "tests.sh", "test.sh", "build", "lint", "check", "jest", "mocha", "spec", "tsc")
 
 
 @lru_cache(maxsize=256)
@@ -76,9 +63,4 @@ def is_escalated(step: Step) -> bool:
 
 
 def may_be_a_check(command: str) -> bool:
-    return 0 < len(command) < 500 and _ends_like_a_check(command)
-
-
-@lru_cache(maxsize=256)
-def _ends_like_a_check(command: str) -> bool:
-    return holds_cue(" ".join(command.split()) + " ", _CHECK_ENDINGS)
+    return len(command) < 500 and any(word.endswith(_CHECK_ENDINGS) for word in command.split())
