@@ -17,6 +17,7 @@ from eidos.store.exchange import export_documents, take
 from eidos.store.lessons.catalog import list_lessons
 from eidos.store.log import Store
 from eidos.store.postgres.address import Address
+from eidos.store.projections.predictions import COLUMNS
 from eidos.store.queries.events import event_by_key
 from eidos.store.queries.predictions import list_predictions, session_predictions
 from eidos.views.calibration import calibration
@@ -177,3 +178,7 @@ def test_scores_that_weights_are_learned_from_stay_in_the_table(store):
     upkeep.compact(store)
     assert rows(store, "events") < 10
     assert rows(store, "predictions") == 80
+
+
+def test_an_archived_row_is_read_by_the_columns_of_its_table(store):
+    assert tuple(name for (name,) in store.db.execute("SELECT name FROM pragma_table_info('predictions')")) == COLUMNS

@@ -17,10 +17,11 @@ from eidos.core.predictions import LIFETIME
 from eidos.core.times import DAY
 from eidos.store.log import Store, to_json
 from eidos.store.packs import compress, decompress
-from eidos.store.projections.predictions import ABOUT, COLUMNS, CREATED_AT, SESSION, TABLES
+from eidos.store.projections.predictions import COLUMNS, TABLES
 
 ARCHIVED_AFTER = 14 * DAY
 BATCH = 400
+_CREATED_AT, _SESSION, _ABOUT = map(COLUMNS.index, ("created_at", "session", "about"))
 RECENT_SESSIONS, RECENT_PREDICTIONS = 1_000, 10_000  # The fewer of these stay.
 # Weights are learned from the predictions that have signs: from all their scores, and from the last month's rows.
 # While its event is unpacked, it was recorded lately: by a replay of old sessions, which may be repeated with outcomes.
@@ -55,7 +56,7 @@ def archive_old_predictions(store: Store) -> Iterator[None]:
 def archived_rows(store: Store, session: str) -> list[Any]:
     """A session's archived predictions, as rows of their table."""
     batches = store.db.execute("SELECT batch FROM archived_sessions WHERE session = ?", [session]).fetchall()
-    return [row for (batch,) in batches for row in _rows(store, batch) if row[SESSION] == session]
+    return [row for (batch,) in batches for row in _rows(store, batch) if row[_SESSION] == session]
 
 
 def restore_session(store: Store, session: str) -> None:
@@ -118,13 +119,13 @@ def _add_batch(store: Store, rows: list[Any]) -> None:
     if rows:
         body = compress(row[1:] for row in rows)
         batch = store.db.execute("INSERT INTO archived_predictions VALUES (NULL, ?)", [body]).lastrowid
-        sessions = [(session, batch) for session, _ in groupby(row[SESSION] for row in rows)]
+        sessions = [(session, batch) for session, _ in groupby(row[_SESSION] for row in rows)]
         store.db.executemany("INSERT INTO archived_sessions VALUES (?, ?)", sessions)
         store.cache.clear()
 
 
 def _take_batch(store: Store, batch: int) -> list[Any]:
-    sessions = {(row[SESSION], batch) for row in _rows(store, batch, forgotten_too=True)}
+    sessions = {(row[_SESSION], batch) for row in _rows(store, batch, forgotten_too=True)}
     rows = _rows(store, batch)
     store.db.execute("DELETE FROM archived_predictions WHERE batch = ?", [batch])
     store.db.executemany("DELETE FROM archived_sessions WHERE (session, batch) = (?, ?)", sessions)
@@ -134,9 +135,9 @@ def _take_batch(store: Store, batch: int) -> list[Any]:
 
 def _rows(store: Store, batch: int, forgotten_too: bool = False) -> list[Any]:
     found = store.db.execute("SELECT body FROM archived_predictions WHERE batch = ?", [batch]).fetchone()
-    columns = json.loads(decompress(found[0]))[1 - COLUMNS :] if found else ()  # Format 2 kept the id too.
-    rows = ((ulid(row[CREATED_AT - 1], row[0]), *row) for row in zip(*columns, strict=True))
-    return [row for row in rows if forgotten_too or not store.forgotten(row[ABOUT])]
+    columns = json.loads(decompress(found[0]))[1 - len(COLUMNS) :] if found else ()  # Format 2 kept the id too.
+    rows = ((ulid(row[_CREATED_AT - 1], row[0]), *row) for row in zip(*columns, strict=True))
+    return [row for row in rows if forgotten_too or not store.forgotten(row[_ABOUT])]
 
 
 def _insert(store: Store, rows: list[Any]) -> None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from eidos.core.events import Event, ulid
-from eidos.core.predictions import AUTHORITY, Subject
+from eidos.core.predictions import AUTHORITY, Prediction, Subject
 from eidos.store.log import Store
 
 _FACTS = ("correlation_id", "session", "thread", "call", "moment", "intent", "exposure", "agent", "model", "base_rate")
@@ -42,8 +42,8 @@ TABLES = {
 }
 
 
-CREATED_AT, SESSION, ABOUT = 7, 10, 19  # their places in a row
-COLUMNS = 29
+_OUTCOME = Prediction._fields.index("accuracy")
+COLUMNS = (*Prediction._fields[:_OUTCOME], "pool", *Prediction._fields[_OUTCOME:], "counted")
 OPEN_AT_STOPS = "open at stops"  # With a scope, in the cache: for each folder a time, and predictions by their keys.
 _INSERT = f"INSERT INTO predictions VALUES ({'?, ' * 23}NULL, NULL, NULL, NULL, NULL, 0)"
 
@@ -110,7 +110,7 @@ def _add_prediction(store: Store, event: Event) -> None:
         subject_pool(store, subject),
     )
     store.db.execute(_INSERT, row)
-    if data.get("moment") == "stop":
+    if data.get("moment") == "stop" and "holds" in data.get("details", ()):
         store.cache.pop((OPEN_AT_STOPS, subject.scope), None)
     if store.has_rows("outcomes"):
         query = "SELECT accuracy, observed_outcome, observed_at, observer, uptake FROM outcomes WHERE prediction = ?"
