@@ -51,7 +51,7 @@ def on_server(url):
 def wait_for(url, events, clients):
     while on_server(url) < events:
         assert any(client.poll() is None for client in clients)
-        time.sleep(0.02)
+        time.sleep(0.1)  # Each look is a new login, which is dear.
 
 
 def test_eight_stores_end_with_the_same_events_and_scores(postgres, url, machine, cli):
