@@ -2,7 +2,9 @@ import pytest
 
 from eidos.sources.memory.files import index, recalling
 from eidos.sources.memory.files.forgetting import erase_episodes, forget_file
+from eidos.sources.memory.files.ranking import FileQuery, rank_files
 from eidos.sources.memory.settings import MemorySettings
+from eidos.sources.memory.signals import FileSignals
 from eidos.sources.memory.sleep import sleep_by_itself
 from eidos.sources.memory.weights import DEFAULTS, LEAST, MOST
 from eidos.store.queries.episodes import FileRecord, file_record
@@ -105,6 +107,21 @@ def test_an_index_that_moved_along_is_the_one_that_a_hook_builds(desk, monkeypat
     desk.store.cache.clear()
     assert moved == summary()
     assert len(moved) == 10
+
+
+def test_files_that_tie_rank_alike_in_an_index_that_moved_along_and_in_a_new_one(monkeypatch):
+    monkeypatch.setattr(index, "WINDOW", 2)
+    cart = [f"cart/{number}.py" for number in range(40)]
+    episodes = [index.Episode(at, False, {"read": read}) for at, read in enumerate((cart[::-1], cart, ["tax.py"]))]
+
+    def ranked(episodes):
+        built = index.EpisodeIndex()
+        for episode in episodes:
+            built.add(episode)
+        query = FileQuery("the cart", {"cart"}, ["cart"], set(), "")
+        return built.most_touched, list(rank_files(built, query, 9, [1] * len(FileSignals._fields), DEFAULTS))
+
+    assert ranked(episodes) == ranked(episodes[1:])
 
 
 def test_the_ratings_move_the_weights_within_their_bounds(proven):

@@ -73,7 +73,7 @@ class EpisodeIndex:
 
     @lazy
     def most_touched(self) -> list[str]:
-        return sorted(self.touches, key=self.touches.__getitem__, reverse=True)
+        return best_first(self.touches)
 
     def _drop(self, oldest: Episode) -> None:
         self._count(oldest, -1)
@@ -105,6 +105,11 @@ def index_at(store: Store, project: str, now: float) -> EpisodeIndex:
         index.add(Episode(*row))
     index.until = now
     return index
+
+
+def best_first(scores: Mapping[str, float]) -> list[str]:
+    """Paths by their scores. Ties go by the path, since an index that was moved along holds them in another order."""
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 
 def stem_of(name: str) -> str:
