@@ -30,6 +30,7 @@ class Harness(NamedTuple):
     comments         Its JSON may hold comments.
     timeout_unit     How many of the harness's units of time make a second.
     git_bash         On Windows it runs hooks in Git Bash where there is one. All others use PowerShell.
+    mcp_file         Where MCP servers are registered, or `project_mcp_file`. With none, `--mcp` adds no server.
     switches_off     The settings that turn our hooks off, as paths into a settings file with the value that does so.
     other_settings   More files of the user's or the project's in which they may stand.
     managed_settings Glob patterns, by platform, for an administrator's files in which they may stand.

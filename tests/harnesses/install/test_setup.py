@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from eidos.harnesses.install.commands import HookCommand, read_hook_command
+from eidos.harnesses.install.setup import plan_install
 from eidos.harnesses.registry import HARNESSES, harness_named
 from tests.support import payloads
 
@@ -60,6 +61,13 @@ def test_it_finds_the_harnesses_and_says_what_codex_needs(cli, monkeypatch):
     (result,) = cli.json("install")
     assert (result["harness"], result["files"]) == ("codex", [str(hooks_file("codex"))])
     assert "/hooks" in result["note"]
+
+
+@pytest.mark.parametrize("project", [None, "."])
+def test_a_harness_with_no_file_for_mcp_servers_gets_the_hooks_alone(project):
+    harness = harness_named("claude")._replace(mcp_file="", project_mcp_file="")
+    (document,) = plan_install(harness, project, HookCommand(["eidos"]), mcp=True)
+    assert list(document.data) == ["hooks"]
 
 
 def test_a_dry_run_shows_the_change_and_writes_nothing(cli):

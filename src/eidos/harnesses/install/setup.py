@@ -48,6 +48,7 @@ def plan_install(harness: Harness, project: str | None, command: HookCommand, mc
         hooks.install(command, matchers, _TIMEOUT, mcp)
         return _changed([hooks])
     entries.add_hooks(hooks, harness, hook_entries(harness, command.fields(harness)), matchers)
+    mcp = mcp and bool(harness.project_mcp_file if project else harness.mcp_file)
     servers = _servers(harness, project, hooks, mcp)
     if mcp or entries.has_server(servers, harness):
         entries.add_server(servers, harness, command.program)
