@@ -2,6 +2,7 @@
 
 import importlib
 import json
+from operator import attrgetter
 
 import pytest
 
@@ -16,10 +17,15 @@ from tests.support.shop import Shop
 from tests.support.stores import assert_rebuilds_and_converges, events_of
 from tests.support.transcripts import START, ran, story
 
-# A source's modules are tried together, since one may speak of what another has learned.
-NAMES = sorted({source.module.rpartition(".")[0] for source in SOURCES})
-# These make no prediction: one reports what has already happened, and one only counts. Each has its kind of event.
-WITHOUT_PREDICTIONS = {"eidos.sources.checkpoints": "advice", "eidos.loop": "tally"}
+
+def name_of(registration):
+    """A source's folder or single file. Its modules are tried together, since one may speak of what another learned."""
+    return registration.module.split(".")[2]
+
+
+NAMES = sorted(set(map(name_of, SOURCES)))
+# These make no prediction: one reports what has already happened, and two only count. Each has its kind of event.
+WITHOUT_PREDICTIONS = {"checkpoints": "advice", "tallies": "tally", "stints": "stints"}
 ODD_TEXTS = ("", " \n", "\0\ud800\x1b[2J", "'", "$(" * 3000, "tests pass " * 3000, "a" * 50_000, "cat <<E\n", "é" * 99)
 
 
@@ -53,14 +59,17 @@ class Watched:
 
 
 def _without_writing(store, work):
-    before = store.db.execute("SELECT max(seq) FROM events").fetchone()
+    """The instructions' parsed files are the one thing that a source may keep for itself."""
+    query = """SELECT (SELECT max(seq) FROM events), group_concat(name || value) FROM local
+        WHERE name NOT LIKE 'instructions.%'"""
+    before = store.db.execute(query).fetchone()
     result = work()
-    assert store.db.execute("SELECT max(seq) FROM events").fetchone() == before, "only the loop writes"
+    assert store.db.execute(query).fetchone() == before, "only the loop writes"
     return result
 
 
 def alone(source):
-    watched = [(one.moments, Watched(one.module)) for one in SOURCES if one.module.rpartition(".")[0] == source]
+    watched = [(one.moments, Watched(one.module)) for one in SOURCES if name_of(one) == source]
     return lambda moment, live: [module for moments, module in watched if moment in moments]
 
 
@@ -103,12 +112,18 @@ def test_a_session_that_was_seen_live_adds_nothing_when_replayed(source, shop):
     assert facts(run_replayed(source, shop, shop.sessions, store)) == before
 
 
-def test_a_source_says_the_same_under_any_harness(source, shop):
-    def said(harness):
-        found = find_predictions(run_live(source, shop, harness=harness))
-        return sorted(((one.created_at, one.name, one.predicted_outcome, one.accuracy) for one in found), key=repr)
+def said_in(store):
+    fields = attrgetter("created_at", "name", "predicted_outcome", "confidence", "accuracy")
+    return sorted(map(fields, find_predictions(store)), key=repr)
 
-    assert said("one") == said("another")
+
+def test_a_source_says_the_same_under_any_harness(source, shop):
+    claude, codex, unknown = (said_in(run_live(source, shop, harness=name)) for name in ("claude", "codex", "another"))
+    assert claude == codex == unknown
+
+
+def test_a_source_says_the_same_live_and_replayed(source, shop, store):
+    assert said_in(run_replayed(source, shop, shop.sessions, store)) == said_in(run_live(source, shop))
 
 
 def test_a_source_predicts_with_a_probability_and_is_scored_afterwards(source, shop):
