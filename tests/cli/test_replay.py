@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from eidos.harnesses.transcripts import claude
+from eidos.sessions.replay import finishing
 from eidos.sources.forecast import source as forecast
 from tests.support.transcripts import START, claude_rows, codex_rows, gemini_rows, lines, ran, story, write
+from tests.support.work import edit
 
 DAY = 86_400
 
@@ -52,6 +54,38 @@ def test_a_second_replay_gives_the_same_totals_and_nothing_new(cli, runs):
     assert counts(first) == counts(first["new"]) == (4, 8, 8)
     assert second == {**first, "new": {"sessions": 0, "commands": 0, "failures": 0}}
     assert "8 commands (nothing new)." in cli("replay", runs).stdout
+
+
+def test_tool_slips_cost_what_they_did_in_the_projects_that_were_read(cli, tmp_path):
+    slip = edit()._replace(output="String to replace not found in file.", status="error")
+    for day, project in enumerate(("shop", "shop", "shop", "blog", "wiki")):
+        items = story("Fix it", ran("ls") if project == "wiki" else slip, "Done.", start=START + day * DAY)
+        write(tmp_path / f"{day}.jsonl", claude_rows(f"s{day}", items, f"/home/dev/{project}"))
+    for project, costs in (("", [(4, 4, 5)]), ("shop", [(3, 3, 3)]), ("blog", [(1, 1, 1)]), ("wiki", [])):
+        chores = cli.json("replay", tmp_path, "--project", project)["chores"]
+        assert [(one["calls"], one["sessions"], one["project_sessions"]) for one in chores] == costs
+
+
+def test_the_report_says_when_it_covers_more_sessions_than_were_read(cli, runs):
+    assert "cover all" not in cli("replay", runs).stdout
+    screen = " ".join(cli("replay", runs / "0.jsonl").stdout.split())
+    assert "read 1 session " in screen
+    assert "Lessons, repeats and recall cover all 4 sessions that it knows of these projects." in screen
+
+
+def test_the_memory_sleeps_once_on_what_an_interrupted_replay_stored(cli, runs, monkeypatch):
+    sleeps = []
+
+    def sleep(*_, at_once):
+        sleeps.append(at_once)
+        if len(sleeps) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(finishing, "sleep_by_itself", sleep)
+    cli("replay", runs, status=1)
+    for _ in range(2):
+        assert cli.json("replay", runs)["new"]["sessions"] == 0
+        assert sleeps == [True, True]
 
 
 def test_the_report_covers_the_projects_that_were_read(cli, runs, tmp_path):

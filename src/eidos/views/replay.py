@@ -9,6 +9,7 @@ from eidos.store.lessons import catalog
 from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
+from eidos.store.queries.sessions import count_sessions
 from eidos.views.claims import Unshown, unshown_claims
 from eidos.views.lessons import repeats_and_chores
 from eidos.views.memory import kept_preferences
@@ -31,7 +32,8 @@ class Forecasts(NamedTuple):
 class Report(NamedTuple):
     """All that replay's report shows.
 
-    `lessons` are those in force that came back, costliest first. `chores` are those of the edit and read tools.
+    `lessons` are those in force that came back, costliest first. `chores` are those of the edit and read tools, with
+    what they cost in these projects. `known` is how many of these projects' sessions the store has, read now or before.
     """
 
     summary: Summary
@@ -43,6 +45,7 @@ class Report(NamedTuple):
     examples: bool
     files: FileRecallScore
     preferences: int
+    known: int
 
     def describe(self) -> dict[str, Any]:
         """As JSON data."""
@@ -65,9 +68,11 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
     sessions = {id for _, id in summary.held.sessions}
     with store.reading(whole=True):
         lessons, chores = repeats_and_chores(store, projects)
+        chores = [here for one in chores if (here := catalog.counted_in(store, one, projects)).calls]
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
-        memory = file_recall_score(store, projects), len(kept_preferences(store, projects))
-        return Report(summary, lessons, chores, scoreboard, claims, _forecasts(store, sessions), examples, *memory)
+        files, preferences = file_recall_score(store, projects), len(kept_preferences(store, projects))
+        forecasts, known = _forecasts(store, sessions), count_sessions(store, projects)
+        return Report(summary, lessons, chores, scoreboard, claims, forecasts, examples, files, preferences, known)
 
 
 def _forecasts(store: Store, sessions: set[str]) -> Forecasts:

@@ -16,14 +16,12 @@ from eidos.core.text import counted
 from eidos.core.times import seconds
 from eidos.sessions.replay.examples import replay_examples
 from eidos.sessions.replay.finding import candidates, own_histories
+from eidos.sessions.replay.finishing import replay_in_full
 from eidos.sessions.replay.intake import Selection
 from eidos.sessions.replay.outcomes import read_outcomes
-from eidos.sessions.replay.rescoring import replay_with_instructions
 from eidos.sessions.replay.retention import retention_notice
 from eidos.sources.instructions.files import LARGEST
 from eidos.sources.instructions.settings import instruction_settings
-from eidos.sources.memory.settings import memory_settings
-from eidos.sources.memory.sleep import sleep_by_itself
 from eidos.store.lessons.catalog import remember_listing
 from eidos.store.log import Store
 from eidos.views.instructions import ProjectInstructions, instructions_in
@@ -58,8 +56,8 @@ def command(
     """Find the mistakes that your agent keeps repeating.
 
     Reads sessions of Claude Code, Codex, Gemini CLI, OpenCode, Copilot CLI and pi, ATIF runs, and OpenAI or Anthropic
-    message lists. With no
-    PATH it finds your own history. A second run adds only what is new.
+    message lists. With no PATH it finds your own history. A second run adds only what is new, and carries on where
+    one was interrupted.
 
     \b
     Examples:
@@ -97,7 +95,7 @@ def _replayed(
     with progress_bar() as progress:
         files = candidates(paths or own_histories())
         store = open_store() if files else None
-        summary = store and replay_with_instructions(store, config, files, selection, progress, instructions)
+        summary = store and replay_in_full(store, config, files, selection, progress, instructions)
     if not store or not summary or not summary.held.transcripts:
         print_problems(summary.held.problems if summary else [])
         if paths:
@@ -106,8 +104,6 @@ def _replayed(
         return None
     if unmatched := selection.unmatched(id for _, id in summary.held.sessions):
         warn(f"No session was read for {counted(len(unmatched), 'outcome')}, such as {unmatched[0][:80]}.")
-    if summary.new.sessions:
-        sleep_by_itself(store, memory_settings(config), at_once=True)
     report = report_on(store, summary)
     remember_listing(store, report.lessons[:MOST_LESSONS])
     with store.reading():

@@ -19,7 +19,7 @@ def print_report(report: Report, held_to: Sequence[ProjectInstructions]) -> None
     screen = console()
     screen.width = min(screen.width, _WIDEST)
     if not report.summary.total.sessions:
-        screen.print("No session matches. Try it without --project and --since.")
+        screen.print("No session matches. Choose more widely, or see the projects that it knows: eidos projects")
         return
     for most in range(lessons.MOST_LESSONS, 0, -1):
         page = Group(*_parts(report, held_to, most))
@@ -55,7 +55,11 @@ def _opening(report: Report) -> Text:
     read = f"{counted(total.sessions, 'session')} and {counted(total.commands, 'command')}"
     news = f"new in {counted(new.sessions, 'session')}" if new.sessions else "nothing new"
     aside = "" if new == total else f" ({news})"
-    return Text.assemble("Eidos read ", (read, "bold"), f"{aside}. Nothing left this machine.")
+    opening = Text.assemble("Eidos read ", (read, "bold"), f"{aside}. Nothing left this machine.")
+    if report.known > total.sessions:
+        wider = f"Lessons, repeats and recall cover all {report.known:,} sessions that it knows of these projects."
+        opening.append(f"\n{wider}", "dim")
+    return opening
 
 
 def _next_steps(report: Report, has_instructions: bool) -> Text:

@@ -16,6 +16,7 @@ from eidos.store.log import Store, to_json
 from eidos.store.projections.predictions import subject_pool
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
+from eidos.store.queries.sessions import count_sessions
 from eidos.store.records import FOREVER, find_predictions, subject_record
 
 SECONDS_A_CALL, TOKENS_A_CALL = 60.0, 6_000.0  # What weighs as much as one failed call, in a ranking.
@@ -23,6 +24,9 @@ _MOST_A_SESSION = 1.5
 _SHORTEST_ID = 4
 _LESSONS_COMPARED, _CALLS_COMPARED, _TWINS_SHARE = 20, 500, 0.8
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_COST = """SELECT count(DISTINCT CASE mark WHEN 'met' THEN session END), total(mark = 'met'), total(seconds),
+    total(tokens), max(CASE mark WHEN 'met' THEN at END)
+    FROM lesson_marks WHERE lesson = ? AND mark IN ('met', 'cost')"""
 
 Projects = str | Collection[str] | None  # One, several, or all.
 
@@ -119,12 +123,8 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
     if (version := stored.version_of(store, id, at)) is None:
         return None
     scope, assessment = version.definition.scope, assess(store, version, at)
-    sessions, calls, seconds, tokens, last = store.db.execute(
-        """SELECT count(DISTINCT CASE mark WHEN 'met' THEN session END), total(mark = 'met'), total(seconds),
-            total(tokens), max(CASE mark WHEN 'met' THEN at END)
-        FROM lesson_marks WHERE lesson = ? AND mark IN ('met', 'cost') AND at <= ? AND at > ?""",
-        (id, at, since),
-    ).fetchone()
+    query = f"{_COST} AND at <= ? AND at > ?"
+    sessions, calls, seconds, tokens, last = store.db.execute(query, (id, at, since)).fetchone()
     reworded = stored.choices_on(store, id).data.get("reworded")
     (fixed,) = store.db.execute(
         """SELECT count(DISTINCT session) FROM lesson_marks
@@ -151,6 +151,21 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
         tokens=int(tokens),
         chore=is_chore(version.definition),
         kind=version.definition.kind,
+    )
+
+
+def counted_in(store: Store, lesson: Lesson, projects: Collection[str]) -> Lesson:
+    """A lesson that spans projects, with the sessions and the cost that it had in some of them."""
+    query = f"{_COST} AND session IN (SELECT id FROM sessions WHERE project {_AMONG})"
+    sessions, calls, seconds, tokens, last = store.db.execute(query, (lesson.id, to_json(list(projects)))).fetchone()
+    return lesson._replace(
+        sessions=sessions,
+        project_sessions=min(lesson.project_sessions, count_sessions(store, projects)),
+        calls=int(calls),
+        seconds=seconds,
+        tokens=int(tokens),
+        fixed=min(lesson.fixed, sessions),
+        last_met=last,
     )
 
 
