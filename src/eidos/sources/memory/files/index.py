@@ -73,7 +73,7 @@ class EpisodeIndex:
 
     @lazy
     def most_touched(self) -> list[str]:
-        return best_first(self.touches)
+        return sorted(self.files, key=self.touches.__getitem__, reverse=True)
 
     def _drop(self, oldest: Episode) -> None:
         self._count(oldest, -1)
@@ -85,6 +85,14 @@ class EpisodeIndex:
                 del self.touches[path]
                 for word in self.files.pop(path).words:
                     self.by_path_word[word].remove(path)
+        self._reorder([path for path in oldest.files if path in self.files])
+
+    def _reorder(self, moved: list[str]) -> None:
+        """Put the files in the order of their first touch in the window, as a new index has them. It breaks ties."""
+        self.files = {path: self.files[path] for episode in self.episodes for path in episode.files}
+        places = {path: place for place, path in enumerate(self.files)}
+        for word in {word for path in moved for word in self.files[path].words}:
+            self.by_path_word[word].sort(key=places.__getitem__)
 
     def _count(self, episode: Episode, sign: int) -> None:
         opening, links = sign * episode.opening, sign * (len(episode.files) - 1)
@@ -105,11 +113,6 @@ def index_at(store: Store, project: str, now: float) -> EpisodeIndex:
         index.add(Episode(*row))
     index.until = now
     return index
-
-
-def best_first(scores: Mapping[str, float]) -> list[str]:
-    """Paths by their scores. Ties go by the path, since an index that was moved along holds them in another order."""
-    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 
 def stem_of(name: str) -> str:

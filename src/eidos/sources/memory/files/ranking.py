@@ -12,7 +12,7 @@ from eidos.core.patterns import compiled
 from eidos.core.steps import Prompt, Step
 from eidos.core.times import DAY
 from eidos.loop.scene import ThreadSoFar
-from eidos.sources.memory.files.index import Episode, EpisodeIndex, KnownFile, best_first, stem_of
+from eidos.sources.memory.files.index import Episode, EpisodeIndex, KnownFile, stem_of
 from eidos.sources.memory.keywords import commonest, keywords
 from eidos.sources.memory.signals import FileSignals
 from eidos.sources.memory.weights import IMPORTANCE, Weights
@@ -69,7 +69,7 @@ def rank_files(
     for coefficient, column in zip(coefficients, columns, strict=True):
         for path, value in column.items():
             relevance[path] += coefficient * value
-    best = best_first(relevance)[:_SHORTLIST]
+    best = sorted(relevance, key=relevance.__getitem__, reverse=True)[:_SHORTLIST]
     files = [
         path for path in dict.fromkeys(best + index.most_touched[:_USUAL]) if index.files[path].name not in query.prompt
     ]
@@ -88,8 +88,7 @@ def _signals(index: EpisodeIndex, query: FileQuery, now: float) -> list[Scores]:
     """Each signal for the files that have it, in the order of `FileSignals`."""
     branch, names = "" if query.branch in _TRUNKS else query.branch, query.names
     words = list(dict.fromkeys(query.words + keywords(branch)))
-    paths = sorted(path for path, file in index.files.items() if file.name in names) if names else []
-    named = [index.files[path] for path in paths]
+    named = [file for file in index.files.values() if file.name in names] if names else []
     stems, folders = set(map(stem_of, names)), {file.folder for file in named}
     on_branch = [one for one in index.episodes if one.branch == branch][-_NEIGHBOURS:] if branch else []
     in_paths = _path_matches(index, words)
@@ -97,7 +96,7 @@ def _signals(index: EpisodeIndex, query: FileQuery, now: float) -> list[Scores]:
         _credit(_similar(index, words)),
         _credit((one, 1 / (1 + (now - one.at) / DAY)) for one in on_branch),
         _relative(in_paths),
-        _name_shares(index, best_first(in_paths)[: 2 * _SHORTLIST], query.said),
+        _name_shares(index, sorted(in_paths, key=in_paths.__getitem__, reverse=True)[: 2 * _SHORTLIST], query.said),
         _credit((one, one.share) for file in named for one in file.episodes[-_NEIGHBOURS:]),
         {path: 1.0 for path, file in index.files.items() if file.stem in stems} if stems else {},
         {path: 1.0 for path, file in index.files.items() if file.folder in folders} if folders else {},
