@@ -61,7 +61,7 @@ def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
 
 
 def _transcript(payload: Row) -> str:
-    """A subagent has a file of its own, which only its stop names."""
+    """The path of the thread's transcript. A subagent has a file of its own, which only its stop names."""
     path, agent = text(payload.get("transcript_path")), text(payload.get("agent_id"))
     if not (path and agent):
         return path

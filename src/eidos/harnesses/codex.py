@@ -15,7 +15,7 @@ _LAGS = (0.02, 0.08)  # seconds to wait for a transcript that is behind
 
 
 def _place(payload: Row) -> tuple[str, str]:
-    """A call's `cwd` is its own working folder. The session stays where it began."""
+    """The folder where the session began, and the subagent's id. A call's `cwd` is only that call's own."""
     began = text(_heading(text(payload.get("transcript_path"))).get("cwd")).replace("\0", "")
     return began or folder_of(payload), text(payload.get("agent_id"))
 

@@ -169,7 +169,7 @@ def _from_tags(output: str) -> ToolResult:
 
 
 def _from_trailer(output: str) -> ToolResult:
-    """One of the last lines is "[Command finished with exit code 1]" or "Exit Code: 1"."""
+    """Read the exit code from one of the last lines, such as "Exit Code: 1"."""
     if "xit " in (tail := output[-_EDGE:]):
         for line in reversed(tail.rstrip().split("\n")):
             if line.startswith(_TRAILERS):

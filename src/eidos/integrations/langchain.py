@@ -81,7 +81,7 @@ class EidosMiddleware(AgentMiddleware[Any, Any]):
         return await to_thread(self.after_agent, state, runtime)
 
     def _of(self, state: Any) -> Conversation:
-        """A conversation is known by its first message, whether a checkpointer or the caller keeps the history."""
+        """Find a state's conversation by its first message, whether a checkpointer or the caller keeps the history."""
         first = _messages(state)[0]
         return self._conversations.of(key_of(first.id or id(first)))
 

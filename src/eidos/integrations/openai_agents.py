@@ -61,7 +61,10 @@ class _Runs:
         self._known: dict[object, tuple[str, object]] = {}
 
     def of(self, context: RunContextWrapper[Any]) -> Conversation:
-        """All the contexts of a run share its `usage`, which is kept so that its id is not used again."""
+        """Find a context's conversation.
+
+        All the contexts of a run share its `usage`, which is kept so that its id is not used again.
+        """
         run = id(context.usage)
         if run not in self._known:
             calls = [text(item.get("call_id")) for item in mappings(context.turn_input) if item.get("call_id")]

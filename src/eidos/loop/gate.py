@@ -24,7 +24,7 @@ _REMEMBERED_FOR = 30 * DAY
 
 
 class GateNotes(Notes):
-    """Each field maps a call to the causes that it was denied for."""
+    """What the gate remembers of a thread. Each field maps a call to the causes that it was denied for."""
 
     owner = "gate"
 
@@ -100,7 +100,10 @@ def _without(offer: Offer, causes: set[str]) -> Offer:
 
 
 def _call_key(step: Step) -> str:
-    """A shell call is the same if its command is, whatever description or timeout comes with it."""
+    """A key that is the same when a call is repeated.
+
+    A shell call is the same if its command is, whatever description or timeout comes with it.
+    """
     return key_of(step.command.strip() or (step.tool, sorted(step.input.items(), key=str)))[:12]
 
 

@@ -139,7 +139,7 @@ def _stored(store: Store, key: str) -> Prediction:
 
 
 def _may_settle(prediction: Prediction, observer: Observer, now: float) -> bool:
-    """One that only a weaker witness has scored is still open to this one. One closed without a score is not."""
+    """Whether an observer may settle a prediction: it is still open, or a weaker observer scored it."""
     if prediction.observer is None:
         return now < prediction.expires_at
     return prediction.accuracy is not None and AUTHORITY.get(prediction.observer, 0) < AUTHORITY[observer]

@@ -77,7 +77,7 @@ class Live:
             scene.save()
 
     def take(self, name: MomentName, item: Item, hold_context: bool = False) -> Reply:
-        """Any of the above, by its moment's name."""
+        """Run an item through the loop at the named moment."""
         if name == "end":
             self.end(item.at)
             return Reply()

@@ -115,7 +115,7 @@ def _start_of_recent(store: Store) -> float:
 
 
 def _add_batch(store: Store, rows: list[Any]) -> None:
-    """A row's id is left out, since its time and its key give it."""
+    """Archive some rows as one batch. A row's id is left out, since its time and its key give it."""
     if rows:
         body = compress(row[1:] for row in rows)
         batch = store.db.execute("INSERT INTO archived_predictions VALUES (NULL, ?)", [body]).lastrowid

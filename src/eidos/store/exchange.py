@@ -27,7 +27,7 @@ _is_key, _is_name = re.compile(r"[0-9a-f]{32}").fullmatch, re.compile(r"[!-~]{0,
 
 
 def _name(value: object) -> bool:
-    """These fields are stored as they come, so they must be short and hold no secret."""
+    """Whether a value is short and holds no secret, as a field that is stored unchanged must be."""
     return isinstance(value, str) and bool(_is_name(value)) and redact(value) == value
 
 

@@ -55,7 +55,10 @@ def _has_sessions(store: Store, project: str) -> bool:
 
 
 def _save(store: Store, joined: Mapping[str, str], rebuild: bool) -> None:
-    """A copy goes in a file beside the store, since a project's id is worked out before any store is open."""
+    """Store which projects are joined.
+
+    A copy goes in a file beside the store, since a project's id is worked out before any store is open.
+    """
     if joined == store.joined_projects:
         return
     store.set_local(JOINED, joined)

@@ -125,7 +125,10 @@ def _build(store: Store, name: str, after: int | None, must_end: Callable[[], bo
 
 
 def _create(store: Store, tables: Iterable[Iterable[str]]) -> None:
-    """An index cannot be renamed with its table, so each gets a name that no other copy of the table has."""
+    """Create tables and their indexes.
+
+    An index cannot be renamed with its table, so each gets a name that no other copy of the table has.
+    """
     suffix = fresh_key()[:8]
     for statements in tables:
         for statement in statements:

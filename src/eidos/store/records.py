@@ -93,7 +93,10 @@ def _record(window: _Window, prior: float) -> Record:
 
 
 def _window(store: Store, kind: str, value: str, at: float) -> _Window:
-    """The newest window is cached. A backfill asks about an earlier time, and must not see what came after."""
+    """The latest scores of a source or a pool, as of a time.
+
+    The newest window is cached. A backfill asks about an earlier time, and must not see what came after.
+    """
     key, at = ("scores", kind, value), _horizon(store) if at == FOREVER else at
     if (newest := store.cache.get(key)) is None:
         newest = store.cache[key] = _read_window(store, kind, value, FOREVER)

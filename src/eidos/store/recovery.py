@@ -113,7 +113,10 @@ def _set_aside(path: str) -> None:
 
 
 def _recover(file: str, store: Store) -> Salvage:
-    """Where events were lost, the marks of what was seen are left behind, so that a replay can bring them back."""
+    """Copy what can be read of a damaged file into a new store.
+
+    Where events were lost, the marks of what was seen are left behind, so that a replay can bring them back.
+    """
     with tempfile.TemporaryDirectory(dir=os.path.dirname(file)) as folder, closing(_read(file, folder)) as remains:
         store.db.executemany("INSERT OR REPLACE INTO local VALUES (?, ?)", remains.execute("SELECT * FROM local"))
         store.cache.clear()

@@ -192,7 +192,10 @@ def _shared(one: Group, other: Group) -> tuple[int, str]:
 
 
 def _contrasts(one: Group, other: Group, caution: float) -> dict[str, Contrast]:
-    """Only instructions that applied on both sides count, or a new line would pass for a change in the agent."""
+    """Compare two groups on each measure, in the project that they share.
+
+    Only instructions that applied on both sides count, or a new line would pass for a change in the agent.
+    """
     _, project = _shared(one, other)
     common = set.intersection(*({id for work in side[project] for id in work.instructions} for side in (one, other)))
     sides = [[work.held_to(common) for work in side[project]] for side in (one, other)]

@@ -110,7 +110,10 @@ def check_config(home: Home, folder: str) -> Checkup:
 
 
 def _check_permissions(home: Home) -> None:
-    """By the mode bits, since an administrator's own write would succeed where a user's hook fails."""
+    """Raise if the home or the store is read-only.
+
+    By the mode bits, since an administrator's own write would succeed where a user's hook fails.
+    """
     for path in (home.folder, home.store):
         if os.path.exists(path) and not os.stat(path).st_mode & 0o200:
             raise StoreError(f"{path} is read-only", "Check its permissions.")

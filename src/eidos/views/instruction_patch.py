@@ -49,7 +49,10 @@ def _lines(file: InstructionFile) -> list[str]:
 
 
 def _removal(file: InstructionFile, dead: InstructionRecord, records: Sequence[InstructionRecord]) -> LineChange | None:
-    """Only a line that is about nothing else is removed. Any other is left for a person to reword."""
+    """The change that removes a dead instruction's line, if it is safe.
+
+    Only a line that is about nothing else is removed. Any other is left for a person to reword.
+    """
     one, lines = dead.instruction, _lines(file)
     text, after = lines[one.end_line - 1], "".join(lines[one.end_line : one.end_line + 1])
     shared = any(

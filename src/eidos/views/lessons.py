@@ -84,7 +84,10 @@ def _varied(lessons: list[Lesson]) -> list[Lesson]:
 
 
 def _came_back(lesson: Lesson) -> bool:
-    """Two sessions are enough, unless the only fix is a guess from one of them."""
+    """Whether a lesson recurred often enough to report.
+
+    Two sessions are enough, unless the only fix is a guess from one of them.
+    """
     if lesson.state == "yours":
         return bool(lesson.calls)
     return lesson.sessions > 2 or (lesson.sessions == 2 and (lesson.kind != "learned" or lesson.fixed > 1))

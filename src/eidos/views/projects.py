@@ -17,7 +17,7 @@ class ProjectRow(NamedTuple):
 
 
 def list_projects(store: Store) -> list[ProjectRow]:
-    """Those with the most sessions come first."""
+    """List the projects, those with the most sessions first."""
     with store.reading():
         counts, joined = joins.session_counts(store), store.joined_projects
     rows = [

@@ -90,7 +90,10 @@ def command(
 def _replayed(
     paths: tuple[str, ...], selection: Selection, instructions: str
 ) -> tuple[Report, list[ProjectInstructions]] | None:
-    """None for a user who gave no path and has no history."""
+    """Replay, and return the report with the projects' instructions.
+
+    None for a user who gave no path and has no history.
+    """
     instruction_settings(config := current_config())
     with progress_bar() as progress:
         files = candidates(paths or own_histories())

@@ -166,7 +166,10 @@ def _takes_a_word(name: str, before: str, after: str) -> bool:
 
 
 def _line_end(text: str, at: int) -> int:
-    """In a file of settings a value has no quotes, and runs to the end of its line whatever it holds."""
+    """Find where a bare value ends.
+
+    In a file of settings a value has no quotes, and runs to the end of its line whatever it holds.
+    """
     rest = compiled(r"[^\s\\]{2,256}+(?=[ \t]*\r?$|[ \t]*\r?\n)").match(text, at)
     return rest.end() if rest else at
 

@@ -49,7 +49,10 @@ def _mark(value: str) -> list[int]:
 
 
 def _marked_in(text: str, marks: Marks) -> Iterator[str]:
-    """Only words with a digit or a sign are tried, since every marked value has one."""
+    """Find the values in a text that match a mark.
+
+    Only words with a digit or a sign are tried, since every marked value has one.
+    """
     lengths = {length for length, _ in marks}
     for word in set(compiled(rf"\S{{{min(lengths)},}}").findall(redact(text))):
         if len(word) <= 4 * _LONGEST and compiled(r"[\d!@#+]").search(word):

@@ -125,7 +125,10 @@ def _implied(sentence: RuleSentence, firm: bool) -> Iterator[Obligation]:
 
 
 def _prefix(wrapper: str) -> Obligation:
-    """A Python project's runner goes before Python's tools alone, whatever the sentence says."""
+    """The obligation to run commands under a wrapper.
+
+    A Python project's runner goes before Python's tools alone, whatever the sentence says.
+    """
     if wrapper in ("uv run", "poetry run", "pipenv run", "pdm run"):
         return Obligation("prefer", wanted=(wrapper,), unwanted=_PYTHON)
     return Obligation("prefer", "prefix", (wrapper,), firm=False)

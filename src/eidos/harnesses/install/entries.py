@@ -25,7 +25,10 @@ def find_hooks(document: Document) -> dict[str, HookCommand]:
 def add_hooks(
     document: Document, harness: Harness, hooks: Mapping[str, Mapping[str, object]], matchers: Mapping[str, str]
 ) -> None:
-    """One hook for each event. Ours is updated in place, since Codex knows the hooks it trusts by their position."""
+    """Add one hook for each event.
+
+    Ours is updated in place, since Codex knows the hooks it trusts by their position.
+    """
     _remove_from(document, set(find_hooks(document)) - set(hooks))
     if harness.layout == "list":
         document.data.setdefault("version", 1)
@@ -93,7 +96,7 @@ def _remove_from(document: Document, events: Collection[str]) -> None:
 
 
 def _without_ours(groups: list[Any], keep: object = None) -> list[Any]:
-    """A group goes only if it held nothing but our hooks."""
+    """Remove our hooks from some groups. A group goes only if it held nothing but our hooks."""
     left = []
     for group in groups:
         hooks = _hooks_of(group)

@@ -77,7 +77,10 @@ def _thread(steps: list[Row], run: Row, session: Session, origin: Origin) -> Thr
 
 
 def _calls(step: Row, at: float, cwd: str) -> list[Step]:
-    """The run is over, so a call with no result will never get one, and its status stays unknown."""
+    """Read a step's calls with their results.
+
+    The run is over, so a call with no result will never get one, and its status stays unknown.
+    """
     calls, results = mappings(step.get("tool_calls")), mappings(mapping(step.get("observation")).get("results"))
     by_call = {id: result for result in results if (id := text(result.get("source_call_id")))}
     # Results that name no call go by their order, counted from the end: a batch of calls may share one screen.

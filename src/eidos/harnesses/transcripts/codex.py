@@ -139,7 +139,7 @@ class _Reader:
         return Thread(self._session, _traced(items, self._root), self._repository, self._turns.completed())
 
     def _take_prompt(self, message: str) -> None:
-        """A prompt is recorded twice: as sent to the model, and as an event."""
+        """Add a prompt once, though it is recorded twice: as sent to the model, and as an event."""
         if (words := typed(message)) and words != self._prompt:
             self._calls.leave_running()
             self._turns.prompt(words, self.at)

@@ -77,7 +77,7 @@ class ExecScript:
         return calls
 
     def _asked(self) -> Iterator[ScriptCall]:
-        """The calls have no id here. Hooks know them by one that the rollout leaves out."""
+        """The calls that the script makes. They get no id, since the rollout leaves out the one that hooks use."""
         step = self.step
         for tool, argument in tool_calls(text(step.input.get("command") or step.input.get("input"))):
             if tool == "write_stdin":

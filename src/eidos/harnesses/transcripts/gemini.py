@@ -75,7 +75,7 @@ def _session(heading: Row, messages: list[Row], path: str) -> Session:
 
 
 def _step(call: Row, at: float, session: Session, trace: str) -> Step | None:
-    """None while the call is under way. It gets no id, since the hooks have none."""
+    """Read a call as a step, or None while it is under way. It gets no id, since the hooks have none."""
     state = call.get("status")
     parts = mappings(call.get("result")) or mappings([call.get("result")])
     if state not in ("success", "error", "cancelled") and not parts:

@@ -128,7 +128,7 @@ class _Script:
         return [value for _, value in entries] if is_list else dict(entries)
 
     def _string(self, token: str) -> str | None:
-        """None for a template that holds anything but known names."""
+        """The value of a string literal. None for a template that holds anything but known names."""
         parts = compiled(r"(?<!\\)\$\{([^}]*)\}").split(token[1:-1]) if token[0] == "`" else [token[1:-1]]
         values = [self._names.get(part.strip()) if n % 2 else _unescaped(part) for n, part in enumerate(parts)]
         if not all(isinstance(value, str | int) for value in values):

@@ -90,7 +90,10 @@ class Turns:
         self._gap = max(self._gap, at)
 
     def prompt(self, message: str, at: float, trace: str = "") -> None:
-        """A subagent's task comes from another agent, so it is no user's prompt."""
+        """End the turn, and add the prompt that starts the next.
+
+        A subagent's task comes from another agent, so it is no user's prompt.
+        """
         if words := typed(message):
             self.stop()
             self._revising = False

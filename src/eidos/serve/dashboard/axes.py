@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Axis(NamedTuple):
-    """Each tick is a value and its label."""
+    """The range of a chart's axis. Each tick is a value and its label."""
 
     low: float
     high: float

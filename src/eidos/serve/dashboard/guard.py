@@ -44,7 +44,10 @@ class Guard:
         await app({**scope, "path": f"/{path}"}, receive, send_guarded)
 
     def _refusal(self, reads: bool, headers: Headers, token: str) -> str | None:
-        """The Host may have any port, as it does through an SSH tunnel. It is the name that a rebinding gets wrong."""
+        """Why a request is refused, or None.
+
+        The Host may have any port, as it does through an SSH tunnel. It is the name that a rebinding gets wrong.
+        """
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         name, _, port = host.partition(":")
         if name not in _LOOPBACK or (port and not port.isdecimal()):

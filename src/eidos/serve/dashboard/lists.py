@@ -47,7 +47,7 @@ class Lists:
         )
 
     def rules(self) -> Listing:
-        """In an order that no decision changes."""
+        """List the rules, in an order that stays the same when the user turns one on or off."""
         return listing(
             sorted(self._view.rules, key=lambda one: (not one.replacement, one.title, one.scope)),
             self._asked,

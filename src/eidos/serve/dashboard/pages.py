@@ -62,7 +62,7 @@ def render_page(view: View, name: str, asked: Mapping[str, str]) -> str | None:
 
 
 def render_problem(message: str, hint: str) -> str:
-    """It reads nothing, since the store may be what failed."""
+    """Render the error page. It reads nothing, since the store may be what failed."""
     return _templates().get_template("problem.html").render(message=message, hint=hint)
 
 

@@ -38,7 +38,10 @@ class Patch(NamedTuple):
 
 
 class View:
-    """It lasts for one page, inside `store.reading()`. `project` and `folder` are those whose config was loaded."""
+    """The figures that a page may show, each computed on first use.
+
+    It lasts for one page, inside `store.reading()`. `project` and `folder` are those whose config was loaded.
+    """
 
     def __init__(
         self, store: Store, config: Config, project: str, folder: str | None = None, examples: bool = False

@@ -70,7 +70,10 @@ def place(scope: str) -> str:
 
 
 def result(prediction: Prediction) -> str:
-    """To give something a small chance, and then not see it happen, is no mistake."""
+    """The word for how a prediction turned out.
+
+    To give something a small chance, and then not see it happen, is no mistake.
+    """
     if prediction.accuracy is None:
         return "unscored"
     return "right" if prediction.accuracy >= 0.5 else "wrong" if prediction.confidence >= 0.5 else "unlikely"
@@ -95,5 +98,5 @@ def coded(text: str) -> Markup:
 
 
 def printable(value: object) -> object:
-    """Every value passes through this: an override of direction could make a command read as another."""
+    """Strip control characters from a template's value. An override of direction could disguise a command."""
     return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -81,7 +81,10 @@ class Sharing(NamedTuple):
 
 
 def part_of(store: Store, event: Event) -> SharedPart:
-    """An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence."""
+    """The kind of shared data that an event is, and which of its texts go with it.
+
+    An outcome goes with its prediction. What the loop observed may quote a step, and so is evidence.
+    """
     if event.type == "prediction":
         return SharedPart(_kind_of(event.data.get("source")), ("outcome",))
     if event.type == "outcome" and (found := subject_of_prediction(store, str(event.data.get("prediction")))):
@@ -118,5 +121,5 @@ def _scope_named(name: str) -> str:
 
 
 def _scope_of(store: Store, event: Event) -> str:
-    """The user's word on a lesson is filed under no project, and belongs to the lesson's."""
+    """An event's scope. The user's choice on a lesson is filed under no project, so it takes the lesson's."""
     return scope_of_lesson(store, event.about) if event.type == "entry.lesson" else event.scope

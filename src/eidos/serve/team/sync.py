@@ -118,7 +118,7 @@ def _batches(store: Store, after: int, sharing: Sharing) -> Iterator[tuple[int, 
 
 
 def _parcels(events: list[Event]) -> Iterator[list[str]]:
-    """As JSON, in pieces that stay far below what one JSONB value can hold."""
+    """Encode events as JSON, in batches that stay far below what one JSONB value can hold."""
     parcel: list[str] = []
     size = 0
     for event in events:

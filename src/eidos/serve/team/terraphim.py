@@ -70,7 +70,10 @@ def is_thesaurus(document: Mapping[str, Any]) -> bool:
 
 
 def _learning(fields: Mapping[str, str], sections: Mapping[str, str]) -> Learning:
-    """The body has the whole command, where the front matter may break off at a line's end."""
+    """Read a learning from its fields and sections.
+
+    The body has the whole command, where the front matter may break off at a line's end.
+    """
     command = sections.get("command") or fields["command"]
     if not command:
         raise BadInput("the learning has no command")
@@ -90,7 +93,7 @@ def _correction(fields: Mapping[str, str], sections: Mapping[str, str]) -> Learn
 
 
 def _fix(text: str) -> str:
-    """A correction is a command, or a sentence of the user's."""
+    """Word a correction as a fix. It is either a command or a sentence of the user's."""
     is_prose = "`" in text or text.lower().startswith("use ") or (text[0].isupper() and "=" not in text.split()[0])
     return excerpt(text, _LONGEST_FIX) if is_prose else f"Use {quoted(text, _LONGEST_FIX)}"
 
@@ -103,7 +106,10 @@ def _circumstances(fields: Mapping[str, str]) -> tuple[float | None, str]:
 
 
 def _swaps(text: str) -> Iterator[Swap]:
-    """Each list of synonyms stands for the title above it, or the first below where it is in the front matter."""
+    """Read each synonym with the title that replaces it.
+
+    Each list of synonyms stands for the title above it, or the first below where it is in the front matter.
+    """
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     marks = re.findall(r"(?im)^[ \t]{0,8}(?:- )?(#[ \t]|synonyms::)(.*)$", re.sub(r"(?ms)^```.*?(?:^```|\Z)", "", text))
     title = next((_bare(rest) for mark, rest in marks if mark.startswith("#")), "")
@@ -115,7 +121,10 @@ def _swaps(text: str) -> Iterator[Swap]:
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Its values are not escaped, so it is read line by line and not as YAML."""
+    """Split a file into its front matter and its body.
+
+    Its values are not escaped, so it is read line by line and not as YAML.
+    """
     start, *lines = text.strip().split("\n")
     if start.strip() != "---":
         return {}, text
@@ -129,7 +138,7 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
 
 
 def _bare(text: str) -> str:
-    """Without the fence, backticks or quotes around the whole of it."""
+    """Strip the fence, backticks or quotes around a whole text."""
     text = text.strip()
     if text.startswith("```") and "\n" in text:
         return text.partition("\n")[2].removesuffix("```").strip()

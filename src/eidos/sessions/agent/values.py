@@ -34,7 +34,7 @@ def finished(step: Step, output: object, error: BaseException | str | None, exit
 
 
 def _cause(error: BaseException | str) -> str:
-    """As the last line of a traceback, which is how the same failure looks from a shell."""
+    """Word an error as the last line of its traceback, which is how the same failure looks from a shell."""
     return "".join(traceback.format_exception_only(error)).strip() if isinstance(error, BaseException) else str(error)
 
 

@@ -131,7 +131,10 @@ def _caught_up(store: Store, live: Live, harness: Harness, path: str, item: Item
 
 
 def _log_is_short(home: Home) -> bool:
-    """The next hook has to read all of it. A new store is never left as a log alone."""
+    """Whether the write-ahead log is short enough to leave.
+
+    The next hook has to read all of it. A new store is never left as a log alone.
+    """
     try:
         return os.path.getsize(f"{home.store}-wal") < min(_LONGEST_LOG, os.path.getsize(home.store))
     except OSError:

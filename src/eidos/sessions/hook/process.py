@@ -17,7 +17,7 @@ def disabled() -> bool:
 
 
 def run_and_exit(arguments: list[str]) -> None:
-    """Never returns. All that matters is committed by then, and the interpreter's teardown would only take time."""
+    """Answer the payload and exit at once. All that matters is committed, and Python's teardown would take time."""
     left_open: list[Store] = []
     try:
         if hasattr(signal, "alarm"):

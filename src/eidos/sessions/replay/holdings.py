@@ -43,7 +43,7 @@ class Holdings:
 
 
 def _marks_in(text: str) -> Iterator[int]:
-    """As numbers, which take half the memory."""
+    """Read the marks in a text as numbers, which take half the memory."""
     return (int(text[start : start + MARK_LENGTH], 16) for start in range(0, len(text), MARK_LENGTH))
 
 

@@ -84,7 +84,10 @@ class Intake:
         self.holdings.problems.sort(key=lambda problem: problem.file)
 
     def _stamped(self, candidate: Candidate) -> StampedFile | None:
-        """None for a file that cannot be read. One with an outcome that it has not been given counts as changed."""
+        """Look up whether a file has changed.
+
+        None for a file that cannot be read. One with an outcome that it has not been given counts as changed.
+        """
         joined = self._wanted and sorted(self._projects.joined.items())
         try:
             file = stamped(self._store, candidate, self._wanted, self._selection.since, joined)
@@ -152,7 +155,7 @@ class Intake:
         return self._projects.joined.get(named, named) or self._projects.of(os.path.abspath(file.folder))
 
     def _find_wanted(self) -> None:
-        """A project may be asked for by the id or the name of any that was joined to it."""
+        """Find the projects that were asked for by the id or the name of one that was joined to them."""
         self._wanted_projects = {into for old, into in self._projects.joined.items() if self._is_called_for(old)}
 
     def _is_wanted(self, project: str) -> bool:

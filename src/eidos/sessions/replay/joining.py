@@ -13,7 +13,9 @@ _LEAST_FILES, _LEAST_FILES_IF_NAMED_ALIKE = 12, 3
 
 
 class KnownProject(NamedTuple):
-    """A project is `certain` if its id is a remote or a folder that exists. Two such are never joined.
+    """A project with its clues.
+
+    A project is `certain` if its id is a remote or a folder that exists. Two such are never joined.
 
     `rank` decides whose id a group of the others takes: the highest's.
     """

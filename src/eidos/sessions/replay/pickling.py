@@ -7,7 +7,7 @@ from typing import Any
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, obj: Any) -> Any:
-        """A named tuple is otherwise taken apart and built again by Python code, in twice the time."""
+        """Pickle a named tuple as a plain one with its class, which takes half the time."""
         return (tuple.__new__, (type(obj), tuple(obj))) if isinstance(obj, tuple) else NotImplemented
 
 

@@ -115,7 +115,7 @@ def work_out_threads(config: Config, jobs: list[ThreadToUnpack]) -> list[list[Pr
 
 
 def _lightened(prepared: PreparedItem) -> PreparedItem:
-    """Without the facts of a read or an edit that went well. The loop seldom asks, and they are quickly worked out."""
+    """Drop the facts of a read or an edit that went well. The loop seldom asks, and they are quickly worked out."""
     if prepared.facts and prepared.facts.step.kind != "shell" and not prepared.facts.failed:
         return PreparedItem(prepared.item, None, *prepared[2:])
     return prepared
@@ -197,5 +197,8 @@ def _trace(item: Item) -> object:
 
 
 def _call_or_trace(item: Item) -> object:
-    """A subagent's call may be in its own file and in its parent's, under one id and in rows that differ."""
+    """What identifies a subagent's item across files.
+
+    A subagent's call may be in its own file and in its parent's, under one id and in rows that differ.
+    """
     return (item.call, item.command, item.late) if isinstance(item, Step) and item.call else _trace(item)

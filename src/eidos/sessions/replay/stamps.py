@@ -36,7 +36,10 @@ class StampedFile(NamedTuple):
 
     @property
     def suits_a_worker(self) -> bool:
-        """To a worker, /dev/stdin is another file. A database may hold far more than its size shows."""
+        """Whether a worker process may read this file.
+
+        To a worker, /dev/stdin is another file. A database may hold far more than its size shows.
+        """
         path = self.job.file.path
         shared = self.name and not path.startswith(("/dev/", "/proc/")) and not path.endswith(".db")
         return bool(shared) and self.size <= LARGEST_FOR_A_WORKER

@@ -29,7 +29,7 @@ class CheckpointNotes(Notes):
 
 
 class CheckpointSettings:
-    """A checkpoint is due when either has passed since the last. Zero turns that measure off."""
+    """How many steps or minutes may pass between checkpoints. Zero turns that measure off."""
 
     def __init__(self, steps: int, minutes: float) -> None:
         self.steps, self.minutes = steps, minutes

@@ -9,7 +9,7 @@ _MOST = 2
 
 
 def precedents(store: Store, session: Session, judgment: Judgment, at: float) -> list[str]:
-    """The lessons that the failed steps behind its objections met."""
+    """Describe the lessons met by the failed steps that contradict a response."""
     steps = [finding.step for finding in judgment.objections if finding.step and finding.status == "contradicted"]
     if not steps:
         return []

@@ -12,7 +12,10 @@ from eidos.sources.instructions.places import in_project
 def runs_and_deadlines(
     session: Session, facts: Facts, checks: Sequence[Instruction]
 ) -> Iterator[tuple[Instruction, str]]:
-    """In the order of a command line: each check that runs, with "", and each that falls due, with the command."""
+    """List the checks that a command line runs or makes due, in its order.
+
+    One that runs comes with "", and one that falls due with the command that makes it so.
+    """
     acts = {act.place: act for act in facts.git}
     for place, command in enumerate(facts.commands):
         act, when = acts.get(place), ""

@@ -91,7 +91,10 @@ def _scoped(obligation: Obligation, file: InstructionFile) -> Obligation | None:
 
 
 def _scored(location: Location, instructions: Sequence[Instruction]) -> list[Instruction]:
-    """Those that sessions are scored on. A check gains the tasks that include it, and a listed command must be one."""
+    """The instructions that sessions are scored on.
+
+    A check gains the tasks that include it. A listed command counts only if it is a check.
+    """
     tasks, scored = Tasks(location.root), dict[str, Instruction]()
     for one in instructions:
         kind, wanted = one.obligation.kind, one.obligation.wanted

@@ -93,7 +93,7 @@ def _as_sentence(row: Passage) -> str:
 
 
 def _next_step(passage: Passage) -> Trigger | None:
-    """In a numbered workflow, a check is due before the commit that follows it."""
+    """The trigger "before a commit", for a step of a numbered workflow that a commit follows."""
     workflow = compiled(r"(?i)workflow|making changes|development (?:process|loop|cycle)").search(
         "".join(passage.leads[:1])
     )

@@ -67,7 +67,7 @@ def _parser() -> MarkdownIt:
 
 
 def _without_front_matter(text: str) -> str:
-    """Also without comments and lines that hold only a tag. Every line keeps its number."""
+    """Blank the front matter, comments, and lines that hold only a tag. Every line keeps its number."""
     if matter := front_matter(text):
         text = "\n" * (matter.count("\n") + 2) + text[len(matter) + 8 :]
     hidden = r"(?ms)^[ \t]*(?:<!--.{0,5000}?-->|</?[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$)"

@@ -25,7 +25,10 @@ _RECIPE = r"(?m)^@?(\w[^:#\n]{0,200})::?(?![:=])(.*)((?:\n(?:[ \t].*|#.*)?$)*)"
 
 
 class Tasks:
-    """Each task is the command lines that it runs, with the tasks that it depends on."""
+    """A project's tasks, read from its task files.
+
+    Each task is the command lines that it runs, with the tasks that it depends on.
+    """
 
     def __init__(self, root: str) -> None:
         self._root = root

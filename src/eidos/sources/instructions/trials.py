@@ -58,13 +58,16 @@ def harms_in(rows: Sequence[Adherence]) -> list[Harm]:
 
 
 def _as_written(command: Command, wanted: str) -> bool:
-    """A further wrapper may be what fails, unless it only times the command or sets its variables."""
+    """Whether a command is the wanted one, with no further wrapper.
+
+    A further wrapper may be what fails, unless it only times the command or sets its variables.
+    """
     added = (one for one in command.wrappers if one not in wanted and one.split()[0] not in _HARMLESS)
     return is_named(command, wanted) and not any(added)
 
 
 def _failed(facts: Facts, place: int) -> bool | None:
-    """None where the step does not show how this command went."""
+    """Whether one command of a step failed, or None where the step does not show it."""
     check = next((one for one in facts.checks if one.place == place), None)
     if check and check.result != "unknown":
         return check.bad

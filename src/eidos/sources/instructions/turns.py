@@ -71,7 +71,10 @@ def _owed(
 
 
 def _most_broken(scene: Scene, notes: InstructionNotes, book: dict[str, Instruction]) -> Iterator[OfferedAdvice]:
-    """This session's breaches count first, then the project's."""
+    """Remind the agent of the instructions that are broken most.
+
+    This session's breaches count first, then the project's.
+    """
     from eidos.sources.instructions.objections import is_sound
     from eidos.sources.instructions.wording import gist
     from eidos.store.queries.instructions import adherence_in

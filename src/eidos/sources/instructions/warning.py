@@ -44,7 +44,7 @@ def _may_deny(instruction: Instruction) -> bool:
 
 
 def _predictions(scene: Scene, notes: InstructionNotes, instructions: Sequence[Instruction]) -> Iterator[Proposal]:
-    """Once a session, from the instruction's record alone: its first occasion settles it."""
+    """Predict, once a session, that each instruction will be followed. Its first occasion settles that."""
     for one in instructions:
         if one.id not in notes.foreseen:
             notes.foreseen[one.id] = scene.session.thread

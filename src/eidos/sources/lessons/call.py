@@ -55,7 +55,10 @@ class Call:
         return faults_of(self.store, self.failed, self.now)
 
     def earlier_operations(self, back: int) -> list[Operation]:
-        """Those of `past.steps[back]`. The latest are kept, since each later call may be held against a failure."""
+        """The operations of `past.steps[back]`.
+
+        They are cached, since each later call may be held against a failure.
+        """
         kept: dict[Facts, list[Operation]] = self.store.cache.setdefault("lesson operations", {})
         if (facts := self.past.facts(back)) not in kept:
             if len(kept) == _MOST_KEPT:

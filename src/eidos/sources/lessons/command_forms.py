@@ -52,5 +52,5 @@ def needs_bash(command: Command) -> bool:
 
 
 def _expanded_part(quoted: re.Match[str]) -> str:
-    """Inside double quotes the shell still reads `${...}`."""
+    """The `${...}` parts of a double-quoted string, which the shell still reads."""
     return "".join(re.findall(r"(?<!\\)\$\{[^}]{0,80}", quoted[1] or ""))

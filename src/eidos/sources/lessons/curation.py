@@ -152,7 +152,7 @@ def _as_an_instruction(store: Store, id: str) -> Lesson:
 
 
 def _after(store: Store, earlier: float) -> float:
-    """A change must come after what it changes, even if the clock was set back."""
+    """The time for a change: now, but after what it changes even if the clock was set back."""
     return max(store.clock(), earlier + 1e-3)
 
 

@@ -120,7 +120,7 @@ def _needed(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
 
 
 def _dependencies(call: FailedCall, symptom: Symptom) -> Diagnosis:
-    """One install mends whichever of them is missing, so they share a lesson."""
+    """Diagnose missing dependencies. One install mends whichever is missing, so they share a lesson."""
     signature = f"{faults.DEPENDENCIES} {ecosystem_of(call.culprit('').intent)}"
     return from_the_table(call, Symptom(faults.DEPENDENCIES, symptom.line), signature)
 
@@ -151,7 +151,7 @@ def _no_script(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
 
 
 def _option(call: FailedCall, symptom: Symptom) -> Diagnosis | None:
-    """A script's own options are work in progress."""
+    """Diagnose an option that a program refused. A script's own options are work in progress."""
     bare = symptom.name.lstrip("-")
     for operation in sorted(call.shell, key=lambda one: one is not call.speaker(symptom.line)):
         typed = [word.partition("=")[0] for word in operation.command.args if word.startswith("-")]

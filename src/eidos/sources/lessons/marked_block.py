@@ -79,7 +79,10 @@ def _users_text(block: Sequence[str]) -> int:
 
 
 def _refuse_a_link_outward(path: str) -> None:
-    """A cloned project may hold a link, to a file or a folder, that leads anywhere."""
+    """Raise if a path leads out of its project.
+
+    A cloned project may hold a link, to a file or a folder, that leads anywhere.
+    """
     named = os.path.abspath(path)
     here = nearest(os.getcwd(), ".git") or os.getcwd()
     folder = os.path.dirname(named)

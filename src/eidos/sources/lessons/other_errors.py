@@ -60,7 +60,10 @@ def learned(call: FailedCall, operation: Operation, line: str, scope: str = "") 
 
 
 def _blamed(call: FailedCall, line: str) -> Operation | None:
-    """With no name on an error, only the exit code says who failed, and that of a final filter says nothing."""
+    """The operation that an error line came from, if that can be told.
+
+    With no name on an error, only the exit code says who failed, and that of a final filter says nothing.
+    """
     if "Traceback (most" in call.step.output:
         pythons = [one for one in call.shell if one.family == "python" or "python -m" in one.command.wrappers]
         if pythons:

@@ -31,7 +31,7 @@ def _is_sandboxed(store: Store, call: FailedCall, at: float) -> bool:
 
 
 def _known_suspect(store: Store, call: FailedCall, at: float) -> list[Diagnosis]:
-    """A red check is a fault where hindsight has shown its error to be one before."""
+    """Diagnose a red check as a fault, if its error has turned out to be one before."""
     if (operation := call.red_check()) is None:
         return []
     if not any(

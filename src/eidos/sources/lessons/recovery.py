@@ -65,7 +65,7 @@ def recovery(call: Call, lesson: Definition, note: Awaited) -> Recovery | None:
 
 
 def spent(call: Call, back: int) -> Recovery:
-    """What lies between the step so far back and this one."""
+    """The time and tokens spent between the step `back` steps ago and this one."""
     steps = [call.step, *call.past.steps[: back + 1]]
     pauses = (min(later.at - earlier.at, _LONGEST_PAUSE + (later.duration or 0)) for later, earlier in pairwise(steps))
     tokens = sum(min(step.input_tokens, _MOST_READ) for step in steps[:-1]) + sum(

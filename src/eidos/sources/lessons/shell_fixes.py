@@ -140,7 +140,7 @@ def _is_narrower(later: ShellOperation, failed: ShellOperation) -> bool:
 
 
 def _with_subcommands(operation: ShellOperation, shared: Collection[str] | None = None) -> str:
-    """Its usual form, with the further subcommands that it cannot run without. Of `shared` only, if that is given."""
+    """An operation's usual form, with the subcommands that it needs. `shared`, if given, limits them."""
     tool, words = tool_of(operation.command.argv), []
     for word in operation.rest[:2]:
         if not is_subcommand([word]) or (tool and word in tool.targets) or _adds_packages(operation):

@@ -153,7 +153,7 @@ class ShellOperation(Operation):
 
     @lazy
     def programs(self) -> frozenset[str]:
-        """Its own, and those of the wrappers in front of it."""
+        """The command's program, and those of the wrappers in front of it."""
         if not self.command.wrappers:
             return frozenset((self.name,))
         leading = self.command.words[: len(self.command.words) - len(self.command.argv)]
@@ -183,7 +183,10 @@ class ShellOperation(Operation):
         return self._sets_out(trait) if verb in _OF_THE_LINE else trait in self._own_traits
 
     def _may_do(self, intent: str) -> bool:
-        """Only an interpreter's intent starts with another word than its own name."""
+        """Whether it could have an intent, by its name alone.
+
+        Only an interpreter's intent starts with another word than its own name.
+        """
         return self.family in INTERPRETERS or intent.startswith(self.family)
 
     def _traits(self) -> Iterator[str]:

@@ -68,7 +68,7 @@ def _changed_value(failed: ToolOperation, worked: ToolOperation, name: str) -> F
 
 
 def _called_first(failed: ToolOperation, worked: ToolOperation, between: Sequence[ToolOperation]) -> Fix | None:
-    """Another tool made the very same call work, or answered with what the call then passed."""
+    """The fix "call that tool first", where it made the same call work or gave what the call then passed."""
     others = [one for one in between if one.intent != failed.intent and one.targets == failed.targets]
     if worked.fields != failed.fields and not failed.targets:
         new = _values(worked) - _values(failed)

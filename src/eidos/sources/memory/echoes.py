@@ -73,7 +73,10 @@ def _wordings(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    """Only a plain word is the same in any letter case: `-d` is not `-D`."""
+    """Split a text into the words that are compared.
+
+    Only a plain word is the same in any letter case: `-d` is not `-D`.
+    """
     found = (word.rstrip(".:") for word in re.findall(r"-*[\w<>=+][\w./:@=+<>-]*|!=|\?", text.replace("\\n", " ")))
     plain = (_SAME.get(word.lower(), word.lower()) if word.isalpha() else word for word in found)
     return [word for word in plain if word not in _FILLER]

@@ -109,7 +109,7 @@ def narrowest_exception(rule: Rule, arguments: Sequence[str]) -> str:
 
 
 def _lines(output: str) -> list[str]:
-    """In lower case and without quotes, since each program quotes in its own way."""
+    """An output's lines, in lower case and without quotes, since each program quotes in its own way."""
     if len(output) > 2 * _READ_AT_EACH_END:
         output = f"{output[:_READ_AT_EACH_END]}\n{output[-_READ_AT_EACH_END:]}"
     plain = inert(output).lower().translate(dict.fromkeys(map(ord, "'\"`‘’“”")))

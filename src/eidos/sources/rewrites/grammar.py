@@ -111,7 +111,7 @@ class _Parser:
         return [] if negated else vouched
 
     def _command(self) -> tuple[list[Simple], bool]:
-        """Also says whether it only displays what it is given."""
+        """Parse one command, and say whether it only displays what it is given."""
         first = len(self._commands)
         vouched = self._compound()
         if vouched is None:
@@ -181,7 +181,7 @@ class _Parser:
         return ">" in operator and unquoted(target.text) not in _NOT_FILES
 
     def _compound(self) -> list[Simple] | None:
-        """None where no compound command comes next."""
+        """Parse a compound command, or return None where none comes next."""
         scanner = self._scanner
         keyword = scanner.take_keyword(*_OPENERS)
         if keyword == "{":

@@ -32,7 +32,10 @@ Projects = str | Collection[str] | None  # One, several, or all.
 
 
 class RepeatScore(NamedTuple):
-    """A repeat is a call that met a lesson which an earlier session had met. `called` of them were predicted."""
+    """How many repeats there were, and how many of them were predicted (`called`).
+
+    A repeat is a call that met a lesson which an earlier session had met.
+    """
 
     called: int
     repeats: int
@@ -92,7 +95,10 @@ def list_lessons(store: Store, project: Projects = None, *, everything: bool = F
 
 
 def without_twins(store: Store, lessons: Sequence[Lesson]) -> list[Lesson]:
-    """One call can meet two lessons, as a timeout and a watch mode. Of such twins, keep the one more often fixed."""
+    """Keep one of any two lessons that the same calls met.
+
+    One call can meet two lessons, as a timeout and a watch mode. Of such twins, keep the one more often fixed.
+    """
     query = "SELECT session, call FROM lesson_marks WHERE lesson = ? AND mark = 'met' ORDER BY at DESC LIMIT ?"
     met = {one.id: set(store.db.execute(query, (one.id, _CALLS_COMPARED))) for one in lessons[:_LESSONS_COMPARED]}
     kept: list[str] = []
@@ -170,7 +176,10 @@ def counted_in(store: Store, lesson: Lesson, projects: Collection[str]) -> Lesso
 
 
 def scoreboard(store: Store, project: Projects = None, since: float = -1) -> RepeatScore:
-    """A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons."""
+    """Count the repeats, those that were predicted, and the false alarms.
+
+    A false alarm is a call that was predicted to fail, at one half or more, and met none of those lessons.
+    """
     where, scopes = _within(store, project)
     # An agent's lessons span projects, but only these projects' sessions count.
     own = "1" if project is None else f"met.session IN (SELECT id FROM sessions WHERE project {_AMONG})"
@@ -198,7 +207,7 @@ def remember_listing(store: Store, lessons: Iterable[Lesson]) -> None:
 
 
 def find_lesson(store: Store, name: str) -> Lesson | None:
-    """By its number in the last listing, its id, or the start of its id."""
+    """Find a lesson by its number in the last listing, its id, or the start of its id."""
     name = name.strip().lower()
     listing: list[str] = store.local("lessons.listing", [])
     if name.isdecimal() and len(name) <= _SHORTEST_ID and 1 <= int(name) <= len(listing):
@@ -220,7 +229,7 @@ def get_lesson(store: Store, name: str) -> Lesson:
 
 
 def projects(store: Store) -> set[str]:
-    """Those that have sessions or lessons."""
+    """The ids of the projects that have sessions or lessons."""
     return {id for (id,) in store.db.execute("SELECT project FROM sessions UNION SELECT scope FROM lessons")}
 
 

@@ -110,7 +110,10 @@ def _was_a_slip(store: Store, lesson: Definition, met: Mark, at: float) -> bool:
 
 
 def _sessions_needed(lesson: Definition, best: Choice) -> float:
-    """One is enough where the call itself had to change: a step taken first has usually removed the cause."""
+    """How many sessions must meet a lesson before it is advised.
+
+    One is enough where the call itself had to change: a step taken first has usually removed the cause.
+    """
     if lesson.kind == "rule":
         return PROVEN_AFTER
     if (lesson.kind == "unsure" and not best.sessions) or _names_no_cause(lesson):

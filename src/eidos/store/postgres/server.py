@@ -62,7 +62,10 @@ class Server:
 
 @contextmanager
 def connect(address: Address) -> Iterator[Server]:
-    """The first client to come sets the database up. Every error of the driver leaves here as a ServerError."""
+    """Connect to the team's server.
+
+    The first client to come sets the database up. Every error of the driver leaves here as a ServerError.
+    """
     settings: dict[str, Any] = {**_PATIENCE, "application_name": "eidos", **address.settings, "client_encoding": "UTF8"}
     try:
         with psycopg.connect(autocommit=True, prepare_threshold=None, **settings) as db:

@@ -61,7 +61,7 @@ def relatives(store: Store, scope: str, intent: str, at: float) -> list[Definiti
 
 
 def marks_of(store: Store, id: str, mark: str, at: float, limit: int) -> list[Mark]:
-    """Latest first. The newest are cached, and the projection keeps them up to date."""
+    """A lesson's marks of one kind, latest first. The newest are cached, and the projection keeps them current."""
     if (newest := store.cache.get(("marks", id, mark))) is None:
         newest = store.cache["marks", id, mark] = _read_marks(store, id, mark, float("inf"), MARKS_KEPT)
     cached = limit <= MARKS_KEPT and (not newest or newest[0].at <= at)

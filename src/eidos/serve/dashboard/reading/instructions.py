@@ -43,7 +43,7 @@ class OverallAdherence(NamedTuple):
 
 
 def overall_adherence(store: Store, projects: Sequence[ProjectInstructions]) -> OverallAdherence:
-    """Of the instructions that stand today. The interval is over sessions, as in a comparison."""
+    """Sum how often today's instructions were followed. The interval is over sessions, as in a comparison."""
     followed, applied = Counter[str](), Counter[str]()
     for project in projects:
         ids = {one.instruction.id for one in project.records}
@@ -58,7 +58,7 @@ def overall_adherence(store: Store, projects: Sequence[ProjectInstructions]) -> 
 
 
 def every_project(store: Store, config: Config, folder: str | None) -> list[ProjectInstructions]:
-    """That of the folder, if it has any, and then each other known project's."""
+    """The instructions of the folder's project, and then those of each other known project."""
     near = instructions_near(store, config, folder) if folder else []
     listed = {project for one in near for project in one.projects}
     others = instructions_in(store, config, {one.id for one in list_projects(store)} - listed)

@@ -40,7 +40,7 @@ REASONS: Mapping[str, Reason] = {
 
 
 class ReviewItem(NamedTuple):
-    """It holds a lesson or a rule."""
+    """A lesson or a rule that waits for review, with the reason."""
 
     reason: str
     lesson: Lesson | None = None
@@ -48,7 +48,7 @@ class ReviewItem(NamedTuple):
 
 
 def every_rule(store: Store, config: Config, project: str, lessons: Sequence[Lesson]) -> list[Rule]:
-    """Those of all projects, and those of this project's own config."""
+    """The stored rules of all projects, and the rules in this project's own config."""
     rules = list_rules(store, config, lessons=lessons)
     listed = {rule.fingerprint for rule in rules}
     return [rule for rule in list_rules(store, config, project, lessons=()) if rule.fingerprint not in listed] + rules

@@ -38,7 +38,10 @@ def source_scores(store: Store, records: Sequence[TrackRecord]) -> list[SourceSc
 
 
 def _history(store: Store, whole: TrackRecord) -> list[Point]:
-    """It starts where there are enough scores to mean something, and ends at the source's record."""
+    """A source's rolling accuracy over time.
+
+    It starts where there are enough scores to mean something, and ends at the source's record.
+    """
     scores = latest_scores(store, whole.record.source, whole.record.base_rate is not None, _MOST_SCORES)
     first = min(max(ENOUGH // 2, len(scores) // 10), WINDOW, len(scores))
     points = []

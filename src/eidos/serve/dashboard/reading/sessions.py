@@ -39,7 +39,10 @@ class LessonSeen(NamedTuple):
 
 
 class TimelineRow(NamedTuple):
-    """It holds one of the four. A prediction that flags a claim also has the `flagged` sentence."""
+    """One row of a session's timeline: a prediction, advice, a fault or a breach.
+
+    A prediction that flags a claim also has the `flagged` sentence.
+    """
 
     at: float
     prediction: Prediction | None = None

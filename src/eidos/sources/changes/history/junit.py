@@ -92,7 +92,7 @@ def observe_failures(
 
 
 def _lines_now(one: Prediction, root: str) -> list[int]:
-    """Where the flagged line stands in the working tree. Nowhere if the finding was followed."""
+    """The numbers of the lines where a finding now stands in the working tree. Empty if it has been put right."""
     path = os.path.realpath(os.path.join(root, one.evidence.get("path", "")))
     if not path.startswith(os.path.join(root, "")) or not os.path.isfile(path):
         return []

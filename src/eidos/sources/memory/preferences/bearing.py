@@ -15,7 +15,10 @@ _NOTE_WORDS, _NOTE_SHARE = 2, 0.25
 
 
 def bearing_on(prompt: str, memories: Sequence[Stored]) -> list[Stored]:
-    """Those that bear on it, best first. A preference needs one shared word or topic, and a note a good share."""
+    """The memories that bear on a prompt, best first.
+
+    A preference needs one shared word or topic, and a note a good share of its words.
+    """
     said = set(keywords(prompt[:_LONGEST_READ]))
     words = said - set(keywords(_EMPTY))
     topics = [keywords(about) for about, cues in TOPICS.items() if said.intersection(keywords(cues))]
