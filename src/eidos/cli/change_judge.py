@@ -128,7 +128,7 @@ def _print_verdict(verdict: "ChangeVerdict") -> None:
 
 
 def _print_risk(risk: "Risk") -> None:
-    """Reasons and hunks are given only for a change that is clearly riskier than usual."""
+    """Print a change's risk. Reasons and hunks are given only for a change that is clearly riskier than usual."""
     usual = f"{risk.base_rate:.0%} {'for any change here' if risk.learned_from else 'by default'}"
     chance = f"{risk.probability:.0%}" if risk.probability >= 0.01 else "under 1%"
     say(f"Chance of a fix or a revert within {risk.horizon_days:g} days: {chance}, against {usual}.")

@@ -109,7 +109,7 @@ class Prediction(NamedTuple):
         return Subject(self.source, self.name, self.scope)
 
     def status(self, now: float) -> PredictionStatus:
-        """Silence is not success: with no evidence, a prediction expires unscored."""
+        """Whether it is open, scored, unscored or expired. With no evidence, a prediction expires unscored."""
         if self.observer is None:
             return "open" if now < self.expires_at else "expired"
         return "unscored" if self.accuracy is None else "scored"

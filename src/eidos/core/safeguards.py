@@ -171,7 +171,7 @@ def _guards(name: str) -> bool:
 
 
 def _spelt(name: str) -> str:
-    """`-DskipTests` as "skip tests", and `--nogpgcheck` as "no gpgcheck"."""
+    """Spell an option as words: `-DskipTests` as "skip tests", and `--nogpgcheck` as "no gpgcheck"."""
     name = re.sub(r"^-D|^GO(?=NO)", "", name[-100:])
     words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).lower()
     return re.sub(rf"\b({_NEGATION})(?=(?:sum|gpg|ssl)?(?:verify|check|lock|ssl|tls|sandbox|db|test))", r"\1 ", words)

@@ -34,7 +34,10 @@ def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
 
 
 def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """Codex takes `updatedInput` only with "allow", which here leaves its sandbox and approvals in force."""
+    """The reply in Codex's terms.
+
+    Codex takes `updatedInput` only with "allow", which here leaves its sandbox and approvals in force.
+    """
     specific = {
         "permissionDecision": "deny" if reply.deny else reply.command and "allow",
         "permissionDecisionReason": reply.deny,

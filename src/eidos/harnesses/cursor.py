@@ -42,7 +42,7 @@ def _item(moment: MomentName, payload: Row, at: float) -> Item | None:
 
 
 def _answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """Cursor has no way to show the user a notice."""
+    """The reply in Cursor's terms. It has no way to show the user a notice."""
     return filled(
         additional_context=reply.context,
         permission=reply.deny and "deny",

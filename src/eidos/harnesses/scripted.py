@@ -40,7 +40,10 @@ def item(finished: Callable[[Step, Row], Step], moment: MomentName, payload: Row
 
 
 def answer(payload: Row, reply: Reply) -> dict[str, Any]:
-    """Context is marked as ours, since it is stored as part of a prompt or a result."""
+    """The reply for our own plugin script.
+
+    Context is marked as ours, since it is stored as part of a prompt or a result.
+    """
     context = reply.context and f"{_OPENING}\n{reply.context}\n{_CLOSING}"
     return filled(**reply._replace(context=context, revise=as_feedback(reply.revise))._asdict())
 

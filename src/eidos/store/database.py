@@ -115,7 +115,10 @@ def file_lock(path: str) -> Iterator[bool]:
 
 
 def _check_header(path: str) -> None:
-    """Pages in the write-ahead log would hide that the file itself was overwritten, and then be written over it."""
+    """Raise if the file is not a database.
+
+    Pages in the write-ahead log would hide that the file itself was overwritten, and then be written over it.
+    """
     escaped = os.path.abspath(path).replace("%", "%25").replace("?", "%3f").replace("#", "%23")
     try:
         alone = sqlite3.connect(f"file:{escaped}?immutable=1", uri=True)
@@ -129,7 +132,10 @@ def _check_header(path: str) -> None:
 
 
 def _create(path: str) -> None:
-    """SQLite gives its side files the permissions of this one, which its owner alone can read."""
+    """Create the file for its owner alone, unless it exists.
+
+    SQLite gives its side files the permissions of this one, which its owner alone can read.
+    """
     make_private(os.path.dirname(path))
     try:
         # Never open a file that exists: closing it would drop the locks of this process's other connections.

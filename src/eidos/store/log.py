@@ -210,7 +210,10 @@ class Store:
         return found
 
     def _project(self, event: Event) -> None:
-        """An event of an unknown type or a later version is kept and passed on, and changes no table."""
+        """Apply an event to its projection.
+
+        An event of an unknown type or a later version is kept and passed on, and changes no table.
+        """
         if event.version <= VERSION and (projection := projections.find(event.type)):
             projection.apply(self, self.under_joined_project(event))
 

@@ -182,7 +182,10 @@ def _is_plain_password(name: str, value: str, how: str, after: str) -> bool:
 
 
 def _is_secret(name: str, value: str, strength: Strength, plain: bool, quoted: bool) -> bool:
-    """`plain` says that the value is surely a literal, so that it need not look like a password."""
+    """Whether a named value is a secret.
+
+    `plain` says that the value is surely a literal, so that it need not look like a password.
+    """
     if len(value) < 3 or value.startswith(_NOT_A_LITERAL):
         return False
     if value.rstrip(",):").lower() in _LITERALS or compiled(r"[$%](?:[A-Z_][A-Z_0-9]*|[a-z_:]+|\d)\b").match(value):

@@ -113,7 +113,10 @@ class Document:
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Writing the file back would drop one of two values with the same name."""
+    """Make an object of its fields, and refuse a name that comes twice.
+
+    Writing the file back would drop one of two values with the same name.
+    """
     data: dict[str, Any] = {}
     for name, value in pairs:
         if name in data:

@@ -95,7 +95,10 @@ def _calls(step: Row, at: float, cwd: str) -> list[Step]:
 
 
 def _answered(step: Step, result: Row, details: Row) -> Step:
-    """Harbor keeps what the harness reported beside a result in its `extra`, or for Codex in the step's `details`."""
+    """A call with its result.
+
+    Harbor keeps what the harness reported beside a result in its `extra`, or for Codex in the step's `details`.
+    """
     extra = {**mapping(details.get("metadata")), **mapping(result.get("extra"))}
     error, code = extra.get("is_error", extra.get("tool_result_is_error")), exit_code_in(extra)
     output, status = result.get("content"), None

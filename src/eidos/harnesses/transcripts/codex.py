@@ -171,7 +171,10 @@ def _parent(heading: Row) -> str:
 
 
 def _traced(items: list[Item], root: str) -> list[Item]:
-    """A fork gives its copies new times, so an item is known by the session that all forks come from."""
+    """Give the items their traces.
+
+    A fork gives its copies new times, so an item is known by the session that all forks come from.
+    """
     if not root:
         return items
     occurrences: Counter[str] = Counter()

@@ -127,7 +127,7 @@ def _call(turns: Turns, id: str, tool: str, arguments: object, at: float) -> Non
 
 
 def _take_usage(turns: Turns, message: Row) -> None:
-    """Anthropic counts cached tokens apart from the input, and OpenAI as a part of it."""
+    """Count a response's tokens. Anthropic counts cached tokens apart from the input, and OpenAI as a part of it."""
     usage = mapping(message.get("usage"))
     within = mapping(usage.get("prompt_tokens_details") or usage.get("input_tokens_details")).get("cached_tokens")
     given = added(usage.get("input_tokens"), usage.get("prompt_tokens"), usage.get("cache_creation_input_tokens"))
@@ -143,7 +143,10 @@ def _patch(operation: Row) -> str:
 
 
 def _shell_results(turns: Turns, id: str, results: list[Row], message: Row, at: float) -> None:
-    """A `shell_call` of several commands has a result for each, and each is a step. The last keeps the call's id."""
+    """Make a step of each command in a `shell_call`.
+
+    A `shell_call` of several commands has a result for each, and each is a step. The last keeps the call's id.
+    """
     step = turns.waiting.get(id)
     commands = step.input.get("commands") if step else None
     if not (step and isinstance(commands, list) and len(commands) >= len(results)):

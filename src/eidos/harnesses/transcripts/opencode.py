@@ -36,7 +36,10 @@ def read(rows: Iterable[Row], origin: Origin) -> Iterator[Thread]:
 
 
 def _take(turns: Turns, info: Row, parts: list[Row], cwd: str) -> None:
-    """A fork gives its copies new ids and keeps their times, so an item is traced by its time and content."""
+    """Add one message's items to the turns.
+
+    A fork gives its copies new ids and keeps their times, so an item is traced by its time and content.
+    """
     times = mapping(info.get("time"))
     at = time_of(times.get("completed") or times.get("created"))
     typed = (part for part in parts if part.get("type") == "text" and not part.get("synthetic"))

@@ -63,7 +63,7 @@ class View:
 
     @cached_property
     def lessons(self) -> list[Lesson]:
-        """A muted one keeps its place, so that it is still there to be unmuted."""
+        """The lessons to list. A muted one keeps its place, so that it is still there to be unmuted."""
         listed = catalog.list_lessons(self.store)
         return sorted(
             listed, key=lambda one: catalog.rank(one._replace(state="yours") if one.state == "muted" else one)

@@ -94,7 +94,10 @@ def _import_items(store: Store, file: str, items: Iterable[Learning | Swap], tal
 
 
 def _add_lesson(store: Store, learning: Learning, scope: str) -> str:
-    """A failure with no fix would only crowd the briefing, and a fix that removes a safeguard needs the user's word."""
+    """Import a learning as a lesson or a proposal.
+
+    A failure with no fix would only crowd the briefing, and a fix that removes a safeguard needs the user's word.
+    """
     title, fix, when, at, _ = learning
     proposed = not fix or removes_a_safeguard(fix)
     lesson = import_lesson(store, scope, title, fix, when=when, at=at and min(at, store.clock()), proposed=proposed)

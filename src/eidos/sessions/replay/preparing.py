@@ -61,7 +61,7 @@ class Preparer:
         self._secrets: Marks = []
 
     def of(self, item: Item, facts: Facts | None = None) -> PreparedItem:
-        """`facts` are a step's, where some are worked out already."""
+        """Prepare the thread's next item. `facts` are a step's, where some are worked out already."""
         session = self._session
         base = item.call if isinstance(item, Step) and item.call else content_key(session, item)
         occurrence = self._occurrences[base] = self._occurrences.get(base, -1) + 1
@@ -180,7 +180,10 @@ def _subagent_steps(subagents: dict[str, list[Share]], own: list[Item]) -> list[
 
 
 def _items(packed: list[Share], of_subagent: bool) -> list[Item]:
-    """Several files may hold a thread, as copies or as sequels. An undated share gets its times here."""
+    """Unpack a thread's items, and merge its shares.
+
+    Several files may hold a thread, as copies or as sequels. An undated share gets its times here.
+    """
     shares: list[list[Item]] = []
     for start, share in packed:
         items = pickle.loads(share)

@@ -64,7 +64,10 @@ def _take_checks(tally: Tally, facts: Facts, checks: Sequence[Instruction]) -> N
 
 
 def _take_call(tally: Tally, facts: Facts, plain: Facts, named: Sequence[Instruction]) -> None:
-    """`plain` are the facts without any prefix that an instruction asks for."""
+    """Score a call against the instructions that it concerns.
+
+    `plain` are the facts without any prefix that an instruction asks for.
+    """
     if not named:
         return
     from eidos.sources.instructions.occasions import occasions_in

@@ -104,7 +104,10 @@ def _rewrapped(failed: ShellOperation, worked: ShellOperation, prepared: Fix | N
 
 
 def _same_arguments(failed: ShellOperation, later: ShellOperation) -> bool:
-    """`npm install x` and `pnpm add x`, `xxd a.bin` and `od -c a.bin`, or `docker-compose up` in two words."""
+    """Whether two programs were given the same thing to do.
+
+    `npm install x` and `pnpm add x`, `xxd a.bin` and `od -c a.bin`, or `docker-compose up` in two words.
+    """
     if failed.command.args and failed.command.args == later.command.args:
         return True
     if failed.name == "-".join(later.command.argv[:2]) and failed.command.args == later.command.args[1:]:
@@ -211,7 +214,10 @@ def _changed_command(retry: Retry, prepared: bool) -> Fix | None:
 
 
 def _other_mode(lesson: Definition, failed: ShellOperation, worked: ShellOperation) -> Fix | None:
-    """`vitest run` for `vitest`, which watches for ever: one word more, which picks no tests."""
+    """Find a fix that adds a mode.
+
+    `vitest run` for `vitest`, which watches for ever: one word more, which picks no tests.
+    """
     tool, mode = tool_of(worked.command.argv), "".join(worked.rest[:1])
     if not lesson.signature.endswith(" hangs") or not tool or mode in (*tool.targets, *failed.rest):
         return None
@@ -225,7 +231,9 @@ def _is_named(word: str, error: str) -> bool:
 
 
 def _other_operand(retry: Retry) -> Fix | None:
-    """`git checkout main` for `git checkout master`, or another value for a check's option that the error blames.
+    """Find a fix that swaps an operand.
+
+    `git checkout main` for `git checkout master`, or another value for a check's option that the error blames.
 
     Another file to check is no fix.
     """
@@ -247,7 +255,7 @@ def _other_operand(retry: Retry) -> Fix | None:
 
 
 def _asked_operand(retry: Retry) -> Fix | None:
-    """`dotnet build Shop.sln`, where the error asks which one is meant."""
+    """Find a fix that adds an operand. `dotnet build Shop.sln`, where the error asks which one is meant."""
     failed, worked = retry.failed, retry.worked
     added = [word for word in worked.rest if word not in failed.rest]
     if len(added) != 1 or failed.is_script or retry.edited or not _is_plain(added[0]):

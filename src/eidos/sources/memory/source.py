@@ -36,7 +36,10 @@ def distill(scene: Scene, moment: Moment) -> Iterator[Event]:
 
 
 def speak(scene: Scene, moment: Moment) -> Iterator[Proposal | OfferedAdvice]:
-    """Files are recalled at the first few prompts, and until one is touched. Later the agent knows its way."""
+    """Recall preferences and files at a prompt.
+
+    Files are recalled at the first few prompts, and until one is touched. Later the agent knows its way.
+    """
     notes = scene.notes(MemoryNotes)
     if not _is_prompt(moment):
         notes.told = notes.told if moment.name == "stop" else []  # A compaction may have dropped them.

@@ -39,7 +39,10 @@ class Rule(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """Approval is tied to this, so any change to what a rule does makes it another rule."""
+        """A hash of all that the rule does.
+
+        Approval is tied to this, so any change to what a rule does makes it another rule.
+        """
         return key_of(KIND, self.scope, self.pattern, self.replacement)
 
     @property

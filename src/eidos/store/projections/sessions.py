@@ -33,4 +33,4 @@ def apply(store: Store, event: Event) -> None:
 
 
 def forget(store: Store, about: str) -> None:
-    """A session's row holds no text, and is about nothing that can be forgotten."""
+    """Do nothing: a session's row holds no text, and is about nothing that can be forgotten."""

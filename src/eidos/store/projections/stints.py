@@ -40,4 +40,4 @@ def apply(store: Store, event: Event) -> None:
 
 
 def forget(store: Store, about: str) -> None:
-    """A stint holds no text, and is about nothing that can be forgotten."""
+    """Do nothing: a stint holds no text, and is about nothing that can be forgotten."""

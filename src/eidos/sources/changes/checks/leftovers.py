@@ -44,7 +44,7 @@ def _stops(side: HunkSide) -> Iterator[Hit]:
 
 
 def _markers(side: HunkSide) -> Iterator[Hit]:
-    """A row of equals signs alone is also a heading's underline, so only the arrows count."""
+    """Find conflict markers. A row of equals signs alone is also a heading's underline, so only the arrows count."""
     fenced = opened = False
     for line in side.lines:
         fenced ^= side.file.role == "docs" and line.text.lstrip().startswith(("```", "~~~"))
