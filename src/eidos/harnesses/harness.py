@@ -93,6 +93,11 @@ class Harness(NamedTuple):
         data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
         return os.path.normpath(template.format(folder=folder, base=base, data=data))
 
+    def mcp_path(self, project: str | None) -> str:
+        """The file of the user's MCP servers, or of the project's. Empty where the harness has none."""
+        template = self.project_mcp_file if project else self.mcp_file
+        return template and self.path(template, project)
+
     def history_paths(self) -> list[str]:
         """The folders and files that hold this user's sessions."""
         import glob

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from eidos.core.confidence import WINDOW, Record, record_of
 from eidos.core.predictions import Prediction, Subject
 from eidos.store.log import Store
-from eidos.store.projections.predictions import pool_of, subject_pool
+from eidos.store.projections.predictions import COLUMNS, pool_of, subject_pool
 
 _SELECT = f"SELECT {', '.join(Prediction._fields)} FROM predictions"
-_DETAILS = Prediction._fields.index("details")
+_DETAILS, _POOL = map(COLUMNS.index, ("details", "pool"))
 _WINDOWS = {
     "pool": "pool = ?",
     "source": "source = ? AND base_rate IS NULL",
@@ -46,7 +46,7 @@ def stream_predictions(store: Store, where: str, *values: object, order: str, li
 
 def prediction_in(row: Sequence[Any]) -> Prediction:
     """The prediction in a whole row of its table, which also holds its pool and whether it counts."""
-    return _prediction([*row[: _DETAILS + 2], *row[_DETAILS + 3 : -1]])
+    return _prediction([*row[:_POOL], *row[_POOL + 1 : -1]])
 
 
 def _prediction(row: Sequence[Any]) -> Prediction:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from eidos.core.confidence import ENOUGH
 from eidos.sessions.replay.run import Summary
 from eidos.sources.forecast.subjects import SUCCESS, subject_of
+from eidos.store.joins import session_counts
 from eidos.store.lessons import catalog
 from eidos.store.lessons.catalog import Lesson
 from eidos.store.log import Store
 from eidos.store.queries.predictions import outcome_totals
-from eidos.store.queries.sessions import count_sessions
 from eidos.views.claims import Unshown, unshown_claims
 from eidos.views.lessons import repeats_and_chores
 from eidos.views.memory import kept_preferences
@@ -67,11 +67,12 @@ def report_on(store: Store, summary: Summary, examples: bool = False) -> Report:
     projects = set(summary.held.sessions.values())
     sessions = {id for _, id in summary.held.sessions}
     with store.reading(whole=True):
+        known = sum(count for project, count in session_counts(store).items() if project in projects)
         lessons, chores = repeats_and_chores(store, projects)
-        chores = [here for one in chores if (here := catalog.counted_in(store, one, projects)).calls]
+        chores = [here for one in chores if (here := catalog.counted_in(store, one, projects, known)).calls]
         scoreboard, claims = catalog.scoreboard(store, projects), unshown_claims(store, sessions)
         files, preferences = file_recall_score(store, projects), len(kept_preferences(store, projects))
-        forecasts, known = _forecasts(store, sessions), count_sessions(store, projects)
+        forecasts = _forecasts(store, sessions)
         return Report(summary, lessons, chores, scoreboard, claims, forecasts, examples, files, preferences, known)
 
 

@@ -53,9 +53,8 @@ def has_installed_server(harness: Harness, folder: str) -> bool:
     from eidos.harnesses.install.entries import SERVER, has_server
 
     for project in _holders(harness, folder, harness.mcp_file, harness.project_mcp_file, SERVER):
-        path = harness.path(harness.project_mcp_file if project else harness.mcp_file, project)
         try:
-            if has_server(Document(path, harness.comments), harness):
+            if has_server(Document(harness.mcp_path(project), harness.comments), harness):
                 return True
         except EidosError:
             continue

@@ -48,7 +48,7 @@ def plan_install(harness: Harness, project: str | None, command: HookCommand, mc
         hooks.install(command, matchers, _TIMEOUT, mcp)
         return _changed([hooks])
     entries.add_hooks(hooks, harness, hook_entries(harness, command.fields(harness)), matchers)
-    mcp = mcp and bool(harness.project_mcp_file if project else harness.mcp_file)
+    mcp = mcp and bool(harness.mcp_path(project))
     servers = _servers(harness, project, hooks, mcp)
     if mcp or entries.has_server(servers, harness):
         entries.add_server(servers, harness, command.program)
@@ -77,7 +77,7 @@ def hook_entries(harness: Harness, command: dict[str, str]) -> dict[str, dict[st
 
 def _servers(harness: Harness, project: str | None, hooks: Document, needed: bool) -> Document:
     """The file of MCP servers. One that is not `needed` and never names us is left unparsed, and `hooks` stands in."""
-    path = harness.path(harness.project_mcp_file if project else harness.mcp_file, project)
+    path = harness.mcp_path(project)
     return Document(path, harness.comments) if path != hooks.path and (needed or _mentions_us(path)) else hooks
 
 

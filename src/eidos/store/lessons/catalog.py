@@ -16,7 +16,6 @@ from eidos.store.log import Store, to_json
 from eidos.store.projections.predictions import subject_pool
 from eidos.store.queries import lessons as stored
 from eidos.store.queries.lesson_cues import scopes_of
-from eidos.store.queries.sessions import count_sessions
 from eidos.store.records import FOREVER, find_predictions, subject_record
 
 SECONDS_A_CALL, TOKENS_A_CALL = 60.0, 6_000.0  # What weighs as much as one failed call, in a ranking.
@@ -160,13 +159,13 @@ def read_lesson(store: Store, id: str, at: float = FOREVER, since: float = -1) -
     )
 
 
-def counted_in(store: Store, lesson: Lesson, projects: Collection[str]) -> Lesson:
-    """A lesson that spans projects, with the sessions and the cost that it had in some of them."""
+def counted_in(store: Store, lesson: Lesson, projects: Collection[str], known: int) -> Lesson:
+    """A lesson that spans projects, with the cost that it had in some of them, which have `known` sessions."""
     query = f"{_COST} AND session IN (SELECT id FROM sessions WHERE project {_AMONG})"
     sessions, calls, seconds, tokens, last = store.db.execute(query, (lesson.id, to_json(list(projects)))).fetchone()
     return lesson._replace(
         sessions=sessions,
-        project_sessions=min(lesson.project_sessions, count_sessions(store, projects)),
+        project_sessions=min(lesson.project_sessions, known),
         calls=int(calls),
         seconds=seconds,
         tokens=int(tokens),

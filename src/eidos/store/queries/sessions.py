@@ -1,9 +1,8 @@
 """Finding the sessions that the loop has met."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
-from eidos.store.log import Store, to_json
+from eidos.store.log import Store
 
 _SESSIONS = "SELECT id, harness, project, started_at, agent, model, exposure FROM sessions"
 
@@ -31,11 +30,6 @@ def newest_sessions(store: Store, limit: int, offset: int = 0) -> list[StoredSes
 def every_session(store: Store) -> list[StoredSession]:
     """List all sessions, the latest first."""
     return list(map(StoredSession._make, store.db.execute(f"{_SESSIONS} ORDER BY started_at DESC")))
-
-
-def count_sessions(store: Store, projects: Collection[str]) -> int:
-    query = "SELECT count(*) FROM sessions WHERE project IN (SELECT value FROM json_each(?))"
-    return int(store.db.execute(query, [to_json(list(projects))]).fetchone()[0])
 
 
 def has_live_sessions(store: Store) -> bool:
